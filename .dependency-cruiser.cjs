@@ -1,0 +1,40 @@
+/** Top to bottom. A layer imports only from those after it. */
+const layers = [
+  "cli",
+  "loops",
+  "ratchet",
+  "engine",
+  "agents",
+  "checks",
+  "workspace",
+  "evidence",
+  "memory",
+  "transcripts",
+  "config",
+  "system",
+];
+
+module.exports = {
+  forbidden: [
+    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    ...layers.slice(1).map((layer, index) => ({
+      name: `${layer}-imports-downwards`,
+      severity: "error",
+      from: { path: `^src/${layer}/` },
+      to: { path: `^src/(${layers.slice(0, index + 1).join("|")})/` },
+    })),
+    {
+      name: "loops-stand-alone",
+      severity: "error",
+      from: { path: "^src/loops/([^/]+)/" },
+      to: { path: "^src/loops/", pathNot: "^src/loops/$1/" },
+    },
+    {
+      name: "loops-are-policy-only",
+      severity: "error",
+      from: { path: "^src/loops/" },
+      to: { path: "^(child_process|src/system/process|src/workspace/git)" },
+    },
+  ],
+  options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
+};

@@ -1,0 +1,85 @@
+import type { Environment } from "../system/process.ts";
+
+/** An external program that does the thinking, configured and ready to be called. */
+export interface Agent {
+  /** Never rejects for the agent's own failures. When it settles, no process of the call is left. */
+  call(request: CallRequest): Promise<CallResult>;
+}
+
+export type Access = "read" | "write";
+
+export interface CallRequest {
+  role: string;
+  access: Access;
+  model: string | undefined;
+  prompt: string;
+  /** The JSON Schema of the reply, when the reply must be JSON. The caller validates it. */
+  schema: Record<string, unknown> | undefined;
+  webSearch: boolean;
+  /** What is left of the run's budget, for a CLI that takes one. */
+  maxCostUsd: number | undefined;
+  timeoutMs: number;
+  cwd: string;
+  env: Environment;
+  /** An existing folder of this call's own, for its prompt, its transcript and any file that the CLI needs. */
+  folder: string;
+  signal: AbortSignal;
+  onEvent(event: AgentEvent): void;
+}
+
+/** What an agent is doing, in the same terms for all of them. */
+export type AgentEvent =
+  | { type: "text"; text: string }
+  | { type: "tool-call"; tool: string; detail: string }
+  | { type: "command-failed"; command: string; output: string }
+  /** The call's total so far. */
+  | { type: "usage"; usage: Usage };
+
+export interface Usage {
+  /** Everything that the model read, cached or not. */
+  inputTokens: number;
+  /** The part of `inputTokens` that came from a cache. */
+  cachedTokens: number;
+  /** Reasoning included. */
+  outputTokens: number;
+  /** `null` is unknown, which is not zero. */
+  costUsd: number | null;
+  /** The cost was worked out from the config's prices. */
+  estimated?: boolean;
+}
+
+export type FailureKind =
+  /** The program is missing, or refuses how it was started. No retry can help. */
+  | "setup"
+  | "login"
+  | "usage-limit"
+  | "overload"
+  | "context-too-long"
+  /** The CLI stopped itself at `maxCostUsd`. */
+  | "budget"
+  | "timeout"
+  | "crash";
+
+export interface Failure {
+  kind: FailureKind;
+  message: string;
+  /** What fixes it, such as the command that logs in. */
+  hint?: string;
+  /** For a usage limit: when it ends, in epoch milliseconds, if the agent said. */
+  resetsAt?: number;
+}
+
+export type CallResult = {
+  usage: Usage;
+  /** The role asked for web search, and this agent has none. */
+  withoutWebSearch?: boolean;
+} & (
+  | {
+      kind: "answered";
+      /** With a schema, the JSON text or prose around it. */
+      reply: string;
+      /** The agent answered on paid overage, so it must not be called again before this time. */
+      restUntil?: number;
+    }
+  | { kind: "failed"; failure: Failure }
+);

@@ -1,0 +1,19 @@
+export type TestStatus = "passed" | "failed" | "skipped";
+
+export interface TestResult {
+  /** The same from run to run and from checkout to checkout. Nesting is joined with ` > `. It may occur twice. */
+  name: string;
+  status: TestStatus;
+  /** Where the runner says so: the test's file, as it prints it but never absolute, with forward slashes. */
+  file?: string;
+  /** This entry stands for a whole file or package, as when one fails to load or compile, not for one test. */
+  wholeFile?: true;
+}
+
+/** What a check said about its tests. */
+export interface TestReport {
+  /** The tests that it named. Some runners name only those that fail. */
+  tests: TestResult[];
+  /** Of every test, named or not. */
+  totals: Record<TestStatus, number>;
+}

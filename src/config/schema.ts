@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { parseDuration } from "../system/duration.ts";
+
+const text = z.string().trim().min(1, "must not be empty");
+
+/** YAML reads `true` and `8080` as other things than text, which in a command or a variable they are not. */
+const word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform(String);
+
+/** One item may stand where a list is expected. */
+function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+}
+
+export const duration = word.transform((value, context) => {
+  const ms = parseDuration(value);
+  if (ms === undefined) context.addIssue("must be a time with its unit, such as 90s, 20m or 2h");
+  return ms ?? z.NEVER;
+});
+
+/** US dollars for a million tokens. */
+const prices = z.strictObject({
+  input: z.number().nonnegative(),
+  output: z.number().nonnegative(),
+  cachedInput: z.number().nonnegative().optional(),
+});
+
+const agent = z.strictObject({
+  type: text.optional(),
+  model: text.optional(),
+  command: z.array(word, "must be a list: the program, then its arguments").min(1).optional(),
+  args: z.array(word).optional(),
+  env: z.record(z.string(), word).optional(),
+  sandbox: z.boolean().optional(),
+  allowOverage: z.boolean().optional(),
+  prices: prices.optional(),
+});
+
+export const configSchema = z.strictObject({
+  agent: text.optional(),
+  model: text.optional(),
+  agents: z.record(z.string(), agent).default({}),
+  roles: z.record(z.string(), z.strictObject({ agent: text.optional(), model: text.optional() })).default({}),
+  fallback: listOf(text).default([]),
+  sandbox: z.boolean().optional(),
+  allowOverage: z.boolean().optional(),
+  /** By model, or by agent. */
+  prices: z.record(z.string(), prices).default({}),
+  checks: listOf(word.pipe(text)).default([]),
+  protect: listOf(text).default([]),
+  unprotect: listOf(text).default([]),
+  setup: word.pipe(text).optional(),
+  copy: listOf(text).default([]),
+  limits: z
+    .strictObject({
+      maxRounds: z.int().positive().optional(),
+      maxCost: z.number().positive().optional(),
+      maxTokens: z.int().positive().optional(),
+      maxTime: duration.optional(),
+      timeout: duration.optional(),
+      concurrency: z.int().positive().optional(),
+    })
+    .default({}),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type AgentConfig = z.output<typeof agent>;
+export type Prices = z.output<typeof prices>;

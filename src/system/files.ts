@@ -1,0 +1,54 @@
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { hasCode, PawlError } from "./errors.ts";
+
+export const MEGABYTE = 1024 * 1024;
+
+/** Reads a file that a person wrote: without its BOM, with Unix line ends, refused past `maxBytes`. */
+export function readText(path: string, maxBytes: number = MEGABYTE): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new PawlError("usage", `There is no file ${path}.`);
+  if (stats.size > maxBytes) {
+    throw new PawlError(
+      "usage",
+      `${path} holds ${stats.size} bytes, and pawl reads at most ${maxBytes} of such a file.`,
+    );
+  }
+  const text = new TextDecoder().decode(readFileSync(path));
+  if (text.includes("\0")) throw new PawlError("usage", `${path} is not UTF-8 text.`, "Save it as UTF-8.");
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** The last `maxBytes` of a file, however large it is. */
+export function readTail(path: string, maxBytes: number): string {
+  const file = openSync(path, "r");
+  try {
+    const { size } = fstatSync(file);
+    const tail = Buffer.alloc(Math.min(size, maxBytes));
+    return tail.toString("utf8", 0, readSync(file, tail, 0, tail.length, size - tail.length));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The names in a folder, sorted; none if it does not exist. */
+export function listFolder(path: string): string[] {
+  try {
+    return readdirSync(path).sort();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return [];
+    throw error;
+  }
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Where pawl keeps what belongs to no project's tree, such as worktrees. */
+export function stateFolder(): string {
+  return join(process.env.XDG_STATE_HOME || process.env.LOCALAPPDATA || join(homedir(), ".local", "state"), "pawl");
+}

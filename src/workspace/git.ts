@@ -1,0 +1,81 @@
+import { spawn } from "node:child_process";
+import { devNull } from "node:os";
+import { inheritedEnvironment } from "../system/environment.ts";
+import { PawlError } from "../system/errors.ts";
+import type { Environment } from "../system/process.ts";
+
+/** Where a git command runs: in `cwd`, on the repository found there unless `env` names another. */
+export interface GitPlace {
+  cwd: string;
+  env?: Environment;
+}
+
+interface GitResult {
+  code: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** The person's own settings still apply, line ends and filters among them, but for those that would get in the way. */
+const SETTINGS = [
+  `core.hooksPath=${devNull}`,
+  "core.fsmonitor=false",
+  "core.sparseCheckout=false",
+  "core.splitIndex=false",
+  "core.ignoreStat=false",
+  "core.safecrlf=false",
+  "core.quotePath=false",
+  // The journal names commits, so they have to survive a power cut as it does.
+  "core.fsync=committed",
+  "core.fsyncMethod=batch",
+  "submodule.recurse=false",
+  "advice.addEmbeddedRepo=false",
+].flatMap((setting) => ["-c", setting]);
+
+const IDENTITY = {
+  GIT_AUTHOR_NAME: "pawl",
+  GIT_AUTHOR_EMAIL: "pawl@localhost",
+  GIT_COMMITTER_NAME: "pawl",
+  GIT_COMMITTER_EMAIL: "pawl@localhost",
+};
+
+/** Runs git and returns what it printed, less the last line feed. */
+export async function git(place: GitPlace, args: string[], input?: string | Buffer): Promise<string> {
+  return (await gitBytes(place, args, input)).toString().replace(/\n$/, "");
+}
+
+/** For commands given `-z`. */
+export async function gitList(place: GitPlace, args: string[], input?: string): Promise<string[]> {
+  return (await gitBytes(place, args, input)).toString().split("\0").slice(0, -1);
+}
+
+export async function gitBytes(place: GitPlace, args: string[], input?: string | Buffer): Promise<Buffer> {
+  const { code, stdout, stderr } = await tryGit(place, args, input);
+  if (code !== 0) throw new PawlError("surroundings", `git ${args[0]} failed in ${place.cwd}: ${stderr.trim()}`);
+  return stdout;
+}
+
+/** For commands whose exit code is an answer. */
+export function tryGit(place: GitPlace, args: string[], input?: string | Buffer): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const child = spawn("git", [...SETTINGS, ...args], {
+      cwd: place.cwd,
+      env: { ...inheritedEnvironment(), ...IDENTITY, GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...place.env },
+      stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+      // Out of the reach of Ctrl-C, which would leave a write half done.
+      detached: true,
+    });
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+    // Git may fail before it has read its input, and then its exit code tells why.
+    child.stdin?.on("error", () => {}).end(input);
+    child.on("error", ({ message }) =>
+      reject(new PawlError("surroundings", `git could not start in ${place.cwd}: ${message}`, "Is git installed?")),
+    );
+    child.on("close", (code) =>
+      resolve({ code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() }),
+    );
+  });
+}
