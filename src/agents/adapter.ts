@@ -1,0 +1,33 @@
+import type { Environment } from "../system/process.ts";
+import type { CallRequest } from "./agent.ts";
+import type { AgentSettings } from "./kind.ts";
+import type { Progress } from "./progress.ts";
+
+/** What the runner has to be told about a CLI that prints one JSON event a line. */
+export interface Adapter {
+  /** `request.env` already holds the agent's own variables. */
+  launch(request: CallRequest, settings: AgentSettings): Launch;
+  /** Makes the reader of one call. */
+  reader(progress: Progress, settings: AgentSettings): Reader;
+  loginHint: string;
+}
+
+export interface Launch {
+  /** Everything after the agent's `command`, the config's `args` included. */
+  args: string[];
+  prompt: string;
+  env?: Environment;
+  withoutWebSearch?: boolean;
+}
+
+export interface Reader {
+  /** Takes any value at all, and skips what it does not know. */
+  onEvent(event: unknown): void;
+  /** For a CLI that tells of its retries only there. */
+  onStderr?(line: string): void;
+}
+
+/** A flag with its value, or nothing where there is no value. */
+export function flag(name: string, value: string | number | undefined): string[] {
+  return value === undefined ? [] : [name, String(value)];
+}

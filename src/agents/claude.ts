@@ -1,0 +1,68 @@
+import type { Environment } from "../system/process.ts";
+import { type Adapter, flag, type Launch } from "./adapter.ts";
+import type { CallRequest } from "./agent.ts";
+import { claudeReader } from "./claude-events.ts";
+import type { AgentKind, AgentSettings } from "./kind.ts";
+import { cliAgent } from "./runner.ts";
+import { schemaText } from "./schema.ts";
+
+export const claude: AgentKind = {
+  type: "claude",
+  cli: {
+    program: "claude",
+    title: "Claude Code",
+    installCommand: "npm install -g @anthropic-ai/claude-code",
+    testedVersion: "2.1.358",
+  },
+  smallModel: ({ env }) => (knowsHaiku({ ...process.env, ...env }) ? "haiku" : undefined),
+  reportsCost: true,
+  hasSandbox: true,
+  create: (settings) => cliAgent(adapter, settings),
+};
+
+const adapter: Adapter = {
+  launch,
+  reader: claudeReader,
+  loginHint: "Run `claude auth login`, or set ANTHROPIC_API_KEY (ANTHROPIC_AUTH_TOKEN for another endpoint).",
+};
+
+/** Without the last two, Claude Code runs unsandboxed when it cannot sandbox or the model asks not to. */
+const SANDBOX = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
+
+function launch(request: CallRequest, settings: AgentSettings): Launch {
+  const reads = request.access === "read";
+  const web = request.webSearch ? ["WebSearch", "WebFetch"] : [];
+  const overrides = { ...(reads && { disableAllHooks: true }), ...(settings.sandbox && { sandbox: SANDBOX }) };
+  return {
+    args: [
+      ...["--print", "--output-format", "stream-json", "--verbose"],
+      ...(reads ? readOnly(web) : ["--permission-mode", "acceptEdits", "--allowedTools", ["Bash", ...web].join()]),
+      ...["--settings", JSON.stringify(overrides)],
+      ...flag("--model", request.model),
+      ...flag("--json-schema", request.schema && schemaText(request.schema)),
+      ...flag("--max-budget-usd", request.maxCostUsd),
+      ...settings.args,
+    ],
+    prompt: request.prompt,
+    // A builder can write to that memory, and its judge would read it.
+    env: reads ? { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" } : {},
+  };
+}
+
+/** A permission can be granted in the user's settings, but a tool that is absent cannot be used. */
+function readOnly(web: string[]): string[] {
+  const tools = ["Read", "Grep", "Glob", ...web].join();
+  return [
+    ...["--tools", tools, "--allowedTools", tools, "--permission-mode", "dontAsk"],
+    ...["--strict-mcp-config", "--setting-sources", "user"],
+  ];
+}
+
+/** Another vendor's endpoint has no such model, unless the alias is mapped. One on this machine counts as a proxy. */
+function knowsHaiku(env: Environment): boolean {
+  if (env.ANTHROPIC_DEFAULT_HAIKU_MODEL || !env.ANTHROPIC_BASE_URL) return true;
+  const servesClaude = /claude|fable|opus|sonnet|haiku/.test(env.ANTHROPIC_MODEL ?? "claude");
+  return (
+    servesClaude && /\/\/(api\.anthropic\.com|localhost|127\.0\.0\.1|\[::1\])([:/]|$)/.test(env.ANTHROPIC_BASE_URL)
+  );
+}

@@ -1,0 +1,23 @@
+import type { Environment } from "../system/process.ts";
+import type { AgentSettings } from "./kind.ts";
+
+/** What an agent tells the commands that it runs about its own session. A nested agent would take it for its own. */
+const SURROUNDING_SESSION = [
+  /^(AI_)?AGENT$/,
+  /^CLAUDE(CODE|_PID|_EFFORT|_PROJECT_DIR|_ENV_FILE|_AGENT_SDK_VERSION)$/,
+  /^CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|SIMPLE|SAFE_MODE|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+)$/,
+  /^CODEX_(CI|THREAD_ID|SESSION_ID|SANDBOX\w*|MANAGED_\w+|INTERNAL_\w+)$/,
+  /^GEMINI_CLI(_NO_RELAUNCH|_IDE_\w+)?$/,
+  /^OPENCODE(_PID|_RUN_ID|_PROCESS_ROLE|_CLIENT)?$/,
+];
+
+/** Each is sent to whichever endpoint is set, so an agent that brings its own must not inherit another. */
+const ANTHROPIC_CREDENTIALS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"];
+
+/** What an agent's process gets: pawl's variables without a surrounding agent's, and then the config's. */
+export function agentEnvironment(inherited: Environment, { env }: AgentSettings): Environment {
+  const replaced = ANTHROPIC_CREDENTIALS.some((name) => name in env) ? ANTHROPIC_CREDENTIALS : [];
+  const passes = (name: string): boolean =>
+    !replaced.includes(name) && !SURROUNDING_SESSION.some((pattern) => pattern.test(name));
+  return { ...Object.fromEntries(Object.entries(inherited).filter(([name]) => passes(name))), ...env };
+}

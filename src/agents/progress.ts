@@ -1,0 +1,72 @@
+import { clip, oneLine } from "../system/text.ts";
+import type { AgentEvent, Failure, Usage } from "./agent.ts";
+import { UNKNOWN_USAGE } from "./usage.ts";
+
+export type Outcome = { kind: "answered"; reply: string } | { kind: "failed"; failure: Failure };
+
+const MAX_EVENT_LENGTH = 2000;
+
+/** A CLI's own retries keep its conversation, which is worth waiting for only once it holds some work. */
+const RETRIES = { login: 1, beforeWork: 2, afterWork: 10 };
+
+/** What is known of one call so far. An adapter tells it what each event means, and the runner acts on it. */
+export class Progress {
+  usage: Usage = UNKNOWN_USAGE;
+  /** The agent's last word, unless it has gone back to work since. */
+  outcome: Outcome | undefined;
+  /** Why the call has to end at once. */
+  stoppedBy: Failure | undefined;
+  restUntil: number | undefined;
+  /** Whether a model has been heard from. */
+  hasWorked = false;
+
+  constructor(private readonly onEvent: (event: AgentEvent) => void) {}
+
+  text(text: string): void {
+    this.hasWorked = true;
+    if (text.trim()) this.onEvent({ type: "text", text: clip(text, MAX_EVENT_LENGTH) });
+  }
+
+  toolCall(tool: string, detail: string): void {
+    this.hasWorked = true;
+    this.onEvent({ type: "tool-call", tool: oneLine(tool), detail: oneLine(detail) });
+  }
+
+  commandFailed(command: string, output: string): void {
+    this.onEvent({ type: "command-failed", command: oneLine(command), output: clip(output, MAX_EVENT_LENGTH) });
+  }
+
+  /** Sets the call's total. */
+  spent(usage: Usage): void {
+    this.usage = usage;
+    this.onEvent({ type: "usage", usage });
+  }
+
+  answered(reply: string): void {
+    this.outcome = { kind: "answered", reply };
+  }
+
+  failed(failure: Failure): void {
+    this.outcome = { kind: "failed", failure };
+  }
+
+  backAtWork(): void {
+    this.outcome = undefined;
+  }
+
+  stop(failure: Failure): void {
+    this.stoppedBy ??= failure;
+  }
+
+  /** The CLI is about to repeat a request. A login gets one more try, in which a token may be refreshed. */
+  retrying(failure: Failure, attempt: number): void {
+    const allowed = RETRIES[failure.kind === "login" ? "login" : this.hasWorked ? "afterWork" : "beforeWork"];
+    if (attempt > allowed || failure.kind === "usage-limit") this.stop(failure);
+  }
+}
+
+/** What a tool is working on, whichever name its input has for that. */
+export function detailOf(input: Record<string, unknown>): string {
+  const names = ["command", "file_path", "filePath", "pattern", "query", "url", "description", "skill", "name", "path"];
+  return names.map((name) => input[name]).find((value) => typeof value === "string") ?? "";
+}

@@ -1,0 +1,20 @@
+import { z } from "zod";
+import type { Usage } from "./agent.ts";
+
+export const UNKNOWN_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: null };
+
+/** A count that is missing or absurd is no reason to lose the event that carries it. */
+export const tokens = z.int().nonnegative().catch(0);
+export const dollars = z.number().nonnegative().nullable().catch(null);
+
+export function sumUsage(parts: readonly Usage[]): Usage {
+  return parts.reduce(
+    (sum, part) => ({
+      inputTokens: sum.inputTokens + part.inputTokens,
+      cachedTokens: sum.cachedTokens + part.cachedTokens,
+      outputTokens: sum.outputTokens + part.outputTokens,
+      costUsd: sum.costUsd === null || part.costUsd === null ? null : sum.costUsd + part.costUsd,
+    }),
+    { ...UNKNOWN_USAGE, costUsd: 0 },
+  );
+}
