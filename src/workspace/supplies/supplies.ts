@@ -1,42 +1,115 @@
-import { cpSync, existsSync } from "node:fs";
-import { join } from "node:path";
+import { inheritedEnvironment } from "../../system/environment.ts";
 import type { Environment } from "../../system/process.ts";
-import { type GitPlace, gitList } from "../git.ts";
+import { findBuildCaches, isBuildFile } from "./build-caches.ts";
+import { findCopies, restoreCopies } from "./copies.ts";
+import { copyDependencies, findDependencies, mendLinks, stampDependencies } from "./dependencies.ts";
+import { findOutsideEditables } from "./editables.ts";
+import { worktreeEnvironment } from "./environment.ts";
+import { planInstalls, runInstalls } from "./installs.ts";
+import { fingerprintOf, isManifest, type ManifestChange, manifestChanges } from "./manifests.ts";
+import { innermost, outermost } from "./paths.ts";
+import type { Limits, SupplySite } from "./site.ts";
+import { type Inventory, loadState, type State, saveState } from "./state.ts";
+import { captureSubmodules, restoreSubmodules } from "./submodules.ts";
+import { listIgnored, removeUntracked, undoVisibleChanges } from "./untracked.ts";
 
-export interface SupplySite {
-  source: GitPlace;
-  worktree: GitPlace;
-  base: string;
-  copy: string[];
-  setup: string | undefined;
-  configFolder: string;
-  stateFolder: string;
-}
+export { uncopiedFiles } from "./copies.ts";
+export type { SupplySite } from "./site.ts";
+export { NEVER_COMMITTED } from "./untracked.ts";
 
-export const NEVER_COMMITTED: string[] = ["node_modules/", ".venv/", "__pycache__/", ".pytest_cache/"];
-
+/** Gives a worktree what git does not track: dependencies, submodules and the ignored files that the config names. */
 export class Supplies {
-  constructor(private readonly site: SupplySite) {}
+  private state: State;
+  private changes: ManifestChange[] = [];
+  private fingerprint: string | undefined;
 
-  async supply(
-    _changed: readonly string[] | undefined,
-    _limits: { timeoutMs: number; signal: AbortSignal },
-  ): Promise<string | undefined> {
-    const [from, to] = [join(this.site.source.cwd, "node_modules"), join(this.site.worktree.cwd, "node_modules")];
-    if (existsSync(from) && !existsSync(to)) cpSync(from, to, { recursive: true, verbatimSymlinks: true });
-    return undefined;
+  constructor(private readonly site: SupplySite) {
+    this.state = loadState(site.stateFolder);
   }
 
+  /**
+   * Makes the supplies fit the files now in the worktree. `changed` holds the tracked paths that differ since the
+   * last call, if they are known. Resolves to a description of a failed install or setup, which the next call tries
+   * again. Rejects when `signal` cuts the work short.
+   */
+  async supply(changed: readonly string[] | undefined, limits: Limits): Promise<string | undefined> {
+    const { site } = this;
+    if (!changed || changed.some((path) => isManifest(path) || isBuildFile(path))) this.fingerprint = undefined;
+    const inventory = this.state.inventory ?? (await this.takeInventory(limits));
+    if (this.fingerprint === undefined) await this.readManifests();
+
+    const submodules = await restoreSubmodules(site, inventory.submodules, this.kept);
+    const copyStamps = await restoreCopies(site, inventory.copies.files, this.state.copyStamps, limits.signal);
+    if (copyStamps) this.save({ copyStamps });
+
+    const { fingerprint, stamp, dependencies } = this.state.installed;
+    if (fingerprint === this.fingerprint && stamp === stampDependencies(site, dependencies)) return undefined;
+    return this.reinstall(inventory, submodules, limits);
+  }
+
+  /** Paths from the root that cleaning must spare. */
   get kept(): string[] {
-    return ["node_modules"];
+    const { inventory, buildCaches, installed } = this.state;
+    return [...(inventory?.copies.roots ?? []), ...buildCaches, ...installed.dependencies, ...installed.madeBySetup];
   }
 
+  /** An environment whose paths into the project point into the worktree instead. */
   environment(env: Environment): Environment {
-    return env;
+    const { inventory, installed } = this.state;
+    return worktreeEnvironment(this.site, env, inventory?.editables ?? [], installed.activated);
   }
-}
 
-export function uncopiedFiles(source: GitPlace, configFolder: string, _copy: string[]): Promise<string[]> {
-  const place = { ...source, cwd: join(source.cwd, configFolder) };
-  return gitList(place, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ".env*"]);
+  private async takeInventory(limits: Limits): Promise<Inventory> {
+    const { site } = this;
+    const [submodules, editables] = await Promise.all([captureSubmodules(site), findOutsideEditables(site, limits)]);
+    const folders = submodules.map(({ path }) => path);
+    const ignored = await listIgnored(site.source, folders);
+    const dependencies = findDependencies(site.source.cwd, ignored);
+    const copies = await findCopies(site, folders, ignored, dependencies);
+    const inventory = { submodules, editables, dependencies, copies };
+    this.save({ inventory });
+    return inventory;
+  }
+
+  private async readManifests(): Promise<void> {
+    const [changes, buildCaches] = await Promise.all([manifestChanges(this.site), findBuildCaches(this.site.worktree)]);
+    this.save({ buildCaches });
+    this.changes = changes;
+    this.fingerprint = fingerprintOf(changes);
+  }
+
+  /** Always starts again from the person's dependencies, so that the result owes nothing to earlier attempts. */
+  private async reinstall(inventory: Inventory, submodules: string[], limits: Limits): Promise<string | undefined> {
+    const { site } = this;
+    this.save({ installed: { dependencies: [], madeBySetup: [], activated: [] } });
+    await removeUntracked(site.worktree, this.kept);
+    const outwardLinks = await copyDependencies(site, inventory.dependencies, limits.signal);
+
+    const installs = planInstalls(site, inventory.dependencies, this.changes);
+    const failure = await runInstalls(site, installs, this.environment(inheritedEnvironment()), limits);
+    let made: string[] = [];
+    if (installs.length > 0) {
+      mendLinks(outwardLinks);
+      await undoVisibleChanges(site.worktree, [...this.kept, ...inventory.dependencies]);
+      made = await listIgnored(site.worktree, submodules);
+    }
+
+    const dependencies = outermost([...inventory.dependencies, ...findDependencies(site.worktree.cwd, made)]);
+    this.save({
+      installed: {
+        fingerprint: failure ? undefined : this.fingerprint,
+        stamp: stampDependencies(site, dependencies),
+        dependencies,
+        // Git also lists a folder that merely holds nothing else yet, and the agent may add a source file to it.
+        madeBySetup: site.setup ? innermost(made) : [],
+        activated: failure ? [] : installs.flatMap(({ activates }) => activates ?? []),
+      },
+    });
+    return failure;
+  }
+
+  private save(update: Partial<State>): void {
+    this.state = { ...this.state, ...update };
+    saveState(this.site.stateFolder, this.state);
+  }
 }

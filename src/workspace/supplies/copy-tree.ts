@@ -1,0 +1,68 @@
+import { constants, type Dirent, type Stats } from "node:fs";
+import { copyFile, mkdir, readdir, readFile, readlink, realpath, stat, symlink, writeFile } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { MEGABYTE } from "../../system/files.ts";
+import { holdsOwnLocation, type Move, movedPath, relocateText } from "./relocation.ts";
+import type { SupplySite } from "./site.ts";
+
+/** A link in the worktree that leads out of the project, as `npm link` makes. Both paths are absolute. */
+export interface OutwardLink {
+  path: string;
+  target: string;
+}
+
+interface Job {
+  moves: Move[];
+  signal: AbortSignal;
+  outwardLinks: OutwardLink[];
+}
+
+/**
+ * Copies a file or folder of the person's to the same place in the worktree, so that it works from there.
+ * The copy shares nothing that could be written through: where `path` is itself a link, its target is copied.
+ */
+export async function copyTree(site: SupplySite, path: string, signal: AbortSignal): Promise<OutwardLink[]> {
+  const from = await realpath(join(site.source.cwd, path));
+  const to = join(site.worktree.cwd, path);
+  const moves = [
+    { from, to },
+    { from: site.source.cwd, to: site.worktree.cwd },
+  ];
+  const job: Job = { moves, signal, outwardLinks: [] };
+  await copyEntry(await stat(from), from, to, job);
+  return job.outwardLinks;
+}
+
+async function copyEntry(entry: Dirent | Stats, from: string, to: string, job: Job): Promise<void> {
+  if (entry.isDirectory()) return copyFolder(from, to, job);
+  if (entry.isSymbolicLink()) return copyLink(from, to, job);
+  if (!entry.isFile()) return;
+  await copyFile(from, to, constants.COPYFILE_FICLONE);
+  if (holdsOwnLocation(to)) await relocateFile(to, job.moves);
+}
+
+async function copyFolder(from: string, to: string, job: Job): Promise<void> {
+  job.signal.throwIfAborted();
+  const [entries] = await Promise.all([readdir(from, { withFileTypes: true }), mkdir(to)]);
+  const copy = (entry: Dirent): Promise<void> => copyEntry(entry, join(from, entry.name), join(to, entry.name), job);
+  await Promise.all(entries.filter((entry) => !entry.isDirectory()).map(copy));
+  // One folder at a time keeps memory flat. Python's bytecode holds the old paths, and is made again on demand.
+  for (const entry of entries) if (entry.isDirectory() && entry.name !== "__pycache__") await copy(entry);
+}
+
+async function copyLink(from: string, to: string, job: Job): Promise<void> {
+  const written = await readlink(from);
+  const target = resolve(dirname(from), written);
+  const moved = movedPath(target, job.moves);
+  if (moved === undefined) job.outwardLinks.push({ path: to, target });
+  await symlink(moved && !isAbsolute(written) ? relative(dirname(to), moved) || "." : (moved ?? target), to);
+}
+
+async function relocateFile(path: string, moves: readonly Move[]): Promise<void> {
+  if ((await stat(path)).size > MEGABYTE) return;
+  const text = await readFile(path, "utf8");
+  // A path of another length would break a binary.
+  if (text.includes("\0") || text.includes("\ufffd")) return;
+  const relocated = relocateText(text, moves);
+  if (relocated !== text) await writeFile(path, relocated);
+}

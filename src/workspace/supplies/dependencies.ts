@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
+import { join, relative } from "node:path";
+import { inheritedEnvironment } from "../../system/environment.ts";
+import { isWithin, listFolder } from "../../system/files.ts";
+import { copyTree, type OutwardLink } from "./copy-tree.ts";
+import { outermost, stampFile } from "./paths.ts";
+import { isVirtualEnvironment } from "./python.ts";
+import type { SupplySite } from "./site.ts";
+import { makeRoom } from "./vacancies.ts";
+
+const DEPENDENCY_PATHS = [
+  /(^|\/)(node_modules|bower_components|vendor|vendor\/bundle|\.bundle)$/,
+  /(^|\/)(\.pnp\.(c?js|loader\.mjs|data\.json)|\.yarn(\/(cache|unplugged|releases|install-state\.gz))?)$/,
+  /(^|\/)(\.python-packages|[^/]+\.egg-info)$/,
+];
+
+/** What npm, pnpm and Yarn rewrite in `node_modules` whenever they change it. */
+const INSTALL_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
+
+/** Those of the ignored paths below `root` that hold installed dependencies. */
+export function findDependencies(root: string, ignored: readonly string[]): string[] {
+  // The active environment may lie deep in an ignored folder, as direnv's does.
+  const { VIRTUAL_ENV: active } = inheritedEnvironment();
+  const candidates = active && active !== root && isWithin(root, active) ? [relative(root, active)] : [];
+  const holdsDependencies = (path: string): boolean =>
+    DEPENDENCY_PATHS.some((pattern) => pattern.test(path)) || isVirtualEnvironment(join(root, path));
+  return outermost([...ignored, ...candidates].filter(holdsDependencies));
+}
+
+export async function copyDependencies(
+  site: SupplySite,
+  paths: readonly string[],
+  signal: AbortSignal,
+): Promise<OutwardLink[]> {
+  const vacant = await makeRoom(site, paths);
+  return (await Promise.all(vacant.map((path) => copyTree(site, path, signal)))).flat();
+}
+
+/** An install links `file:../sibling` to the worktree's sibling, which does not exist. */
+export function mendLinks(links: readonly OutwardLink[]): void {
+  for (const { path, target } of links) {
+    if (stampFile(path) === "" || existsSync(path)) continue;
+    rmSync(path);
+    symlinkSync(target, path);
+  }
+}
+
+/** Changes when a package is added, removed or replaced, and not when a tool writes its cache. It reads no file. */
+export function stampDependencies(site: SupplySite, paths: readonly string[]): string {
+  const signs = paths.map((path) => signsOfInstall(join(site.worktree.cwd, path)));
+  return createHash("sha256").update(JSON.stringify(signs)).digest("hex");
+}
+
+function signsOfInstall(path: string): unknown {
+  if (path.endsWith("/.pnp.cjs")) return stampFile(path);
+  if (!existsSync(path)) return "missing";
+  const names = listFolder(path);
+  if (names.includes("pyvenv.cfg")) {
+    // The name of a package's .dist-info folder holds its version.
+    return listFolder(join(path, "lib")).map((python) => signsOfInstall(join(path, "lib", python, "site-packages")));
+  }
+  const records = INSTALL_RECORDS.filter((name) => names.includes(name)).map((name) => stampFile(join(path, name)));
+  return [records, names.filter((name) => !name.startsWith(".") && name !== "__pycache__")];
+}

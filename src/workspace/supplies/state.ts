@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { parseJson } from "../../system/text.ts";
+
+const STATE_FILE = "supplies.json";
+
+/** Relative to the project's root, and so to the worktree's. */
+const paths = z.array(z.string());
+
+/** `tree` holds the submodule's files as the person had them, on top of `commit`. */
+const submodule = z.object({ path: z.string(), commit: z.string(), tree: z.string() });
+
+/** What the person had when the worktree was new. */
+const inventory = z.object({
+  submodules: z.array(submodule),
+  dependencies: paths,
+  /** `roots` covers `files` in fewer paths. */
+  copies: z.object({ files: paths, roots: paths }),
+  /** Folders that a Python environment outside the project imports from. */
+  editables: paths,
+});
+
+const installed = z.object({
+  /** Of the manifests. Absent until an install has succeeded, so that one that failed or was killed is done again. */
+  fingerprint: z.string().optional(),
+  /** Of `dependencies`, as the install left them. */
+  stamp: z.string().optional(),
+  dependencies: paths,
+  madeBySetup: paths,
+  /** Python environments that pawl made, which nothing of the person's would find unaided. */
+  activated: paths,
+});
+
+const state = z.object({
+  inventory: inventory.optional(),
+  copyStamps: z.record(z.string(), z.string()),
+  buildCaches: paths,
+  installed,
+});
+
+export type Submodule = z.output<typeof submodule>;
+export type Inventory = z.output<typeof inventory>;
+export type State = z.output<typeof state>;
+
+const NOTHING_SUPPLIED: State = {
+  copyStamps: {},
+  buildCaches: [],
+  installed: { dependencies: [], madeBySetup: [], activated: [] },
+};
+
+/** Everything here can be worked out again, so a file that cannot be understood counts as none. */
+export function loadState(folder: string): State {
+  const file = join(folder, STATE_FILE);
+  if (!existsSync(file)) return NOTHING_SUPPLIED;
+  return state.safeParse(parseJson(readFileSync(file, "utf8"))).data ?? NOTHING_SUPPLIED;
+}
+
+export function saveState(folder: string, value: State): void {
+  writeFileAtomic.sync(join(folder, STATE_FILE), JSON.stringify(value));
+}
