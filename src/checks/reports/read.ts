@@ -1,8 +1,14 @@
-import { readTail } from "../../system/files.ts";
-import { readLines } from "../../system/lines.ts";
+import { messageOf } from "../../system/errors.ts";
 import type { Environment } from "../../system/process.ts";
-import { printable } from "../../system/text.ts";
+import { count, oneLine } from "../../system/text.ts";
+import { Excerpt } from "./excerpt.ts";
+import { NO_XML, readXmlReports } from "./junit.ts";
+import { mergeReports } from "./merge.ts";
+import { readOutput } from "./output.ts";
+import { relativeTo } from "./paths.ts";
 import type { TestReport } from "./report.ts";
+import { MAX_TESTS } from "./run.ts";
+import { watchXmlFiles } from "./xml-files.ts";
 
 export interface CheckSite {
   /** The checkout's root. */
@@ -17,21 +23,31 @@ export interface CheckSite {
 export function expectReport(
   site: CheckSite,
 ): (outputFile: string) => Promise<{ report: TestReport | null; excerpt: string }> {
+  const writtenFiles = watchXmlFiles(site.cwd, site.commands);
   return async (outputFile) => {
-    const report: TestReport = { tests: [], totals: { passed: 0, failed: 0, skipped: 0 } };
-    await readLines(outputFile, (line) => {
-      const [, not, title, skip] = /^ *(not )?ok \d+ - (.*?)( # (?:SKIP|TODO).*)?$/.exec(line) ?? [];
-      if (title === undefined) return;
-      const status = skip ? "skipped" : not ? "failed" : "passed";
-      const name = title.replace(`${site.root}/`, "");
-      report.tests.push(name === title ? { name, status } : { name, status, file: name, wholeFile: true });
-      report.totals[status]++;
+    const relative = relativeTo(site.root);
+    const excerpt = new Excerpt(relative);
+    const output = await readOutput(outputFile, (line) => excerpt.addLine(line));
+    const xml = await readXmlReports(writtenFiles(), output.xml).catch((error: unknown) => {
+      excerpt.addNote(`JUnit XML was not read: ${oneLine(relative(messageOf(error)))}`);
+      return NO_XML;
     });
-    return { report: report.tests.length > 0 ? report : null, excerpt: printable(readTail(outputFile, 4000)) };
+    for (const { name, message } of xml.failures) excerpt.addFailure(name, message);
+
+    const report = mergeReports(xml.groups, output.runs, relative);
+    const tooMany = output.tooManyTests || (report !== null && report.tests.length > MAX_TESTS);
+    if (tooMany) excerpt.addNote(`Results were not read: the check names more than ${count(MAX_TESTS, "test")}.`);
+    return { report: tooMany ? null : report, excerpt: excerpt.render() };
   };
 }
 
 /** The check's environment, with what makes runners name every test without changing what they run. */
 export function reportingEnvironment(env: Environment): Environment {
-  return env;
+  return {
+    ...env,
+    // Every outcome, because the last -r replaces any that the project set.
+    PYTEST_ADDOPTS: `${env.PYTEST_ADDOPTS ?? ""} -rfEsxXp`.trim(),
+    // A plain -v would also make `go build` and `go vet` talk.
+    GOFLAGS: `${env.GOFLAGS ?? ""} -test.v`.trim(),
+  };
 }

@@ -1,0 +1,63 @@
+import type { TestReport, TestResult, TestStatus } from "./report.ts";
+import { type Run, type Totals, tally, titleOf } from "./run.ts";
+
+/** XML and output spell a test's suites differently, so a test is recognised by the last words of its title. */
+const WORDS_COMPARED = 4;
+
+/** Joins the XML reports and the output's runs into one report. Where both tell of one run, the XML is believed. */
+export function mergeReports(
+  xml: readonly TestResult[][],
+  output: readonly Run[],
+  relative: (text: string) => string,
+): TestReport | null {
+  if (xml.length + output.length === 0) return null;
+  const portable = (test: TestResult): TestResult => withRelativePaths(test, relative);
+  const groups = xml.map((group) => group.map(portable));
+  const printed = output.map((run) => ({ ...run, tests: run.tests.map(portable) }));
+  const runs = groups.length > 0 ? printed.map(withoutWhatIsIn(groups)) : printed;
+
+  const tests = [...groups.flat(), ...runs.flatMap((run) => run.tests)];
+  return { tests, totals: runs.map((run) => run.unnamed).reduce(sum, tally(tests)) };
+}
+
+function withRelativePaths(test: TestResult, relative: (text: string) => string): TestResult {
+  const file = test.file && relative(test.file).replaceAll("\\", "/");
+  const { file: _, ...rest } = { ...test, name: relative(test.name) };
+  return file && !/^(?:[a-z]:)?\//i.test(file) ? { ...rest, file } : rest;
+}
+
+function withoutWhatIsIn(groups: readonly TestResult[][]): (run: Run) => Run {
+  const written = groups.flat();
+  const holders = new Set(written.map(({ name }) => name.split(" > ")[0]));
+  const endings = new Set(written.flatMap(({ name, status }) => endingsOf(name, status)));
+  const unclaimedSizes = groups.map((group) => sizeOf(tally(group.filter((test) => !test.wholeFile))));
+
+  return (run) => {
+    // jest-junit leaves out the files that fail to load, so these are weighed one by one.
+    const files = run.tests.filter((test) => test.wholeFile && !holders.has(test.file ?? test.name));
+    const named = run.tests.filter((test) => !test.wholeFile);
+    const sameSize = unclaimedSizes.indexOf(sizeOf(sum(tally(named), run.unnamed)));
+    const namesMatch = named.every(({ name, status }) => endings.has(endingsOf(titleOf(name), status)[0] ?? ""));
+    const isWritten = namesMatch && (named.length > 0 || sameSize >= 0);
+    if (!isWritten) return { ...run, tests: [...named, ...files] };
+    if (sameSize >= 0) unclaimedSizes.splice(sameSize, 1);
+    return { tests: files, unnamed: tally([]) };
+  };
+}
+
+/** The last words of a name, longest first, marked so that a pass in the XML never hides a failure in the output. */
+function endingsOf(name: string, status: TestStatus): string[] {
+  const words = (name.match(/[\p{L}\p{N}]+/gu) ?? []).slice(-WORDS_COMPARED);
+  return [...words.map((_, index) => words.slice(index).join(" ")), ""].map(
+    (ending) => `${status === "failed"} ${ending}`,
+  );
+}
+
+/** Passed and skipped are taken together: jest-junit writes a todo test as passed. */
+function sizeOf({ passed, failed, skipped }: Totals): string {
+  return `${passed + skipped} and ${failed} failed`;
+}
+
+function sum(a: Totals, b: Totals): Totals {
+  return { passed: a.passed + b.passed, failed: a.failed + b.failed, skipped: a.skipped + b.skipped };
+}

@@ -1,0 +1,74 @@
+import { readLines } from "../../system/lines.ts";
+import { printable } from "../../system/text.ts";
+import { PrintedXml } from "./printed-xml.ts";
+import { MAX_TESTS, nested, OpenRun, type Reader, type Run } from "./run.ts";
+import { cargo } from "./runners/cargo.ts";
+import { go } from "./runners/go.ts";
+import { gradle } from "./runners/gradle.ts";
+import { jest } from "./runners/jest.ts";
+import { maven } from "./runners/maven.ts";
+import { mocha } from "./runners/mocha.ts";
+import { nodeSpec } from "./runners/node-spec.ts";
+import { pytest } from "./runners/pytest.ts";
+import { tap } from "./runners/tap.ts";
+import { unittest } from "./runners/unittest.ts";
+import { vitest } from "./runners/vitest.ts";
+
+const RUNNERS = [tap, nodeSpec, jest, vitest, mocha, pytest, unittest, go, cargo, maven, gradle];
+const MAX_LINE_LENGTH = 2000;
+const MAX_TASKS = 1000;
+
+/** How pnpm and turbo announce a task whose lines will carry a prefix. Guessing from `word: ` would match prose. */
+const TASK_START = /^(?:((\S+) [\w:.-]+)\$ |(([^\s:]+):\S+): cache (?:miss|hit|bypass))/;
+const TASK_PREFIX = /^(\S+?(?: \S+)?):(?: |$)/;
+
+interface Output {
+  runs: Run[];
+  /** The JUnit documents that were printed. */
+  xml: string[];
+  tooManyTests: boolean;
+}
+
+/** Reads every runner's results in one pass. `onLine` gets each line as plain text, without a task's prefix. */
+export async function readOutput(path: string, onLine: (line: string) => void): Promise<Output> {
+  const runs: Run[] = [];
+  const xml = new PrintedXml();
+  let size = 0;
+  const readersFor = (packageName?: string): Reader[] => {
+    const keep = (run: Run): void => {
+      size += run.tests.length || 1;
+      for (const test of run.tests) test.name = nested(packageName, test.name);
+      if (size <= MAX_TESTS) runs.push(run);
+    };
+    return RUNNERS.map((runner) => runner(new OpenRun(keep)));
+  };
+  // Tasks run side by side, so each has readers of its own.
+  const tasks = new Map<string, Reader[]>();
+  const unprefixed = readersFor();
+
+  await readLines(path, (raw) => {
+    const line = plainText(raw);
+    const start = TASK_START.exec(line);
+    const announced = start?.[1] ?? start?.[3];
+    if (announced && !tasks.has(announced) && tasks.size < MAX_TASKS) {
+      tasks.set(announced, readersFor(start?.[2] ?? start?.[4]));
+    }
+    const prefix = tasks.size > 0 ? TASK_PREFIX.exec(line) : null;
+    const task = tasks.get(prefix?.[1] ?? "");
+    const text = task ? line.slice(prefix?.[0].length) : line;
+
+    if (size <= MAX_TESTS) for (const reader of task ?? unprefixed) reader.line(text);
+    xml.line(text + raw.slice(MAX_LINE_LENGTH), task ?? unprefixed);
+    onLine(text);
+  });
+  for (const reader of [unprefixed, ...tasks.values()].flat()) reader.end?.();
+  return { runs, xml: xml.documents, tooManyTests: size > MAX_TESTS };
+}
+
+function plainText(raw: string): string {
+  // A slice alone would keep the whole of a long line in memory.
+  const line = raw.length > MAX_LINE_LENGTH ? Buffer.from(raw.slice(0, MAX_LINE_LENGTH)).toString() : raw;
+  if (!/[^\t -~]/.test(line)) return line;
+  // A terminal shows only what follows the last carriage return.
+  return printable(line.slice(line.trimEnd().lastIndexOf("\r") + 1)).replace(/^\ufeff/, "");
+}

@@ -1,0 +1,41 @@
+import { nested, type OpenRun, type Reader, readCounts, vocabulary } from "../run.ts";
+
+const BINARY = /^ +(?:Running .*[/\\](\w+)-[0-9a-f]{16}(?:\.exe)?\)?|Doc-tests (\S+))$/;
+const TEST = /^test (.+?) \.\.\. (.*)/;
+const QUIET_FAILURE = /^(\S.*) --- FAILED$/;
+const VERDICT = /^(?:(ok|FAILED)$|(ignored)(?:,|$))/;
+const STATUSES = vocabulary({ passed: "ok passed", failed: "FAILED failed", skipped: "ignored" });
+
+/** `cargo test`: one run for each test binary, and one for each crate's doc-tests. */
+export function cargo(run: OpenRun): Reader {
+  let binary: string | undefined;
+  let isRunning = false;
+  /** With `--nocapture`, what a test prints comes between its name and its verdict. */
+  let awaited: string | undefined;
+
+  function readResult(text: string): void {
+    const quietFailure = QUIET_FAILURE.exec(text)?.[1];
+    const [, title = quietFailure ?? awaited, verdict = quietFailure ? "FAILED" : text] = TEST.exec(text) ?? [];
+    const status = STATUSES.get(VERDICT.exec(verdict)?.slice(1).join("") ?? "");
+    awaited = status ? undefined : title;
+    if (status && title) run.add({ name: nested(binary, stableTitle(title)), status });
+  }
+
+  return {
+    line(text) {
+      const started = BINARY.exec(text);
+      if (started) binary = started[1] ?? started[2];
+      else if (/^running \d+ tests?$/.test(text)) isRunning = true;
+      else if (/^test result: \w+\. \d+ passed; /.test(text)) {
+        run.conclude(readCounts(text, STATUSES));
+        isRunning = false;
+      } else if (isRunning) readResult(text);
+    },
+    end: () => run.concludeIfAny(),
+  };
+}
+
+/** A doc-test's line moves with every edit above it, and an ignored test is printed without its mode. */
+function stableTitle(title: string): string {
+  return title.replace(/ - (?:should panic|compile|compile fail)$/, "").replace(/(?: -)? \(line \d+\)$/, "");
+}
