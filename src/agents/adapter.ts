@@ -1,12 +1,13 @@
+import type { Writable } from "node:stream";
 import type { Environment } from "../system/process.ts";
-import type { CallRequest } from "./agent.ts";
+import type { CallRequest, Failure } from "./agent.ts";
 import type { AgentSettings } from "./kind.ts";
 import type { Progress } from "./progress.ts";
 
 /** What the runner has to be told about a CLI that prints one JSON event a line. */
 export interface Adapter {
   /** `request.env` already holds the agent's own variables. */
-  launch(request: CallRequest, settings: AgentSettings): Launch;
+  launch(request: CallRequest, settings: AgentSettings): Launch | Failure;
   /** Makes the reader of one call. */
   reader(progress: Progress, settings: AgentSettings): Reader;
   loginHint: string;
@@ -25,6 +26,8 @@ export interface Reader {
   onEvent(event: unknown): void;
   /** For a CLI that tells of its retries only there. */
   onStderr?(line: string): void;
+  /** For a two-way protocol. Any other agent's standard input is its prompt. */
+  converse?(stdin: Writable, request: CallRequest): void;
 }
 
 /** A flag with its value, or nothing where there is no value. */

@@ -17,8 +17,9 @@ interface AgentProcess extends RunningProcess {
 }
 
 /** Starts an agent with its prompt as standard input, and its output going to files beside that. */
-export function startAgent(command: string[], request: CallRequest): AgentProcess {
-  const stdin = saveFile(request, "prompt.md", request.prompt);
+export function startAgent(command: string[], request: CallRequest, input: "prompt" | "pipe" = "prompt"): AgentProcess {
+  const prompt = saveFile(request, "prompt.md", request.prompt);
+  const stdin = input === "pipe" ? input : prompt;
   const outputs = { stdout: join(request.folder, "stdout.log"), stderr: stderrOf(request) };
   return { ...startProcess({ ...request, command, stdin, ...outputs }), ...outputs };
 }
@@ -30,7 +31,7 @@ export function saveFile({ folder }: CallRequest, name: string, content: string)
   return path;
 }
 
-export function stderrOf({ folder }: CallRequest): string {
+function stderrOf({ folder }: CallRequest): string {
   return join(folder, "stderr.log");
 }
 

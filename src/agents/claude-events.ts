@@ -6,7 +6,7 @@ import { classify } from "./failures.ts";
 import type { AgentSettings } from "./kind.ts";
 import { detailOf, type Progress } from "./progress.ts";
 import { RecentMap } from "./recent-map.ts";
-import { dollars, sumUsage, tokens } from "./usage.ts";
+import { dollars, NO_USAGE, sumUsage, tokens } from "./usage.ts";
 
 const messageUsage = z
   .object({
@@ -139,7 +139,7 @@ export function claudeReader(progress: Progress, { allowOverage }: AgentSettings
       const status = event.error_status;
       const text = status ? `the API answered ${status} (${event.error})` : "the connection to the API failed";
       progress.retrying(classify(text, { status, resetsAt: Date.now() + event.retry_delay_ms }), event.attempt);
-      if (progress.stoppedBy && status && !progress.hasWorked) progress.spent(sumUsage([]));
+      if (progress.stoppedBy && status && !progress.hasWorked) progress.spent(NO_USAGE);
     }
   }
 

@@ -1,16 +1,15 @@
 import { statSync } from "node:fs";
 import { z } from "zod";
-import { MEGABYTE, readTail } from "../system/files.ts";
+import { readTail } from "../system/files.ts";
 import { oneLine, parseJson } from "../system/text.ts";
 import type { CallRequest, CallResult } from "./agent.ts";
 import { failureOfExit, QUIET_MS, saveFile, startAgent } from "./agent-process.ts";
 import { agentEnvironment } from "./environment.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
+import { MAX_REPLY_SIZE } from "./reply.ts";
 import { promptWithSchema } from "./schema.ts";
 import { UNKNOWN_USAGE } from "./usage.ts";
 
-/** Of a longer output, the reply is the end. */
-const MAX_REPLY_BYTES = 2 * MEGABYTE;
 const LOOK_MS = 250;
 
 /** Any program that reads a prompt and prints a reply. */
@@ -30,7 +29,7 @@ async function call(request: CallRequest, settings: AgentSettings): Promise<Call
   };
   const prompt = promptWithSchema(request);
   const agent = startAgent([...settings.command, ...settings.args], { ...request, prompt, env });
-  const readReply = (): string => readTail(agent.stdout, MAX_REPLY_BYTES);
+  const readReply = (): string => readTail(agent.stdout, MAX_REPLY_SIZE);
 
   let lingered = false;
   const quiet = setTimeout(() => {

@@ -8,13 +8,15 @@ const MAX_MESSAGE_LENGTH = 2000;
 /** A provider that asks for a longer pause than this has reached a limit; one that asks for less is only busy. */
 const LONGEST_BACKOFF_MS = MINUTE;
 
-const NO_CREDIT = /credit balance|insufficient.(quota|balance|credit|funds)|out of credits|^quota exceeded\.|\b402\b/i;
+const NO_CREDIT =
+  /credit balance|insufficient.(quota|balance|credit|funds)|out of credits|credits are depleted|^quota exceeded\.|\b402\b/i;
 
 /** The first that matches decides. */
 const SIGNS: [FailureKind, RegExp][] = [
   ["context-too-long", /prompt is too long|context.(window|length|overflow)|input token count.*exceeds/i],
+  ["setup", /sandbox required|command for sandbox|missing sandbox command/i],
   ["usage-limit", /usage.limit|hit your .{0,30}limit|daily quota|quota will reset|exhausted your/i],
-  ["login", /\b401\b|unauthori[sz]ed|authenticat|not logged in|\/login\b|api.key|auth method\b.*\bset|an auth method/i],
+  ["login", /\b401\b|unauthori[sz]ed|authenticat|not logged in|\/login\b|api.key|(an|invalid) auth method/i],
   ["setup", /(unknown|unexpected) (option|argument)|model.{0,80}not.?(found|supported|exist)|\b404\b/i],
   [
     "overload",

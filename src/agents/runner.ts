@@ -1,47 +1,65 @@
 import { readLines } from "../system/lines.ts";
+import type { Exit } from "../system/process.ts";
 import { parseJson } from "../system/text.ts";
 import type { Adapter } from "./adapter.ts";
-import type { Agent, CallRequest, CallResult } from "./agent.ts";
-import { failureOfExit, QUIET_MS, startAgent } from "./agent-process.ts";
+import type { Agent, CallRequest, CallResult, Failure, FailureKind } from "./agent.ts";
+import { failureOfExit, startAgent } from "./agent-process.ts";
 import { agentEnvironment } from "./environment.ts";
 import { classify } from "./failures.ts";
 import type { AgentSettings } from "./kind.ts";
 import { Progress } from "./progress.ts";
-import { resultOf } from "./result.ts";
+import { NO_USAGE } from "./usage.ts";
+
+/** Failures in which a request is turned away unread. */
+const REFUSALS: FailureKind[] = ["setup", "login", "usage-limit"];
 
 /** Makes an agent of a CLI that an adapter describes. */
 export function cliAgent(adapter: Adapter, settings: AgentSettings): Agent {
   return { call: (request) => call(adapter, settings, { ...request, env: agentEnvironment(request.env, settings) }) };
 }
 
-async function call(adapter: Adapter, settings: AgentSettings, request: CallRequest): Promise<CallResult> {
-  const { args, prompt, env, withoutWebSearch } = adapter.launch(request, settings);
-  const progress = new Progress(request.onEvent);
-  const reader = adapter.reader(progress, settings);
-  const agent = startAgent([...settings.command, ...args], { ...request, prompt, env: { ...request.env, ...env } });
+async function call(adapter: Adapter, settings: AgentSettings, asked: CallRequest): Promise<CallResult> {
+  const launch = adapter.launch(asked, settings);
+  if ("kind" in launch) return { kind: "failed", failure: launch, usage: NO_USAGE };
+  const request = { ...asked, prompt: launch.prompt, env: { ...asked.env, ...launch.env } };
 
-  const quiet = setTimeout(() => progress.outcome && agent.end(), QUIET_MS);
-  const follow = (path: string, read: (line: string) => void): Promise<void> => {
-    const onLine = (line: string): void => {
-      const before = progress.outcome;
-      read(line);
-      if (progress.stoppedBy) agent.end();
-      else if (progress.outcome !== before) quiet.refresh();
-    };
-    return readLines(path, onLine, agent.exit);
-  };
+  let ending: NodeJS.Timeout | undefined;
+  const progress = new Progress(request.onEvent, (ms) => {
+    clearTimeout(ending);
+    if (ms !== undefined) ending = setTimeout(agent.end, ms).unref();
+  });
+  const reader = adapter.reader(progress, settings);
+  const agent = startAgent([...settings.command, ...launch.args], request, reader.converse ? "pipe" : "prompt");
   try {
+    if (agent.child.stdin) reader.converse?.(agent.child.stdin, request);
     await Promise.all([
-      follow(agent.stdout, (line) => line.startsWith("{") && reader.onEvent(parseJson(line))),
-      reader.onStderr && follow(agent.stderr, reader.onStderr),
+      readLines(agent.stdout, (line) => line.startsWith("{") && reader.onEvent(parseJson(line)), agent.exit),
+      reader.onStderr && readLines(agent.stderr, reader.onStderr, agent.exit),
     ]);
   } finally {
     agent.end();
     await agent.exit;
-    clearTimeout(quiet);
+    clearTimeout(ending);
   }
 
-  const ending = failureOfExit(await agent.exit, request);
-  const failure = ending.kind === "crash" ? classify(ending.message) : ending;
-  return { ...resultOf(progress, failure, adapter.loginHint), withoutWebSearch };
+  const { outcome, usage, restUntil } = progress;
+  if (outcome?.kind === "answered" && outcome.reply.trim()) {
+    return { ...outcome, usage, restUntil, withoutWebSearch: launch.withoutWebSearch };
+  }
+  const failure = failureOf(progress, await agent.exit, request);
+  const nothingSpent = REFUSALS.includes(failure.kind) && !progress.hasWorked && usage.inputTokens === 0;
+  return {
+    kind: "failed",
+    failure: failure.kind === "login" ? { ...failure, hint: adapter.loginHint } : failure,
+    usage: nothingSpent ? NO_USAGE : usage,
+  };
+}
+
+function failureOf({ stoppedBy, outcome }: Progress, exit: Exit, request: CallRequest): Failure {
+  if (stoppedBy) return stoppedBy;
+  // An agent that pawl ends from outside may report an error, which is only the effect.
+  const cutShort = exit.kind === "timeout" || exit.kind === "not-started" || request.signal.aborted;
+  if (cutShort) return failureOfExit(exit, request);
+  if (outcome) return outcome.kind === "failed" ? outcome.failure : { kind: "crash", message: "its answer was empty" };
+  return classify(failureOfExit(exit, request).message);
 }

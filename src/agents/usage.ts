@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Usage } from "./agent.ts";
 
-export const UNKNOWN_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: null };
+export const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0 };
+export const UNKNOWN_USAGE: Usage = { ...NO_USAGE, costUsd: null };
 
 /** A count that is missing or absurd is no reason to lose the event that carries it. */
 export const tokens = z.int().nonnegative().catch(0);
@@ -15,6 +16,6 @@ export function sumUsage(parts: readonly Usage[]): Usage {
       outputTokens: sum.outputTokens + part.outputTokens,
       costUsd: sum.costUsd === null || part.costUsd === null ? null : sum.costUsd + part.costUsd,
     }),
-    { ...UNKNOWN_USAGE, costUsd: 0 },
+    NO_USAGE,
   );
 }
