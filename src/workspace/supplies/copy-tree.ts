@@ -54,8 +54,12 @@ async function copyLink(from: string, to: string, job: Job): Promise<void> {
   const written = await readlink(from);
   const target = resolve(dirname(from), written);
   const moved = movedPath(target, job.moves);
-  if (moved === undefined) job.outwardLinks.push({ path: to, target });
-  await symlink(moved && !isAbsolute(written) ? relative(dirname(to), moved) || "." : (moved ?? target), to);
+  const staysRelative = moved !== undefined && !isAbsolute(written);
+  await symlink(staysRelative ? relative(dirname(to), moved) || "." : (moved ?? target), to);
+
+  // A linked package's command leaves the project by way of the package's link.
+  const end = await realpath(from).catch(() => target);
+  if (movedPath(end, job.moves) === undefined) job.outwardLinks.push({ path: to, target: end });
 }
 
 async function relocateFile(path: string, moves: readonly Move[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { existsSync, rmSync, symlinkSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { isWithin, listFolder } from "../../system/files.ts";
 import { copyTree, type OutwardLink } from "./copy-tree.ts";
@@ -37,11 +37,12 @@ export async function copyDependencies(
   return (await Promise.all(vacant.map((path) => copyTree(site, path, signal)))).flat();
 }
 
-/** An install links `file:../sibling` to the worktree's sibling, which does not exist. */
+/** An install drops what `npm link` made, and takes `file:../sibling` for the worktree's sibling, which is not there. */
 export function mendLinks(links: readonly OutwardLink[]): void {
   for (const { path, target } of links) {
-    if (stampFile(path) === "" || existsSync(path)) continue;
-    rmSync(path);
+    if (existsSync(path)) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    rmSync(path, { force: true });
     symlinkSync(target, path);
   }
 }

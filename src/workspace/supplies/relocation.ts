@@ -12,8 +12,11 @@ export interface Move {
 /** The files in which installers write absolute paths. */
 const LOCATED_FILES = [
   /\/node_modules\/(\.bin\/[^/]+|\.modules\.yaml|\.pnpm-workspace-state[^/]*)$/,
-  /(?<!\/node_modules\/.*)\/bin\/[^/]+$/,
-  /\/site-packages\/([^/]+\.(pth|egg-link)|_[^/]*\.py|[^/]+\.dist-info\/direct_url\.json)$/,
+  // A virtual environment's scripts, whatever its name.
+  /\/bin\/[^/]+$(?<!\/node_modules\/.*)/,
+  /\/site-packages\/([^/]+\.(pth|egg-link)|_[^/]*\.py)$/,
+  // Poetry's RECORD does, and an uninstall deletes whatever it names.
+  /\.dist-info\/(RECORD|direct_url\.json)$/,
 ];
 
 /** A Python script's first line, or the lines that pip writes where a first line cannot hold the path. */

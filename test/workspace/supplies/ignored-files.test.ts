@@ -1,0 +1,130 @@
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { changedBy, createProject, playRounds, probed, REGRESS } from "./rounds.ts";
+
+test("only the ignored files that copy names come, and they are put back", async () => {
+  const sandbox = createProject();
+  sandbox.commit({ ".gitignore": ".env*\nkeys/\n*.log\n", "app [1]/main.txt": "" });
+  sandbox.write({ "app [1]/.env": "env\n", "app [1]/keys/a/b.pem": "key\n", "app [1]/debug.log": "log\n" });
+  sandbox.write({ shared: "linked\n" }, sandbox.root);
+  symlinkSync(join(sandbox.root, "shared"), join(sandbox.project, ".env.test"));
+
+  const { agent, checks } = await playRounds(sandbox, {
+    cwd: join(sandbox.project, "app [1]"),
+    config: { copy: [".env", "keys/", "../.env.{test,ci}"] },
+    probe: "cat .env keys/a/b.pem ../.env.test debug.log 2>&-",
+    rounds: ["echo ENV >.env; echo changed >../.env.test; rm -r keys", ""],
+  });
+
+  expect([...checks, ...agent.slice(1)]).toEqual(Array(5).fill("env\nkey\nlinked"));
+  expect(readFileSync(join(sandbox.root, "shared"), "utf8")).toBe("linked\n");
+});
+
+test("a copy is never written through a link that the agent made", async () => {
+  const sandbox = createProject();
+  sandbox.commit({ ".gitignore": ".env\n", "config/main.txt": "" });
+  sandbox.write({ "config/.env": "env\n" });
+  sandbox.link("ln");
+
+  const { result } = await playRounds(sandbox, {
+    config: { copy: ["config/.env"] },
+    probe: "true",
+    rounds: [`rm -r config; ln -s "${sandbox.project}/config" config`, ""],
+  });
+
+  expect(result.status).toBe("done");
+  expect(sandbox.read("config/.env")).toBe("env\n");
+});
+
+test.each(["../secret", "keys/../../*", "/secret", "~/secret"])("copy refuses %s", async (glob) => {
+  const sandbox = createProject();
+  sandbox.commit({ "pawl.yaml": `copy: ["${glob}"]\nagent: a\nagents: { a: { type: command, command: ["true"] } }` });
+
+  const { exitCode, stderr } = await sandbox.pawl(["goal", "Anything", "--no-judge", "--check", "false"]);
+
+  expect(exitCode).toBe(2);
+  expect(stderr).toContain(`${glob} reaches outside the project`);
+});
+
+test("setup runs once a worktree and again for a new lockfile, and leaves only ignored files", async () => {
+  const sandbox = createProject();
+  sandbox.commit({ ".gitignore": "*.gen\n", "Gemfile.lock": "one\n", "notes.txt": "notes\n" });
+  const log = join(sandbox.root, "setups");
+
+  const { result, checks } = await playRounds(sandbox, {
+    config: {
+      setup: `mkdir -p made; cp Gemfile.lock made/lock.gen; cat Gemfile.lock >>${log}; touch stray; rm notes.txt`,
+    },
+    probe: "cat made/lock.gen notes.txt",
+    rounds: ["touch made/source.txt", `echo two >Gemfile.lock; ${REGRESS}`, ""],
+  });
+
+  expect(checks).toEqual(["one\nnotes", "one\nnotes", "two\nnotes", "one\nnotes"]);
+  expect(changedBy(sandbox, result)).toEqual(["made/source.txt"]);
+  // Each worktree when new, then the one for checks there and back.
+  expect(readFileSync(log, "utf8")).toBe("one\none\ntwo\none\n");
+});
+
+test("a setup that fails is shown with its output", async () => {
+  const sandbox = createProject();
+  const agent = 'agent: a\nagents: { a: { type: command, command: ["true"] } }';
+  sandbox.commit({ "pawl.yaml": `setup: echo no data""base; exit 7\n${agent}` });
+
+  const { exitCode, all } = await sandbox.pawl(["goal", "Anything", "--no-judge", "--check", "true"], { all: true });
+
+  expect(exitCode).not.toBe(0);
+  expect(all).toContain("exit code 7");
+  expect(all).toContain("no database");
+});
+
+test("a setup that was cut short by a kill starts again from the person's dependencies", async () => {
+  const sandbox = createProject();
+  sandbox.commit({ ".gitignore": "*.gen\n" });
+  sandbox.write({ "node_modules/left/index.js": "whole\n" });
+  const killed = join(sandbox.root, "killed");
+  const damage = `touch ${killed} half.gen; echo half >node_modules/left/index.js; kill -9 $PPID; exit 1`;
+
+  const run = playRounds(sandbox, {
+    config: { setup: `if [ ! -e ${killed} ]; then ${damage}; fi; touch all.gen` },
+    probe: "cat node_modules/left/index.js; ls *.gen",
+  });
+  await expect(run).rejects.toThrow("pawl printed no result");
+  const result = await sandbox.pawlJson(["resume"]);
+
+  expect(result.status).toBe("done");
+  expect(probed(sandbox, 1).checks).toEqual(["whole\nall.gen", "whole\nall.gen"]);
+});
+
+test("vendor is copied, while Cargo's target is not but outlives a round", async () => {
+  const sandbox = createProject();
+  sandbox.commit({ ".gitignore": "/vendor/\n/target/\n/dist/\n", "Cargo.toml": "" });
+  sandbox.write({ "vendor/theirs": "", "target/theirs": "" });
+
+  const { checks } = await playRounds(sandbox, {
+    probe: "ls vendor/* target/* dist/* 2>&-; mkdir -p target dist; touch target/built dist/built",
+  });
+
+  expect(checks).toEqual(["vendor/theirs", "target/built\nvendor/theirs"]);
+});
+
+test("search paths lead to the worktree, but an ignored toolchain is still found", async () => {
+  const sandbox = createProject();
+  sandbox.commit({ ".gitignore": ".tools/\n", "bin/greet": "#!/bin/sh\necho old\n", "lib/a.js": "exports.a = 1;" });
+  sandbox.write({ ".tools/compiler": "#!/bin/sh\necho compiler\n" });
+  const link = join(sandbox.root, "link");
+  symlinkSync(sandbox.project, link);
+  const shared = join(sandbox.root, "target");
+
+  const { checks } = await playRounds(sandbox, {
+    env: {
+      PATH: `${sandbox.project}/bin:${sandbox.project}/.tools:${sandbox.env.PATH}`,
+      NODE_PATH: join(link, "lib"),
+      CARGO_TARGET_DIR: shared,
+    },
+    probe: `greet; compiler; node -p '"a" + require("a").a'; test "$CARGO_TARGET_DIR" = ${shared} || echo private`,
+    rounds: ["echo 'echo new' >>bin/greet; echo 'exports.a = 2;' >lib/a.js"],
+  });
+
+  expect(checks).toEqual(["old\ncompiler\na1\nprivate", "old\nnew\ncompiler\na2\nprivate"]);
+});

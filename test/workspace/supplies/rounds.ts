@@ -1,0 +1,76 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join, relative } from "node:path";
+import { createSandbox } from "../../support/sandbox.ts";
+
+/** Ends a round's script to make that round a regression, which pawl rolls back. */
+export const REGRESS = "touch broken";
+
+/** A project whose path holds a space and an accent. */
+export const createProject = () => createSandbox({ folderName: "mon projét" });
+
+/**
+ * Runs `pawl goal` with an agent that runs one shell script a round. The shell script `probe` runs as a check, and
+ * in the agent's worktree as each round begins. Returns what it printed: `checks[0]` is the baseline, `checks[n]`
+ * follows round n, and `agent[n]` precedes it.
+ */
+export async function playRounds(sandbox, { probe, rounds = [""], config = {}, env = {}, cwd = sandbox.project }) {
+  const stage = join(sandbox.root, "stage");
+  sandbox.write(
+    {
+      "probe.sh": probe,
+      calls: "0",
+      "agent.sh": `cat >/dev/null
+        n=$(($(cat ${stage}/calls) + 1)); echo $n >${stage}/calls
+        sh ${stage}/probe.sh >${stage}/agent-$n 2>&1
+        echo $n >round; sh -e ${stage}/round-$n.sh && echo Done.`,
+      "check.sh": `sh ${stage}/probe.sh >${stage}/checks-$(cat round 2>/dev/null || echo 0) 2>&1; test ! -e broken`,
+      "finished.sh": `test "$(cat round)" = ${rounds.length}`,
+      ...Object.fromEntries(rounds.map((script, index) => [`round-${index + 1}.sh`, script])),
+    },
+    stage,
+  );
+  const agents = { scripted: { type: "command", command: ["sh", `${stage}/agent.sh`] } };
+  const checks = [`sh ${stage}/check.sh`, `sh ${stage}/finished.sh`];
+  sandbox.write({ "pawl.yaml": JSON.stringify({ agent: "scripted", agents, checks, ...config }) }, cwd);
+
+  const args = ["goal", "Play the rounds", "--no-judge", "--max-rounds", String(rounds.length)];
+  const result = await sandbox.pawlJson(args, { env, cwd });
+  return { result, ...probed(sandbox, rounds.length) };
+}
+
+/** What the probe has printed so far. */
+export function probed(sandbox, rounds) {
+  const read = (place) =>
+    Array.from({ length: rounds + 1 }, (_, round) => {
+      const file = join(sandbox.root, "stage", `${place}-${round}`);
+      return existsSync(file) ? readFileSync(file, "utf8").trim() : undefined;
+    });
+  return { agent: read("agent"), checks: read("checks") };
+}
+
+/** Every file and link below a folder, to compare before and after. */
+export function contentsOf(folder) {
+  const digest = (path) => createHash("sha256").update(readFileSync(path)).digest("hex");
+  const walk = (parent) =>
+    readdirSync(parent, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(parent, entry.name);
+      if (entry.isDirectory()) return walk(path);
+      return [[relative(folder, path), entry.isSymbolicLink() ? readlinkSync(path) : digest(path)]];
+    });
+  return Object.fromEntries(walk(folder));
+}
+
+/** The paths that a run changed, less the file in which the agent counts its rounds. */
+export function changedBy(sandbox, result) {
+  const paths = sandbox.git("diff", "--name-only", "HEAD", result.commit).split("\n");
+  return paths.filter((path) => path !== "round" && !path.endsWith("pawl.yaml"));
+}
+
+/** A program on the sandbox's PATH that notes its arguments and then runs the real one. Returns a reader of the notes. */
+export function spyOn(sandbox, name, program) {
+  const [folder, log] = [join(sandbox.root, "spies"), join(sandbox.root, `${name}-calls`)];
+  sandbox.write({ [name]: `#!/bin/sh\necho "$*" >>${log}\nexec "${program}" "$@"\n` }, folder);
+  sandbox.env.PATH = `${folder}:${sandbox.env.PATH}`;
+  return () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : []);
+}
