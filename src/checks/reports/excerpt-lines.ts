@@ -7,19 +7,19 @@ const KINDS: [LineKind, RegExp[]][] = [
     "noise",
     [
       // Stack frames inside a runtime or a library.
-      /(?:at|❯) .*(?:node:|node_modules|<anonymous>\)$)/,
+      /(?:# +)?(?:at|❯) .*(?:node:|node_modules|\(<anonymous>\))/,
       /(?:async |new )?[\w.<>]+ \((?:node:|<anonymous>\))|node:internal/,
       /at (?:app\/\/)?(?:java|jdk|sun|junit|org\.(?:junit|testng|gradle|apache\.maven))\./,
       // The runners' bookkeeping.
       /(?:---|\.\.\.|1\.\.\d+|\[INFO\] ?-*|={70}|-{70}|⎯+\[\d+\/\d+\]⎯)$/,
-      /# Subtest: |duration_ms: |type: '(?:test|suite)'|failureType: 'testCodeFailure'|=== (?:RUN|PAUSE|CONT|NAME) |▶ /,
+      /# Subtest: |duration_ms: |type: '(?:test|suite)'|failureType: 'testCodeFailure'|=== (?:RUN|PAUSE|CONT|NAME) |▶ |test at \S+$/,
     ],
   ],
   [
     "passing",
     [
-      /ok\s|[✓✔√○✎↓□﹣⚠] |PASS\b|--- (?:PASS|SKIP): |(?:PASSED|SKIPPED|XFAIL|XPASS) |(?:not ok|✖) .* # TODO/,
-      /.* (?:\.\.\. (?:ok|ignored)$|PASSED(?: +\[ *\d+%\])?$)/,
+      /ok(?: \d| - | {2}\t)|[✓✔√○✎↓□﹣⚠] |PASS\b|(?:PASSED|SKIPPED|XFAIL|XPASS) |(?:not ok|✖) .* # TODO/,
+      /.*(?:--- (?:PASS|SKIP): | \.\.\. (?:ok$|ignored)| PASSED(?: +\[ *\d+%\])?$)/,
     ],
   ],
   // A failure that is explained by the lines before it: Go's tests and builds, and Node's files.
@@ -31,7 +31,12 @@ const KINDS: [LineKind, RegExp[]][] = [
       /_+ \S.* _+$|---- .* stdout ----$|panic: |.* <<< (?:FAILURE|ERROR)!$|.* FAILED$|\d+ failing$/,
     ],
   ],
-  ["summary", [/ℹ |# tests \d|Test (?:Suites:|Files )|test result: |failures:$|Ran \d+ tests? |={3,} |⎯+ |\[INFO\] /]],
+  [
+    "summary",
+    [
+      /ℹ |✖ failing tests:|# tests \d|Test (?:Suites:|Files )|test result: |failures:$|Ran \d+ tests? |={3,} |⎯+ |\[INFO\] /,
+    ],
+  ],
   ["error", [/.*(?:(?:[Ee]rror|Exception|ERROR)(?:[:[\]]| TS\d)|panicked at |_test\.go:\d)|Traceback /]],
 ];
 

@@ -1,5 +1,5 @@
 import { count, printable } from "../../system/text.ts";
-import { kindOf } from "./excerpt-lines.ts";
+import { kindOf, type LineKind } from "./excerpt-lines.ts";
 import { LineEnds } from "./line-ends.ts";
 import { titleOf } from "./run.ts";
 
@@ -32,6 +32,8 @@ export class Excerpt {
   private readonly notes: string[] = [];
   private open?: Passage;
   private leadUp: string[] = [];
+  /** The indent of a heading whose details are of no use. */
+  private mutedIndent = Number.POSITIVE_INFINITY;
   private inMochaRecap = false;
   private droppedPassages = 0;
 
@@ -39,7 +41,7 @@ export class Excerpt {
 
   addLine(line: string): void {
     const kind = this.inMochaRecap && /^ {2}\d+\) /.test(line) ? "failure" : kindOf(line);
-    if (kind === "noise") return;
+    if (kind === "noise" || this.isMuted(line, kind)) return;
     this.everything.add(line);
     if (kind === "failure" || kind === "verdict") {
       this.begin("failure", line, kind === "verdict" ? this.leadUp.slice(-LEAD_UP_LINES) : []);
@@ -92,12 +94,23 @@ export class Excerpt {
     let leftOut = this.droppedPassages;
     for (const passage of [...explained, ...bare, ...errors]) {
       const text = passage.render(share - 2, this.relative);
-      if (shown.includes(text)) continue;
+      // A recap repeats a failure, at another indent.
+      if (unindented(shown).includes(unindented(text))) continue;
       if (shown.length + text.length + 2 > forPassages) leftOut++;
       else shown += `${text}\n\n`;
     }
     if (leftOut > 0) shown += `[… ${count(leftOut, "more message")} left out …]\n`;
     return shown + this.rest.render(Math.min(room - shown.length, 2 * LEAST_REST_LENGTH), this.relative);
+  }
+
+  /** Node explains failures that need no fix: a todo test's, and a suite's that only follows from its tests'. */
+  private isMuted(line: string, kind: LineKind): boolean {
+    if (line.search(/\S/) > this.mutedIndent) return true;
+    const isEcho = this.open !== undefined && line.endsWith("failureType: 'subtestsFailed'");
+    const heading = isEcho ? this.open?.heading : kind === "passing" && line.includes(" # TODO") ? line : undefined;
+    this.mutedIndent = heading?.search(/\S/) ?? Number.POSITIVE_INFINITY;
+    if (isEcho) this.open = undefined;
+    return isEcho;
   }
 
   private begin(kind: Passage["kind"], heading: string, leadUp: readonly string[]): void {
@@ -110,9 +123,7 @@ export class Excerpt {
     // pytest lists a test's whole source ahead of the line that failed.
     if (heading.startsWith("_") && line.startsWith("    ")) return;
     lines.add(line);
-    // A Node suite that fails only because a test in it did adds nothing.
-    if (line.endsWith("failureType: 'subtestsFailed'")) this.open = undefined;
-    else if (lines.total >= PASSAGE_LINES[kind]) this.close();
+    if (lines.total >= PASSAGE_LINES[kind]) this.close();
   }
 
   private close(): void {
@@ -123,4 +134,8 @@ export class Excerpt {
     if (kept.length < MAX_PASSAGES) kept.push(lines);
     else this.droppedPassages++;
   }
+}
+
+function unindented(text: string): string {
+  return text.replace(/^ +/gm, "");
 }

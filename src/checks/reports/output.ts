@@ -67,7 +67,7 @@ export async function readOutput(path: string, onLine: (line: string) => void): 
 
 function plainText(raw: string): string {
   // A slice alone would keep the whole of a long line in memory.
-  const line = raw.length > MAX_LINE_LENGTH ? Buffer.from(raw.slice(0, MAX_LINE_LENGTH)).toString() : raw;
+  const line = raw.length > MAX_LINE_LENGTH ? Buffer.from(raw.slice(0, MAX_LINE_LENGTH)).toString() : raw.trimEnd();
   if (!/[^\t -~]/.test(line)) return line;
   // A terminal shows only what follows the last carriage return.
   return printable(line.slice(line.trimEnd().lastIndexOf("\r") + 1)).replace(/^\ufeff/, "");

@@ -1,5 +1,4 @@
 import { messageOf } from "../../system/errors.ts";
-import type { Environment } from "../../system/process.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { Excerpt } from "./excerpt.ts";
 import { NO_XML, readXmlReports } from "./junit.ts";
@@ -9,6 +8,8 @@ import { relativeTo } from "./paths.ts";
 import type { TestReport } from "./report.ts";
 import { MAX_TESTS } from "./run.ts";
 import { watchXmlFiles } from "./xml-files.ts";
+
+export { reportingEnvironment } from "./environment.ts";
 
 export interface CheckSite {
   /** The checkout's root. */
@@ -23,9 +24,9 @@ export interface CheckSite {
 export function expectReport(
   site: CheckSite,
 ): (outputFile: string) => Promise<{ report: TestReport | null; excerpt: string }> {
+  const relative = relativeTo(site.root);
   const writtenFiles = watchXmlFiles(site.cwd, site.commands);
   return async (outputFile) => {
-    const relative = relativeTo(site.root);
     const excerpt = new Excerpt(relative);
     const output = await readOutput(outputFile, (line) => excerpt.addLine(line));
     const xml = await readXmlReports(writtenFiles(), output.xml).catch((error: unknown) => {
@@ -38,16 +39,5 @@ export function expectReport(
     const tooMany = output.tooManyTests || (report !== null && report.tests.length > MAX_TESTS);
     if (tooMany) excerpt.addNote(`Results were not read: the check names more than ${count(MAX_TESTS, "test")}.`);
     return { report: tooMany ? null : report, excerpt: excerpt.render() };
-  };
-}
-
-/** The check's environment, with what makes runners name every test without changing what they run. */
-export function reportingEnvironment(env: Environment): Environment {
-  return {
-    ...env,
-    // Every outcome, because the last -r replaces any that the project set.
-    PYTEST_ADDOPTS: `${env.PYTEST_ADDOPTS ?? ""} -rfEsxXp`.trim(),
-    // A plain -v would also make `go build` and `go vet` talk.
-    GOFLAGS: `${env.GOFLAGS ?? ""} -test.v`.trim(),
   };
 }
