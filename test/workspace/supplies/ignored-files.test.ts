@@ -1,6 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { scriptAgent } from "../../support/scripted.ts";
 import { changedBy, createProject, playRounds, probed, REGRESS } from "./rounds.ts";
 
 test("only the ignored files that copy names come, and they are put back", async () => {
@@ -39,7 +40,8 @@ test("a copy is never written through a link that the agent made", async () => {
 
 test.each(["../secret", "keys/../../*", "/secret", "~/secret"])("copy refuses %s", async (glob) => {
   const sandbox = createProject();
-  sandbox.commit({ "pawl.yaml": `copy: ["${glob}"]\nagent: a\nagents: { a: { type: command, command: ["true"] } }` });
+  scriptAgent(sandbox, {}, { copy: [glob] });
+  sandbox.commit();
 
   const { exitCode, stderr } = await sandbox.pawl(["goal", "Anything", "--no-judge", "--check", "false"]);
 
@@ -68,8 +70,8 @@ test("setup runs once a worktree and again for a new lockfile, and leaves only i
 
 test("a setup that fails is shown with its output", async () => {
   const sandbox = createProject();
-  const agent = 'agent: a\nagents: { a: { type: command, command: ["true"] } }';
-  sandbox.commit({ "pawl.yaml": `setup: echo no data""base; exit 7\n${agent}` });
+  scriptAgent(sandbox, {}, { setup: 'echo no data""base; exit 7' });
+  sandbox.commit();
 
   const { exitCode, all } = await sandbox.pawl(["goal", "Anything", "--no-judge", "--check", "true"], { all: true });
 
@@ -127,4 +129,14 @@ test("search paths lead to the worktree, but an ignored toolchain is still found
   });
 
   expect(checks).toEqual(["old\ncompiler\na1\nprivate", "old\nnew\ncompiler\na2\nprivate"]);
+});
+
+test("init points out the ignored settings, and no other ignored file", async () => {
+  const sandbox = createProject();
+  sandbox.commit({ ".gitignore": ".env*\n*.log\n", "app/main.txt": "" });
+  sandbox.write({ ".env": "", "app/.env.test": "", "app/debug.log": "", "node_modules/left/.env": "" });
+
+  const { all } = await sandbox.pawl(["init"], { all: true });
+
+  expect(all).toContain("need .env, app/.env.test, list");
 });

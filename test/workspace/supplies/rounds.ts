@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync, renameSync } from "node:fs";
 import { join, relative } from "node:path";
 import { createSandbox } from "../../support/sandbox.ts";
+import { scriptAgent } from "../../support/scripted.ts";
 
 /** Ends a round's script to make that round a regression, which pawl rolls back. */
 export const REGRESS = "touch broken";
@@ -16,23 +17,18 @@ export const createProject = () => createSandbox({ folderName: "mon projét" });
  */
 export async function playRounds(sandbox, { probe, rounds = [""], config = {}, env = {}, cwd = sandbox.project }) {
   const stage = join(sandbox.root, "stage");
-  sandbox.write(
-    {
-      "probe.sh": probe,
-      calls: "0",
-      "agent.sh": `cat >/dev/null
-        n=$(($(cat ${stage}/calls) + 1)); echo $n >${stage}/calls
-        sh ${stage}/probe.sh >${stage}/agent-$n 2>&1
-        echo $n >round; sh -e ${stage}/round-$n.sh && echo Done.`,
-      "check.sh": `sh ${stage}/probe.sh >${stage}/checks-$(cat round 2>/dev/null || echo 0) 2>&1; test ! -e broken`,
-      "finished.sh": `test "$(cat round)" = ${rounds.length}`,
-      ...Object.fromEntries(rounds.map((script, index) => [`round-${index + 1}.sh`, script])),
-    },
-    stage,
-  );
-  const agents = { scripted: { type: "command", command: ["sh", `${stage}/agent.sh`] } };
-  const checks = [`sh ${stage}/check.sh`, `sh ${stage}/finished.sh`];
-  sandbox.write({ "pawl.yaml": JSON.stringify({ agent: "scripted", agents, checks, ...config }) }, cwd);
+  const probeInto = (name) => `sh ${stage}/probe.sh >${stage}/${name} 2>&1`;
+  const scripts = {
+    "probe.sh": probe,
+    "check.sh": `${probeInto("checks-$(cat round 2>&- || echo 0)")}; test ! -e broken`,
+    "finished.sh": `test "$(cat round)" = ${rounds.length}`,
+  };
+  sandbox.write(scripts, stage);
+  const builder = rounds.map((script, index) => ({
+    shell: `${probeInto(`agent-${index + 1}`)}; echo ${index + 1} >round; set -e; ${script}`,
+  }));
+  scriptAgent(sandbox, { builder }, { checks: [`sh ${stage}/check.sh`, `sh ${stage}/finished.sh`], ...config });
+  renameSync(join(sandbox.project, "pawl.yaml"), join(cwd, "pawl.yaml"));
 
   const args = ["goal", "Play the rounds", "--no-judge", "--max-rounds", String(rounds.length)];
   const result = await sandbox.pawlJson(args, { env, cwd });
