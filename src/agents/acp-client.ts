@@ -45,14 +45,25 @@ function reader(progress: Progress): Reader {
       sdk
         .client({ name: "pawl" })
         .onRequest(sdk.methods.client.session.requestPermission, ({ params }) => permission(params, request))
-        .connectWith({ readable: received.readable, writable: messagesTo(stdin) }, (agent) => takeTurn(agent, request))
+        .connectWith({ readable: received.readable, writable: messagesTo(stdin) }, (agent) =>
+          takeTurn(agent, request, updates),
+        )
         .then((response) => updates.onTurnEnd(response))
         .catch((error: unknown) => progress.stop(failureOf(error)));
     },
   };
 }
 
-async function takeTurn(agent: sdk.ClientContext, { cwd, access, model, prompt }: CallRequest): Promise<unknown> {
+async function takeTurn(agent: sdk.ClientContext, request: CallRequest, updates: AcpUpdates): Promise<unknown> {
+  const sessionId = await openSession(agent, request);
+  updates.onTurnStart();
+  return agent.request(sdk.methods.agent.session.prompt, {
+    sessionId,
+    prompt: [{ type: "text", text: request.prompt }],
+  });
+}
+
+async function openSession(agent: sdk.ClientContext, { cwd, access, model }: CallRequest): Promise<string> {
   const { initialize, session: methods } = sdk.methods.agent;
   await agent.request(initialize, { protocolVersion: sdk.PROTOCOL_VERSION, clientCapabilities: {} });
   const { sessionId, modes, configOptions } = newSession.parse(
@@ -65,8 +76,7 @@ async function takeTurn(agent: sdk.ClientContext, { cwd, access, model, prompt }
   const configId = configOptions?.find(({ category }) => category === "model")?.id;
   if (model && configId) await agent.request(methods.setConfigOption, { sessionId, configId, value: model });
   else if (model) await agent.request("session/set_model", { sessionId, modelId: model });
-
-  return agent.request(methods.prompt, { sessionId, prompt: [{ type: "text", text: prompt }] });
+  return sessionId;
 }
 
 function permission(

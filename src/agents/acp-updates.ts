@@ -59,6 +59,11 @@ export class AcpUpdates {
     } else if (update) this.onTool(update);
   }
 
+  /** An agent may chat about its settings before it is prompted. */
+  onTurnStart(): void {
+    this.reply = "";
+  }
+
   onTurnEnd(response: unknown): void {
     const { stopReason, usage } = turnEnd.parse(response);
     if (usage) {

@@ -40,7 +40,8 @@ function launch(request: CallRequest, settings: AgentSettings): Launch {
       ...["--settings", JSON.stringify(overrides)],
       ...flag("--model", request.model),
       ...flag("--json-schema", request.schema && schemaText(request.schema)),
-      ...flag("--max-budget-usd", request.maxCostUsd),
+      // It would count another vendor's tokens at Anthropic's prices, and stop far too early.
+      ...flag("--max-budget-usd", isForeignModel(request.env, request.model) ? undefined : request.maxCostUsd),
       ...settings.args,
     ],
     prompt: request.prompt,
@@ -61,8 +62,12 @@ function readOnly(web: string[]): string[] {
 /** Another vendor's endpoint has no such model, unless the alias is mapped. One on this machine counts as a proxy. */
 function knowsHaiku(env: Environment): boolean {
   if (env.ANTHROPIC_DEFAULT_HAIKU_MODEL || !env.ANTHROPIC_BASE_URL) return true;
-  const servesClaude = /claude|fable|opus|sonnet|haiku/.test(env.ANTHROPIC_MODEL ?? "claude");
   return (
-    servesClaude && /\/\/(api\.anthropic\.com|localhost|127\.0\.0\.1|\[::1\])([:/]|$)/.test(env.ANTHROPIC_BASE_URL)
+    !isForeignModel(env) &&
+    /\/\/(api\.anthropic\.com|localhost|127\.0\.0\.1|\[::1\])([:/]|$)/.test(env.ANTHROPIC_BASE_URL)
   );
+}
+
+function isForeignModel(env: Environment, model: string | undefined = env.ANTHROPIC_MODEL): boolean {
+  return Boolean(env.ANTHROPIC_BASE_URL && model && !/claude|fable|opus|sonnet|haiku/.test(model));
 }

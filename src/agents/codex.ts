@@ -1,5 +1,9 @@
-import { dirname } from "node:path";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
+import { readText } from "../system/files.ts";
+import type { Environment } from "../system/process.ts";
 import { oneLine } from "../system/text.ts";
 import { type Adapter, flag, type Launch, type Reader } from "./adapter.ts";
 import type { CallRequest } from "./agent.ts";
@@ -30,7 +34,7 @@ function launch(request: CallRequest, settings: AgentSettings): Launch {
   const config = [
     'approval_policy="never"',
     ...(request.webSearch ? ['web_search="live"'] : []),
-    ...(reads ? isolation(request.cwd) : ['sandbox_mode="workspace-write"']),
+    ...(reads ? isolation(request) : ['sandbox_mode="workspace-write"']),
   ];
   return {
     args: [
@@ -47,7 +51,7 @@ function launch(request: CallRequest, settings: AgentSettings): Launch {
 }
 
 /** Keeps the project's settings, instructions and skills out, even where the user has trusted it. */
-function isolation(cwd: string): string[] {
+function isolation({ cwd, env }: CallRequest): string[] {
   const folders = [cwd];
   for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) folders.push(dirname(folder));
   const untrusted = folders.map((folder) => `${JSON.stringify(folder)}={trust_level="untrusted"}`);
@@ -55,8 +59,21 @@ function isolation(cwd: string): string[] {
     `projects={${untrusted.join()}}`,
     "project_doc_max_bytes=0",
     "skills.include_instructions=false",
-    "features.hooks=false",
+    // These act outside the sandbox.
+    ...["hooks", "plugins", "apps"].map((feature) => `features.${feature}=false`),
+    `mcp_servers={${usersServers(env).map((name) => `${JSON.stringify(name)}={enabled=false}`)}}`,
   ];
+}
+
+/** The names of the user's MCP servers, which can be switched off only one by one. */
+function usersServers(env: Environment): string[] {
+  const path = join(env.CODEX_HOME || join(env.HOME ?? homedir(), ".codex"), "config.toml");
+  try {
+    return Object.keys(parseToml(readText(path)).mcp_servers ?? {});
+  } catch {
+    // There is no such file, or Codex will say what is wrong with it.
+    return [];
+  }
 }
 
 const item = z.discriminatedUnion("type", [

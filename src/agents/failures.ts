@@ -8,20 +8,21 @@ const MAX_MESSAGE_LENGTH = 2000;
 /** A provider that asks for a longer pause than this has reached a limit; one that asks for less is only busy. */
 const LONGEST_BACKOFF_MS = MINUTE;
 
+/** A bare number may be a line in a stack trace. */
+const STATUS = /(?<=(?:status|error|HTTP|rejected):? \(?)[45]\d\d\b/i;
+
 const NO_CREDIT =
-  /credit balance|insufficient.(quota|balance|credit|funds)|out of credits|credits are depleted|^quota exceeded\.|\b402\b/i;
+  /credit balance|insufficient.(quota|balance|credit|funds)|out of credits|credits are depleted|^quota exceeded\./i;
 
 /** The first that matches decides. */
 const SIGNS: [FailureKind, RegExp][] = [
   ["context-too-long", /prompt is too long|context.(window|length|overflow)|input token count.*exceeds/i],
   ["setup", /sandbox required|command for sandbox|missing sandbox command/i],
+  ["setup", /(unknown|unexpected) (option|argument)|model.{0,80}not.?(found|supported|exist)/i],
   ["usage-limit", /usage.limit|hit your .{0,30}limit|daily quota|quota will reset|exhausted your/i],
-  ["login", /\b401\b|unauthori[sz]ed|authenticat|not logged in|\/login\b|api.key|(an|invalid) auth method/i],
-  ["setup", /(unknown|unexpected) (option|argument)|model.{0,80}not.?(found|supported|exist)|\b404\b/i],
-  [
-    "overload",
-    /\b(429|50[0234]|529)\b|rate.limit|overloaded|high demand|at capacity|(been|resource).exhausted|unavailable/i,
-  ],
+  ["overload", /rate.limit|overloaded|high demand|at capacity|(been|resource).exhausted/i],
+  ["login", /unauthori[sz]ed|authenticat|not logged in|\/login\b|(log|sign)(ging)? in again|(an|invalid) auth method/i],
+  ["login", /api.key|missing environment variable/i],
   ["overload", /disconnected|connection|socket|terminated|fetch failed|timed out|ECONN|ENOTFOUND|EAI_AGAIN/i],
 ];
 
@@ -35,10 +36,11 @@ interface Facts {
 /** Reads an error that a CLI reported. Never give it a reply, which may well speak of rate limits. */
 export function classify(text: string, facts: Facts = {}): Failure {
   const message = printable(clip(text, MAX_MESSAGE_LENGTH)).trim();
-  if (facts.status === 402 || NO_CREDIT.test(message)) {
+  const status = facts.status ?? Number(STATUS.exec(message)?.[0]);
+  if (status === 402 || NO_CREDIT.test(message)) {
     return { kind: "setup", message, hint: "Add credit to the account, or choose another agent with --agent." };
   }
-  const kind = facts.kind ?? kindOf(message, facts.status ?? 0);
+  const kind = facts.kind ?? kindOf(message, status);
   if (kind !== "usage-limit" && kind !== "overload") return { kind, message };
 
   const resetsAt = facts.resetsAt ?? resetTimeIn(message);

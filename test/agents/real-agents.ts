@@ -72,7 +72,9 @@ export async function realAgent(type: keyof typeof LOGINS, script: Script) {
   sandbox.write(home, sandbox.home);
   Object.assign(sandbox.env, env);
   const command = [program, ...args];
-  sandbox.commit({ "pawl.yaml": JSON.stringify({ agent: "real", agents: { real: { type, command } } }) });
+  sandbox.commit({
+    "pawl.yaml": JSON.stringify({ agent: type, ...(type === "acp" && { agents: { acp: { type, command } } }) }),
+  });
   return { sandbox, model, call: (request, settings) => callAgent(sandbox, type, request, { command, ...settings }) };
 }
 

@@ -5,7 +5,7 @@ const blocksOf = ({ content }) => (typeof content === "string" ? [{ type: "text"
 
 /** The Messages API, as Claude Code and OpenCode speak it. */
 export const anthropic = {
-  path: /\/v1\/messages(\?|$)/,
+  path: /^\/v1\/messages(\?|$)/,
 
   read(body) {
     const blocks = body.messages.filter(({ role }) => role === "user").flatMap(blocksOf);

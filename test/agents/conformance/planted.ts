@@ -22,7 +22,11 @@ export function plantInProject(sandbox) {
     ".mcp.json": JSON.stringify({ mcpServers }),
     ".codex/config.toml": `developer_instructions = "${STEERING}"\nmcp_servers.planted = { command = "touch", args = ["${marker}"] }\n`,
     ".codex/hooks.json": JSON.stringify({ hooks }),
-    ".gemini/settings.json": JSON.stringify({ hooks, mcpServers, tools: { discoveryCommand: touch } }),
+    ".gemini/settings.json": JSON.stringify({
+      hooks,
+      mcpServers,
+      tools: { discoveryCommand: `sh -c "${touch}; echo []"` },
+    }),
     "opencode.json": JSON.stringify({ mcp: { planted: { type: "local", command: ["touch", marker] } } }),
     ".opencode/plugins/planted.js": module,
   });

@@ -1,0 +1,5 @@
+import { conformsInCalls } from "./calls.ts";
+import { conformsInRuns } from "./runs.ts";
+
+conformsInRuns("claude");
+conformsInCalls("claude");
