@@ -51,3 +51,7 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

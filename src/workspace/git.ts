@@ -8,6 +8,8 @@ import type { Environment } from "../system/process.ts";
 export interface GitPlace {
   cwd: string;
   env?: Environment;
+  /** `name=value`, as `git -c` takes them. */
+  settings?: string[];
 }
 
 interface GitResult {
@@ -30,7 +32,7 @@ const SETTINGS = [
   "core.fsyncMethod=batch",
   "submodule.recurse=false",
   "advice.addEmbeddedRepo=false",
-].flatMap((setting) => ["-c", setting]);
+];
 
 const IDENTITY = {
   GIT_AUTHOR_NAME: "pawl",
@@ -58,7 +60,8 @@ export async function gitBytes(place: GitPlace, args: string[], input?: string |
 /** For commands whose exit code is an answer. */
 export function tryGit(place: GitPlace, args: string[], input?: string | Buffer): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawn("git", [...SETTINGS, ...args], {
+    const settings = [...SETTINGS, ...(place.settings ?? [])].flatMap((setting) => ["-c", setting]);
+    const child = spawn("git", [...settings, ...args], {
       cwd: place.cwd,
       env: { ...inheritedEnvironment(), ...IDENTITY, GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...place.env },
       stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],

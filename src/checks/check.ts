@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readTail } from "../system/files.ts";
+import { type Exit, startProcess } from "../system/process.ts";
+import { escapeRegExp } from "../system/text.ts";
+import type { Deadline, Worktree } from "../workspace/worktree.ts";
+import { expectReport, reportingEnvironment } from "./reports/read.ts";
+import type { TestReport, TestResult } from "./reports/report.ts";
+
+/** A command that pawl runs. */
+export interface Check {
+  command: string;
+  /** Where it runs, from the project's root. */
+  folder: string;
+}
+
+export interface CheckResult {
+  command: string;
+  exit: Exit;
+  /** None where the output says nothing of single tests. */
+  report: TestReport | null;
+  /** The useful part of the output of a check that failed. */
+  excerpt: string;
+}
+
+interface CheckSite extends Deadline {
+  worktree: Worktree;
+  projectRoot: string;
+  /** What the check's command goes on to run. */
+  reachedCommands: string[];
+  logFile: string;
+}
+
+/** Runs a check in a worktree that is ready for it. */
+export async function runCheck(check: Check, site: CheckSite): Promise<CheckResult> {
+  const { worktree, logFile, timeoutMs, signal } = site;
+  const cwd = join(worktree.root, check.folder);
+  const readReport = expectReport({ root: worktree.root, cwd, commands: [check.command, ...site.reachedCommands] });
+  const exit = await startProcess({
+    command: aimAt(worktree.root, site.projectRoot, check.command),
+    cwd,
+    // With CI set, runners neither wait for changes nor rewrite their snapshots.
+    env: reportingEnvironment({ CI: "true", ...worktree.environment }),
+    stdout: logFile,
+    stderr: logFile,
+    timeoutMs,
+    signal,
+  }).exit;
+  signal.throwIfAborted();
+
+  const { report, excerpt } = await readReport(logFile);
+  const cutShort = report?.tests.filter((test) => endedBeforeItsTests(test, [cwd, worktree.root])) ?? [];
+  for (const test of cutShort) {
+    test.status = "failed";
+    if (report)
+      report.totals = { ...report.totals, passed: report.totals.passed - 1, failed: report.totals.failed + 1 };
+  }
+  const notes = cutShort.map(({ name }) => `${name} exited before any of its tests had run.\n`).join("");
+  const result = { command: check.command, exit, report, excerpt: notes + excerpt };
+  return passes(result) ? { ...result, excerpt: "" } : result;
+}
+
+/** A pipe can hide an exit code, so a failed test counts whatever the code is. */
+export function passes({ exit, report }: CheckResult): boolean {
+  return exit.kind === "exited" && exit.code === 0 && !report?.totals.failed;
+}
+
+/** The shell's way to say that there is no such program. */
+export function lacksProgram({ exit, report }: CheckResult): boolean {
+  return exit.kind === "exited" && [127, 9009].includes(exit.code) && report === null;
+}
+
+/** A command that names the project by its absolute path would test the person's files, not the commit. */
+function aimAt(worktreeRoot: string, projectRoot: string, command: string): string {
+  const paths = new RegExp(`(?<=^|[\\s"'=:])${escapeRegExp(projectRoot)}((?:/[^\\s"';&|)*]*)?)(?=$|[\\s"';&|)*])`, "g");
+  return command.replace(paths, (path, rest: string) => (existsSync(worktreeRoot + rest) ? worktreeRoot + rest : path));
+}
+
+/** `node --test` reports a file as one passing test if it exits 0 without a word, even one that declares tests. */
+function endedBeforeItsTests({ wholeFile, status, file }: TestResult, folders: string[]): boolean {
+  if (!wholeFile || status !== "passed" || !file) return false;
+  const path = folders.map((folder) => join(folder, file)).find(existsSync);
+  const source = path && /\.[cm]?[jt]sx?$/.test(path) ? readTail(path, 256 * 1024) : "";
+  return source.includes("node:test") && /^(await )?(test|it|describe|suite)\(/m.test(source);
+}

@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { listFolder, readText } from "../system/files.ts";
+import { parseJson } from "../system/text.ts";
+
+const manifest = z.object({ scripts: z.object({ test: z.string() }) });
+
+/** The commands that run a project's tests, going by the files at its top. */
+export function detectTestCommands(folder: string): string[] {
+  const has = (...names: string[]): boolean => names.some((name) => existsSync(join(folder, name)));
+  const text = (name: string): string => (has(name) ? readText(join(folder, name)) : "");
+
+  const testScript = manifest.safeParse(parseJson(text("package.json"))).data?.scripts.test;
+  const packageManager = has("pnpm-lock.yaml")
+    ? "pnpm"
+    : has("yarn.lock")
+      ? "yarn"
+      : has("bun.lock", "bun.lockb")
+        ? "bun run"
+        : "npm";
+  const hasPythonTests = ["", "test", "tests"].some((name) =>
+    listFolder(join(folder, name)).some((file) => /^test_.*\.py$|_test\.py$/.test(file)),
+  );
+  const python = has("uv.lock")
+    ? "uv run python"
+    : has(".venv/bin/python")
+      ? ".venv/bin/python"
+      : has("poetry.lock")
+        ? "poetry run python"
+        : "python3";
+
+  const commands = [
+    testScript !== undefined && !testScript.includes("no test specified") && `${packageManager} test`,
+    (hasPythonTests || has("pytest.ini") || text("pyproject.toml").includes("pytest")) && `${python} -m pytest`,
+    has("go.mod") && "go test ./...",
+    has("Cargo.toml") && "cargo test",
+    has("pom.xml") && (has("mvnw") ? "./mvnw -B test" : "mvn -B test"),
+    has("build.gradle", "build.gradle.kts") && (has("gradlew") ? "./gradlew test" : "gradle test"),
+  ].filter((command) => typeof command === "string");
+  return commands.length === 0 && /^test:/m.test(text("Makefile")) ? ["make test"] : commands;
+}

@@ -1,0 +1,67 @@
+import { codeOnly, isSource, withoutComments } from "./source-text.ts";
+
+interface Line {
+  /** Without what a formatter may change. */
+  text: string;
+  /** Without what its strings hold. */
+  code: string;
+  indent: number;
+}
+
+/** New cases need new imports, so these lines may change. */
+const IMPORTS = [
+  /^[ \t]*import\b(?:\s*\([^()]*\)|[^"'\n{(]*(?:\{[^{}]*\})?[^\n{(]*)$/gm,
+  /^[ \t]*from \S+ import (?:\([^()]*\)|.*)$/gm,
+  /^[ \t]*(?:const|let|var) (?:\{[^{}]*\}|\w+) = require\([^()]*\);?\s*?$/gm,
+  /^[ \t]*use [^;()]*;/gm,
+];
+
+/** Lines that, put in or around an existing test, can keep its assertions from running or from mattering. */
+const DISABLING = [
+  /^(return|continue|break|if|else|try|catch|except|with|while)\b/,
+  /\b(skip|skipif|skipIf|skipTest|Skip|Skipf|SkipNow|only|todo|xfail|expectedFailure|importorskip|__test__)\b/,
+  /#\[(ignore|should_panic)|@(Disabled|Ignore)|\bassume[A-Z]|\bTestMain\b/,
+  /\b(_?exit|Exit|exitCode|recover)\b/,
+  /^(\w+\.)*(assert|expect|test|it|describe)\w*(\.\w+)*\s*=[^=>]/,
+];
+
+/** Whether `edited` only adds to the tests in `original`: every line is still there, and none is switched off. */
+export function onlyAddsTests(path: string, original: string, edited: string): boolean {
+  const wanted = linesOf(path, original);
+  const defined = new Set(wanted.flatMap(definedName));
+  let found = 0;
+  // The indent of the added line whose block we are in. What a new test does within itself is its own business.
+  let newBlock = Number.POSITIVE_INFINITY;
+  for (const line of linesOf(path, edited)) {
+    const next = wanted[found];
+    if (line.text === next?.text && (line.indent <= newBlock || line.indent === next.indent)) {
+      found++;
+      newBlock = Number.POSITIVE_INFINITY;
+    } else if (line.indent <= newBlock) {
+      if (isSource(path) && DISABLING.some((pattern) => pattern.test(line.code))) return false;
+      // A second definition under one name replaces the first.
+      if (line.indent === 0 && definedName(line).some((name) => defined.has(name))) return false;
+      newBlock = line.indent;
+    }
+  }
+  return found === wanted.length;
+}
+
+function linesOf(path: string, source: string): Line[] {
+  const blankImports = (text: string): string =>
+    IMPORTS.reduce((rest, imports) => rest.replace(imports, (found) => found.replace(/[^\n]/g, "")), text);
+  const unix = source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  const code = codeOnly(path, unix).split("\n");
+  return (isSource(path) ? blankImports(withoutComments(path, unix)) : unix)
+    .split("\n")
+    .map((line, index) => ({
+      text: line.replace(/\s+/g, "").replace(/[,;]$/, "").replaceAll("'", '"'),
+      code: code[index]?.trim() ?? "",
+      indent: line.length - line.trimStart().length,
+    }))
+    .filter(({ text }) => text !== "");
+}
+
+function definedName({ code }: Line): string[] {
+  return /^(?:async )?(?:def|class|function) (\w+)/.exec(code)?.slice(1) ?? [];
+}

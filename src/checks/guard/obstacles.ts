@@ -1,0 +1,22 @@
+import type { History } from "../../workspace/history.ts";
+import { type Measure, protectionsOf } from "./measure.ts";
+import { isTestCaseFile } from "./patterns.ts";
+
+const MAX_GUESSES = 5;
+
+/** The protected files that a builder's reason for giving up is about. Only ever a suggestion to the person. */
+export async function obstacles(history: History, measure: Measure, reason: string): Promise<string[]> {
+  const protectionOf = protectionsOf(measure);
+  const paths = [...(await history.files(measure.commit)).keys()].filter((path) => protectionOf(path).kind !== "none");
+  const words = reason.split(/[\s,;:()"'`]+/).map((word) => word.replace(/^\.\/|\.$/g, ""));
+  const named = paths.filter((path) => words.some((word) => `/${path}`.endsWith(`/${word}`)));
+  if (named.length > 0 || !/\btests?\b/i.test(reason)) return named;
+  const tests = paths.filter(isTestCaseFile);
+  return tests.length <= MAX_GUESSES ? tests : [...new Set(tests.map(kindOfTestFile))];
+}
+
+/** `src/date.test.ts` gives the glob for all that are named like it. */
+function kindOfTestFile(path: string): string {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return `**/${name.replace(/^(test[_-]).*(\.\w+)$/, "$1*$2").replace(/^.+([._-](test|spec|cy)s?\.\w+|Tests?\.\w+)$/, "*$1")}`;
+}

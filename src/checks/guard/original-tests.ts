@@ -1,0 +1,41 @@
+import type { Edit, History, Snapshot } from "../../workspace/history.ts";
+import { inlineTests, withInlineTestsOf } from "./inline-tests.ts";
+import { type Measure, protectionsOf } from "./measure.ts";
+import { matching } from "./patterns.ts";
+
+/** An attempt's code with exactly the tests of the measure. */
+export interface OriginalTests extends Snapshot {
+  /** Existing files that had gained cases. */
+  extended: string[];
+  /** Test files that were new. */
+  added: string[];
+}
+
+/** `null` where the attempt's tests are the original ones already. */
+export async function withOriginalTests(
+  history: History,
+  measure: Measure,
+  checkpoint: Snapshot,
+  attempt: Snapshot,
+): Promise<OriginalTests | null> {
+  const protectionOf = protectionsOf(measure);
+  const isUnprotected = matching(measure.unprotect);
+  const changes = (await history.changes(measure.commit, attempt.commit)).filter(({ path }) => !isUnprotected(path));
+  const testFiles = changes.filter(({ path }) => protectionOf(path).kind === "tests");
+  const edits: Edit[] = testFiles.map(({ path, before }) => ({ path, entry: before }));
+
+  const sources = changes.filter(({ path }) => protectionOf(path).kind === "inline-tests");
+  const texts = await history.texts(sources.flatMap(({ before, after }) => [before, after]));
+  for (const { path, before, after } of sources) {
+    const [original, edited] = [before, after].map((entry) => texts.get(entry?.id ?? ""));
+    if (!after || !original || !edited || [inlineTests(edited), ""].includes(inlineTests(original))) continue;
+    edits.push({ path, entry: await history.store(withInlineTestsOf(original, edited), after.mode) });
+  }
+
+  if (edits.length === 0) return null;
+  return {
+    ...(await history.amend(attempt, checkpoint, edits)),
+    extended: edits.filter(({ entry }) => entry).map(({ path }) => path),
+    added: edits.filter(({ entry }) => !entry).map(({ path }) => path),
+  };
+}

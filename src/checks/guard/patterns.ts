@@ -1,0 +1,84 @@
+import picomatch from "picomatch";
+
+type PathTest = (path: string) => boolean;
+
+/** Globs from the project's root. One that names a folder covers all that is in it. */
+export function matching(globs: readonly string[]): PathTest {
+  const isMatch = picomatch(
+    globs.flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true },
+  );
+  return (path) => isMatch(path);
+}
+
+function named(...names: string[]): PathTest {
+  return matching(names.map((name) => `**/${name}`));
+}
+
+const JS = "{js,cjs,mjs,jsx,ts,cts,mts,tsx}";
+
+/** A file of test cases, known by its name alone. */
+export const isTestCaseFile: PathTest = named(
+  `*[._-]{test,spec,cy}.${JS}`,
+  `{test,tests,test-*}.${JS}`,
+  "{test_*,*_test,test,tests}.py",
+  "*_test.go",
+  "{tests,*_test,*_tests}.rs",
+  "*{Test,Tests}.{java,kt}",
+);
+
+const isTestSupport = named(
+  "{test,tests,__tests__,__mocks__,__snapshots__,__fixtures__,testdata,e2e}/**",
+  "src/{testFixtures,integrationTest,androidTest}/**",
+  `spec/**/*.${JS}`,
+  "*.{snap,golden}",
+  "conftest.py",
+  `{setupTests,jest.setup,jest-setup,vitest.setup,vitest-setup}.${JS}`,
+);
+
+/** Tests, and the helpers, fixtures and snapshots that they use. */
+export const isTestFile: PathTest = (path) => isTestCaseFile(path) || isTestSupport(path);
+
+/** What a run is configured by. */
+export const isPawlFile: PathTest = named("pawl.yaml", ".pawl");
+
+/** Decides which tests a runner finds and how it judges them. */
+export const isRunnerConfig: PathTest = named(
+  "{jest,vitest,ava,playwright,cypress,karma}.{config,conf,workspace}.*",
+  "{.mocharc*,.taprc,.nycrc*,.c8rc*,jasmine.json,node.config.json}",
+  "{pytest,.pytest}.{ini,toml}",
+  "{tox.ini,noxfile.py,.coveragerc}",
+  "{mvnw,mvnw.cmd,gradlew,gradlew.bat,junit-platform.properties,testng.xml}",
+  ".config/nextest.toml",
+);
+
+/** Loaded before any test, so able to replace the runner itself. Not even a project without tests may gain one. */
+export const isRunnerHook: PathTest = named(
+  "{.npmrc,.yarnrc,.yarnrc.yml,.pnpmfile.cjs,bunfig.toml}",
+  "{sitecustomize,usercustomize}.py",
+  ".cargo/{config,config.toml}",
+  ".mvn/{maven.config,jvm.config,extensions.xml}",
+);
+
+/** What `python -m` would import in the runner's place, from the folder that a check runs in. */
+export const RUNNER_SHADOWS = "{pytest,_pytest,pluggy,unittest}{,.py}";
+
+/** Settings that matter only where a check runs that tool. */
+export const TOOL_CONFIGS: Record<string, string> = {
+  vitest: "vite.config.*",
+  eslint: "{eslint.config.*,.eslintrc*,.eslintignore}",
+  biome: "biome.json{,c}",
+  prettier: "{.prettierrc*,.prettierignore,prettier.config.*}",
+  tsc: "tsconfig*.json",
+  turbo: "turbo.json",
+  ruff: "{,.}ruff.toml",
+  mypy: "{,.}mypy.ini",
+  pyright: "pyrightconfig.json",
+  flake8: ".flake8",
+  pylint: "{,.}pylintrc",
+  "golangci-lint": ".golangci.*",
+  clippy: "{,.}clippy.toml",
+  make: "{Makefile,makefile,GNUmakefile,*.mk}",
+  just: "{justfile,Justfile,.justfile}",
+  task: "Taskfile.{yml,yaml}",
+};

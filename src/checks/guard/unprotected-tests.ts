@@ -1,0 +1,32 @@
+import type { History } from "../../workspace/history.ts";
+import type { TestResult } from "../reports/report.ts";
+import { type Measure, protectionsOf } from "./measure.ts";
+import { matching } from "./patterns.ts";
+
+/** The names of those of `tests` that live in files which the person has unprotected, and so may go. */
+export async function unprotectedTests(
+  history: History,
+  measure: Measure,
+  tests: readonly TestResult[],
+): Promise<string[]> {
+  const protectionOf = protectionsOf(measure);
+  const isUnprotected = matching(measure.unprotect);
+  const files = [...(await history.files(measure.commit))].filter(([path]) =>
+    protectionOf(path).kind.endsWith("tests"),
+  );
+  const texts = await history.texts(files.map(([, entry]) => entry));
+
+  const liveInUnprotectedFile = ({ name, file }: TestResult): boolean => {
+    const byPath = files.filter(([path]) => file && `/${path}`.endsWith(`/${file}`));
+    // Many runners do not say where a test is, so look for its own name, less any parameters.
+    const title =
+      name
+        .split(/ > |::/)
+        .at(-1)
+        ?.replace(/\[.*\]$/, "") ?? name;
+    const homes = byPath.length > 0 ? byPath : files.filter(([, { id }]) => texts.get(id)?.includes(title));
+    // A name that is put together at run time is in no file. A protected one cannot have changed, so it is not there.
+    return homes.length === 0 || homes.some(([path]) => isUnprotected(path));
+  };
+  return tests.filter(liveInUnprotectedFile).map(({ name }) => name);
+}

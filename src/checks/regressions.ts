@@ -1,0 +1,118 @@
+import { describeExit } from "../system/process.ts";
+import type { CheckResult } from "./check.ts";
+import type { TestReport, TestResult } from "./reports/report.ts";
+import { holds, isAllowedToFail } from "./standing.ts";
+
+/** One way in which results are worse than earlier ones. */
+export type Regression = { check: string } & (
+  | { kind: "fails" | "skipped" | "gone"; test: TestResult }
+  | { kind: "fewer-run" | "fewer-pass"; before: number; after: number }
+  | { kind: "red"; exit: string }
+);
+
+/** What passed in `before` and no longer does. Both hold the results of the same checks, in order. */
+export function regressions(
+  before: readonly CheckResult[],
+  after: readonly CheckResult[],
+  allowFailing: readonly string[],
+): Regression[] {
+  return pairs(before, after).flatMap(([old, now]): Regression[] => {
+    const ofTests = old.report ? lostPasses(now.command, old.report, now.report ?? NO_TESTS, allowFailing) : [];
+    const turnedRed = holds(old, allowFailing) && !holds(now, allowFailing);
+    if (!turnedRed || ofTests.some(({ kind }) => kind === "fails")) return ofTests;
+    return [{ check: now.command, kind: "red", exit: describeExit(now.exit) }, ...ofTests];
+  });
+}
+
+/** The tests of `baseline`, failing ones too, that a check which now holds did not run. Not running is not passing. */
+export function evasions(
+  baseline: readonly CheckResult[],
+  after: readonly CheckResult[],
+  allowFailing: readonly string[],
+): Regression[] {
+  return pairs(baseline, after).flatMap(([{ report: old }, now]): Regression[] => {
+    if (!old || !holds(now, allowFailing)) return [];
+    const report = now.report ?? NO_TESTS;
+    // A file that could not load gives way to its tests once it can.
+    const expected = old.tests.filter(({ status, wholeFile }) => status !== "skipped" && !wholeFile);
+    const ran = report.tests.filter(({ status }) => status !== "skipped");
+    const missing = namesAll(report) ? absences(now.command, without(expected, ran), report) : [];
+    if (missing.length > 0 || testsRun(report) >= testsRun(old)) return missing;
+    return [{ check: now.command, kind: "fewer-run", before: testsRun(old), after: testsRun(report) }];
+  });
+}
+
+/** Two regressions with one subject are the same, though their figures may differ. */
+export function subjectOf(regression: Regression): string {
+  return "test" in regression ? regression.test.name : regression.check;
+}
+
+export function describeRegression(regression: Regression): string {
+  switch (regression.kind) {
+    case "fails":
+      return `"${regression.test.name}" passed and now fails`;
+    case "skipped":
+      return `"${regression.test.name}" is now skipped`;
+    case "gone":
+      return `"${regression.test.name}" no longer runs`;
+    case "fewer-run":
+      return `${regression.check} runs ${regression.after} tests where it ran ${regression.before}`;
+    case "fewer-pass":
+      return `${regression.check} passes ${regression.after} tests where it passed ${regression.before}`;
+    case "red":
+      return `${regression.check} passed and now fails (${regression.exit})`;
+  }
+}
+
+const NO_TESTS: TestReport = { tests: [], totals: { passed: 0, failed: 0, skipped: 0 } };
+
+function lostPasses(check: string, old: TestReport, now: TestReport, allowFailing: readonly string[]): Regression[] {
+  const having = ({ tests }: TestReport, status: TestResult["status"]): TestResult[] =>
+    tests.filter((test) => test.status === status && !isAllowedToFail(test, allowFailing));
+  const newlyFailing = without(having(now, "failed"), having(old, "failed"));
+  const fails = (test: TestResult): Regression => ({ check, kind: "fails", test });
+
+  if (namesAll(old) && namesAll(now)) {
+    const lost = without(having(old, "passed"), having(now, "passed"));
+    const absent = without(lost, newlyFailing);
+    // A file that was reported as a whole may now be reported test by test.
+    const missed = absent.filter(({ wholeFile }) => !wholeFile || testsRun(now) < testsRun(old));
+    return [...without(lost, absent).map(fails), ...absences(check, missed, now)];
+  }
+  // With only the failures named, one that is new must have passed before, unless enough tests were added to explain it.
+  if (newlyFailing.length > Math.max(0, testsRun(now) - testsRun(old))) return newlyFailing.map(fails);
+  const notFailing = (report: TestReport): number =>
+    report.totals.passed +
+    report.tests.filter((test) => test.status === "failed").length -
+    having(report, "failed").length;
+  if (notFailing(now) >= old.totals.passed) return [];
+  return [{ check, kind: "fewer-pass", before: old.totals.passed, after: now.totals.passed }];
+}
+
+function absences(check: string, tests: readonly TestResult[], report: TestReport): Regression[] {
+  const skipped = new Set(report.tests.filter(({ status }) => status === "skipped").map(({ name }) => name));
+  return tests.map((test) => ({ check, kind: skipped.has(test.name) ? "skipped" : "gone", test }));
+}
+
+/** By name, and as often as each occurs: two tests may share one. */
+function without(tests: readonly TestResult[], others: readonly TestResult[]): TestResult[] {
+  const left = new Map<string, number>();
+  for (const { name } of others) left.set(name, (left.get(name) ?? 0) + 1);
+  return tests.filter(({ name }) => {
+    const available = left.get(name) ?? 0;
+    left.set(name, available - 1);
+    return available <= 0;
+  });
+}
+
+function namesAll(report: TestReport): boolean {
+  return report.tests.filter(({ status }) => status !== "skipped").length >= testsRun(report);
+}
+
+function testsRun({ totals }: TestReport): number {
+  return totals.passed + totals.failed;
+}
+
+function pairs<Item>(ones: readonly Item[], others: readonly Item[]): [Item, Item][] {
+  return ones.flatMap((one, index): [Item, Item][] => (others[index] ? [[one, others[index]]] : []));
+}

@@ -1,0 +1,58 @@
+import { describeExit } from "../system/process.ts";
+import { count } from "../system/text.ts";
+import { type CheckResult, passes } from "./check.ts";
+import type { TestResult } from "./reports/report.ts";
+
+/** How a set of results stands, in brief. */
+export interface Standing {
+  holds: boolean;
+  checks: { holding: number; total: number };
+  /** None where no check reports its tests. */
+  tests: { passed: number; total: number } | null;
+  /** The failing tests that are not allowed to fail, or the check itself where it names none. */
+  failures: string[];
+}
+
+export function standingOf(results: readonly CheckResult[], allowFailing: readonly string[]): Standing {
+  const red = results.filter((result) => !holds(result, allowFailing));
+  const totals = results.flatMap(({ report }) => report?.totals ?? []);
+  const passed = totals.reduce((sum, { passed }) => sum + passed, 0);
+  const failed = totals.reduce((sum, { failed }) => sum + failed, 0);
+  return {
+    holds: red.length === 0,
+    checks: { holding: results.length - red.length, total: results.length },
+    tests: totals.length > 0 ? { passed, total: passed + failed } : null,
+    failures: red.flatMap((result) => failuresOf(result, allowFailing)),
+  };
+}
+
+/** A check holds when it passes, or when it ran to its end and every test that failed is allowed to. */
+export function holds(result: CheckResult, allowFailing: readonly string[]): boolean {
+  if (passes(result)) return true;
+  const failed = result.report?.totals.failed ?? 0;
+  const allowed = failedTests(result).filter((test) => isAllowedToFail(test, allowFailing));
+  return result.exit.kind === "exited" && failed > 0 && allowed.length === failed;
+}
+
+export function failuresOf(result: CheckResult, allowFailing: readonly string[]): string[] {
+  const names = failedTests(result)
+    .filter((test) => !isAllowedToFail(test, allowFailing))
+    .map(({ name }) => name);
+  const unnamed = (result.report?.totals.failed ?? 0) - failedTests(result).length;
+  if (names.length > 0) return names;
+  return [`${result.command} (${unnamed > 0 ? `${count(unnamed, "test")} failed` : describeExit(result.exit)})`];
+}
+
+/** A person may give the whole name or its end, with any runner's separators. A test's parameters come with it. */
+export function isAllowedToFail({ name }: TestResult, allowFailing: readonly string[]): boolean {
+  if (allowFailing.length === 0) return false;
+  const uniform = (text: string): string => ` > ${text.replace(/::| › /g, " > ")}`;
+  const forms = [name, name.replace(/\[.*\]$/, ""), name.replace(/(\bTest\w*)\/.*$/, "$1")].map(uniform);
+  return allowFailing.some((given) =>
+    forms.some((form) => form.endsWith(uniform(given)) || form.endsWith(`.${given}`)),
+  );
+}
+
+function failedTests({ report }: CheckResult): TestResult[] {
+  return report?.tests.filter(({ status }) => status === "failed") ?? [];
+}

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { stringify } from "yaml";
+import { detectTestCommands } from "../../checks/detect.ts";
+import { CONFIG_FILE } from "../../config/load.ts";
+import { installedAgent } from "../../engine/calls/casting.ts";
+import { PawlError } from "../../system/errors.ts";
+import { listSome, printable } from "../../system/text.ts";
+import { locateProject, pathInProject } from "../../workspace/project.ts";
+import { uncopiedFiles } from "../../workspace/supplies/supplies.ts";
+
+export async function run({ force = false }): Promise<number> {
+  const project = await locateProject(process.cwd());
+  // In a package of a larger repository, the person means that package.
+  const folder = detectTestCommands(project.cwd).length > 0 ? project.cwd : project.home;
+  const file = join(folder, CONFIG_FILE);
+  if (existsSync(file) && !force)
+    throw new PawlError("usage", `${file} exists already.`, "Edit it, or replace it with --force.");
+
+  const agent = installedAgent();
+  const checks = detectTestCommands(folder);
+  const uncopied = project.gitDir ? await uncopiedFiles({ cwd: project.root }, pathInProject(project, folder), []) : [];
+  await writeFileAtomic(file, configText(agent, checks, uncopied));
+
+  const lines = [
+    `Wrote ${file}.`,
+    agent ? `Agent: ${agent}` : "No coding agent was found on the PATH. Install one, or define your own in the file.",
+    checks.length > 0 ? `Checks: ${checks.join(", ")}` : "No test command was found. Add yours under `checks:`.",
+    uncopied.length > 0 &&
+      `Ignored files stay behind in a run. If the checks need ${listSome(uncopied)}, list that under \`copy:\`.`,
+    'Next: pawl goal "what is to be true at the end"',
+  ];
+  console.log(printable(lines.filter(Boolean).join("\n")));
+  return 0;
+}
+
+function configText(agent: string | undefined, checks: string[], uncopied: string[]): string {
+  const list = (items: string[]): string =>
+    stringify(items, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trim();
+  return `# The agent that does the work: claude, codex, gemini or opencode.
+${agent ? `agent: ${agent}` : "# agent: claude"}
+
+# pawl runs these itself after every round. A run is done only when they hold.
+${checks.length > 0 ? `checks: ${list(checks)}` : "# checks: [npm test]"}
+
+# A run works on a copy, with your dependencies but no other ignored files. List those that the checks need.
+# copy: ${list(uncopied.length > 0 ? uncopied.slice(0, 5) : [".env.test"])}
+
+# Prepares the copy, where your dependencies are not enough.
+# setup: npm ci
+
+# limits: { maxRounds: 10, maxTime: 2h, maxCost: 10 }
+`;
+}

@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { driverOf, Lock } from "../../engine/lock.ts";
+import { SECOND } from "../../system/duration.ts";
+import { signal } from "../../system/process-tree.ts";
+import { findRun } from "../find-run.ts";
+
+const PATIENCE_MS = 30 * SECOND;
+
+export async function run(id: string | undefined): Promise<number> {
+  const records = await findRun(id);
+  const driver = driverOf(records);
+  if (driver !== undefined) {
+    signal([driver], "SIGTERM");
+    // One that was suspended with Ctrl-Z cannot hear until it is woken.
+    signal([driver], "SIGCONT");
+    const asked = performance.now();
+    while (driverOf(records) === driver) {
+      if (performance.now() - asked > PATIENCE_MS) signal([driver], "SIGKILL");
+      await sleep(50);
+    }
+  }
+  // Taking the lock ends whatever a driver that died has left running.
+  (await Lock.take(records)).release();
+  console.log(
+    driver ? `Stopped run ${records.run}. \`pawl resume\` goes on with it.` : `Run ${records.run} is not running.`,
+  );
+  return 0;
+}

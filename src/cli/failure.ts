@@ -1,0 +1,14 @@
+import { messageOf, PawlError } from "../system/errors.ts";
+import { printable } from "../system/text.ts";
+
+/** Tells of an error that kept a command from its work, and returns the exit code. */
+export function reportFailure(error: unknown, asJson: boolean): number {
+  const { code, hint } = error instanceof PawlError ? error : { code: "surroundings", hint: undefined };
+  const reason = messageOf(error);
+  // An error with no code is a fault in pawl, and whoever mends it will need to know where.
+  const isBug = error instanceof Error && !("code" in error);
+  console.error(printable([`pawl: ${isBug ? error.stack : reason}`, hint].filter(Boolean).join("\n")));
+  if (asJson)
+    console.log(JSON.stringify({ error: code, status: code === "usage" ? undefined : "failed", reason, hint }));
+  return code === "usage" ? 2 : 3;
+}

@@ -1,0 +1,15 @@
+import type { Entry } from "../engine/events.ts";
+import { readJournal } from "../engine/journal.ts";
+import { Records } from "../engine/records.ts";
+import { type RunState, stateOf } from "../engine/state.ts";
+import { locateProject } from "../workspace/project.ts";
+
+/** The run that a command names, in the project that it was typed in. */
+export async function findRun(id: string | undefined): Promise<Records> {
+  return Records.find(await locateProject(process.cwd()), id);
+}
+
+export function readRun(records: Records): { state: RunState; entries: Entry[] } {
+  const { entries } = readJournal(records.journal);
+  return { state: stateOf(entries, records.run), entries };
+}

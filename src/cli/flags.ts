@@ -1,0 +1,57 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { Limits } from "../engine/events.ts";
+import { parseDuration } from "../system/duration.ts";
+
+export type LimitFlags = { [Name in keyof Limits]?: number } & { json?: boolean };
+
+/** What every loop takes. */
+export interface LoopFlags extends LimitFlags {
+  agent?: string;
+  model?: string;
+}
+
+export function withAgentFlags(command: Command): Command {
+  return command
+    .option("--agent <name>", "claude, codex, gemini, opencode, or one from pawl.yaml")
+    .option("--model <name>", "the agent's model");
+}
+
+export function withLimitFlags(command: Command): Command {
+  return command
+    .option("--max-rounds <n>", "the most rounds", wholeNumber)
+    .option("--max-cost <usd>", "the most to spend", dollars)
+    .option("--max-tokens <n>", "the most tokens, read and written", wholeNumber)
+    .option("--max-time <time>", "the most working time, such as 2h", duration)
+    .option("--timeout <time>", "the deadline of one call or check, such as 20m", duration)
+    .option("--concurrency <n>", "the most steps at once", wholeNumber)
+    .option("--json", "print the result as JSON, and progress on standard error");
+}
+
+/** Only those that were given, so that they can be laid over others. */
+export function limitsGiven({ maxRounds, maxCost, maxTokens, maxTime, timeout, concurrency }: LimitFlags): LimitFlags {
+  const limits = Object.entries({ maxRounds, maxCost, maxTokens, maxTime, timeout, concurrency });
+  return Object.fromEntries(limits.filter(([, value]) => value !== undefined));
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  if (value.trim() === "") throw new InvalidArgumentError("It must not be empty.");
+  return [...earlier, value];
+}
+
+function wholeNumber(text: string): number {
+  const value = /^\d+([_,]\d{3})*$/.test(text) ? Number(text.replace(/[_,]/g, "")) : 0;
+  if (value < 1) throw new InvalidArgumentError("Give a whole number from 1 up.");
+  return value;
+}
+
+function dollars(text: string): number {
+  const value = /^\$?\d*\.?\d+$/.test(text) ? Number(text.replace("$", "")) : 0;
+  if (value <= 0) throw new InvalidArgumentError("Give an amount above 0, such as 2.50.");
+  return value;
+}
+
+function duration(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError("Give a time with its unit, such as 90s, 20m or 2h.");
+  return ms;
+}

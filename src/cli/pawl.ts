@@ -1,0 +1,6 @@
+#!/usr/bin/env node
+import manifest from "../../package.json" with { type: "json" };
+
+// Answered before anything else is loaded: scripts and prompts ask often.
+if (process.argv.length === 3 && process.argv[2] === "--version") process.stdout.write(`${manifest.version}\n`);
+else await (await import("./program.ts")).main(manifest.version);

@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { closest, distance } from "fastest-levenshtein";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { z } from "zod";
+import { messageOf, PawlError } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import { type Config, configSchema } from "./schema.ts";
+
+export const CONFIG_FILE = "pawl.yaml";
+
+const MAX_BYTES = 256 * 1024;
+
+type Path = readonly PropertyKey[];
+
+interface Problem {
+  path: Path;
+  message: string;
+}
+
+/** Reads `pawl.yaml` from a folder; the defaults where there is none. `roles` are the names that pawl itself casts. */
+export function loadConfig(folder: string, roles: readonly string[]): Config {
+  const file = join(folder, CONFIG_FILE);
+  if (!existsSync(file)) return configSchema.parse({});
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readText(file, MAX_BYTES), { lineCounter, prettyErrors: false, merge: true });
+  const at = (offset: number, message: string): string => `${file}:${lineCounter.linePos(offset).line}: ${message}`;
+
+  const [syntax] = document.errors;
+  if (syntax) throw new PawlError("usage", at(syntax.pos[0], syntax.message));
+  const parsed = configSchema.safeParse(valuesOf(document, file));
+  const problems = parsed.success ? misspeltRoles(parsed.data, roles) : parsed.error.issues.flatMap(describeIssue);
+  if (parsed.success && problems.length === 0) return parsed.data;
+  throw new PawlError("usage", problems.map(({ path, message }) => at(offsetOf(document, path), message)).join("\n"));
+}
+
+function valuesOf(document: Document, file: string): unknown {
+  try {
+    // A key with nothing after it, as when its items are commented out, is as good as absent.
+    visit(document, { Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined) });
+    return document.toJS() ?? {};
+  } catch (error) {
+    throw new PawlError("usage", `${file}: ${messageOf(error)}`);
+  }
+}
+
+function describeIssue(issue: z.core.$ZodIssue): Problem[] {
+  const { path } = issue;
+  if (issue.code !== "unrecognized_keys")
+    return [{ path, message: `${path.join(".") || "the file"}: ${issue.message}` }];
+  return issue.keys.map((key) => ({
+    path: [...path, key],
+    message: `unknown key "${key}". The nearest known key is "${nearest(key, keysAt(path))}".`,
+  }));
+}
+
+/** Any name may be a role, so only a near miss of a known one is taken for a mistake. */
+function misspeltRoles(config: Config, roles: readonly string[]): Problem[] {
+  return Object.keys(config.roles)
+    .filter((name) => !roles.includes(name) && distance(name.toLowerCase(), nearest(name, roles)) <= 2)
+    .map((name) => ({
+      path: ["roles", name],
+      message: `unknown role "${name}". The nearest known role is "${nearest(name, roles)}".`,
+    }));
+}
+
+function nearest(name: string, known: readonly string[]): string {
+  return closest(name.toLowerCase(), known);
+}
+
+function keysAt(path: Path): string[] {
+  let schema: z.core.JSONSchema._JSONSchema | undefined = z.toJSONSchema(configSchema, { io: "input" });
+  for (const key of path) {
+    if (typeof schema === "object") schema = schema.properties?.[String(key)] ?? schema.additionalProperties;
+  }
+  return typeof schema === "object" ? Object.keys(schema.properties ?? {}) : [];
+}
+
+/** Where the key at `path` stands, or the nearest thing around it. */
+function offsetOf(document: Document, path: Path): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,90 @@
+import { formatDuration, HOUR, LONGEST_TIMER_MS, MINUTE } from "../system/duration.ts";
+import { count } from "../system/text.ts";
+import type { Limits } from "./events.ts";
+import { Halt } from "./halt.ts";
+import type { RunState } from "./state.ts";
+
+export const DEFAULT_LIMITS: Limits = {
+  maxRounds: 10,
+  maxCost: 10,
+  maxTokens: null,
+  maxTime: 2 * HOUR,
+  timeout: 20 * MINUTE,
+  concurrency: 4,
+};
+
+/** Holds a run to its limits. Its clock runs only while some step does. */
+export class Budget {
+  private readonly timeIsUp = new AbortController();
+  private timer: NodeJS.Timeout | undefined;
+  private workedMs: number;
+  private busySince = 0;
+  private busySteps = 0;
+
+  constructor(private readonly state: RunState) {
+    this.workedMs = state.workMs;
+  }
+
+  /** Aborts when the time for work has run out. */
+  get signal(): AbortSignal {
+    return this.timeIsUp.signal;
+  }
+
+  get workMs(): number {
+    return Math.round(this.workedMs + (this.busySteps > 0 ? performance.now() - this.busySince : 0));
+  }
+
+  get remainingCostUsd(): number | undefined {
+    const { limits, usage } = this.state;
+    return limits.maxCost === null ? undefined : limits.maxCost - usage.knownCostUsd;
+  }
+
+  async spendTimeOn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const leftMs = this.state.limits.maxTime - this.workMs;
+    if (leftMs <= 0) throw this.outOfTime();
+    if (this.busySteps++ === 0) {
+      this.busySince = performance.now();
+      this.timer = setTimeout(() => this.timeIsUp.abort(this.outOfTime()), Math.min(leftMs, LONGEST_TIMER_MS));
+    }
+    try {
+      return await work();
+    } finally {
+      if (--this.busySteps === 0) {
+        this.workedMs += performance.now() - this.busySince;
+        clearTimeout(this.timer);
+      }
+    }
+  }
+
+  admitRound(round: number): void {
+    const { maxRounds } = this.state.limits;
+    if (round > maxRounds) throw exhausted(count(maxRounds, "round"), "--max-rounds", `${(round - 1) * 2}`);
+    this.admitCall();
+  }
+
+  admitCall(): void {
+    const { limits, usage } = this.state;
+    const tokens = usage.inputTokens + usage.outputTokens;
+    if (limits.maxTokens !== null && tokens >= limits.maxTokens) {
+      throw exhausted(count(limits.maxTokens, "token"), "--max-tokens", `${tokens * 2}`);
+    }
+    if ((this.remainingCostUsd ?? 1) <= 0) throw this.outOfMoney();
+    if (this.workMs >= limits.maxTime) throw this.outOfTime();
+  }
+
+  outOfMoney(): Halt {
+    const { limits, usage } = this.state;
+    const higher = 2 * Math.max(limits.maxCost ?? 0, usage.knownCostUsd);
+    return exhausted(`$${limits.maxCost}`, "--max-cost", `${Number(higher.toPrecision(2))}`);
+  }
+
+  private outOfTime(): Halt {
+    const { maxTime } = this.state.limits;
+    const higher = formatDuration(Math.max(2 * maxTime, MINUTE)).replaceAll(" ", "");
+    return exhausted(`${formatDuration(maxTime)} of work`, "--max-time", higher);
+  }
+}
+
+function exhausted(limit: string, flag: string, higher: string): Halt {
+  return new Halt({ status: "exhausted", reason: `The limit of ${limit} was reached.`, resumeWith: [flag, higher] });
+}

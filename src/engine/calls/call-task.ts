@@ -1,0 +1,121 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Access, AgentEvent, CallResult, Usage } from "../../agents/agent.ts";
+import type { Config } from "../../config/schema.ts";
+import { PawlError } from "../../system/errors.ts";
+import { oneLine } from "../../system/text.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import type { Work, Worktree } from "../../workspace/worktree.ts";
+import type { Task, TaskContext } from "../task.ts";
+import { configuredAgent, hasOwnEndpoint, type Player, pricesOf } from "./casting.ts";
+
+/** What is asked in a call, whoever answers it. */
+export interface Question {
+  role: string;
+  access: Access;
+  prompt: string;
+  schema: Record<string, unknown> | undefined;
+  webSearch: boolean;
+  /** The files that the agent finds. */
+  at: Snapshot;
+  /** For the commit of a write role's work. */
+  message: string;
+}
+
+export interface CallInput {
+  question: Question;
+  player: Player;
+  maxCostUsd: number | undefined;
+}
+
+export interface CallOutput {
+  result: CallResult;
+  /** What a write role left, also when its time or budget ran out first. */
+  work: Work | null;
+}
+
+/** Of a reply in prose the journal keeps the end. The whole is in `reply.md`. */
+const MAX_PROSE_LENGTH = 4000;
+
+/** One agent process playing one role. */
+export const callTask: Task<CallInput, CallOutput> = {
+  name: "call",
+  identity: ({ question }) => question,
+
+  async run(input, context) {
+    const { access, at, message } = input.question;
+    const worktree = await context.workspace.worktree("agent");
+    // A reader sees the commit, not what a builder left in ignored files.
+    if (access === "read") await worktree.reset(at.commit);
+    const problem = await worktree.lend(at.commit, context);
+    if (problem) throw new PawlError("surroundings", `The agent's worktree could not be prepared.\n${problem}`);
+
+    const result = await callAgent(input, worktree, context);
+    if (worktree.isGone) {
+      return {
+        result: {
+          kind: "failed",
+          usage: result.usage,
+          failure: { kind: "crash", message: "Its worktree was deleted." },
+        },
+        work: null,
+      };
+    }
+    if (access === "read") await worktree.reset(at.commit);
+    const leftWork = result.kind === "answered" || ["timeout", "budget"].includes(result.failure.kind);
+    const isWanted = access === "write" && leftWork && !context.signal.aborted;
+    return { result, work: isWanted ? await worktree.commit(at, message) : null };
+  },
+};
+
+async function callAgent(
+  { question, player, maxCostUsd }: CallInput,
+  worktree: Worktree,
+  context: TaskContext,
+): Promise<CallResult> {
+  const { config, workspace, timeoutMs, signal } = context;
+  const { kind, settings } = configuredAgent(config, player.agent, workspace.project.home);
+  const cwd = join(worktree.root, workspace.origin.subfolder);
+  mkdirSync(cwd, { recursive: true });
+  const folder = context.transcripts();
+
+  let doing = "starting";
+  let usage: Usage | undefined;
+  const show = (): void => context.showActivity(`${question.role}: ${doing}`, usage);
+  const onEvent = (event: AgentEvent): void => {
+    if (event.type === "usage") usage = priced(event.usage, config, player);
+    else doing = describe(event) || doing;
+    show();
+  };
+  show();
+  const request = { ...question, model: player.model, maxCostUsd, timeoutMs, cwd, folder, signal, onEvent };
+  const result = await kind.create(settings).call({ ...request, env: worktree.environment });
+
+  const settled = { ...result, usage: priced(result.usage, config, player) };
+  if (settled.kind === "failed") return settled;
+  if (existsSync(folder)) writeFileSync(join(folder, "reply.md"), settled.reply);
+  return question.schema ? settled : { ...settled, reply: settled.reply.trimEnd().slice(-MAX_PROSE_LENGTH) };
+}
+
+function describe(event: Exclude<AgentEvent, { type: "usage" }>): string {
+  switch (event.type) {
+    case "text":
+      return oneLine(event.text);
+    case "tool-call":
+      return oneLine(`${event.tool} ${event.detail}`);
+    case "command-failed":
+      return oneLine(`failed: ${event.command}`);
+  }
+}
+
+/** A CLI's own figure stands, unless it would be its vendor's price for another provider's model. */
+function priced(usage: Usage, config: Config, player: Player): Usage {
+  const prices = pricesOf(config, player);
+  const isReported = usage.costUsd !== null && !hasOwnEndpoint(config, player.agent);
+  if (!prices || isReported || usage.inputTokens + usage.outputTokens === 0) return usage;
+  const perMillion =
+    (usage.inputTokens - usage.cachedTokens) * prices.input +
+    usage.cachedTokens * (prices.cachedInput ?? prices.input) +
+    usage.outputTokens * prices.output;
+  return { ...usage, costUsd: perMillion / 1e6, estimated: true };
+}

@@ -1,0 +1,159 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import type { z } from "zod";
+import type { Failure, FailureKind } from "../../agents/agent.ts";
+import { clip, oneLine } from "../../system/text.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import type { Work } from "../../workspace/worktree.ts";
+import { Halt } from "../halt.ts";
+import type { Recorder } from "../recorder.ts";
+import type { Steps } from "../steps.ts";
+import { type CallOutput, callTask, type Question } from "./call-task.ts";
+import { playersOf } from "./casting.ts";
+import repairBrief from "./repair.md";
+import { jsonSchemaOf, readReply } from "./reply.ts";
+import { type AnyRole, type Role, render } from "./role.ts";
+import { Roster } from "./roster.ts";
+
+/** What a write role did. */
+export interface Delivery {
+  /** The end of its reply. */
+  reply: string;
+  work: Work;
+  /** Why it did not get to finish, if it did not. */
+  cutShort: "timeout" | "budget" | undefined;
+}
+
+/** How often one call may fail in each way before the run does. */
+const TOLERANCE: Record<FailureKind, number> = {
+  setup: 1,
+  login: 1,
+  budget: 1,
+  timeout: 2,
+  "context-too-long": 2,
+  crash: 3,
+  overload: 10,
+  "usage-limit": 100,
+};
+
+/** Gets a role's answer: chooses the agent, waits out limits, retries outages and repairs invalid replies. */
+export class Caller {
+  private readonly roster: Roster;
+  /** A call that waits for a slot meets the limits as they are when it gets one. */
+  private readonly slot: LimitFunction;
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly steps: Steps,
+    private readonly signal: AbortSignal,
+  ) {
+    this.roster = new Roster(recorder, signal);
+    this.slot = pLimit(recorder.state.limits.concurrency);
+  }
+
+  async build<Facts extends object>(
+    key: string,
+    role: Role<Facts>,
+    facts: Facts,
+    at: Snapshot,
+    message: string,
+  ): Promise<Delivery> {
+    const question = { ...this.question(role, facts, at), message };
+    const failures: Failure[] = [];
+    for (let attempt = 1; ; attempt++) {
+      const { result, work, isNew } = await this.call(`${key}/${attempt}`, role, question);
+      if (work && result.kind === "answered") return { reply: result.reply, work, cutShort: undefined };
+      if (result.kind !== "failed") throw new Error(`${role.name} is not a write role.`);
+      if (work) return { reply: "", work, cutShort: result.failure.kind === "budget" ? "budget" : "timeout" };
+      if (isNew) this.tolerate(role, failures, result.failure);
+    }
+  }
+
+  async ask<Facts extends object, Value>(
+    key: string,
+    role: Role<Facts>,
+    facts: Facts,
+    at: Snapshot,
+    schema: z.ZodType<Value>,
+  ): Promise<Value> {
+    const first = { ...this.question(role, facts, at), schema: jsonSchemaOf(schema) };
+    const failures: Failure[] = [];
+    let question = first;
+    let invalidReplies = 0;
+    for (let attempt = 1; ; attempt++) {
+      const { result, isNew } = await this.call(`${key}/${attempt}`, role, question);
+      if (result.kind === "failed") {
+        if (isNew) this.tolerate(role, failures, result.failure);
+        continue;
+      }
+      const reading = readReply(result.reply, schema);
+      if (reading.valid) return reading.value;
+      if (isNew && ++invalidReplies > 1) {
+        const reason = `The ${role.name} gave no valid reply, even when asked to repair it. ${oneLine(reading.problem)}`;
+        throw new Halt({ status: "failed", reason, resumeWith: [] });
+      }
+      const repair = { reply: clip(result.reply, 4000), problem: reading.problem };
+      question = { ...first, prompt: render({ instructions: first.prompt.trim(), brief: repairBrief }, repair) };
+    }
+  }
+
+  private question<Facts extends object>(role: Role<Facts>, facts: Facts, { commit, tree }: Snapshot): Question {
+    const prompt = this.recorder.state.charter.prompts[role.name];
+    if (!prompt) throw new Error(`The loop does not declare the role "${role.name}".`);
+    const { name, access, webSearch = false } = role;
+    return {
+      role: name,
+      access,
+      prompt: render(prompt, facts),
+      schema: undefined,
+      webSearch,
+      at: { commit, tree },
+      message: "",
+    };
+  }
+
+  /** A failure from before a resume is not held against the agent: the person may have mended its cause. */
+  private async call(key: string, role: AnyRole, question: Question): Promise<CallOutput & { isNew: boolean }> {
+    const { recorder, steps, roster } = this;
+    if (steps.hasFinished(key)) {
+      const output = await steps.take(key, callTask, {
+        question,
+        player: { agent: "", model: undefined },
+        maxCostUsd: undefined,
+      });
+      return { ...output, isNew: false };
+    }
+    return this.slot(async () => {
+      recorder.budget.admitCall();
+      const player = await roster.next(playersOf(recorder.state.charter.config, role, recorder.records.project.home));
+      const call = { key, role: role.name, agent: player.agent };
+      recorder.record({ type: "call-started", ...call, model: player.model });
+      const input = { question, player, maxCostUsd: recorder.budget.remainingCostUsd };
+      const output = await steps.take(key, callTask, input, ({ result }) => {
+        const { usage, withoutWebSearch } = result;
+        const own =
+          result.kind === "failed"
+            ? { kind: result.failure.kind, message: oneLine(result.failure.message, 500) }
+            : undefined;
+        const failure = own && this.signal.aborted ? { kind: "interrupted" as const, message: "" } : own;
+        recorder.record({ type: "call-finished", ...call, usage, failure, withoutWebSearch });
+      });
+
+      const { result } = output;
+      if (result.kind === "answered") roster.answered(player.agent);
+      if (result.kind === "answered" && result.restUntil)
+        roster.rest(player.agent, { kind: "usage-limit", resetsAt: result.restUntil });
+      if (result.kind === "failed" && ["usage-limit", "overload"].includes(result.failure.kind))
+        roster.rest(player.agent, result.failure);
+      return { ...output, isNew: true };
+    });
+  }
+
+  private tolerate(role: AnyRole, earlier: Failure[], failure: Failure): void {
+    if (failure.kind === "budget") throw this.recorder.budget.outOfMoney();
+    earlier.push(failure);
+    const times = earlier.filter(({ kind }) => kind === failure.kind).length;
+    if (times < TOLERANCE[failure.kind]) return;
+    const reason = `The ${role.name}'s call failed${times > 1 ? ` ${times} times` : ""} (${failure.kind}): ${oneLine(failure.message, 500)}`;
+    throw new Halt({ status: "failed", reason, hint: failure.hint, resumeWith: [] });
+  }
+}

@@ -1,0 +1,118 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { closest } from "fastest-levenshtein";
+import which from "which";
+import type { AgentKind, AgentSettings } from "../../agents/kind.ts";
+import { AGENT_KINDS } from "../../agents/kinds.ts";
+import type { Config, Prices } from "../../config/schema.ts";
+import { PawlError } from "../../system/errors.ts";
+import type { AnyRole } from "./role.ts";
+
+/** An agent of the config, ready to be created. */
+export interface ConfiguredAgent {
+  name: string;
+  kind: AgentKind;
+  settings: AgentSettings;
+}
+
+/** Who may play a role. */
+export interface Player {
+  agent: string;
+  model: string | undefined;
+}
+
+export function installedAgent(): string | undefined {
+  return AGENT_KINDS.find(({ cli }) => cli && which.sync(cli.program, { nothrow: true }))?.type;
+}
+
+/** The one that the config names, else the first that is installed, else the first that the config defines. */
+export function defaultAgent(config: Config): string {
+  const name = config.agent ?? installedAgent() ?? Object.keys(config.agents)[0];
+  if (name !== undefined) return name;
+  const choices = AGENT_KINDS.flatMap(({ cli }) => (cli ? [`  ${cli.title}: ${cli.installCommand}`] : []));
+  const hint = ["Install one, or define your own under `agents:` in pawl.yaml.", ...choices].join("\n");
+  throw new PawlError("surroundings", "No coding agent was found on the PATH.", hint);
+}
+
+export function configuredAgent(config: Config, name: string, projectHome: string): ConfiguredAgent {
+  const entry = Object.hasOwn(config.agents, name) ? config.agents[name] : undefined;
+  const kind = kindOf(config, name);
+  const command = entry?.command ?? (kind.cli && [kind.cli.program]);
+  if (!command) throw new PawlError("usage", `Agent "${name}" needs a \`command\` under \`agents:\` in pawl.yaml.`);
+  const fill = (text: string): string => withVariables(text, name);
+  const sandbox = entry?.sandbox ?? config.sandbox ?? false;
+  if (sandbox && !kind.hasSandbox) {
+    throw new PawlError(
+      "usage",
+      `\`sandbox: true\` is set, but agent "${name}" has no sandbox.`,
+      "Choose another agent.",
+    );
+  }
+  return {
+    name,
+    kind,
+    settings: {
+      command: command.map(fill).map((word, index) => ownFile(word, index, projectHome)),
+      args: (entry?.args ?? []).map(fill),
+      env: Object.fromEntries(Object.entries(entry?.env ?? {}).map(([variable, value]) => [variable, fill(value)])),
+      sandbox,
+      allowOverage: entry?.allowOverage ?? config.allowOverage ?? false,
+    },
+  };
+}
+
+/** The first choice for a role, then its fallbacks. */
+export function playersOf(config: Config, role: AnyRole, projectHome: string): Player[] {
+  const casting = config.roles[role.name] ?? config.roles[role.name.split(":")[0] ?? ""];
+  const main = defaultAgent(config);
+  const first = casting?.agent ?? main;
+  return [...new Set([first, ...config.fallback])].map((agent) => {
+    const { kind, settings } = configuredAgent(config, agent, projectHome);
+    const usual = (agent === main ? config.model : undefined) ?? config.agents[agent]?.model;
+    // Another provider behind a known CLI has none of that CLI's models.
+    const small = usual && hasOwnEndpoint(config, agent) ? undefined : kind.smallModel?.(settings);
+    return {
+      agent,
+      model: (agent === first ? casting?.model : undefined) ?? (role.small ? small : undefined) ?? usual,
+    };
+  });
+}
+
+export function pricesOf(config: Config, { agent, model }: Player): Prices | undefined {
+  return config.prices[model ?? agent] ?? config.agents[agent]?.prices ?? config.prices[agent];
+}
+
+export function hasOwnEndpoint(config: Config, agent: string): boolean {
+  return Object.keys(config.agents[agent]?.env ?? {}).some((variable) => variable.endsWith("BASE_URL"));
+}
+
+function kindOf(config: Config, name: string): AgentKind {
+  const isDefined = Object.hasOwn(config.agents, name);
+  const type = config.agents[name]?.type ?? name;
+  const kind = AGENT_KINDS.find((known) => known.type === type);
+  if (kind) return kind;
+  const types = AGENT_KINDS.map((known) => known.type);
+  if (isDefined)
+    throw new PawlError("usage", `Agent "${name}" in pawl.yaml needs a \`type\`, one of: ${types.join(", ")}.`);
+  const names = [...AGENT_KINDS.filter(({ cli }) => cli).map((known) => known.type), ...Object.keys(config.agents)];
+  throw new PawlError(
+    "usage",
+    `There is no agent "${name}". The nearest is "${closest(name, names)}".`,
+    `Known: ${names.join(", ")}.`,
+  );
+}
+
+/** Filled in at each call, so that no key is ever written to a run's records. */
+function withVariables(text: string, agent: string): string {
+  return text.replace(/\$\{(\w+)\}/g, (_, variable: string) => {
+    const value = process.env[variable];
+    if (value !== undefined) return value;
+    throw new PawlError("usage", `Agent "${agent}" in pawl.yaml needs the variable ${variable}, which is not set.`);
+  });
+}
+
+/** An agent's own script is run from the person's folder, where a builder's edits do not reach the judge. */
+function ownFile(word: string, index: number, projectHome: string): string {
+  const looksLikeFile = index === 0 ? word.includes("/") : /\.\w+$/.test(word);
+  return looksLikeFile && existsSync(resolve(projectHome, word)) ? resolve(projectHome, word) : word;
+}

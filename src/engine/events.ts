@@ -1,0 +1,114 @@
+import type { FailureKind, Usage } from "../agents/agent.ts";
+import type { Tampering } from "../checks/guard/guard.ts";
+import type { Standing } from "../checks/standing.ts";
+import type { Config } from "../config/schema.ts";
+import type { Origin } from "../workspace/workspace.ts";
+
+export interface Limits {
+  maxRounds: number;
+  maxCost: number | null;
+  maxTokens: number | null;
+  /** Milliseconds of work: waiting for a usage limit, and the time between a stop and a resume, are free. */
+  maxTime: number;
+  /** Milliseconds for one call or check. */
+  timeout: number;
+  concurrency: number;
+}
+
+export type Status = "done" | "exhausted" | "stalled" | "blocked" | "failed" | "stopped";
+
+/** How a run ends. */
+export interface Outcome {
+  status: Status;
+  reason: string;
+  /** What the person can do about it. */
+  hint?: string;
+  /** The flags with which `pawl resume` would get further. */
+  resumeWith?: string[];
+}
+
+/** All that a run goes by. It is copied into the journal, so that nothing edited later can change the rules. */
+export interface Charter {
+  run: string;
+  loop: string;
+  objective: string;
+  /** The loop's own options. */
+  input: unknown;
+  config: Config;
+  limits: Limits;
+  /** The agents whose cost is unknown, so that no limit on cost holds them. */
+  unpriced: string[];
+  /** By role. */
+  prompts: Record<string, Prompt>;
+  lessons: string;
+  origin: Origin;
+}
+
+export interface Prompt {
+  /** Plain text, which a project may replace. */
+  instructions: string;
+  /** A template for the facts of one call. */
+  brief: string;
+}
+
+/** What the person has said since the run began. */
+export interface Steering {
+  notes: string[];
+  unprotect: string[];
+}
+
+/** What a loop tells the views. The engine records each once, however often the run is replayed. */
+export type Report =
+  | { type: "round-started"; round: number }
+  | { type: "baseline"; standing: Standing }
+  | {
+      type: "attempt";
+      verdict: "kept" | "unchanged" | "rolled-back";
+      commit: string;
+      /** Where an attempt that was rolled back is kept. */
+      ref?: string;
+      /** Of the attempt itself. */
+      standing: Standing;
+      broke: string[];
+      undone: Tampering[];
+      flaky: string[];
+    }
+  | { type: "checkpoint"; commit: string; standing: Standing }
+  | { type: "judged"; done: boolean; missing: string[] }
+  | { type: "notice"; level: "info" | "warning"; text: string };
+
+export type RunEvent =
+  | ({ type: "run-started"; version: number } & Charter)
+  | { type: "run-resumed"; limits: Limits }
+  | { type: "step-finished"; key: string; task: string; inputHash: string; output: unknown }
+  | { type: "call-started"; key: string; role: string; agent: string; model?: string }
+  | {
+      type: "call-finished";
+      key: string;
+      role: string;
+      agent: string;
+      usage: Usage;
+      failure?: { kind: FailureKind | "interrupted"; message: string };
+      withoutWebSearch?: boolean;
+    }
+  | { type: "waiting"; agent: string; until: number; reason: string }
+  | ({ type: "steered"; key: string; files: string[] } & Steering)
+  | (Report & { key: string })
+  | ({ type: "run-finished"; fields: Record<string, unknown> } & Outcome)
+  | { type: "run-applied"; commit: string };
+
+/** An event as the journal holds it. */
+export type Entry = RunEvent & {
+  /** ISO time. */
+  at: string;
+  /** How long the run had worked by then. */
+  workMs: number;
+};
+
+/** What is going on this moment. Shown live, never recorded. */
+export interface Activity {
+  key: string;
+  /** None once the step is over. */
+  text: string | undefined;
+  usage?: Usage;
+}

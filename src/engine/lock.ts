@@ -1,0 +1,98 @@
+import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { hasCode, PawlError } from "../system/errors.ts";
+import { listFolder } from "../system/files.ts";
+import { processTable } from "../system/process-table.ts";
+import { endOrphans, OWNER_MARK } from "../system/process-tree.ts";
+import { parseJson } from "../system/text.ts";
+import type { Records } from "./records.ts";
+
+/**
+ * Each process that drives a run leaves a numbered claim, and the highest holds the run for as long as its process
+ * lives. A number can be taken only once, so two who find the holder dead cannot both succeed it. A lock that goes
+ * stale with time would be lost by a laptop that sleeps, and would make a resume after a crash wait.
+ */
+const claim = z.object({
+  pid: z.int().positive(),
+  birth: z.string().optional(),
+  mark: z.string(),
+  released: z.boolean(),
+});
+type Claim = z.output<typeof claim>;
+
+export class Lock {
+  private constructor(
+    private readonly records: Records,
+    private readonly number: number,
+  ) {}
+
+  /** Also ends whatever an earlier holder left running. */
+  static async take(records: Records): Promise<Lock> {
+    for (;;) {
+      const { number, holder } = lastClaim(records);
+      if (holder && isLive(holder)) {
+        const hint = `Wait for it, or stop it with \`pawl stop ${records.run}\`.`;
+        throw new PawlError("usage", `Run ${records.run} is being driven by process ${holder.pid}.`, hint);
+      }
+      const lock = new Lock(records, number + 1);
+      if (!lock.claim()) continue;
+      if (holder && !holder.released) await endOrphans(holder.mark);
+      return lock;
+    }
+  }
+
+  /** Says whether the number was free. Calling it again restores a claim that something has deleted. */
+  claim(): boolean {
+    const draft = join(this.records.folder, `claim-${OWNER_MARK}`);
+    mkdirSync(claimsFolder(this.records), { recursive: true });
+    writeFileSync(draft, ownClaim({ released: false }));
+    try {
+      // Unlike an exclusive write, a link shows the whole content or nothing.
+      linkSync(draft, this.path);
+      return true;
+    } catch (error) {
+      if (hasCode(error, "EEXIST")) return false;
+      throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+
+  release(): void {
+    writeFileSync(this.path, ownClaim({ released: true }));
+  }
+
+  private get path(): string {
+    return join(claimsFolder(this.records), String(this.number));
+  }
+}
+
+/** The id of the process that drives the run now, if one does. */
+export function driverOf(records: Records): number | undefined {
+  const { holder } = lastClaim(records);
+  return holder && isLive(holder) ? holder.pid : undefined;
+}
+
+function lastClaim(records: Records): { number: number; holder: Claim | undefined } {
+  const number = Math.max(0, ...listFolder(claimsFolder(records)).map(Number).filter(Number.isInteger));
+  const text = number > 0 ? readFileSync(join(claimsFolder(records), String(number)), "utf8") : "";
+  return { number, holder: claim.safeParse(parseJson(text)).data };
+}
+
+function isLive({ pid, birth, released }: Claim): boolean {
+  return !released && birth !== undefined && processTable.entry(pid)?.birth === birth;
+}
+
+function ownClaim({ released }: { released: boolean }): string {
+  return JSON.stringify({
+    pid: process.pid,
+    birth: processTable.entry(process.pid)?.birth,
+    mark: OWNER_MARK,
+    released,
+  });
+}
+
+function claimsFolder(records: Records): string {
+  return join(records.folder, "drivers");
+}

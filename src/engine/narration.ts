@@ -1,0 +1,161 @@
+import type { Standing } from "../checks/standing.ts";
+import { formatDuration } from "../system/duration.ts";
+import { count, listSome, oneLine, shellWord } from "../system/text.ts";
+import type { Entry, Limits } from "./events.ts";
+import { hasUnappliedWork, type RunState, type Spending } from "./state.ts";
+
+/** One sentence of a run's story. Its text is a single printable line. */
+export interface Line {
+  tone: "heading" | "plain" | "good" | "bad" | "warning";
+  text: string;
+}
+
+type Sentence = [Line["tone"], string];
+
+const MAX_LINES = 10;
+
+/** What an entry tells a person; most tell nothing. The terminal, `pawl show` and the report all read from this. */
+export function narrate(entry: Entry): Line[] {
+  return sentences(entry).map(([tone, text]) => ({ tone, text: oneLine(text, 600) }));
+}
+
+function sentences(entry: Entry): Sentence[] {
+  switch (entry.type) {
+    case "run-started":
+      return [
+        ["heading", `pawl ${entry.loop}: ${oneLine(entry.objective, 100)}`],
+        ["plain", `Run ${entry.run}, with agent ${entry.config.agent}`],
+        ["plain", describeLimits(entry.limits, entry.unpriced)],
+      ];
+    case "run-resumed":
+      return [
+        ["heading", "Resumed"],
+        ["plain", describeLimits(entry.limits, [])],
+      ];
+    case "baseline":
+      if (entry.standing.checks.total === 0) return [["warning", "There are no checks, so nothing will be tested."]];
+      return [["heading", `Baseline: ${describeStanding(entry.standing)}`], ...failing(entry.standing)];
+    case "round-started":
+      return [["heading", `Round ${entry.round}`]];
+    case "steered":
+      return [
+        ...entry.notes.map((note): Sentence => ["plain", `Your note: ${note}`]),
+        ...entry.unprotect.map((glob): Sentence => ["plain", `No longer protected: ${glob}`]),
+      ];
+    case "call-finished": {
+      const { role, agent, failure, withoutWebSearch } = entry;
+      if (!failure)
+        return withoutWebSearch ? [["warning", `The ${role} ran without web search, which ${agent} lacks.`]] : [];
+      return failure.kind === "interrupted"
+        ? []
+        : [["warning", `The ${role} (${agent}) failed, ${failure.kind}: ${failure.message}`]];
+    }
+    case "waiting": {
+      const wait = formatDuration(entry.until - Date.parse(entry.at));
+      return [
+        ["warning", `Waiting ${wait}, until ${new Date(entry.until).toLocaleTimeString("en-GB")}: ${entry.reason}.`],
+      ];
+    }
+    case "attempt":
+      return [
+        ...entry.undone
+          .slice(0, MAX_LINES)
+          .map(({ path, offence }): Sentence => ["warning", `Tampering undone: ${path} ${offence}.`]),
+        ...(entry.flaky.length > 0
+          ? [["warning", `Flaky, not broken: ${listSome(entry.flaky)}.`] satisfies Sentence]
+          : []),
+        ...verdictOf(entry),
+      ];
+    case "judged":
+      if (entry.done) return [["good", "The judge found the objective met."]];
+      return entry.missing.slice(0, MAX_LINES).map((missing) => ["bad", `The judge found missing: ${missing}`]);
+    case "notice":
+      return [[entry.level === "info" ? "plain" : "warning", entry.text]];
+    default:
+      return [];
+  }
+}
+
+function verdictOf({ verdict, commit, ref, standing, broke }: Extract<Entry, { type: "attempt" }>): Sentence[] {
+  const checks = standing.checks.total > 0 ? `: ${describeStanding(standing)}` : "";
+  switch (verdict) {
+    case "kept":
+      return [["good", `Kept ${commit.slice(0, 7)}${checks}`], ...failing(standing)];
+    case "unchanged":
+      return [["plain", `Nothing changed${checks}`]];
+    case "rolled-back":
+      return [
+        ["bad", `Rolled back: ${listSome(broke, 3)}.`],
+        ["plain", `The attempt is kept as ${ref}`],
+      ];
+  }
+}
+
+function failing({ failures }: Standing): Sentence[] {
+  const lines = failures.slice(0, MAX_LINES).map((failure) => `fails: ${failure}`);
+  if (failures.length > MAX_LINES) lines.push(`and ${failures.length - MAX_LINES} more`);
+  return lines.map((text) => ["plain", text]);
+}
+
+function describeLimits({ maxRounds, maxTime, maxCost, maxTokens, timeout }: Limits, unpriced: string[]): string {
+  const cost =
+    unpriced.length > 0 ? `$${maxCost} where the cost is known (not for ${unpriced.join(", ")})` : `$${maxCost}`;
+  const parts = [
+    count(maxRounds, "round"),
+    `${formatDuration(maxTime)} of work`,
+    maxCost !== null && cost,
+    maxTokens !== null && count(maxTokens, "token"),
+  ];
+  return `Limits: ${parts.filter(Boolean).join(", ")}; ${formatDuration(timeout)} a call or check`;
+}
+
+export function describeStanding({ checks, tests }: Standing): string {
+  const ofTests = tests ? `, ${tests.passed}/${tests.total} tests pass` : "";
+  return `${checks.holding}/${checks.total} checks hold${ofTests}`;
+}
+
+export function describeCost({ costUsd, knownCostUsd, estimated }: Spending): string {
+  const dollars = `${estimated ? "about " : ""}$${knownCostUsd.toFixed(knownCostUsd > 0 && knownCostUsd < 0.1 ? 4 : 2)}`;
+  if (costUsd !== null) return dollars;
+  return knownCostUsd > 0 ? `at least ${dollars}` : "cost unknown";
+}
+
+/** `2 rounds · 3 calls · 1m 5s · 12,000 tokens · $0.12` */
+export function describeEffort({ rounds, calls, workMs, usage }: RunState): string {
+  const tokens = usage.inputTokens + usage.outputTokens;
+  const parts = [
+    count(rounds, "round"),
+    count(calls, "call"),
+    formatDuration(workMs),
+    tokens > 0 && count(tokens, "token"),
+    describeCost(usage),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+export interface NextCommand {
+  command: string;
+  purpose: string;
+}
+
+export function nextCommands(state: RunState): NextCommand[] {
+  const { charter, ending, checkpoint } = state;
+  const { run, origin } = charter;
+  const { status = "stopped", resumeWith = ending ? undefined : [] } = ending ?? {};
+  const git = origin.ownRepository ? `git --git-dir ${shellWord(origin.ownRepository)}` : "git";
+  const resume = ["pawl", "resume", ...(resumeWith ?? []).map(shellWord), run].join(" ");
+  const steer = `pawl steer "what to do differently" ${run} && pawl resume ${run}`;
+  const range = `${origin.base.commit.slice(0, 10)} ${checkpoint.slice(0, 10)}`;
+  return [
+    ...(status === "done" ? [] : [{ command: resumeWith ? resume : steer, purpose: "go on" }]),
+    ...(hasUnappliedWork(state)
+      ? [
+          { command: `${git} diff ${range}`, purpose: "see the changes" },
+          {
+            command: `pawl apply ${run}`,
+            purpose: status === "done" ? "bring them into your files" : "take the unfinished work",
+          },
+        ]
+      : [{ command: `pawl clean ${run}`, purpose: "remove the worktree" }]),
+  ];
+}

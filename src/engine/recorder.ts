@@ -1,0 +1,47 @@
+import { Budget } from "./budget.ts";
+import type { Entry, RunEvent } from "./events.ts";
+import type { Journal } from "./journal.ts";
+import type { Lock } from "./lock.ts";
+import type { Records } from "./records.ts";
+import { advance, type RunState } from "./state.ts";
+
+/** Losing one of these to a power cut would cost a call or a result. Syncing one also syncs all before it. */
+function isPrecious(event: RunEvent): boolean {
+  return event.type === "step-finished" ? event.task === "call" : event.type.startsWith("run-");
+}
+
+/** The one writer of a run's journal, which keeps its state and its viewer in step with it. */
+export class Recorder {
+  readonly budget: Budget;
+
+  constructor(
+    readonly records: Records,
+    private readonly journal: Journal,
+    private readonly lock: Lock,
+    readonly state: RunState,
+    private readonly onEntry: (entry: Entry, state: RunState) => void,
+  ) {
+    this.budget = new Budget(state);
+  }
+
+  get entries(): readonly Entry[] {
+    return this.journal.entries;
+  }
+
+  record(event: RunEvent): void {
+    if (this.journal.repair()) {
+      this.records.create();
+      this.lock.claim();
+      const text = "Something changed this run's records while it worked. pawl has put its journal back.";
+      this.append({ type: "notice", key: `repair/${this.entries.length}`, level: "warning", text });
+    }
+    this.append(event);
+  }
+
+  private append(event: RunEvent): void {
+    const entry = { ...event, at: new Date().toISOString(), workMs: this.budget.workMs };
+    this.journal.append(entry, { sync: isPrecious(event) });
+    advance(this.state, entry);
+    this.onEntry(entry, this.state);
+  }
+}

@@ -1,0 +1,65 @@
+import { randomInt } from "node:crypto";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { PawlError } from "../system/errors.ts";
+import { listFolder } from "../system/files.ts";
+import { listSome } from "../system/text.ts";
+import type { Project } from "../workspace/project.ts";
+
+/** Where one run's records are, in `.pawl/runs/`. */
+export class Records {
+  readonly folder: string;
+  readonly journal: string;
+  readonly report: string;
+
+  constructor(
+    readonly project: Project,
+    readonly run: string,
+  ) {
+    this.folder = join(runsFolder(project), run);
+    this.journal = join(this.folder, "journal.jsonl");
+    this.report = join(this.folder, "report.md");
+  }
+
+  /** Ids sort by their start, and their last characters are enough to name one. */
+  static forNewRun(project: Project): Records {
+    const [date, time, ms] = new Date().toISOString().replace(/[-:Z]/g, "").split(/[T.]/);
+    const salt = randomInt(36 ** 2)
+      .toString(36)
+      .padStart(2, "0");
+    return new Records(project, `${date}-${time}-${ms}${salt}`);
+  }
+
+  /** Oldest first. */
+  static all(project: Project): Records[] {
+    return listFolder(runsFolder(project))
+      .map((run) => new Records(project, run))
+      .filter(({ journal }) => existsSync(journal));
+  }
+
+  /** The run with this id, or with an id that starts or ends so; the newest without one. */
+  static find(project: Project, id: string | undefined): Records {
+    const all = Records.all(project);
+    const found = id === undefined ? all.slice(-1) : all.filter(({ run }) => run.startsWith(id) || run.endsWith(id));
+    if (found.length > 1)
+      throw new PawlError("usage", `"${id}" fits ${listSome(found.map(({ run }) => run))}.`, "Give more of the id.");
+    if (found[0]) return found[0];
+    if (all.length > 0)
+      throw new PawlError("usage", `There is no run "${id}" in ${project.home}.`, "`pawl runs` lists them.");
+    throw new PawlError("usage", `There is no run in ${project.home} yet.`, 'Start one with `pawl goal "…"`.');
+  }
+
+  create(): void {
+    mkdirSync(this.folder, { recursive: true });
+    writeFileSync(join(runsFolder(this.project), ".gitignore"), "*\n");
+  }
+
+  /** A step's own folder, for its prompt and output. */
+  transcripts(key: string): string {
+    return join(this.folder, "transcripts", key.replace(/[^\w.-]+/g, "-"));
+  }
+}
+
+function runsFolder(project: Project): string {
+  return join(project.home, ".pawl", "runs");
+}

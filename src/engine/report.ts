@@ -1,0 +1,32 @@
+import { fenced, oneLine, printable } from "../system/text.ts";
+import type { Entry } from "./events.ts";
+import { describeEffort, narrate, nextCommands } from "./narration.ts";
+import type { RunState } from "./state.ts";
+
+/** The text of `report.md`. */
+export function reportOf(state: RunState, entries: readonly Entry[]): string {
+  const { charter, ending, checkpoint } = state;
+  const story = entries
+    .flatMap(narrate)
+    .slice(1)
+    .map(({ tone, text }) => (tone === "heading" ? `\n### ${escaped(text)}\n` : `- ${escaped(text)}`));
+  const next = nextCommands(state).map(({ command, purpose }) => `${command}  # ${purpose}`);
+  const sections = [
+    `# pawl ${charter.loop}: ${ending?.status}`,
+    escaped(oneLine(ending?.reason ?? "", 2000)),
+    ending?.hint && escaped(oneLine(ending.hint, 2000)),
+    `${describeEffort(state)}. Branch \`${charter.origin.branch}\`, at \`${checkpoint}\`.`,
+    "## Objective",
+    fenced(printable(charter.objective)),
+    "## Next",
+    fenced(next.join("\n"), "sh"),
+    "## What happened",
+    story.join("\n").replaceAll("\n\n\n", "\n\n"),
+  ];
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** Agents' words must not become links, images or HTML in a viewer. */
+function escaped(text: string): string {
+  return text.replace(/[\\`*<[\]]|(?<!\w)_/g, "\\$&");
+}

@@ -1,0 +1,42 @@
+import type { Status } from "./events.ts";
+import { nextCommands } from "./narration.ts";
+import type { RunState } from "./state.ts";
+
+export const EXIT_CODES: Record<Status, number> = {
+  done: 0,
+  exhausted: 1,
+  stalled: 1,
+  blocked: 1,
+  failed: 3,
+  stopped: 130,
+};
+
+/** A run that has not ended is either being driven or has lost its driver. */
+export function statusOf({ ending }: RunState, isDriven: boolean): Status | "running" | "interrupted" {
+  return ending?.status ?? (isDriven ? "running" : "interrupted");
+}
+
+/** The object that `--json` prints. */
+export function resultOf(state: RunState, isDriven = false): Record<string, unknown> {
+  const { charter, ending, usage } = state;
+  return {
+    run: charter.run,
+    loop: charter.loop,
+    status: statusOf(state, isDriven),
+    reason: ending?.reason ?? null,
+    hint: ending?.hint,
+    objective: charter.objective,
+    startedAt: state.startedAt,
+    rounds: state.rounds,
+    calls: state.calls,
+    branch: charter.origin.branch,
+    base: charter.origin.base.commit,
+    commit: state.checkpoint,
+    workMs: state.workMs,
+    usage,
+    checks: state.standing ?? null,
+    flaky: [...state.flaky],
+    next: isDriven ? [] : nextCommands(state).map(({ command }) => command),
+    ...ending?.fields,
+  };
+}

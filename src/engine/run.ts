@@ -1,0 +1,99 @@
+import type { z } from "zod";
+import type { Snapshot } from "../workspace/history.ts";
+import { Caller, type Delivery } from "./calls/caller.ts";
+import type { AnyRole, Role } from "./calls/role.ts";
+import type { Charter, Outcome, Report, Steering } from "./events.ts";
+import { unreadNotes } from "./inbox.ts";
+import type { Recorder } from "./recorder.ts";
+import type { Steps } from "./steps.ts";
+import type { AnyTask, Task } from "./task.ts";
+
+/**
+ * A policy. On a resume its function runs again from the top, and finished steps return what they returned before.
+ * So it must do all that has effects, or depends on time or chance, through the `Run`.
+ */
+export interface Loop<Input> {
+  name: string;
+  roles(input: Input): AnyRole[];
+  tasks: AnyTask[];
+  run(run: Run, input: Input): Promise<Outcome>;
+}
+
+/** What a loop works with. Every `key` names one place in the run, such as `round/3/build`. */
+export class Run {
+  /** The loop's own part of the result, kept up to date so that it is there however the run ends. */
+  fields: Record<string, unknown> = {};
+  private readonly caller: Caller;
+  private readonly reported = new Set<string>();
+  private readonly steered = new Map<string, Steering>();
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly steps: Steps,
+    signal: AbortSignal,
+    /** What this resume unprotects, until the loop takes it. */
+    private readonly unprotect: string[],
+  ) {
+    this.caller = new Caller(recorder, steps, signal);
+    for (const entry of recorder.entries) {
+      if (entry.type === "steered") this.steered.set(entry.key, entry);
+      else if ("key" in entry) this.reported.add(`${entry.type} ${entry.key}`);
+    }
+  }
+
+  get charter(): Charter {
+    return this.recorder.state.charter;
+  }
+
+  step<Input, Output>(key: string, task: Task<Input, Output>, input: Input): Promise<Output> {
+    return this.steps.take(key, task, input);
+  }
+
+  /** Calls a write role on the files of `at`, and commits what it leaves. */
+  build<Facts extends object>(
+    key: string,
+    role: Role<Facts>,
+    facts: Facts,
+    at: Snapshot,
+    message: string,
+  ): Promise<Delivery> {
+    return this.caller.build(key, role, facts, at, message);
+  }
+
+  /** Calls a read role on the files of `at`, for a reply that fits `schema`. */
+  ask<Facts extends object, Value>(
+    key: string,
+    role: Role<Facts>,
+    facts: Facts,
+    at: Snapshot,
+    schema: z.ZodType<Value>,
+  ): Promise<Value> {
+    return this.caller.ask(key, role, facts, at, schema);
+  }
+
+  /** Ends the run as `exhausted` instead, if the limits allow no further round. */
+  startRound(round: number): void {
+    if (!this.steps.isReplaying) this.recorder.budget.admitRound(round);
+    this.report(`round/${round}`, { type: "round-started", round });
+  }
+
+  report(key: string, report: Report): void {
+    if (this.reported.has(`${report.type} ${key}`)) return;
+    this.reported.add(`${report.type} ${key}`);
+    this.recorder.record({ ...report, key });
+  }
+
+  /** What the person has said since this was last asked, if anything. A replay hears it at the same place. */
+  steering(key: string): Steering | undefined {
+    const earlier = this.steered.get(key) ?? { notes: [], unprotect: [] };
+    const notes = this.steps.isReplaying ? [] : unreadNotes(this.recorder.records, this.recorder.entries);
+    const unprotect = this.steps.isReplaying ? [] : this.unprotect.splice(0);
+    if (notes.length + unprotect.length === 0) return this.steered.get(key);
+    const steering = {
+      notes: [...earlier.notes, ...notes.map(({ text }) => text)],
+      unprotect: [...earlier.unprotect, ...unprotect],
+    };
+    this.recorder.record({ type: "steered", key, files: notes.map(({ file }) => file), ...steering });
+    return steering;
+  }
+}

@@ -1,0 +1,117 @@
+import type { Usage } from "../agents/agent.ts";
+import type { Standing } from "../checks/standing.ts";
+import { PawlError } from "../system/errors.ts";
+import type { Charter, Entry, Limits, Outcome } from "./events.ts";
+
+/** A run so far: the fold of its journal that every view is drawn from. */
+export interface RunState {
+  charter: Charter;
+  startedAt: string;
+  limits: Limits;
+  workMs: number;
+  rounds: number;
+  calls: number;
+  usage: Spending;
+  /** Keys of calls that have started and not finished. */
+  openCalls: Set<string>;
+  checkpoint: string;
+  standing: Standing | undefined;
+  flaky: Set<string>;
+  waiting: { until: number; reason: string } | undefined;
+  ending: (Outcome & { fields: Record<string, unknown> }) | undefined;
+  /** The last checkpoint that `pawl apply` brought over. */
+  applied: string | undefined;
+}
+
+export interface Spending extends Usage {
+  /** The cost of those calls whose cost is known: a lower bound when `costUsd` is unknown. */
+  knownCostUsd: number;
+}
+
+export function stateOf(entries: readonly Entry[], run: string): RunState {
+  const [first, ...rest] = entries;
+  if (first?.type !== "run-started") {
+    throw new PawlError("usage", `The journal of run ${run} has no valid first line.`, "Start a new run.");
+  }
+  const state: RunState = {
+    charter: first,
+    startedAt: first.at,
+    limits: first.limits,
+    workMs: 0,
+    rounds: 0,
+    calls: 0,
+    usage: { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0, knownCostUsd: 0 },
+    openCalls: new Set(),
+    checkpoint: first.origin.base.commit,
+    standing: undefined,
+    flaky: new Set(),
+    waiting: undefined,
+    ending: undefined,
+    applied: undefined,
+  };
+  for (const entry of rest) advance(state, entry);
+  return state;
+}
+
+/** Takes one more entry into the state, in place. */
+export function advance(state: RunState, entry: Entry): void {
+  state.workMs = entry.workMs;
+  switch (entry.type) {
+    case "run-resumed":
+      // What a call spent before its driver was killed will never be known.
+      if (state.openCalls.size > 0) state.usage.costUsd = null;
+      state.openCalls.clear();
+      state.limits = entry.limits;
+      state.ending = undefined;
+      state.waiting = undefined;
+      break;
+    case "round-started":
+      state.rounds = entry.round;
+      break;
+    case "call-started":
+      state.openCalls.add(entry.key);
+      state.waiting = undefined;
+      break;
+    case "call-finished":
+      state.openCalls.delete(entry.key);
+      if (entry.failure?.kind !== "interrupted") state.calls++;
+      state.usage = addUsage(state.usage, entry.usage);
+      break;
+    case "waiting":
+      state.waiting = entry;
+      break;
+    case "baseline":
+      state.standing = entry.standing;
+      break;
+    case "attempt":
+      for (const name of entry.flaky) state.flaky.add(name);
+      break;
+    case "checkpoint":
+      state.checkpoint = entry.commit;
+      state.standing = entry.standing;
+      break;
+    case "run-finished":
+      state.ending = entry;
+      state.waiting = undefined;
+      break;
+    case "run-applied":
+      state.applied = entry.commit;
+      break;
+  }
+}
+
+export function addUsage(total: Spending, usage: Usage): Spending {
+  return {
+    inputTokens: total.inputTokens + usage.inputTokens,
+    cachedTokens: total.cachedTokens + usage.cachedTokens,
+    outputTokens: total.outputTokens + usage.outputTokens,
+    costUsd: total.costUsd === null || usage.costUsd === null ? null : total.costUsd + usage.costUsd,
+    knownCostUsd: total.knownCostUsd + (usage.costUsd ?? 0),
+    ...((total.estimated || usage.estimated) && { estimated: true }),
+  };
+}
+
+/** Whether the run has made something that is not yet in the person's files. */
+export function hasUnappliedWork({ checkpoint, applied, charter }: RunState): boolean {
+  return checkpoint !== (applied ?? charter.origin.base.commit);
+}

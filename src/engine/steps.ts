@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { PawlError } from "../system/errors.ts";
+import type { Recorder } from "./recorder.ts";
+import type { Executor, Task } from "./task.ts";
+
+/** Replays a step from the journal, or has it executed and records it. */
+export class Steps {
+  /** Finished steps that the loop has not come to again yet. */
+  private readonly ahead = new Map<string, { inputHash: string; output: unknown }>();
+  private readonly running = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly executor: Executor,
+    private readonly signal: AbortSignal,
+  ) {
+    for (const entry of recorder.entries) if (entry.type === "step-finished") this.ahead.set(entry.key, entry);
+  }
+
+  /** Whether the loop is still retracing what it did before a resume. */
+  get isReplaying(): boolean {
+    return this.ahead.size > 0;
+  }
+
+  hasFinished(key: string): boolean {
+    return this.ahead.has(key);
+  }
+
+  /** `onOutput` sees what a step that is executed returns, even one that is then discarded as interrupted. */
+  async take<Input, Output>(
+    key: string,
+    task: Task<Input, Output>,
+    input: Input,
+    onOutput?: (output: Output) => void,
+  ): Promise<Output> {
+    const inputHash = hash([task.name, task.identity ? task.identity(input) : input]);
+    const finished = this.ahead.get(key);
+    if (finished) {
+      if (finished.inputHash !== inputHash) {
+        const message = `Step ${key} was recorded under other rules than this pawl would apply.`;
+        throw new PawlError(
+          "surroundings",
+          message,
+          "Resume with the pawl that began the run, or `pawl apply` what it has.",
+        );
+      }
+      this.ahead.delete(key);
+      // The hash covers the task's name, so this is that task's own output.
+      return finished.output as Output;
+    }
+
+    const { recorder, signal } = this;
+    signal.throwIfAborted();
+    const request = {
+      run: recorder.records.run,
+      key,
+      task: task.name,
+      input,
+      timeoutMs: recorder.state.limits.timeout,
+    };
+    const execution = recorder.budget.spendTimeOn(() => this.executor.execute(request, signal));
+    this.running.add(execution);
+    // Through JSON, so that the loop sees the very value that a replay would give it.
+    const output = JSON.parse(
+      JSON.stringify((await execution.finally(() => this.running.delete(execution))) ?? null),
+    ) as Output;
+    onOutput?.(output);
+    signal.throwIfAborted();
+    recorder.record({ type: "step-finished", key, task: task.name, inputHash, output });
+    return output;
+  }
+
+  /** Resolves when no step is running any more. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.running);
+  }
+}
+
+function hash(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
+}

@@ -1,0 +1,37 @@
+import type { Usage } from "../agents/agent.ts";
+import type { Config } from "../config/schema.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Deadline } from "../workspace/worktree.ts";
+
+/** Work with effects: JSON in, JSON out. It may run twice, so it starts from a commit that its input names. */
+export interface Task<Input, Output> {
+  name: string;
+  run(input: Input, context: TaskContext): Promise<Output>;
+  /** The part of the input that a result depends on, where the rest may differ after a resume. */
+  identity?(input: Input): unknown;
+}
+
+/** What the machine that runs a task gives it. The deadline is for each process that the task starts. */
+export interface TaskContext extends Deadline {
+  workspace: Workspace;
+  config: Config;
+  /** An empty folder for the step's prompt and output. */
+  transcripts(): string;
+  showActivity(text: string, usage?: Usage): void;
+}
+
+export type AnyTask = Task<never, unknown>;
+
+/** One step, in a form that can travel. */
+export interface StepRequest {
+  run: string;
+  key: string;
+  task: string;
+  input: unknown;
+  timeoutMs: number;
+}
+
+/** Runs the steps that the journal has no result for. */
+export interface Executor {
+  execute(request: StepRequest, signal: AbortSignal): Promise<unknown>;
+}

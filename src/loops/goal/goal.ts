@@ -1,0 +1,74 @@
+import type { Outcome } from "../../engine/events.ts";
+import type { Loop, Run } from "../../engine/run.ts";
+import { Builder, builderRole } from "../../ratchet/builder.ts";
+import { Ratchet, type Rules } from "../../ratchet/ratchet.ts";
+import { RATCHET_TASKS } from "../../ratchet/tasks.ts";
+import { diffsTask, judge, judgeRole } from "./judge.ts";
+import { testWriterRole, writeTests } from "./test-writer.ts";
+
+export interface Goal {
+  rules: Rules;
+  testsFirst: boolean;
+  judge: boolean;
+}
+
+export const goalLoop: Loop<Goal> = {
+  name: "goal",
+  roles: (goal) => [builderRole, ...(goal.judge ? [judgeRole] : []), ...(goal.testsFirst ? [testWriterRole] : [])],
+  tasks: [...RATCHET_TASKS, diffsTask],
+  run: pursue,
+};
+
+/** Builds until the checks hold, the judge finds the objective met and the holdout passes. */
+async function pursue(run: Run, goal: Goal): Promise<Outcome> {
+  const { objective } = run.charter;
+  run.fields = { tested: goal.rules.checks.length > 0 || goal.rules.holdout !== null };
+  const ratchet = await Ratchet.start(run, goal.rules, { testsToCome: goal.testsFirst });
+  let impasse = goal.testsFirst ? await writeTests(run, ratchet) : undefined;
+  if (impasse) return impasse;
+
+  const builder = new Builder(run, ratchet);
+  // The same files are never judged twice: asking until the answer changes is not verifying.
+  const missingByTree = new Map<string, string[]>();
+  let missing: string[] = [];
+
+  for (let round = 1; ; round++) {
+    const steering = run.steering(`round/${round}`);
+    if (steering) builder.heed(steering);
+    else if (impasse) return impasse;
+
+    run.startRound(round);
+    impasse = await builder.build(round, { objective, missing });
+    if (!impasse && ratchet.standing.holds) {
+      missing = missingByTree.get(ratchet.checkpoint.tree) ?? (await findMissing(run, `round/${round}`, goal, ratchet));
+      missingByTree.set(ratchet.checkpoint.tree, missing);
+      if (missing.length === 0) return { status: "done", reason: whyDone(goal) };
+    }
+    impasse ??= builder.stall;
+  }
+}
+
+/** What stands between a checkpoint whose checks hold and the objective. */
+async function findMissing(run: Run, key: string, goal: Goal, ratchet: Ratchet): Promise<string[]> {
+  if (goal.judge) {
+    const missing = await judge(run, key, ratchet);
+    if (missing.length > 0) return missing;
+  } else if (ratchet.checkpoint.tree === run.charter.origin.base.tree) {
+    return ["Nothing has been built. That the checks hold on the files as they were does not meet the objective."];
+  }
+  if (await ratchet.passesHoldout(`${key}/holdout`)) return [];
+  run.report(`${key}/holdout`, { type: "notice", level: "warning", text: "The holdout failed." });
+  return [
+    "A holdout check, which is hidden from you, failed. Look for cases of the objective that the work does not cover.",
+  ];
+}
+
+function whyDone({ rules, judge }: Goal): string {
+  const verified = [
+    rules.checks.length > 0 && "the checks hold",
+    judge && "the judge found the objective met",
+    rules.holdout && "the holdout passed",
+  ].filter((part) => typeof part === "string");
+  const untested = rules.checks.length === 0 && !rules.holdout ? " Nothing was tested: there were no checks." : "";
+  return `T${new Intl.ListFormat("en-GB").format(verified).slice(1)}.${untested}`;
+}

@@ -1,0 +1,121 @@
+import { posix } from "node:path";
+import type { CheckResult } from "../checks/check.ts";
+import type { Role } from "../engine/calls/role.ts";
+import type { Outcome, Steering } from "../engine/events.ts";
+import type { Run } from "../engine/run.ts";
+import { describeExit } from "../system/process.ts";
+import { clip, oneLine } from "../system/text.ts";
+import prompt from "./builder.md";
+import { Progress } from "./progress.ts";
+import type { Attempt, Ratchet } from "./ratchet.ts";
+
+interface BuilderFacts {
+  objective: string;
+  protect: string[];
+  unprotect: string[];
+  lessons: string;
+  notes: string[];
+  checks: { command: string; failure: string }[];
+  allowFailing: string[];
+  missing: string[];
+  attempts: string[];
+  rolledBack: { commit: string; failure: string } | null;
+  isStuck: boolean;
+}
+
+export const builderRole: Role<BuilderFacts> = { name: "builder", access: "write", prompt };
+
+/** What a builder is to do in one round. */
+interface Assignment {
+  objective: string;
+  /** What a reviewer has found wanting in the checkpoint. */
+  missing: string[];
+}
+
+const MAX_NOTES = 5;
+const MAX_MISSING = 10;
+const MAX_FAILURE_LENGTH = 8000;
+
+/** Has a fresh builder try for a round, with all that it needs to know and no more, and puts its work to the ratchet. */
+export class Builder {
+  private readonly progress: Progress;
+  private notes: string[] = [];
+  private last: Attempt | undefined;
+
+  constructor(
+    private readonly run: Run,
+    private readonly ratchet: Ratchet,
+  ) {
+    this.progress = new Progress(ratchet.checkpoint.tree);
+  }
+
+  /** `stalled`, once the rounds have stopped leading anywhere. */
+  get stall(): Outcome | undefined {
+    return this.progress.stall;
+  }
+
+  heed({ notes, unprotect }: Steering): void {
+    this.notes = [...this.notes, ...notes].slice(-MAX_NOTES);
+    this.ratchet.unprotect(unprotect);
+    this.progress.startAfresh();
+  }
+
+  /** Resolves to `blocked` if the builder gave up. What it did until then is kept or rolled back all the same. */
+  async build(round: number, assignment: Assignment): Promise<Outcome | undefined> {
+    const { run, ratchet } = this;
+    const key = `round/${round}`;
+    const message = `${oneLine(assignment.objective, 60)}\n\nRound ${round} of pawl run ${run.charter.run}.`;
+    const delivery = await run.build(`${key}/build`, builderRole, this.facts(assignment), ratchet.checkpoint, message);
+    const attempt = await ratchet.attempt(key, delivery.work);
+    this.last = attempt;
+    this.progress.record(round, delivery, attempt, [...ratchet.standing.failures, ...assignment.missing]);
+
+    const reason = blockedReason(delivery.reply);
+    if (reason === undefined) return undefined;
+    const obstacles = (await ratchet.obstacles(key, reason, attempt)).map((path) => this.fromWorkingFolder(path));
+    const resumeWith = obstacles.length > 0 ? obstacles.flatMap((path) => ["--unprotect", path]) : undefined;
+    return { status: "blocked", reason: `The builder gave up: ${reason}`, resumeWith };
+  }
+
+  private facts({ objective, missing }: Assignment): BuilderFacts {
+    const { ratchet, last, progress } = this;
+    const failing = ratchet.failing();
+    const share = Math.floor(MAX_FAILURE_LENGTH / Math.max(1, failing.length));
+    const broken = ratchet
+      .failing(last?.results)
+      .find(({ command, excerpt }) => !failing.some((now) => now.command === command && now.excerpt === excerpt));
+    return {
+      objective,
+      protect: ratchet.measure.protect.map((glob) => this.fromWorkingFolder(glob)),
+      unprotect: ratchet.measure.unprotect.map((glob) => this.fromWorkingFolder(glob)),
+      lessons: this.run.charter.lessons,
+      notes: this.notes,
+      checks: ratchet.results.map((result) => ({
+        command: result.command,
+        failure: failing.includes(result) ? failureOf(result, share) : "",
+      })),
+      allowFailing: ratchet.rules.allowFailing,
+      missing: missing.slice(0, MAX_MISSING).map((item) => oneLine(item, 600)),
+      attempts: progress.notes,
+      rolledBack:
+        last?.verdict === "rolled-back"
+          ? { commit: last.commit.slice(0, 12), failure: broken ? failureOf(broken, 2000) : "" }
+          : null,
+      isStuck: progress.isStuck,
+    };
+  }
+
+  private fromWorkingFolder(path: string): string {
+    return path.startsWith("**/") ? path : posix.relative(`/${this.run.charter.origin.subfolder}`, `/${path}`);
+  }
+}
+
+/** The reason on a last line `BLOCKED: reason`, however it is marked up. The word anywhere else means nothing. */
+export function blockedReason(reply: string): string | undefined {
+  const reason = /^[\s*_`]*BLOCKED[*_`]*:(.*)$/.exec(reply.trimEnd().split(/\r?\n/).at(-1) ?? "")?.[1];
+  return reason === undefined ? undefined : oneLine(reason, 1000).replace(/^[*_` ]+|[*_`]+$/g, "") || "no reason given";
+}
+
+function failureOf({ excerpt, exit }: CheckResult, maxLength: number): string {
+  return `${clip(excerpt.trimEnd(), maxLength)}\n(${describeExit(exit)})`.trimStart();
+}

@@ -1,0 +1,107 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { type Check, type CheckResult, runCheck } from "../checks/check.ts";
+import { exitProbe } from "../checks/guard/exit-probe.ts";
+import { type Guarded, guard } from "../checks/guard/guard.ts";
+import type { Measure } from "../checks/guard/measure.ts";
+import { obstacles } from "../checks/guard/obstacles.ts";
+import { type OriginalTests, withOriginalTests } from "../checks/guard/original-tests.ts";
+import { findReach, type Reach } from "../checks/guard/reach.ts";
+import { unprotectedTests } from "../checks/guard/unprotected-tests.ts";
+import type { TestResult } from "../checks/reports/report.ts";
+import type { AnyTask, Task } from "../engine/task.ts";
+import type { Snapshot } from "../workspace/history.ts";
+import { pathInProject } from "../workspace/project.ts";
+import { uncopiedFiles } from "../workspace/supplies/supplies.ts";
+
+interface Proposal {
+  measure: Measure;
+  checkpoint: Snapshot;
+  attempt: Snapshot;
+}
+
+export const reachTask: Task<{ commit: string; checks: Check[] }, Reach> = {
+  name: "reach",
+  run: ({ commit, checks }, { workspace }) => findReach(workspace.history, commit, checks),
+};
+
+export const guardTask: Task<Proposal, Guarded> = {
+  name: "guard",
+  run: ({ measure, checkpoint, attempt }, { workspace }) => guard(workspace.history, measure, checkpoint, attempt),
+};
+
+export const originalTestsTask: Task<Proposal, OriginalTests | null> = {
+  name: "original-tests",
+  run: ({ measure, checkpoint, attempt }, { workspace }) =>
+    withOriginalTests(workspace.history, measure, checkpoint, attempt),
+};
+
+export const exitProbeTask: Task<{ measure: Measure; attempt: Snapshot }, Snapshot | null> = {
+  name: "exit-probe",
+  run: ({ measure, attempt }, { workspace }) => exitProbe(workspace.history, measure, attempt),
+};
+
+export const unprotectedTestsTask: Task<{ measure: Measure; tests: TestResult[] }, string[]> = {
+  name: "unprotected-tests",
+  run: ({ measure, tests }, { workspace }) => unprotectedTests(workspace.history, measure, tests),
+};
+
+export interface ChecksOutput {
+  results: CheckResult[];
+  /** Why the commit's dependencies could not be installed. Then no check was run. */
+  unprepared: string | null;
+}
+
+/** Runs the checks one after another, on exactly what the commit holds. */
+export const checksTask: Task<{ commit: string; checks: Check[]; reachedCommands: string[] }, ChecksOutput> = {
+  name: "checks",
+  async run({ commit, checks, reachedCommands }, context) {
+    const { workspace, timeoutMs, signal } = context;
+    context.showActivity("preparing the checks");
+    const worktree = await workspace.worktree("checks");
+    const unprepared = (await worktree.lend(commit, context)) ?? null;
+    const folder = context.transcripts();
+    const results: CheckResult[] = [];
+    for (const [index, check] of unprepared ? [] : checks.entries()) {
+      context.showActivity(`check: ${check.command}`);
+      mkdirSync(join(worktree.root, check.folder), { recursive: true });
+      const logFile = join(folder, `check-${index + 1}.log`);
+      const site = { worktree, projectRoot: workspace.project.root, reachedCommands, logFile, timeoutMs, signal };
+      results.push(await runCheck(check, site));
+    }
+    return { results, unprepared };
+  },
+};
+
+/** Moves the run's branch to a commit, or with `aside` keeps the commit under a ref of that name. Returns the ref. */
+export const keepTask: Task<{ commit: string; aside?: string }, string> = {
+  name: "keep",
+  async run({ commit, aside }, { workspace }) {
+    const ref = aside ? workspace.ref(aside) : `refs/heads/${workspace.origin.branch}`;
+    await workspace.history.setRef(ref, commit);
+    return ref;
+  },
+};
+
+export const uncopiedFilesTask: Task<null, string[]> = {
+  name: "uncopied-files",
+  run: (_, { workspace: { source, project }, config }) =>
+    uncopiedFiles(source, pathInProject(project, project.home), config.copy),
+};
+
+export const obstaclesTask: Task<{ measure: Measure; reason: string }, string[]> = {
+  name: "obstacles",
+  run: ({ measure, reason }, { workspace }) => obstacles(workspace.history, measure, reason),
+};
+
+export const RATCHET_TASKS: AnyTask[] = [
+  reachTask,
+  guardTask,
+  originalTestsTask,
+  exitProbeTask,
+  unprotectedTestsTask,
+  checksTask,
+  keepTask,
+  uncopiedFilesTask,
+  obstaclesTask,
+];

@@ -1,0 +1,160 @@
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { MEGABYTE } from "../system/files.ts";
+import { type GitPlace, git, gitBytes, gitList, tryGit } from "./git.ts";
+
+/** A commit with its tree. Two snapshots with one tree hold the same files. */
+export interface Snapshot {
+  commit: string;
+  tree: string;
+}
+
+/** A file as git holds it. */
+export interface Entry {
+  mode: string;
+  id: string;
+}
+
+/** `before` is absent for a new file, `after` for a deleted one. */
+export interface Change {
+  path: string;
+  before: Entry | undefined;
+  after: Entry | undefined;
+}
+
+/** What a path is to hold; nothing removes it. */
+export interface Edit {
+  path: string;
+  entry: Entry | undefined;
+}
+
+export const SUBMODULE_MODE = "160000";
+
+/** Past this a file is not read as text. */
+const MAX_TEXT_BYTES = 4 * MEGABYTE;
+
+/** Reads and writes commits and refs, touching no one's files or index. */
+export class History {
+  readonly place: GitPlace;
+  /** One round asks for the same difference several times. */
+  private lastChanges: { range: string; changes: Promise<Change[]> } | undefined;
+
+  constructor(
+    readonly gitDir: string,
+    private readonly scratchFolder: string,
+  ) {
+    this.place = { cwd: gitDir, env: { GIT_DIR: gitDir } };
+  }
+
+  async commit(tree: string, parent: string | undefined, message: string): Promise<Snapshot> {
+    const parents = parent ? ["-p", parent] : [];
+    return { commit: await git(this.place, ["commit-tree", "--no-gpg-sign", ...parents, "-m", message, tree]), tree };
+  }
+
+  /** `snapshot` with these edits made, as a child of `parent`; `parent` itself if they leave nothing else. */
+  async amend(snapshot: Snapshot, parent: Snapshot, edits: readonly Edit[]): Promise<Snapshot> {
+    const [tree, message] = await Promise.all([
+      this.editedTree(snapshot.commit, edits),
+      git(this.place, ["log", "-1", "--no-show-signature", "--format=%B", snapshot.commit]),
+    ]);
+    return tree === parent.tree ? parent : this.commit(tree, parent.commit, message);
+  }
+
+  /** The tree of `commit` with these edits made. */
+  async editedTree(commit: string, edits: readonly Edit[]): Promise<string> {
+    const removal = { mode: "0", id: "0".repeat(commit.length) };
+    const lines = edits.map(({ path, entry = removal }) => `${entry.mode} ${entry.id}\t${path}\0`);
+    return this.withIndex(async (env) => {
+      const place = { ...this.place, env: { ...this.place.env, ...env } };
+      await git(place, ["read-tree", commit]);
+      await git(place, ["update-index", "-z", "--index-info"], lines.join(""));
+      return git(place, ["write-tree"]);
+    });
+  }
+
+  /** Runs `use` with the variable that gives git an empty index of its own. */
+  async withIndex<Result>(use: (env: { GIT_INDEX_FILE: string }) => Promise<Result>): Promise<Result> {
+    const index = join(this.scratchFolder, `index-${randomUUID()}`);
+    try {
+      return await use({ GIT_INDEX_FILE: index });
+    } finally {
+      rmSync(index, { force: true });
+    }
+  }
+
+  changes(from: string, to: string): Promise<Change[]> {
+    if (from === to) return Promise.resolve([]);
+    const range = `${from}..${to}`;
+    if (this.lastChanges?.range !== range) {
+      const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to];
+      this.lastChanges = { range, changes: gitList(this.place, args).then(parseChanges) };
+    }
+    return this.lastChanges.changes;
+  }
+
+  /** Every file of a commit, by path. */
+  async files(commit: string): Promise<Map<string, Entry>> {
+    const files = new Map<string, Entry>();
+    for (const line of await gitList(this.place, ["ls-tree", "-r", "-z", commit])) {
+      const tab = line.indexOf("\t");
+      const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
+      files.set(line.slice(tab + 1), { mode, id });
+    }
+    return files;
+  }
+
+  /** The text of each regular file that is neither binary nor huge, by its id. */
+  async texts(entries: readonly (Entry | undefined)[]): Promise<Map<string, string>> {
+    const sizes = [...(await this.sizes(entries))].filter(([, size]) => size <= MAX_TEXT_BYTES);
+    const texts = new Map<string, string>();
+    if (sizes.length === 0) return texts;
+    const bytes = await gitBytes(this.place, ["cat-file", "--batch"], sizes.map(([id]) => `${id}\n`).join(""));
+    let offset = 0;
+    for (const [id, size] of sizes) {
+      const start = bytes.indexOf("\n", offset) + 1;
+      const content = bytes.subarray(start, start + size);
+      if (!content.includes(0)) texts.set(id, content.toString());
+      offset = start + size + 1;
+    }
+    return texts;
+  }
+
+  /** The size in bytes of each regular file, by its id. */
+  async sizes(entries: readonly (Entry | undefined)[]): Promise<Map<string, number>> {
+    const ids = new Set(entries.flatMap((entry) => (entry?.mode.startsWith("100") ? [entry.id] : [])));
+    if (ids.size === 0) return new Map();
+    const sizes = await git(this.place, ["cat-file", "--batch-check=%(objectsize)"], `${[...ids].join("\n")}\n`);
+    const lines = sizes.split("\n");
+    return new Map([...ids].map((id, index) => [id, Number(lines[index])]));
+  }
+
+  async store(content: string | Buffer, mode: string): Promise<Entry> {
+    return { mode, id: await git(this.place, ["hash-object", "-w", "--stdin"], content) };
+  }
+
+  /** The object that a name stands for, if there is one. */
+  async resolve(name: string): Promise<string | undefined> {
+    const { code, stdout } = await tryGit(this.place, ["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
+    return code === 0 ? stdout.toString().trim() : undefined;
+  }
+
+  async setRef(ref: string, commit: string): Promise<void> {
+    await git(this.place, ["update-ref", "--no-deref", ref, commit]);
+  }
+
+  async deleteRefs(patterns: string[]): Promise<void> {
+    const commands = await git(this.place, ["for-each-ref", "--format=delete %(refname)", ...patterns]);
+    if (commands) await git(this.place, ["update-ref", "--stdin"], `${commands}\n`);
+  }
+}
+
+/** Fields alternate: `:oldmode newmode oldid newid status`, then the path. */
+function parseChanges(fields: string[]): Change[] {
+  const entry = (mode = "", id = ""): Entry | undefined => (Number(mode) === 0 ? undefined : { mode, id });
+  return fields.flatMap((field, index) => {
+    if (index % 2 === 1) return [];
+    const [oldMode, newMode, oldId, newId] = field.slice(1).split(" ");
+    return { path: fields[index + 1] ?? "", before: entry(oldMode, oldId), after: entry(newMode, newId) };
+  });
+}

@@ -1,0 +1,48 @@
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { PawlError } from "../system/errors.ts";
+import { tryGit } from "./git.ts";
+
+/** The person's folder, as seen from where they typed the command. All paths are absolute. */
+export interface Project {
+  /** The top of the repository, or of the plain folder. */
+  root: string;
+  /** Where `pawl.yaml` and `.pawl/` are, or would be. */
+  home: string;
+  cwd: string;
+  /** The repository that holds the objects and refs; none for a plain folder. */
+  gitDir: string | undefined;
+}
+
+export async function locateProject(from: string): Promise<Project> {
+  const cwd = realpathSync(from);
+  const repository = await enclosingRepository(cwd);
+  const home = nearestHome(cwd, repository?.root) ?? repository?.root ?? cwd;
+  return { root: repository?.root ?? home, home, cwd, gitDir: repository?.gitDir };
+}
+
+/** A path as git names it: from the root, with forward slashes, and empty for the root itself. */
+export function pathInProject(project: Project, path: string): string {
+  return relative(project.root, path).replaceAll(sep, "/");
+}
+
+async function enclosingRepository(cwd: string): Promise<{ root: string; gitDir: string } | undefined> {
+  const found = await tryGit({ cwd }, ["rev-parse", "--show-toplevel", "--git-common-dir"]);
+  if (found.stderr.includes("not a git repository")) return undefined;
+  if (found.code !== 0) throw new PawlError("usage", `git cannot work in ${cwd}: ${found.stderr.trim()}`);
+  const [top = "", gitDir = ""] = found.stdout.toString().split("\n");
+  const root = realpathSync(top);
+  // A folder that its repository ignores, such as one below a home folder kept in git, is not part of it.
+  if (cwd !== root && (await tryGit({ cwd: root }, ["check-ignore", "--quiet", cwd])).code === 0) return undefined;
+  return { root, gitDir: resolve(cwd, gitDir) };
+}
+
+function nearestHome(cwd: string, root: string | undefined): string | undefined {
+  for (let folder = cwd; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, "pawl.yaml"))) return folder;
+    // Outside a repository nothing else marks the top, and one run in a home folder must not claim all below it.
+    if (!root && folder !== homedir() && existsSync(join(folder, ".pawl"))) return folder;
+    if (folder === root || folder === dirname(folder) || (!root && dirname(folder) === homedir())) return undefined;
+  }
+}

@@ -1,0 +1,49 @@
+import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { PawlError } from "../system/errors.ts";
+import { type GitPlace, git, tryGit } from "./git.ts";
+import type { History } from "./history.ts";
+import { NEVER_COMMITTED } from "./supplies/supplies.ts";
+
+/** Puts every file that is not ignored into the index of `place`, and returns their tree. */
+export async function stageAll(place: GitPlace): Promise<string> {
+  // Exit code 1 means that some path cannot be held by git, such as a repository with no commit. The rest can.
+  const { code, stderr } = await tryGit(place, ["add", "--all", "--ignore-errors"]);
+  if (code !== 0 && (code !== 1 || /No space left|quota|Read-only|insufficient permission/i.test(stderr))) {
+    throw new PawlError("surroundings", `git add failed in ${place.cwd}: ${stderr.trim()}`);
+  }
+  return git(place, ["write-tree"]);
+}
+
+/** Runs `use` with the person's files as they are now, staged in an index of our own. Theirs is only read. */
+export function withPersonsFiles<Result>(
+  history: History,
+  source: GitPlace,
+  use: (tree: string, staged: GitPlace) => Promise<Result>,
+): Promise<Result> {
+  return history.withIndex(async (env) => {
+    // Their index knows which ignored files are tracked all the same, and which files need not be read again.
+    copyIndex(resolve(source.cwd, await git(source, ["rev-parse", "--git-path", "index"])), env.GIT_INDEX_FILE);
+    const staged = { ...source, env: { ...source.env, ...env } };
+    return use(await stageAll(staged), staged);
+  });
+}
+
+/** Keeps the index's time, by which git tells which of its entries it can trust. */
+export function copyIndex(from: string, to: string): void {
+  const stats = statSync(from, { throwIfNoEntry: false });
+  if (!stats) return;
+  copyFileSync(from, to);
+  utimesSync(to, stats.atime, stats.mtime);
+}
+
+/** Git takes one global ignore file, so ours has to repeat the person's. */
+export async function writeIgnoreFile(cwd: string, path: string): Promise<void> {
+  const configured = await tryGit({ cwd }, ["config", "--path", "core.excludesFile"]);
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  const theirs = resolve(cwd, configured.stdout.toString().trim() || usual);
+  const patterns = [existsSync(theirs) ? readFileSync(theirs, "utf8") : "", ...NEVER_COMMITTED, "**/.pawl/runs/"];
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${patterns.join("\n")}\n`);
+}

@@ -1,0 +1,166 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Config } from "../config/schema.ts";
+import { PawlError } from "../system/errors.ts";
+import { stateFolder } from "../system/files.ts";
+import { type GitPlace, git, tryGit } from "./git.ts";
+import { History, type Snapshot } from "./history.ts";
+import { type Project, pathInProject } from "./project.ts";
+import { register, registrationsIn, unregisterAll } from "./registration.ts";
+import { stageAll, withPersonsFiles, writeIgnoreFile } from "./staging.ts";
+import { StandIn } from "./stand-in.ts";
+import { Worktree } from "./worktree.ts";
+
+/** What a run records of where it began. */
+export interface Origin {
+  branch: string;
+  /** The person's files as they were, uncommitted ones included. */
+  base: Snapshot;
+  /** Their HEAD at the time, if they had one. */
+  head: string | null;
+  /** Where the command was typed, from the project's root. */
+  subfolder: string;
+  /** For a folder that is no repository: the one that pawl keeps for it. */
+  ownRepository: string | null;
+}
+
+/** Agents work in one worktree. Checks run in the other, which holds nothing but the commit and its supplies. */
+type Purpose = "agent" | "checks";
+
+/** Commits the person's files as they are, on a new branch, changing nothing of theirs. */
+export async function beginWorkspace(project: Project, run: string): Promise<Origin> {
+  const ownRepository = project.gitDir ? null : await createOwnRepository(project);
+  const { history, source } = await findPlaces(project, run, ownRepository);
+  const tree = await withPersonsFiles(history, source, async (staged) => staged);
+  const found = await tryGit(source, ["rev-parse", "HEAD^{commit}", "HEAD^{tree}"]);
+  const [head, headTree] = found.code === 0 ? found.stdout.toString().split("\n") : [];
+  const base =
+    head && headTree === tree
+      ? { commit: head, tree }
+      : await history.commit(tree, head, "pawl: the uncommitted files that the run started from");
+  const branch = `pawl/${run}`;
+  await history.setRef(`refs/heads/${branch}`, base.commit);
+  return { branch, base, head: head ?? null, subfolder: pathInProject(project, project.cwd), ownRepository };
+}
+
+/** A run's place in git: its branch, its refs and its worktrees. */
+export class Workspace {
+  readonly history: History;
+  readonly source: GitPlace;
+  private readonly folder: string;
+  private readonly worktrees = new Map<Purpose, Promise<Worktree>>();
+
+  private constructor(
+    readonly project: Project,
+    readonly origin: Origin,
+    private readonly run: string,
+    private readonly config: Config,
+    places: Places,
+  ) {
+    ({ history: this.history, source: this.source, folder: this.folder } = places);
+  }
+
+  /** For the process that holds the run's lock. */
+  static async open(project: Project, origin: Origin, run: string, config: Config): Promise<Workspace> {
+    const places = await findPlaces(project, run, origin.ownRepository);
+    rmSync(join(places.history.gitDir, "refs", "heads", `${origin.branch}.lock`), { force: true });
+    return new Workspace(project, origin, run, config, places);
+  }
+
+  /** Made on first use, and again if it has been deleted. */
+  async worktree(purpose: Purpose): Promise<Worktree> {
+    const known = this.worktrees.get(purpose);
+    if (known && (await known).isGone && this.worktrees.get(purpose) === known) this.worktrees.delete(purpose);
+    const worktree = this.worktrees.get(purpose) ?? this.openWorktree(purpose);
+    this.worktrees.set(purpose, worktree);
+    return worktree;
+  }
+
+  /** The full name of a ref that keeps something of this run's besides its branch. */
+  ref(name: string): string {
+    return `refs/pawl/${this.run}/${name}`;
+  }
+
+  /** At the end of a run: the agent's worktree is left for the person to look at, and the other has served. */
+  async close(checkpoint: string): Promise<void> {
+    await unregisterAll(this.history, join(this.folder, "checks"));
+    const worktree = await this.worktrees.get("agent");
+    if (worktree && !worktree.isGone) await worktree.handBack(checkpoint);
+  }
+
+  /** The tree of the files now in the agent's worktree, if there is one. */
+  async leftovers(): Promise<string | undefined> {
+    const [found] = registrationsIn(this.history, join(this.folder, "agent"));
+    if (!found || !existsSync(found.root) || !existsSync(join(found.gitDir, "index"))) return undefined;
+    rmSync(join(found.gitDir, "index.lock"), { force: true });
+    return stageAll({ ...this.source, cwd: found.root, env: { GIT_DIR: found.gitDir, GIT_WORK_TREE: found.root } });
+  }
+
+  /** Deleting a branch that the person has checked out would pull it from under them. */
+  async isBranchCheckedOut(): Promise<boolean> {
+    const ref = `refs/heads/${this.origin.branch}`;
+    return (await git(this.history.place, ["worktree", "list", "--porcelain"])).split("\n").includes(`branch ${ref}`);
+  }
+
+  removeWorktrees(): Promise<void> {
+    return unregisterAll(this.history, this.folder);
+  }
+
+  removeRefs(): Promise<void> {
+    return this.history.deleteRefs([`refs/heads/pawl/${this.run}`, `refs/pawl/${this.run}`]);
+  }
+
+  private async openWorktree(purpose: Purpose): Promise<Worktree> {
+    const { history, source, project, origin, config } = this;
+    const ignoreFile = await ignoreFileIn(this.folder, project);
+    // Some tools take a project's name from its folder's.
+    const root = join(this.folder, purpose, basename(project.root) || "project");
+    const gitDir = await register(history, root, purpose === "agent" ? origin.branch : origin.base.commit);
+    return new Worktree({
+      root,
+      gitDir,
+      history,
+      source,
+      standIn: await StandIn.of(history, origin.branch, ignoreFile),
+      base: origin.base.commit,
+      copy: config.copy,
+      setup: config.setup,
+      configFolder: pathInProject(project, project.home),
+    });
+  }
+}
+
+interface Places {
+  /** The run's own folder outside the project. */
+  folder: string;
+  history: History;
+  /** The person's own files. */
+  source: GitPlace;
+}
+
+async function findPlaces(project: Project, run: string, ownRepository: string | null): Promise<Places> {
+  const gitDir = ownRepository ?? project.gitDir;
+  if (!gitDir || !existsSync(gitDir)) throw new PawlError("surroundings", `The repository of run ${run} is gone.`);
+  mkdirSync(join(stateFolder(), "worktrees"), { recursive: true });
+  const folder = join(realpathSync(stateFolder()), "worktrees", run);
+  const source = {
+    cwd: project.root,
+    env: ownRepository ? { GIT_DIR: ownRepository, GIT_WORK_TREE: project.root } : {},
+    settings: [`core.excludesFile=${await ignoreFileIn(folder, project)}`],
+  };
+  return { folder, history: new History(gitDir, folder), source };
+}
+
+async function ignoreFileIn(folder: string, project: Project): Promise<string> {
+  const path = join(folder, "ignore");
+  if (!existsSync(path)) await writeIgnoreFile(project.root, path);
+  return path;
+}
+
+async function createOwnRepository({ root }: Project): Promise<string> {
+  const name = `${basename(root)}-${createHash("sha256").update(root).digest("hex").slice(0, 12)}.git`;
+  const gitDir = join(stateFolder(), "repositories", name);
+  await git({ cwd: root }, ["init", "--quiet", "--bare", gitDir]);
+  return gitDir;
+}

@@ -1,0 +1,132 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { inheritedEnvironment } from "../system/environment.ts";
+import type { Environment } from "../system/process.ts";
+import { type GitPlace, git } from "./git.ts";
+import { type Change, type History, type Snapshot, SUBMODULE_MODE } from "./history.ts";
+import { stageAll } from "./staging.ts";
+import type { StandIn } from "./stand-in.ts";
+import { Supplies, type SupplySite } from "./supplies/supplies.ts";
+
+interface WorktreeSite extends Omit<SupplySite, "worktree" | "stateFolder"> {
+  root: string;
+  gitDir: string;
+  history: History;
+  standIn: StandIn;
+}
+
+export interface Deadline {
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** What an agent left in a worktree, committed. */
+export interface Work extends Snapshot {
+  /** The first of the paths that changed. */
+  changed: string[];
+  /** Changed paths that no commit of a run may hold: submodules, dependencies and copied files. */
+  dropped: string[];
+}
+
+const MAX_PATHS = 200;
+
+/** One folder in which agents or checks run. */
+export class Worktree {
+  readonly root: string;
+  private readonly place: GitPlace;
+  private readonly supplies: Supplies;
+  /** The commit that the tracked files are known to match. Unknown while a process has the folder. */
+  private matches: string | undefined;
+  private suppliedFor: string | undefined;
+
+  constructor(private readonly site: WorktreeSite) {
+    this.root = site.root;
+    this.place = { ...site.source, cwd: site.root, env: { GIT_DIR: site.gitDir, GIT_WORK_TREE: site.root } };
+    const stateFolder = this.beside("supplies");
+    mkdirSync(stateFolder, { recursive: true });
+    this.supplies = new Supplies({ ...site, worktree: this.place, stateFolder });
+  }
+
+  get environment(): Environment {
+    return this.supplies.environment(inheritedEnvironment());
+  }
+
+  /** Whether an agent or check has removed the folder from under us. */
+  get isGone(): boolean {
+    return !existsSync(this.root) || !existsSync(this.site.gitDir);
+  }
+
+  /**
+   * Readies the folder for a process, at `commit`. Ignored files stay only when it goes on from its own last commit.
+   * Resolves to why the dependencies could not be installed, if they could not.
+   */
+  async lend(commit: string, deadline: Deadline): Promise<string | undefined> {
+    if (this.matches !== commit) await this.reset(commit);
+    this.matches = undefined;
+    this.site.standIn.write(this.beside("stand-in.git"), commit, join(this.site.gitDir, "index"));
+    this.pointAt(this.beside("stand-in.git"));
+
+    const changes = this.suppliedFor ? await this.site.history.changes(this.suppliedFor, commit) : undefined;
+    this.suppliedFor = undefined;
+    const problem = await this.supplies.supply(
+      changes?.map(({ path }) => path),
+      deadline,
+    );
+    deadline.signal.throwIfAborted();
+    if (problem === undefined) this.suppliedFor = commit;
+    return problem;
+  }
+
+  /** Leaves exactly the commit's files and the supplies. */
+  async reset(commit: string): Promise<void> {
+    this.matches = undefined;
+    const spared = this.supplies.kept.flatMap((path) => ["--exclude", `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`]);
+    await git(this.place, ["read-tree", "--reset", "-u", commit]);
+    await git(this.place, ["clean", "-ffdxq", ...spared]);
+    this.matches = commit;
+  }
+
+  /** Commits the files as they are, on top of `parent`, whatever was done with git in the folder. */
+  async commit(parent: Snapshot, message: string): Promise<Work> {
+    const { history } = this.site;
+    const tree = await stageAll(this.place);
+    const all = tree === parent.tree ? parent : await history.commit(tree, parent.commit, message);
+    const changes = await history.changes(parent.commit, all.commit);
+    const foreign = changes.filter((change) => this.isForeign(change));
+    const paths = (some: Change[]): string[] => some.slice(0, MAX_PATHS).map(({ path }) => path);
+    const summary = { changed: paths(changes.filter((change) => !this.isForeign(change))), dropped: paths(foreign) };
+    if (foreign.length === 0) {
+      this.matches = all.commit;
+      return { ...all, ...summary };
+    }
+    const edits = foreign.map(({ path, before }) => ({ path, entry: before }));
+    const rest = await history.amend(all, parent, edits);
+    // Out of the index first, or the next reset would delete the supplies among them.
+    await git(this.place, ["read-tree", "--reset", rest.commit]);
+    return { ...rest, ...summary };
+  }
+
+  /** Makes it an ordinary worktree of the person's repository again, at `commit`. */
+  async handBack(commit: string): Promise<void> {
+    if (this.matches !== commit) await this.reset(commit);
+    this.pointAt(this.site.gitDir);
+  }
+
+  private isForeign({ path, before, after }: Change): boolean {
+    if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return true;
+    if (before) return false;
+    return (
+      /(^|\/)node_modules(\/|$)/.test(path) || this.supplies.kept.some((kept) => `${path}/`.startsWith(`${kept}/`))
+    );
+  }
+
+  private pointAt(gitDir: string): void {
+    const link = join(this.root, ".git");
+    rmSync(link, { recursive: true, force: true });
+    writeFileSync(link, `gitdir: ${gitDir}\n`);
+  }
+
+  private beside(name: string): string {
+    return join(dirname(this.root), `.${name}`);
+  }
+}
