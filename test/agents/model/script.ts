@@ -1,5 +1,5 @@
 /** What the model does with one request, in the same terms for every CLI. */
-export type Turn = (
+type Turn = (
   | { say: string }
   /** A structured reply, in whichever way the CLI asked for one. */
   | { reply: object }
@@ -14,7 +14,7 @@ export type Turn = (
   | { stream: "drop" | "hang" }
 ) & { headers?: Record<string, string> };
 
-export type Refusal = "login" | "usage-limit" | "overload" | "no-credit" | "context-too-long";
+type Refusal = "login" | "usage-limit" | "overload" | "no-credit" | "context-too-long";
 
 /**
  * The turns of a conversation: one more for each tool result that it holds, and the last one from then on.
