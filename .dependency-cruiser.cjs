@@ -10,6 +10,7 @@ const layers = [
   "evidence",
   "memory",
   "transcripts",
+  "schedule",
   "config",
   "system",
 ];

@@ -1,5 +1,5 @@
 import type { Observer } from "../engine/drive.ts";
-import type { NextCommand } from "../engine/narration.ts";
+import type { NextCommand } from "../engine/events.ts";
 import { EXIT_CODES, resultOf } from "../engine/result.ts";
 import type { RunState } from "../engine/state.ts";
 import { progressView } from "./views/progress.ts";

@@ -5,11 +5,17 @@ import { type RunState, stateOf } from "../engine/state.ts";
 import { locateProject } from "../workspace/project.ts";
 
 /** The run that a command names, in the project that it was typed in. */
-export async function findRun(id: string | undefined): Promise<Records> {
-  return Records.find(await locateProject(process.cwd()), id);
+export async function findRun(id: string | undefined, isEligible?: (records: Records) => boolean): Promise<Records> {
+  return Records.find(await locateProject(process.cwd()), id, isEligible);
 }
 
 export function readRun(records: Records): { state: RunState; entries: Entry[] } {
   const { entries } = readJournal(records.journal);
   return { state: stateOf(entries, records.run), entries };
+}
+
+/** So that last night's `reflect` does not stand in for the work that the person means. */
+export function hasBranch(records: Records): boolean {
+  const [first] = readJournal(records.journal).entries;
+  return first?.type === "run-started" && first.origin !== null;
 }

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import type { Limits } from "../engine/events.ts";
 import { parseDuration } from "../system/duration.ts";
 
@@ -10,21 +10,29 @@ export interface LoopFlags extends LimitFlags {
   model?: string;
 }
 
-export function withAgentFlags(command: Command): Command {
-  return command
-    .option("--agent <name>", "claude, codex, gemini, opencode, or one from pawl.yaml")
-    .option("--model <name>", "the agent's model");
+export const RESULT_AS_JSON: Option = flag("--json", "print the result as JSON, and progress on standard error");
+
+export const AGENT_FLAGS: Option[] = [
+  flag("--agent <name>", "claude, codex, gemini, opencode, or one from pawl.yaml"),
+  flag("--model <name>", "the agent's model"),
+];
+
+export const LIMIT_FLAGS: Option[] = [
+  flag("--max-rounds <n>", "the most rounds").argParser(wholeNumber),
+  flag("--max-cost <usd>", "the most to spend").argParser(dollars),
+  flag("--max-tokens <n>", "the most tokens, read and written").argParser(wholeNumber),
+  flag("--max-time <time>", "the most working time, such as 2h").argParser(duration),
+  flag("--timeout <time>", "the deadline of one call or check, such as 20m").argParser(duration),
+  flag("--concurrency <n>", "the most steps at once").argParser(wholeNumber),
+  RESULT_AS_JSON,
+];
+
+export function flag(usage: string, description: string): Option {
+  return new Option(usage, description);
 }
 
-export function withLimitFlags(command: Command): Command {
-  return command
-    .option("--max-rounds <n>", "the most rounds", wholeNumber)
-    .option("--max-cost <usd>", "the most to spend", dollars)
-    .option("--max-tokens <n>", "the most tokens, read and written", wholeNumber)
-    .option("--max-time <time>", "the most working time, such as 2h", duration)
-    .option("--timeout <time>", "the deadline of one call or check, such as 20m", duration)
-    .option("--concurrency <n>", "the most steps at once", wholeNumber)
-    .option("--json", "print the result as JSON, and progress on standard error");
+export function repeatable(usage: string, description: string): Option {
+  return flag(usage, `${description} (repeatable)`).argParser(collect);
 }
 
 /** Only those that were given, so that they can be laid over others. */
@@ -33,7 +41,7 @@ export function limitsGiven({ maxRounds, maxCost, maxTokens, maxTime, timeout, c
   return Object.fromEntries(limits.filter(([, value]) => value !== undefined));
 }
 
-export function collect(value: string, earlier: string[] = []): string[] {
+function collect(value: string, earlier: string[] = []): string[] {
   if (value.trim() === "") throw new InvalidArgumentError("It must not be empty.");
   return [...earlier, value];
 }

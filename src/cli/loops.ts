@@ -3,4 +3,4 @@ import { goalLoop } from "../loops/goal/goal.ts";
 
 export const LOOPS: Loop<never>[] = [goalLoop];
 
-export const ROLE_NAMES = ["builder", "judge", "test-writer"];
+export const ROLE_NAMES = ["builder", "judge", "test-writer", "reflector"];

@@ -50,6 +50,14 @@ export const configSchema = z.strictObject({
   unprotect: listOf(text).default([]),
   setup: word.pipe(text).optional(),
   copy: listOf(text).default([]),
+  reflect: z
+    .strictObject({
+      promoteAfter: z.int().positive().default(3),
+      withinDays: z.number().positive().default(14),
+      expireAfterDays: z.number().positive().default(14),
+      shared: z.boolean().default(false),
+    })
+    .prefault({}),
   limits: z
     .strictObject({
       maxRounds: z.int().positive().optional(),

@@ -1,27 +1,16 @@
 import { rmSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
-import type { Config } from "../config/schema.ts";
-import { readLessons } from "../memory/lessons.ts";
 import { keepAwake, startWatchdog } from "../system/companions.ts";
 import { hasCode, messageOf, PawlError } from "../system/errors.ts";
-import type { Project } from "../workspace/project.ts";
-import { beginWorkspace, Workspace } from "../workspace/workspace.ts";
-import { DEFAULT_LIMITS } from "./budget.ts";
+import { Workspace } from "../workspace/workspace.ts";
 import { callTask } from "./calls/call-task.ts";
-import { defaultAgent } from "./calls/casting.ts";
-import { agentsOfUnknownCost, requireAgents, requireKnownCost } from "./calls/preflight.ts";
-import { promptOf } from "./calls/role.ts";
-import type { Activity, Entry, Limits, Outcome } from "./events.ts";
+import type { Activity, Entry, Outcome } from "./events.ts";
 import { Halt } from "./halt.ts";
-import { unreadNotes } from "./inbox.ts";
-import { JOURNAL_VERSION, Journal } from "./journal.ts";
 import { localExecutor } from "./local-executor.ts";
-import { Lock } from "./lock.ts";
-import { Recorder } from "./recorder.ts";
-import { Records } from "./records.ts";
+import type { Recorder } from "./recorder.ts";
 import { reportOf } from "./report.ts";
 import { type Loop, Run } from "./run.ts";
-import { type RunState, stateOf } from "./state.ts";
+import type { RunState } from "./state.ts";
 import { Steps } from "./steps.ts";
 
 /** Whoever has a run driven: they can stop it, and they see it go. */
@@ -31,118 +20,24 @@ export interface Observer {
   onActivity(activity: Activity): void;
 }
 
-interface NewRun<Input> {
-  project: Project;
-  config: Config;
-  objective: string;
-  input: Input;
-}
-
-/** What a resume may change. */
-interface Amendments {
-  limits: Partial<Limits>;
-  unprotect: string[];
-}
-
-export async function startRun<Input>(
-  loop: Loop<Input>,
-  { project, objective, input, ...given }: NewRun<Input>,
+/** Runs a loop from its top until it ends or is ended, and records how. */
+export async function drive(
+  loop: Loop<never>,
+  recorder: Recorder,
+  unprotect: string[],
   observer: Observer,
-): Promise<RunState> {
-  const config = { ...given.config, agent: defaultAgent(given.config) };
-  const roles = loop.roles(input);
-  if (config.limits.maxCost !== undefined) requireKnownCost(config, roles, project.home);
-  requireAgents(config, roles, project.home);
-  const limits = { ...DEFAULT_LIMITS, ...config.limits };
-  const prompts = Object.fromEntries(roles.map((role) => [role.name, promptOf(role, project.home)]));
-  const lessons = readLessons(project.home);
-  const unpriced = agentsOfUnknownCost(config, roles, project.home);
-
-  const records = Records.forNewRun(project);
-  records.create();
-  const origin = await beginWorkspace(project, records.run);
-  const lock = await Lock.take(records);
-  const journal = new Journal(records.journal);
-  const charter = {
-    run: records.run,
-    loop: loop.name,
-    objective,
-    input,
-    config,
-    limits,
-    unpriced,
-    prompts,
-    lessons,
-    origin,
-  };
-  const first = {
-    type: "run-started",
-    version: JOURNAL_VERSION,
-    ...charter,
-    at: new Date().toISOString(),
-    workMs: 0,
-  } as const;
-  journal.append(first, { sync: true });
-  const recorder = new Recorder(records, journal, lock, stateOf([first], records.run), observer.onEntry);
-  observer.onEntry(first, recorder.state);
-  await drive(loop, recorder, [], observer);
-  lock.release();
-  return recorder.state;
-}
-
-/** Goes on with a run. One that has ended, and has been given nothing new, is returned as it is. */
-export async function resumeRun(
-  loops: readonly Loop<never>[],
-  records: Records,
-  { limits, unprotect }: Amendments,
-  observer: Observer,
-): Promise<RunState> {
-  const lock = await Lock.take(records);
-  try {
-    const journal = new Journal(records.journal);
-    const state = stateOf(journal.entries, records.run);
-    const hasNews = Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0;
-    const status = state.ending?.status ?? "stopped";
-    if (status === "done" || !(hasNews || status === "stopped" || status === "failed")) return state;
-
-    const { config, input } = state.charter;
-    const loop = loops.find(({ name }) => name === state.charter.loop);
-    if (!loop) throw new PawlError("usage", `This pawl has no loop "${state.charter.loop}".`);
-    // The journal holds the input that this very loop was started with.
-    const roles = loop.roles(input as never);
-    if (limits.maxCost !== undefined) requireKnownCost(config, roles, records.project.home);
-    requireAgents(config, roles, records.project.home);
-
-    const recorder = new Recorder(records, journal, lock, state, observer.onEntry);
-    recorder.record({ type: "run-resumed", limits: { ...state.limits, ...limits } });
-    if (journal.hadForeignLines) {
-      const text = `The journal held lines that pawl did not write there. They were moved to ${records.journal}.rejected.`;
-      recorder.record({ type: "notice", key: `rejected/${journal.entries.length}`, level: "warning", text });
-    }
-    await drive(loop, recorder, unprotect, observer);
-    return state;
-  } finally {
-    lock.release();
-  }
-}
-
-async function drive(loop: Loop<never>, recorder: Recorder, unprotect: string[], observer: Observer): Promise<void> {
+): Promise<void> {
   const { records, state } = recorder;
   const { config, input, origin } = state.charter;
-  const workspace = await Workspace.open(records.project, origin, records.run, config);
+  const workspace = origin && (await Workspace.open(records.project, origin, records.run, config));
   const over = new AbortController();
   const signal = AbortSignal.any([observer.signal, recorder.budget.signal, over.signal]);
-  const { concurrency } = state.limits;
-  const { onActivity } = observer;
-  const executor = localExecutor({
-    tasks: [callTask, ...loop.tasks],
-    concurrency,
-    workspace,
-    config,
-    records,
-    onActivity,
-  });
-  const steps = new Steps(recorder, executor, signal);
+  const machine = { workspace, config, records, onActivity: observer.onActivity };
+  const steps = new Steps(
+    recorder,
+    localExecutor([callTask, ...loop.tasks], state.limits.concurrency, machine),
+    signal,
+  );
   const run = new Run(recorder, steps, signal, unprotect);
 
   const dismissals = [startWatchdog(), keepAwake()];
@@ -151,16 +46,18 @@ async function drive(loop: Loop<never>, recorder: Recorder, unprotect: string[],
   await steps.settled();
   for (const dismiss of dismissals) dismiss();
 
+  // Bad usage that shows only at the baseline is bad usage still: nothing was started, so nothing stays.
   if ("error" in ending && ending.error instanceof PawlError && ending.error.code === "usage" && state.calls === 0) {
-    await workspace.removeWorktrees();
-    await workspace.removeRefs();
+    await workspace?.removeWorktrees();
+    await workspace?.removeRefs();
     rmSync(records.folder, { recursive: true, force: true });
     throw ending.error;
   }
   const outcome = "error" in ending ? outcomeOf(ending.error, observer.signal) : ending;
+  // The result is true whatever state the worktree is left in, and a resume or a clean puts that right.
+  if (state.branch) await workspace?.close(state.branch.checkpoint).catch((error) => recorder.warn(messageOf(error)));
   recorder.record({ type: "run-finished", ...outcome, fields: run.fields });
   writeFileAtomic.sync(records.report, reportOf(state, recorder.entries));
-  await workspace.close(state.checkpoint);
 }
 
 function outcomeOf(error: unknown, stop: AbortSignal): Outcome {

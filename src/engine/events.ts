@@ -25,6 +25,13 @@ export interface Outcome {
   hint?: string;
   /** The flags with which `pawl resume` would get further. */
   resumeWith?: string[];
+  /** What to type next, besides what follows from the status. */
+  next?: NextCommand[];
+}
+
+export interface NextCommand {
+  command: string;
+  purpose: string;
 }
 
 /** All that a run goes by. It is copied into the journal, so that nothing edited later can change the rules. */
@@ -41,7 +48,8 @@ export interface Charter {
   /** By role. */
   prompts: Record<string, Prompt>;
   lessons: string;
-  origin: Origin;
+  /** None for a loop that needs no workspace. */
+  origin: Origin | null;
 }
 
 export interface Prompt {
@@ -77,6 +85,11 @@ export type Report =
   | { type: "judged"; done: boolean; missing: string[] }
   | { type: "notice"; level: "info" | "warning"; text: string };
 
+export interface CallFailure {
+  kind: FailureKind | "interrupted";
+  message: string;
+}
+
 export type RunEvent =
   | ({ type: "run-started"; version: number } & Charter)
   | { type: "run-resumed"; limits: Limits }
@@ -88,7 +101,7 @@ export type RunEvent =
       role: string;
       agent: string;
       usage: Usage;
-      failure?: { kind: FailureKind | "interrupted"; message: string };
+      failure?: CallFailure;
       withoutWebSearch?: boolean;
     }
   | { type: "waiting"; agent: string; until: number; reason: string }

@@ -7,16 +7,15 @@ import type { Records } from "./records.ts";
 import type { AnyTask, Executor, StepRequest, TaskContext } from "./task.ts";
 
 interface Machine {
-  tasks: readonly AnyTask[];
-  concurrency: number;
-  workspace: Workspace;
+  workspace: Workspace | null;
   config: Config;
   records: Records;
   onActivity(activity: Activity): void;
 }
 
 /** Runs steps in this process, a limited number at a time. */
-export function localExecutor({ tasks, concurrency, workspace, config, records, onActivity }: Machine): Executor {
+export function localExecutor(tasks: readonly AnyTask[], concurrency: number, machine: Machine): Executor {
+  const { workspace, config, records, onActivity } = machine;
   const limit = pLimit(concurrency);
 
   async function execute({ key, task: name, input, timeoutMs }: StepRequest, signal: AbortSignal): Promise<unknown> {
@@ -24,7 +23,11 @@ export function localExecutor({ tasks, concurrency, workspace, config, records, 
     const task = tasks.find((known) => known.name === name);
     if (!task) throw new Error(`The loop does not declare the task "${name}".`);
     const context: TaskContext = {
-      workspace,
+      project: records.project,
+      get workspace() {
+        if (!workspace) throw new Error(`The task "${name}" needs a workspace, which its loop has declined.`);
+        return workspace;
+      },
       config,
       timeoutMs,
       signal,

@@ -1,4 +1,4 @@
-import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { hasCode, PawlError } from "../system/errors.ts";
@@ -60,7 +60,7 @@ export class Lock {
   }
 
   release(): void {
-    writeFileSync(this.path, ownClaim({ released: true }));
+    if (existsSync(this.path)) writeFileSync(this.path, ownClaim({ released: true }));
   }
 
   private get path(): string {

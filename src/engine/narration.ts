@@ -1,7 +1,7 @@
 import type { Standing } from "../checks/standing.ts";
 import { formatDuration } from "../system/duration.ts";
 import { count, listSome, oneLine, shellWord } from "../system/text.ts";
-import type { Entry, Limits } from "./events.ts";
+import type { Entry, Limits, NextCommand } from "./events.ts";
 import { hasUnappliedWork, type RunState, type Spending } from "./state.ts";
 
 /** One sentence of a run's story. Its text is a single printable line. */
@@ -24,7 +24,7 @@ function sentences(entry: Entry): Sentence[] {
     case "run-started":
       return [
         ["heading", `pawl ${entry.loop}: ${oneLine(entry.objective, 100)}`],
-        ["plain", `Run ${entry.run}, with agent ${entry.config.agent}`],
+        ["plain", `Run ${entry.run}, with ${entry.config.agent ? `agent ${entry.config.agent}` : "no agent"}`],
         ["plain", describeLimits(entry.limits, entry.unpriced)],
       ];
     case "run-resumed":
@@ -133,29 +133,26 @@ export function describeEffort({ rounds, calls, workMs, usage }: RunState): stri
   return parts.filter(Boolean).join(" · ");
 }
 
-export interface NextCommand {
-  command: string;
-  purpose: string;
-}
+export function nextCommands({ charter: { run }, ending, branch }: RunState): NextCommand[] {
+  const isDone = ending?.status === "done";
+  const flags = ending ? ending.resumeWith : [];
+  const resume = ["pawl resume", ...(flags ?? []).map(shellWord), run].join(" ");
+  const goOn = {
+    command: flags ? resume : `pawl steer "what to do differently" ${run} && ${resume}`,
+    purpose: "go on",
+  };
+  const commands = [...(isDone ? [] : [goOn]), ...(ending?.next ?? [])];
+  if (!branch) return commands;
+  if (!hasUnappliedWork(branch)) return [...commands, { command: `pawl clean ${run}`, purpose: "remove the worktree" }];
 
-export function nextCommands(state: RunState): NextCommand[] {
-  const { charter, ending, checkpoint } = state;
-  const { run, origin } = charter;
-  const { status = "stopped", resumeWith = ending ? undefined : [] } = ending ?? {};
-  const git = origin.ownRepository ? `git --git-dir ${shellWord(origin.ownRepository)}` : "git";
-  const resume = ["pawl", "resume", ...(resumeWith ?? []).map(shellWord), run].join(" ");
-  const steer = `pawl steer "what to do differently" ${run} && pawl resume ${run}`;
-  const range = `${origin.base.commit.slice(0, 10)} ${checkpoint.slice(0, 10)}`;
+  const { ownRepository, base } = branch.origin;
+  const git = ownRepository ? `git --git-dir ${shellWord(ownRepository)}` : "git";
   return [
-    ...(status === "done" ? [] : [{ command: resumeWith ? resume : steer, purpose: "go on" }]),
-    ...(hasUnappliedWork(state)
-      ? [
-          { command: `${git} diff ${range}`, purpose: "see the changes" },
-          {
-            command: `pawl apply ${run}`,
-            purpose: status === "done" ? "bring them into your files" : "take the unfinished work",
-          },
-        ]
-      : [{ command: `pawl clean ${run}`, purpose: "remove the worktree" }]),
+    ...commands,
+    {
+      command: `${git} diff ${base.commit.slice(0, 10)} ${branch.checkpoint.slice(0, 10)}`,
+      purpose: "see the changes",
+    },
+    { command: `pawl apply ${run}`, purpose: isDone ? "bring them into your files" : "take the unfinished work" },
   ];
 }

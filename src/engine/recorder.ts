@@ -32,16 +32,15 @@ export class Recorder {
     if (this.journal.repair()) {
       this.records.create();
       this.lock.claim();
-      const text = "Something changed this run's records while it worked. pawl has put its journal back.";
-      this.append({ type: "notice", key: `repair/${this.entries.length}`, level: "warning", text });
+      this.warn("Something changed this run's records while it worked. pawl has put its journal back.");
     }
-    this.append(event);
-  }
-
-  private append(event: RunEvent): void {
     const entry = { ...event, at: new Date().toISOString(), workMs: this.budget.workMs };
     this.journal.append(entry, { sync: isPrecious(event) });
     advance(this.state, entry);
     this.onEntry(entry, this.state);
+  }
+
+  warn(text: string): void {
+    this.record({ type: "notice", key: `warning/${this.entries.length}`, level: "warning", text });
   }
 }

@@ -15,19 +15,20 @@ export class Records {
   constructor(
     readonly project: Project,
     readonly run: string,
+    private readonly parent: string = runsFolder(project),
   ) {
-    this.folder = join(runsFolder(project), run);
+    this.folder = join(parent, run);
     this.journal = join(this.folder, "journal.jsonl");
     this.report = join(this.folder, "report.md");
   }
 
   /** Ids sort by their start, and their last characters are enough to name one. */
-  static forNewRun(project: Project): Records {
+  static forNewRun(project: Project, parent?: string): Records {
     const [date, time, ms] = new Date().toISOString().replace(/[-:Z]/g, "").split(/[T.]/);
     const salt = randomInt(36 ** 2)
       .toString(36)
       .padStart(2, "0");
-    return new Records(project, `${date}-${time}-${ms}${salt}`);
+    return new Records(project, `${date}-${time}-${ms}${salt}`, parent);
   }
 
   /** Oldest first. */
@@ -37,10 +38,13 @@ export class Records {
       .filter(({ journal }) => existsSync(journal));
   }
 
-  /** The run with this id, or with an id that starts or ends so; the newest without one. */
-  static find(project: Project, id: string | undefined): Records {
+  /** The run with this id, or with an id that starts or ends so; without one, the newest that is eligible. */
+  static find(project: Project, id: string | undefined, isEligible = (_: Records): boolean => true): Records {
     const all = Records.all(project);
-    const found = id === undefined ? all.slice(-1) : all.filter(({ run }) => run.startsWith(id) || run.endsWith(id));
+    const found =
+      id === undefined
+        ? [all.findLast(isEligible) ?? all.at(-1) ?? []].flat()
+        : all.filter(({ run }) => run.startsWith(id) || run.endsWith(id));
     if (found.length > 1)
       throw new PawlError("usage", `"${id}" fits ${listSome(found.map(({ run }) => run))}.`, "Give more of the id.");
     if (found[0]) return found[0];
@@ -51,7 +55,7 @@ export class Records {
 
   create(): void {
     mkdirSync(this.folder, { recursive: true });
-    writeFileSync(join(runsFolder(this.project), ".gitignore"), "*\n");
+    writeFileSync(join(this.parent, ".gitignore"), "*\n");
   }
 
   /** A step's own folder, for its prompt and output. */

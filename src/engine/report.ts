@@ -5,7 +5,7 @@ import type { RunState } from "./state.ts";
 
 /** The text of `report.md`. */
 export function reportOf(state: RunState, entries: readonly Entry[]): string {
-  const { charter, ending, checkpoint } = state;
+  const { charter, ending, branch } = state;
   const story = entries
     .flatMap(narrate)
     .slice(1)
@@ -15,11 +15,11 @@ export function reportOf(state: RunState, entries: readonly Entry[]): string {
     `# pawl ${charter.loop}: ${ending?.status}`,
     escaped(oneLine(ending?.reason ?? "", 2000)),
     ending?.hint && escaped(oneLine(ending.hint, 2000)),
-    `${describeEffort(state)}. Branch \`${charter.origin.branch}\`, at \`${checkpoint}\`.`,
+    describeEffort(state),
+    branch && `Branch \`${branch.origin.branch}\`, at \`${branch.checkpoint}\`.`,
     "## Objective",
     fenced(printable(charter.objective)),
-    "## Next",
-    fenced(next.join("\n"), "sh"),
+    next.length > 0 && `## Next\n\n${fenced(next.join("\n"), "sh")}`,
     "## What happened",
     story.join("\n").replaceAll("\n\n\n", "\n\n"),
   ];

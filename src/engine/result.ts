@@ -18,7 +18,7 @@ export function statusOf({ ending }: RunState, isDriven: boolean): Status | "run
 
 /** The object that `--json` prints. */
 export function resultOf(state: RunState, isDriven = false): Record<string, unknown> {
-  const { charter, ending, usage } = state;
+  const { charter, ending, usage, branch } = state;
   return {
     run: charter.run,
     loop: charter.loop,
@@ -29,9 +29,9 @@ export function resultOf(state: RunState, isDriven = false): Record<string, unkn
     startedAt: state.startedAt,
     rounds: state.rounds,
     calls: state.calls,
-    branch: charter.origin.branch,
-    base: charter.origin.base.commit,
-    commit: state.checkpoint,
+    branch: branch?.origin.branch ?? null,
+    base: branch?.origin.base.commit ?? null,
+    commit: branch?.checkpoint ?? null,
     workMs: state.workMs,
     usage,
     checks: state.standing ?? null,

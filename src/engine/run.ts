@@ -1,8 +1,9 @@
 import type { z } from "zod";
 import type { Snapshot } from "../workspace/history.ts";
+import type { Origin } from "../workspace/workspace.ts";
 import { Caller, type Delivery } from "./calls/caller.ts";
 import type { AnyRole, Role } from "./calls/role.ts";
-import type { Charter, Outcome, Report, Steering } from "./events.ts";
+import type { Charter, Limits, Outcome, Report, Steering } from "./events.ts";
 import { unreadNotes } from "./inbox.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Steps } from "./steps.ts";
@@ -16,6 +17,10 @@ export interface Loop<Input> {
   name: string;
   roles(input: Input): AnyRole[];
   tasks: AnyTask[];
+  /** False for a loop that works on none of the project's files: it gets no branch and no worktree. */
+  needsWorkspace?: boolean;
+  /** Its defaults, where they differ from the usual ones. */
+  limits?: Partial<Limits>;
   run(run: Run, input: Input): Promise<Outcome>;
 }
 
@@ -45,6 +50,12 @@ export class Run {
     return this.recorder.state.charter;
   }
 
+  get origin(): Origin {
+    const { origin, loop } = this.charter;
+    if (!origin) throw new Error(`The loop ${loop} has declared that it needs no workspace.`);
+    return origin;
+  }
+
   step<Input, Output>(key: string, task: Task<Input, Output>, input: Input): Promise<Output> {
     return this.steps.take(key, task, input);
   }
@@ -60,12 +71,12 @@ export class Run {
     return this.caller.build(key, role, facts, at, message);
   }
 
-  /** Calls a read role on the files of `at`, for a reply that fits `schema`. */
+  /** Calls a read role on the files of `at`, or in an empty folder, for a reply that fits `schema`. */
   ask<Facts extends object, Value>(
     key: string,
     role: Role<Facts>,
     facts: Facts,
-    at: Snapshot,
+    at: Snapshot | null,
     schema: z.ZodType<Value>,
   ): Promise<Value> {
     return this.caller.ask(key, role, facts, at, schema);

@@ -1,6 +1,7 @@
 import type { Usage } from "../agents/agent.ts";
 import type { Standing } from "../checks/standing.ts";
 import { PawlError } from "../system/errors.ts";
+import type { Origin } from "../workspace/workspace.ts";
 import type { Charter, Entry, Limits, Outcome } from "./events.ts";
 
 /** A run so far: the fold of its journal that every view is drawn from. */
@@ -14,13 +15,19 @@ export interface RunState {
   usage: Spending;
   /** Keys of calls that have started and not finished. */
   openCalls: Set<string>;
-  checkpoint: string;
+  branch: Branch | null;
   standing: Standing | undefined;
   flaky: Set<string>;
   waiting: { until: number; reason: string } | undefined;
   ending: (Outcome & { fields: Record<string, unknown> }) | undefined;
+}
+
+/** Where a run's work stands in git. */
+export interface Branch {
+  origin: Origin;
+  checkpoint: string;
   /** The last checkpoint that `pawl apply` brought over. */
-  applied: string | undefined;
+  applied?: string;
 }
 
 export interface Spending extends Usage {
@@ -42,12 +49,11 @@ export function stateOf(entries: readonly Entry[], run: string): RunState {
     calls: 0,
     usage: { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0, knownCostUsd: 0 },
     openCalls: new Set(),
-    checkpoint: first.origin.base.commit,
+    branch: first.origin && { origin: first.origin, checkpoint: first.origin.base.commit },
     standing: undefined,
     flaky: new Set(),
     waiting: undefined,
     ending: undefined,
-    applied: undefined,
   };
   for (const entry of rest) advance(state, entry);
   return state;
@@ -87,7 +93,7 @@ export function advance(state: RunState, entry: Entry): void {
       for (const name of entry.flaky) state.flaky.add(name);
       break;
     case "checkpoint":
-      state.checkpoint = entry.commit;
+      if (state.branch) state.branch.checkpoint = entry.commit;
       state.standing = entry.standing;
       break;
     case "run-finished":
@@ -95,7 +101,7 @@ export function advance(state: RunState, entry: Entry): void {
       state.waiting = undefined;
       break;
     case "run-applied":
-      state.applied = entry.commit;
+      if (state.branch) state.branch.applied = entry.commit;
       break;
   }
 }
@@ -112,6 +118,6 @@ export function addUsage(total: Spending, usage: Usage): Spending {
 }
 
 /** Whether the run has made something that is not yet in the person's files. */
-export function hasUnappliedWork({ checkpoint, applied, charter }: RunState): boolean {
-  return checkpoint !== (applied ?? charter.origin.base.commit);
+export function hasUnappliedWork({ checkpoint, applied, origin }: Branch): boolean {
+  return checkpoint !== (applied ?? origin.base.commit);
 }

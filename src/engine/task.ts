@@ -1,5 +1,6 @@
 import type { Usage } from "../agents/agent.ts";
 import type { Config } from "../config/schema.ts";
+import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Deadline } from "../workspace/worktree.ts";
 
@@ -13,7 +14,8 @@ export interface Task<Input, Output> {
 
 /** What the machine that runs a task gives it. The deadline is for each process that the task starts. */
 export interface TaskContext extends Deadline {
-  workspace: Workspace;
+  project: Project;
+  readonly workspace: Workspace;
   config: Config;
   /** An empty folder for the step's prompt and output. */
   transcripts(): string;

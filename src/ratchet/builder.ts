@@ -106,7 +106,7 @@ export class Builder {
   }
 
   private fromWorkingFolder(path: string): string {
-    return path.startsWith("**/") ? path : posix.relative(`/${this.run.charter.origin.subfolder}`, `/${path}`);
+    return path.startsWith("**/") ? path : posix.relative(`/${this.run.origin.subfolder}`, `/${path}`);
   }
 }
 

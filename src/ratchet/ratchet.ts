@@ -44,7 +44,7 @@ export class Ratchet {
 
   /** Takes the baseline. A check whose program is missing is the person's mistake, unless `testsToCome`. */
   static async start(run: Run, rules: Rules, { testsToCome = false } = {}): Promise<Ratchet> {
-    const { base } = run.charter.origin;
+    const { base } = run.origin;
     const examiner = new Examiner(run, rules.checks, rules.allowFailing);
     const measure = await measureAt(run, "baseline/reach", base.commit, rules);
     const { results, unprepared } = await examiner.check("baseline/checks", base.commit, measure);

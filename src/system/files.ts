@@ -1,4 +1,17 @@
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { hasCode, PawlError } from "./errors.ts";
@@ -20,8 +33,9 @@ export function readText(path: string, maxBytes: number = MEGABYTE): string {
   return text.replace(/\r\n?/g, "\n");
 }
 
-/** The last `maxBytes` of a file, however large it is. */
+/** The last `maxBytes` of a file, however large it is. Nothing if its writer has deleted it. */
 export function readTail(path: string, maxBytes: number): string {
+  if (!existsSync(path)) return "";
   const file = openSync(path, "r");
   try {
     const { size } = fstatSync(file);
@@ -51,4 +65,16 @@ export function isWithin(folder: string, path: string): boolean {
 /** Where pawl keeps what belongs to no project's tree, such as worktrees. */
 export function stateFolder(): string {
   return join(process.env.XDG_STATE_HOME || process.env.LOCALAPPDATA || join(homedir(), ".local", "state"), "pawl");
+}
+
+/** Runs `use` in a new, empty folder. It lies in the state folder so that an agent's log of it is known for pawl's. */
+export async function inScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+  const parent = join(stateFolder(), "scratch");
+  mkdirSync(parent, { recursive: true });
+  const folder = realpathSync(mkdtempSync(join(parent, "call-")));
+  try {
+    return await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

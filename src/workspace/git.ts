@@ -34,6 +34,9 @@ const SETTINGS = [
   "advice.addEmbeddedRepo=false",
 ];
 
+/** Without the second, a look at the person's submodules would rewrite their indexes. */
+const MANNERS = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+
 const IDENTITY = {
   GIT_AUTHOR_NAME: "pawl",
   GIT_AUTHOR_EMAIL: "pawl@localhost",
@@ -63,7 +66,7 @@ export function tryGit(place: GitPlace, args: string[], input?: string | Buffer)
     const settings = [...SETTINGS, ...(place.settings ?? [])].flatMap((setting) => ["-c", setting]);
     const child = spawn("git", [...settings, ...args], {
       cwd: place.cwd,
-      env: { ...inheritedEnvironment(), ...IDENTITY, GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...place.env },
+      env: { ...inheritedEnvironment(), ...IDENTITY, ...MANNERS, ...place.env },
       stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
       // Out of the reach of Ctrl-C, which would leave a write half done.
       detached: true,

@@ -89,18 +89,31 @@ export class Workspace {
     if (worktree && !worktree.isGone) await worktree.handBack(checkpoint);
   }
 
-  /** The tree of the files now in the agent's worktree, if there is one. */
-  async leftovers(): Promise<string | undefined> {
-    const [found] = registrationsIn(this.history, join(this.folder, "agent"));
-    if (!found || !existsSync(found.root) || !existsSync(join(found.gitDir, "index"))) return undefined;
-    rmSync(join(found.gitDir, "index.lock"), { force: true });
-    return stageAll({ ...this.source, cwd: found.root, env: { GIT_DIR: found.gitDir, GIT_WORK_TREE: found.root } });
+  /** Keeps under a ref whatever the branch or the agent's worktree holds besides `checkpoint`, and returns the ref. */
+  async saveLeftovers(checkpoint: string): Promise<string | undefined> {
+    const { history } = this;
+    const tip = (await history.resolve(`refs/heads/${this.origin.branch}`)) ?? checkpoint;
+    const tree = await this.filesInAgentsWorktree();
+    const isDirty = tree !== undefined && tree !== (await history.resolve(`${tip}^{tree}`));
+    const commit = isDirty ? (await history.commit(tree, tip, "pawl: files found in the worktree")).commit : tip;
+    if (commit === checkpoint) return undefined;
+    const ref = this.ref(`leftovers/${commit.slice(0, 7)}`);
+    await history.setRef(ref, commit);
+    return ref;
   }
 
-  /** Deleting a branch that the person has checked out would pull it from under them. */
+  /** The refs that `saveLeftovers` has made. */
+  async leftovers(): Promise<string[]> {
+    const refs = await git(this.history.place, ["for-each-ref", "--format=%(refname)", this.ref("leftovers")]);
+    return refs.split("\n").filter(Boolean);
+  }
+
+  /** By the person, that is. Moving or deleting it would pull it from under them. */
   async isBranchCheckedOut(): Promise<boolean> {
-    const ref = `refs/heads/${this.origin.branch}`;
-    return (await git(this.history.place, ["worktree", "list", "--porcelain"])).split("\n").includes(`branch ${ref}`);
+    const worktrees = (await git(this.history.place, ["worktree", "list", "--porcelain"])).split("\n\n");
+    return worktrees
+      .filter((worktree) => !worktree.includes(`/worktrees/${this.run}/`))
+      .some((worktree) => worktree.split("\n").includes(`branch refs/heads/${this.origin.branch}`));
   }
 
   removeWorktrees(): Promise<void> {
@@ -109,6 +122,13 @@ export class Workspace {
 
   removeRefs(): Promise<void> {
     return this.history.deleteRefs([`refs/heads/pawl/${this.run}`, `refs/pawl/${this.run}`]);
+  }
+
+  private async filesInAgentsWorktree(): Promise<string | undefined> {
+    const [found] = registrationsIn(this.history, join(this.folder, "agent"));
+    if (!found || !existsSync(found.root) || !existsSync(join(found.gitDir, "index"))) return undefined;
+    rmSync(join(found.gitDir, "index.lock"), { force: true });
+    return stageAll({ ...this.source, cwd: found.root, env: { GIT_DIR: found.gitDir, GIT_WORK_TREE: found.root } });
   }
 
   private async openWorktree(purpose: Purpose): Promise<Worktree> {

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { cargoManifest, gradleBuild, mavenPom, pyproject, setupCfg } from "./build-files.ts";
 import { packageJson } from "./package-json.ts";
 import {
-  isPawlFile,
+  isRunConfig,
   isRunnerConfig,
   isRunnerHook,
   isTestCaseFile,
@@ -44,7 +44,7 @@ export function protectionsOf({ reach, folders, protect }: Measure): (path: stri
   const isForbidden = matching([...protect, ...folders.map((folder) => posix.join(folder, RUNNER_SHADOWS))]);
   const isToolConfig = matching(reach.tools.map((tool) => `**/${TOOL_CONFIGS[tool]}`));
   return (path) => {
-    if (isForbidden(path) || isPawlFile(path) || isRunnerHook(path)) return { kind: "frozen", mayBeNew: false };
+    if (isForbidden(path) || isRunConfig(path) || isRunnerHook(path)) return { kind: "frozen", mayBeNew: false };
     // A project's first tests need their settings too.
     if (isRunnerConfig(path) || isToolConfig(path)) return { kind: "frozen", mayBeNew: !reach.hasTests };
     if (reach.files.includes(path) && !isTestCaseFile(path)) return { kind: "frozen", mayBeNew: false };

@@ -39,8 +39,12 @@ const isTestSupport = named(
 /** Tests, and the helpers, fixtures and snapshots that they use. */
 export const isTestFile: PathTest = (path) => isTestCaseFile(path) || isTestSupport(path);
 
-/** What a run is configured by. */
-export const isPawlFile: PathTest = named("pawl.yaml", ".pawl");
+/** What a run is configured by, and the settings through which a project can run code in its judge. */
+export const isRunConfig: PathTest = named(
+  "{pawl.yaml,.pawl}",
+  "{opencode.json,opencode.jsonc,.opencode/{plugin,plugins,tool,tools}}",
+  "{.gemini/settings.json,.gemini/.env,.claude/settings.json}",
+);
 
 /** Decides which tests a runner finds and how it judges them. */
 export const isRunnerConfig: PathTest = named(

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { parse } from "shell-quote";
 import { z } from "zod";
 import { parseJson } from "../../system/text.ts";
 import type { Entry, History } from "../../workspace/history.ts";
 import type { Check } from "../check.ts";
 import { isTestFile, TOOL_CONFIGS } from "./patterns.ts";
+import { simpleCommands, withoutPrefix } from "./shell-words.ts";
 
 /** What decides how the checks run, found by following their commands through a commit. */
 export interface Reach {
@@ -22,7 +22,6 @@ export interface Reach {
 
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|run-[sp]|npm-run-all2?|concurrently|--run)$/;
 const INTERPRETER = /^(node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|source|\.)$/;
-const PREFIX = /^(\w+=.*|env|exec|time|npx|cross-env|if|then|do|!)$/s;
 const SHELL_SCRIPT = /(\.(sh|bash|mk)|(^|\/)([mM]akefile|[jJ]ustfile|[^./]+))$/;
 /** A check may well run the product itself, which is the work and not its measure. */
 const PRODUCT = /(^|\/)((src|lib|bin|app|cmd|dist)\/|(main|index|app|cli|server)\.\w+$)/;
@@ -94,27 +93,6 @@ async function packageScripts(history: History, files: Map<string, Entry>): Prom
   return scripts;
 }
 
-/** The words of each command in a line of shell, those of a quoted command such as `sh -c "…"` included. */
-function simpleCommands(line: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const token of tokens(line)) {
-    if (typeof token === "string") commands.at(-1)?.push(token);
-    else if ("pattern" in token) commands.at(-1)?.push(token.pattern);
-    else if ("op" in token && token.op !== "<") commands.push([]);
-  }
-  const quoted = commands.flatMap((words) => words.filter((_, index) => /^-\w?c$/.test(words[index - 1] ?? "")));
-  return [...commands, ...quoted.flatMap(simpleCommands)];
-}
-
-function tokens(line: string): ReturnType<typeof parse> {
-  try {
-    return parse(line);
-  } catch {
-    // One line of a longer script need not be valid on its own.
-    return line.split(/\s+/);
-  }
-}
-
 function scriptsRunBy(words: string[], declared: string[]): string[] {
   if (!words.some((word) => SCRIPT_RUNNER.test(posix.basename(word)))) return [];
   const wanted = words
@@ -125,12 +103,7 @@ function scriptsRunBy(words: string[], declared: string[]): string[] {
 }
 
 function filesRunBy(words: string[], folder: string, files: Map<string, Entry>): string[] {
-  const [program = "", ...args] = words.slice(
-    Math.max(
-      0,
-      words.findIndex((word) => !PREFIX.test(word)),
-    ),
-  );
+  const [program = "", ...args] = withoutPrefix(words);
   const inProject = (names: string[]): string[] =>
     names.map((name) => posix.join(folder, name.replace(/^--?[\w-]+=/, ""))).filter((path) => files.has(path));
 

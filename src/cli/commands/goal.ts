@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { startRun } from "../../engine/drive.ts";
+import { startRun } from "../../engine/start.ts";
 import { goalLoop } from "../../loops/goal/goal.ts";
 import { PawlError } from "../../system/errors.ts";
 import { isWithin, readText } from "../../system/files.ts";

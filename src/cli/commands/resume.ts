@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { resumeRun } from "../../engine/drive.ts";
+import { resumeRun } from "../../engine/resume.ts";
 import { attend } from "../attend.ts";
 import { findRun, readRun } from "../find-run.ts";
 import { type LimitFlags, limitsGiven } from "../flags.ts";
@@ -10,7 +10,7 @@ export async function run(id: string | undefined, flags: LimitFlags & { unprotec
   const records = await findRun(id);
   const { project } = records;
   // From where the run began, so that the command it printed works wherever it is pasted.
-  const folder = join(project.root, readRun(records).state.charter.origin.subfolder);
+  const folder = join(project.root, readRun(records).state.charter.origin?.subfolder ?? "");
   const amendments = { limits: limitsGiven(flags), unprotect: rootedGlobs(project, folder, flags.unprotect) };
   return attend((observer) => resumeRun(LOOPS, records, amendments, observer), flags);
 }

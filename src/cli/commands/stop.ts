@@ -6,8 +6,8 @@ import { findRun } from "../find-run.ts";
 
 const PATIENCE_MS = 30 * SECOND;
 
-export async function run(id: string | undefined): Promise<number> {
-  const records = await findRun(id);
+export async function run(id: string | undefined, { json = false }): Promise<number> {
+  const records = await findRun(id, (records) => driverOf(records) !== undefined);
   const driver = driverOf(records);
   if (driver !== undefined) {
     signal([driver], "SIGTERM");
@@ -21,8 +21,9 @@ export async function run(id: string | undefined): Promise<number> {
   }
   // Taking the lock ends whatever a driver that died has left running.
   (await Lock.take(records)).release();
-  console.log(
-    driver ? `Stopped run ${records.run}. \`pawl resume\` goes on with it.` : `Run ${records.run} is not running.`,
-  );
+  const text = driver
+    ? `Stopped run ${records.run}. \`pawl resume\` goes on with it.`
+    : `Run ${records.run} is not running.`;
+  console.log(json ? JSON.stringify({ run: records.run, stopped: driver !== undefined }) : text);
   return 0;
 }

@@ -1,4 +1,5 @@
-import { describeEffort, describeStanding, type NextCommand, nextCommands } from "../../engine/narration.ts";
+import type { NextCommand } from "../../engine/events.ts";
+import { describeEffort, describeStanding, nextCommands } from "../../engine/narration.ts";
 import { statusOf } from "../../engine/result.ts";
 import type { RunState } from "../../engine/state.ts";
 import { listSome, printable } from "../../system/text.ts";
@@ -10,14 +11,14 @@ export function summaryOf(
   stream: NodeJS.WriteStream,
   { isDriven = false, next = isDriven ? [] : nextCommands(state) }: { isDriven?: boolean; next?: NextCommand[] },
 ): string {
-  const { charter, ending, standing, checkpoint, flaky } = state;
+  const { branch, ending, standing, flaky } = state;
   const status = statusOf(state, isDriven);
   const reason = ending?.reason ?? (isDriven ? "It is still at work." : "Its process ended before it did.");
   const checks = standing && standing.checks.total > 0 ? `: ${describeStanding(standing)}` : "";
   const details = [
     ending?.hint,
     describeEffort(state),
-    `Branch ${charter.origin.branch}, at ${checkpoint.slice(0, 7)}${checks}`,
+    branch && `Branch ${branch.origin.branch}, at ${branch.checkpoint.slice(0, 7)}${checks}`,
     flaky.size > 0 && `Flaky: ${listSome([...flaky])}`,
   ].filter((line) => typeof line === "string");
   const commands = table(next.map(({ command, purpose }) => [`  ${command}`, `# ${purpose}`]));

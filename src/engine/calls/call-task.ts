@@ -1,11 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Access, AgentEvent, CallResult, Usage } from "../../agents/agent.ts";
+import type { Access, AgentEvent, CallResult, Failure, Usage } from "../../agents/agent.ts";
 import type { Config } from "../../config/schema.ts";
+import { inheritedEnvironment } from "../../system/environment.ts";
 import { PawlError } from "../../system/errors.ts";
+import { inScratchFolder } from "../../system/files.ts";
+import type { Environment } from "../../system/process.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
-import type { Work, Worktree } from "../../workspace/worktree.ts";
+import type { Work } from "../../workspace/worktree.ts";
 import type { Task, TaskContext } from "../task.ts";
 import { configuredAgent, hasOwnEndpoint, type Player, pricesOf } from "./casting.ts";
 
@@ -16,8 +19,8 @@ export interface Question {
   prompt: string;
   schema: Record<string, unknown> | undefined;
   webSearch: boolean;
-  /** The files that the agent finds. */
-  at: Snapshot;
+  /** The files that the agent finds; none for an empty folder. */
+  at: Snapshot | null;
   /** For the commit of a write role's work. */
   message: string;
 }
@@ -43,40 +46,41 @@ export const callTask: Task<CallInput, CallOutput> = {
   identity: ({ question }) => question,
 
   async run(input, context) {
-    const { access, at, message } = input.question;
-    const worktree = await context.workspace.worktree("agent");
-    // A reader sees the commit, not what a builder left in ignored files.
-    if (access === "read") await worktree.reset(at.commit);
-    const problem = await worktree.lend(at.commit, context);
-    if (problem) throw new PawlError("surroundings", `The agent's worktree could not be prepared.\n${problem}`);
-
-    const result = await callAgent(input, worktree, context);
-    if (worktree.isGone) {
-      return {
-        result: {
-          kind: "failed",
-          usage: result.usage,
-          failure: { kind: "crash", message: "Its worktree was deleted." },
-        },
-        work: null,
-      };
-    }
-    if (access === "read") await worktree.reset(at.commit);
-    const leftWork = result.kind === "answered" || ["timeout", "budget"].includes(result.failure.kind);
-    const isWanted = access === "write" && leftWork && !context.signal.aborted;
-    return { result, work: isWanted ? await worktree.commit(at, message) : null };
+    const { at } = input.question;
+    if (at) return callInWorktree(input, at, context);
+    return {
+      result: await inScratchFolder((cwd) => callAgent(input, cwd, inheritedEnvironment(), context)),
+      work: null,
+    };
   },
 };
 
-async function callAgent(
-  { question, player, maxCostUsd }: CallInput,
-  worktree: Worktree,
-  context: TaskContext,
-): Promise<CallResult> {
-  const { config, workspace, timeoutMs, signal } = context;
-  const { kind, settings } = configuredAgent(config, player.agent, workspace.project.home);
+async function callInWorktree(input: CallInput, at: Snapshot, context: TaskContext): Promise<CallOutput> {
+  const { access, message } = input.question;
+  const { workspace } = context;
+  const worktree = await workspace.worktree("agent");
+  // A reader sees the commit, not what a builder left in ignored files.
+  if (access === "read") await worktree.reset(at.commit);
+  const problem = await worktree.lend(at.commit, context);
+  if (problem) throw new PawlError("surroundings", `The agent's worktree could not be prepared.\n${problem}`);
+
   const cwd = join(worktree.root, workspace.origin.subfolder);
   mkdirSync(cwd, { recursive: true });
+  const result = await callAgent(input, cwd, worktree.environment, context);
+  if (worktree.isGone) {
+    const failure: Failure = { kind: "crash", message: "its worktree was deleted" };
+    return { result: { kind: "failed", usage: result.usage, failure }, work: null };
+  }
+  if (access === "read") await worktree.reset(at.commit);
+  const leftWork = result.kind === "answered" || ["timeout", "budget"].includes(result.failure.kind);
+  const isWanted = access === "write" && leftWork && !context.signal.aborted;
+  return { result, work: isWanted ? await worktree.commit(at, message) : null };
+}
+
+async function callAgent(input: CallInput, cwd: string, env: Environment, context: TaskContext): Promise<CallResult> {
+  const { question, player, maxCostUsd } = input;
+  const { config, project, timeoutMs, signal } = context;
+  const { kind, settings } = configuredAgent(config, player.agent, project.home);
   const folder = context.transcripts();
 
   let doing = "starting";
@@ -88,8 +92,8 @@ async function callAgent(
     show();
   };
   show();
-  const request = { ...question, model: player.model, maxCostUsd, timeoutMs, cwd, folder, signal, onEvent };
-  const result = await kind.create(settings).call({ ...request, env: worktree.environment });
+  const request = { ...question, model: player.model, maxCostUsd, timeoutMs, cwd, env, folder, signal, onEvent };
+  const result = await kind.create(settings).call(request);
 
   const settled = { ...result, usage: priced(result.usage, config, player) };
   if (settled.kind === "failed") return settled;

@@ -1,9 +1,10 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { z } from "zod";
-import type { Failure, FailureKind } from "../../agents/agent.ts";
+import type { CallResult, Failure, FailureKind } from "../../agents/agent.ts";
 import { clip, oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import type { Work } from "../../workspace/worktree.ts";
+import type { CallFailure } from "../events.ts";
 import { Halt } from "../halt.ts";
 import type { Recorder } from "../recorder.ts";
 import type { Steps } from "../steps.ts";
@@ -72,7 +73,7 @@ export class Caller {
     key: string,
     role: Role<Facts>,
     facts: Facts,
-    at: Snapshot,
+    at: Snapshot | null,
     schema: z.ZodType<Value>,
   ): Promise<Value> {
     const first = { ...this.question(role, facts, at), schema: jsonSchemaOf(schema) };
@@ -96,7 +97,7 @@ export class Caller {
     }
   }
 
-  private question<Facts extends object>(role: Role<Facts>, facts: Facts, { commit, tree }: Snapshot): Question {
+  private question<Facts extends object>(role: Role<Facts>, facts: Facts, at: Snapshot | null): Question {
     const prompt = this.recorder.state.charter.prompts[role.name];
     if (!prompt) throw new Error(`The loop does not declare the role "${role.name}".`);
     const { name, access, webSearch = false } = role;
@@ -106,7 +107,7 @@ export class Caller {
       prompt: render(prompt, facts),
       schema: undefined,
       webSearch,
-      at: { commit, tree },
+      at: at && { commit: at.commit, tree: at.tree },
       message: "",
     };
   }
@@ -130,22 +131,17 @@ export class Caller {
       const input = { question, player, maxCostUsd: recorder.budget.remainingCostUsd };
       const output = await steps.take(key, callTask, input, ({ result }) => {
         const { usage, withoutWebSearch } = result;
-        const own =
-          result.kind === "failed"
-            ? { kind: result.failure.kind, message: oneLine(result.failure.message, 500) }
-            : undefined;
-        const failure = own && this.signal.aborted ? { kind: "interrupted" as const, message: "" } : own;
-        recorder.record({ type: "call-finished", ...call, usage, failure, withoutWebSearch });
+        recorder.record({ type: "call-finished", ...call, usage, withoutWebSearch, failure: this.failureOf(result) });
       });
-
-      const { result } = output;
-      if (result.kind === "answered") roster.answered(player.agent);
-      if (result.kind === "answered" && result.restUntil)
-        roster.rest(player.agent, { kind: "usage-limit", resetsAt: result.restUntil });
-      if (result.kind === "failed" && ["usage-limit", "overload"].includes(result.failure.kind))
-        roster.rest(player.agent, result.failure);
+      roster.note(player.agent, output.result);
       return { ...output, isNew: true };
     });
+  }
+
+  private failureOf(result: CallResult): CallFailure | undefined {
+    if (result.kind === "answered") return undefined;
+    if (this.signal.aborted) return { kind: "interrupted", message: "" };
+    return { kind: result.failure.kind, message: oneLine(result.failure.message, 500) };
   }
 
   private tolerate(role: AnyRole, earlier: Failure[], failure: Failure): void {

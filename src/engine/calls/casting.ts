@@ -64,18 +64,20 @@ export function configuredAgent(config: Config, name: string, projectHome: strin
 /** The first choice for a role, then its fallbacks. */
 export function playersOf(config: Config, role: AnyRole, projectHome: string): Player[] {
   const casting = config.roles[role.name] ?? config.roles[role.name.split(":")[0] ?? ""];
-  const main = defaultAgent(config);
-  const first = casting?.agent ?? main;
+  const first = casting?.agent ?? defaultAgent(config);
   return [...new Set([first, ...config.fallback])].map((agent) => {
-    const { kind, settings } = configuredAgent(config, agent, projectHome);
-    const usual = (agent === main ? config.model : undefined) ?? config.agents[agent]?.model;
-    // Another provider behind a known CLI has none of that CLI's models.
-    const small = usual && hasOwnEndpoint(config, agent) ? undefined : kind.smallModel?.(settings);
-    return {
-      agent,
-      model: (agent === first ? casting?.model : undefined) ?? (role.small ? small : undefined) ?? usual,
-    };
+    const player = playerOf(config, agent, role, projectHome);
+    // A role's model is one of its first choice's, and would mean nothing to a fallback.
+    return agent === first && casting?.model ? { agent, model: casting.model } : player;
   });
+}
+
+export function playerOf(config: Config, agent: string, role: { small?: boolean }, projectHome: string): Player {
+  const { kind, settings } = configuredAgent(config, agent, projectHome);
+  const usual = (agent === defaultAgent(config) ? config.model : undefined) ?? config.agents[agent]?.model;
+  // Another provider behind a known CLI has none of that CLI's models.
+  const canBeSmall = role.small && !(usual && hasOwnEndpoint(config, agent));
+  return { agent, model: (canBeSmall ? kind.smallModel?.(settings) : undefined) ?? usual };
 }
 
 export function pricesOf(config: Config, { agent, model }: Player): Prices | undefined {

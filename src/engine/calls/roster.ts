@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Failure } from "../../agents/agent.ts";
+import type { CallResult, Failure } from "../../agents/agent.ts";
 import { MINUTE, SECOND } from "../../system/duration.ts";
 import type { Recorder } from "../recorder.ts";
 import type { Player } from "./casting.ts";
@@ -45,8 +45,16 @@ export class Roster {
     }
   }
 
+  /** Learns from a call whether its agent can take the next. */
+  note(agent: string, result: CallResult): void {
+    if (result.kind === "failed") {
+      if (["usage-limit", "overload"].includes(result.failure.kind)) this.rest(agent, result.failure);
+    } else if (result.restUntil) this.rest(agent, { kind: "usage-limit", resetsAt: result.restUntil });
+    else if ((this.rests.get(agent)?.until ?? 0) <= Date.now()) this.rests.delete(agent);
+  }
+
   /** Rests an agent until its limit ends, or for longer after each outage in a row where it does not say. */
-  rest(agent: string, { kind, resetsAt }: Pick<Failure, "kind" | "resetsAt">): void {
+  private rest(agent: string, { kind, resetsAt }: Pick<Failure, "kind" | "resetsAt">): void {
     const earlier = this.rests.get(agent);
     // Calls that were under way together fail together, which is one outage.
     const isSameOutage = earlier !== undefined && earlier.until > Date.now();
@@ -58,9 +66,5 @@ export class Roster {
     const reason =
       kind === "usage-limit" ? `${agent} has reached its usage limit` : `${agent} is overloaded or out of reach`;
     this.rests.set(agent, { until, reason, streak, announced: false });
-  }
-
-  answered(agent: string): void {
-    if ((this.rests.get(agent)?.until ?? 0) <= Date.now()) this.rests.delete(agent);
   }
 }

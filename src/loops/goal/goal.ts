@@ -53,7 +53,7 @@ async function findMissing(run: Run, key: string, goal: Goal, ratchet: Ratchet):
   if (goal.judge) {
     const missing = await judge(run, key, ratchet);
     if (missing.length > 0) return missing;
-  } else if (ratchet.checkpoint.tree === run.charter.origin.base.tree) {
+  } else if (ratchet.checkpoint.tree === run.origin.base.tree) {
     return ["Nothing has been built. That the checks hold on the files as they were does not meet the objective."];
   }
   if (await ratchet.passesHoldout(`${key}/holdout`)) return [];

@@ -41,9 +41,9 @@ export const diffsTask: Task<{ from: string; to: string; unprotected: string[] }
 
 /** What the judge finds missing from the checkpoint; nothing if the objective is met. It never hears the builder. */
 export async function judge(run: Run, key: string, { checkpoint, rules, unprotected }: Ratchet): Promise<string[]> {
-  const { objective, origin } = run.charter;
+  const { objective } = run.charter;
   const diffs = await run.step(`${key}/diffs`, diffsTask, {
-    from: origin.base.commit,
+    from: run.origin.base.commit,
     to: checkpoint.commit,
     unprotected: [...unprotected],
   });

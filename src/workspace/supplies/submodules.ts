@@ -51,7 +51,7 @@ async function capture(site: SupplySite, path: string): Promise<Submodule> {
   // Their repository says what is ignored, while the index and the new objects go to the clone.
   const env = { GIT_INDEX_FILE: join(clone, "capture-index"), GIT_OBJECT_DIRECTORY: join(clone, "objects") };
   // `git add` runs `git status` in a nested submodule, which would refresh the index there.
-  const reader = { cwd: original, env: { ...env, GIT_OPTIONAL_LOCKS: "0" } };
+  const reader = { cwd: original, env };
   const commit = await git(reader, ["rev-parse", "HEAD"]);
   await git(reader, ["read-tree", commit]);
   // Git fails over an embedded repository that has no commit, but only after adding the rest.

@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import which from "which";
+import { agentEnvironment } from "../../agents/environment.ts";
+import { AGENT_KINDS } from "../../agents/kinds.ts";
+import type { Config } from "../../config/schema.ts";
+import { type ConfiguredAgent, configuredAgent, defaultAgent, playerOf } from "../../engine/calls/casting.ts";
+import { findProgram } from "../../engine/calls/preflight.ts";
+import { MINUTE } from "../../system/duration.ts";
+import { inheritedEnvironment } from "../../system/environment.ts";
+import { inScratchFolder, readTail } from "../../system/files.ts";
+import { startProcess } from "../../system/process.ts";
+import { oneLine } from "../../system/text.ts";
+import { type Diagnosis, problemOf } from "./diagnosis.ts";
+
+const DEADLINE = { timeoutMs: 2 * MINUTE, signal: new AbortController().signal };
+
+/** Each agent that is installed or in use. With `call`, those in use are called once. */
+export async function diagnoseAgents(
+  config: Config,
+  projectHome: string,
+  { call }: { call: boolean },
+): Promise<Diagnosis[]> {
+  const inUse = new Set([...Object.values(config.roles).flatMap(({ agent }) => agent ?? []), ...config.fallback]);
+  let main: string;
+  try {
+    main = defaultAgent(config);
+  } catch (error) {
+    return [problemOf("agent", error, "Install one.")];
+  }
+  inUse.add(main);
+  const installed = AGENT_KINDS.filter(({ cli }) => cli && which.sync(cli.program, { nothrow: true })).map(
+    ({ type }) => type,
+  );
+
+  const diagnoses = [...new Set([main, ...inUse, ...installed])].map(async (name): Promise<Diagnosis[]> => {
+    const subject = `agent ${name}${name === main ? " (default)" : ""}`;
+    try {
+      // One that is only installed is not held to what the config asks of those in use.
+      const agent = configuredAgent(
+        inUse.has(name) ? config : { ...config, sandbox: false, agents: {} },
+        name,
+        projectHome,
+      );
+      const version = await diagnoseVersion(subject, agent);
+      if (!call || !inUse.has(name)) return [version];
+      return [version, await diagnoseCall(subject, agent, playerOf(config, name, { small: true }, projectHome).model)];
+    } catch (error) {
+      return [problemOf(subject, error, "Correct it in pawl.yaml.")];
+    }
+  });
+  return (await Promise.all(diagnoses)).flat();
+}
+
+async function diagnoseVersion(subject: string, agent: ConfiguredAgent): Promise<Diagnosis> {
+  const program = findProgram(agent);
+  const { cli } = agent.kind;
+  if (!cli) return { level: "ok", subject, text: program };
+
+  const output = await inScratchFolder(async (cwd) => {
+    const log = join(cwd, "version.log");
+    const env = agentEnvironment(inheritedEnvironment(), agent.settings);
+    await startProcess({
+      command: [...agent.settings.command, "--version"],
+      cwd,
+      env,
+      stdout: log,
+      stderr: log,
+      ...DEADLINE,
+    }).exit;
+    return readTail(log, 2000);
+  });
+  const version = /\d+\.\d+\.\d+/.exec(output)?.[0];
+  const fix = `If runs misbehave, install the tested version: ${cli.installCommand}@${cli.testedVersion}`;
+  if (!version)
+    return { level: "warning", subject, text: `${program} does not tell its version: ${oneLine(output)}`, fix };
+  const text = `${cli.title} ${version}, ${program}`;
+  const series = (full: string): string => full.replace(/\.\d+$/, "");
+  if (series(version) === series(cli.testedVersion)) return { level: "ok", subject, text };
+  return { level: "warning", subject, text: `${text}; pawl is tested with ${series(cli.testedVersion)}.x`, fix };
+}
+
+async function diagnoseCall(
+  subject: string,
+  { kind, settings }: ConfiguredAgent,
+  model: string | undefined,
+): Promise<Diagnosis> {
+  const question = {
+    role: "doctor",
+    access: "read",
+    prompt: "Reply with the one word: ready",
+    schema: undefined,
+    webSearch: false,
+  } as const;
+  const result = await inScratchFolder((cwd) =>
+    kind.create(settings).call({
+      ...question,
+      ...DEADLINE,
+      model,
+      maxCostUsd: undefined,
+      cwd,
+      folder: cwd,
+      env: inheritedEnvironment(),
+      onEvent() {},
+    }),
+  );
+  if (result.kind === "answered") return { level: "ok", subject, text: "answered a call" };
+  const { kind: failure, message, hint } = result.failure;
+  const text = `a call failed (${failure}): ${oneLine(message, 400)}`;
+  if (failure === "usage-limit" || failure === "overload") {
+    return {
+      level: "warning",
+      subject,
+      text,
+      fix: "A run waits this out. Name another agent under `fallback:` to go on meanwhile.",
+    };
+  }
+  return {
+    level: "problem",
+    subject,
+    text,
+    fix: hint ?? `Run \`${settings.command.join(" ")}\` by hand to see what it needs.`,
+  };
+}

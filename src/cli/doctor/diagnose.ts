@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_FILE, loadConfig } from "../../config/load.ts";
+import { type Config, configSchema } from "../../config/schema.ts";
+import { git } from "../../workspace/git.ts";
+import { locateProject, type Project } from "../../workspace/project.ts";
+import { ROLE_NAMES } from "../loops.ts";
+import { diagnoseAgents } from "./agents.ts";
+import { diagnoseChecks } from "./checks.ts";
+import { type Diagnosis, problemOf } from "./diagnosis.ts";
+
+/** The first with `git worktree`, `rev-parse --show-object-format` and all else that pawl uses. */
+const OLDEST_GIT = "2.30";
+
+/** Looks at all that a run needs, and goes on past a problem to find the rest. */
+export async function diagnose({ call = false, agent }: { call?: boolean; agent?: string }): Promise<Diagnosis[]> {
+  const cwd = process.cwd();
+  const diagnoses = [await diagnoseGit(cwd)];
+  let project: Project = { root: cwd, home: cwd, cwd, gitDir: undefined };
+  let config: Config = configSchema.parse({});
+  try {
+    if (diagnoses[0]?.level === "ok") project = await locateProject(cwd);
+    config = loadConfig(project.home, ROLE_NAMES);
+    const file = join(project.home, CONFIG_FILE);
+    diagnoses.push({ level: "ok", subject: "config", text: existsSync(file) ? file : "none, so the defaults apply" });
+  } catch (error) {
+    diagnoses.push(problemOf("config", error, "Correct it there. What follows goes by the defaults."));
+  }
+  return [
+    ...diagnoses,
+    ...(await diagnoseAgents({ ...config, agent: agent ?? config.agent }, project.home, { call })),
+    ...(await diagnoseChecks(project, config)),
+  ];
+}
+
+async function diagnoseGit(cwd: string): Promise<Diagnosis> {
+  const fix = `Install git ${OLDEST_GIT} or later.`;
+  const version = /\d+(\.\d+)+/.exec(await git({ cwd }, ["version"]).catch(() => ""))?.[0];
+  if (!version) return { level: "problem", subject: "git", text: "not found", fix };
+  const isOld = version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0;
+  return isOld
+    ? { level: "problem", subject: "git", text: `${version} is too old`, fix }
+    : { level: "ok", subject: "git", text: version };
+}

@@ -1,0 +1,68 @@
+import { PawlError } from "../system/errors.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { requireAgents, requireKnownCost } from "./calls/preflight.ts";
+import { drive, type Observer } from "./drive.ts";
+import type { Limits } from "./events.ts";
+import { unreadNotes } from "./inbox.ts";
+import { Journal } from "./journal.ts";
+import { Lock } from "./lock.ts";
+import { Recorder } from "./recorder.ts";
+import type { Records } from "./records.ts";
+import type { Loop } from "./run.ts";
+import { type RunState, stateOf } from "./state.ts";
+
+/** What a resume may change. */
+interface Amendments {
+  limits: Partial<Limits>;
+  unprotect: string[];
+}
+
+/** Goes on with a run. One that has ended, and has been given nothing new, is returned as it is. */
+export async function resumeRun(
+  loops: readonly Loop<never>[],
+  records: Records,
+  { limits, unprotect }: Amendments,
+  observer: Observer,
+): Promise<RunState> {
+  const lock = await Lock.take(records);
+  try {
+    const journal = new Journal(records.journal);
+    const state = stateOf(journal.entries, records.run);
+    const { ending, charter } = state;
+    const hasNews = Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0;
+    const wasCutShort = !ending || ending.status === "stopped" || ending.status === "failed";
+    if (ending?.status === "done" || !(hasNews || wasCutShort)) return state;
+
+    const loop = loops.find(({ name }) => name === charter.loop);
+    if (!loop) throw new PawlError("usage", `This pawl has no loop "${charter.loop}".`);
+    // The journal holds the input that this very loop was started with.
+    const roles = loop.roles(charter.input as never);
+    if (limits.maxCost !== undefined) requireKnownCost(charter.config, roles, records.project.home);
+    requireAgents(charter.config, roles, records.project.home);
+
+    const leftovers = await takeBackBranch(records, state);
+    const recorder = new Recorder(records, journal, lock, state, observer.onEntry);
+    recorder.record({ type: "run-resumed", limits: { ...state.limits, ...limits } });
+    if (journal.hadForeignLines)
+      recorder.warn(`Lines that pawl did not write were moved to ${records.journal}.rejected.`);
+    if (leftovers) recorder.warn(`The worktree or branch had been changed by hand. That is kept as ${leftovers}.`);
+    await drive(loop, recorder, unprotect, observer);
+    return state;
+  } finally {
+    lock.release();
+  }
+}
+
+/** Puts the branch at the checkpoint. Resolves to the ref that keeps what the person had done there, if anything. */
+async function takeBackBranch(records: Records, { branch, ending, charter }: RunState): Promise<string | undefined> {
+  if (!branch) return undefined;
+  const workspace = await Workspace.open(records.project, branch.origin, records.run, charter.config);
+  if (await workspace.isBranchCheckedOut()) {
+    const hint = "Switch to another branch there, and resume again.";
+    throw new PawlError("usage", `The run's branch ${branch.origin.branch} is checked out in your files.`, hint);
+  }
+  // A run that ended left its worktree clean. In one that was killed lies a half-done step.
+  const leftovers = ending && (await workspace.saveLeftovers(branch.checkpoint));
+  await workspace.history.setRef(`refs/heads/${branch.origin.branch}`, branch.checkpoint);
+  return leftovers;
+}
