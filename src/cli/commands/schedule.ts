@@ -1,0 +1,158 @@
+import { homedir } from "node:os";
+import type { Config } from "../../config/schema.ts";
+import { configuredAgent, defaultAgent } from "../../engine/calls/casting.ts";
+import { findProgram } from "../../engine/calls/preflight.ts";
+import { runNightly } from "../../schedule/foreground.ts";
+import { GLOBAL_NIGHT, logFile, type Night, nightName } from "../../schedule/night.ts";
+import { planNight, type Wish } from "../../schedule/plan.ts";
+import { lastingPawl } from "../../schedule/programs.ts";
+import { chooseScheduler, findNight, installNight } from "../../schedule/schedulers.ts";
+import { formatTime, parseTime } from "../../schedule/time.ts";
+import { type AgentNeeds, loadSecrets } from "../../schedule/variables.ts";
+import { startWatchdog } from "../../system/companions.ts";
+import { messageOf, PawlError } from "../../system/errors.ts";
+import { printable } from "../../system/text.ts";
+import { locateProject } from "../../workspace/project.ts";
+import { findSetting } from "../setting.ts";
+
+interface Flags {
+  at?: string;
+  print?: boolean;
+  status?: boolean;
+  remove?: boolean;
+  foreground?: boolean;
+  global?: boolean;
+  shared?: boolean;
+  agent?: string;
+  scheduler?: string;
+  json?: boolean;
+}
+
+/** Whose night is meant, and where it runs. */
+type Subject = Pick<Night, "name" | "folder">;
+
+interface Outcome {
+  /** For `--json`. */
+  facts: object;
+  lines: string[];
+  warnings: string[];
+}
+
+const ACTIONS = { print, status, remove, foreground };
+const USUAL_TIME = "02:00";
+
+export async function run(flags: Flags): Promise<number> {
+  const [chosen, other] = Object.entries(ACTIONS).filter(([flag]) => flag in flags);
+  if (chosen && other) throw new PawlError("usage", `Give either --${chosen[0]} or --${other[0]}, not both.`);
+  // The night across projects must outlive the project that it was asked for in.
+  if (flags.global) process.chdir(homedir());
+  const { home } = await locateProject(process.cwd());
+  const subject = { name: flags.global ? GLOBAL_NIGHT : nightName(home), folder: home };
+
+  const { facts, lines, warnings } = await (chosen?.[1] ?? install)(subject, flags);
+  const text = printable(lines.join("\n"));
+  console.log(flags.json ? JSON.stringify({ ...subject, ...facts, warnings }) : text);
+  for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
+  return 0;
+}
+
+async function install(subject: Subject, flags: Flags): Promise<Outcome> {
+  const scheduler = chooseScheduler(flags.scheduler);
+  const { night, warnings } = planNight(await wishOf(subject, flags));
+  const problems = installNight(night, scheduler);
+  const at = formatTime(night.at);
+  const log = logFile(night.name);
+  return {
+    facts: { installed: true, scheduler: scheduler.name, at, log },
+    lines: [
+      `Scheduled with ${scheduler.name} as ${night.name}: pawl reflects on ${scopeOf(subject)} every day at ${at}.`,
+      scheduler.caveat(),
+      `Log: ${log}`,
+    ],
+    warnings: [...warnings, ...problems.map(messageOf)],
+  };
+}
+
+async function print(subject: Subject, flags: Flags): Promise<Outcome> {
+  const scheduler = chooseScheduler(flags.scheduler);
+  const { night, warnings } = planNight(await wishOf(subject, flags));
+  const documents = scheduler.render(night);
+  return {
+    facts: { scheduler: scheduler.name, at: formatTime(night.at), documents },
+    // A single document is printed bare, so that it can be piped to its place.
+    lines: documents.map(({ place, text }) => (documents.length > 1 ? `# ${place}\n${text}` : text.trimEnd())),
+    warnings,
+  };
+}
+
+async function status(subject: Subject, flags: Flags): Promise<Outcome> {
+  const { entries, problems } = findNight(subject.name, flags.scheduler);
+  const [entry] = entries;
+  const warnings = problems.map(messageOf);
+  if (!entry) {
+    return { facts: { installed: false }, lines: [notScheduled(subject)], warnings };
+  }
+  const at = entry.at && formatTime(entry.at);
+  const log = logFile(subject.name);
+  if (!entry.isActive) warnings.push(`The entry is not active, so no night will run. Run \`pawl schedule\` again.`);
+  return {
+    facts: { installed: true, active: entry.isActive, scheduler: entry.scheduler.name, at, log },
+    lines: [
+      `Scheduled with ${entry.scheduler.name} as ${subject.name}, at ${at ?? "times of your own"}.`,
+      `Log: ${log}`,
+    ],
+    warnings,
+  };
+}
+
+async function remove(subject: Subject, flags: Flags): Promise<Outcome> {
+  const { entries, problems } = findNight(subject.name, flags.scheduler);
+  for (const { scheduler } of entries) scheduler.remove(subject.name);
+  const removed = entries.map(({ scheduler }) => scheduler.name);
+  return {
+    facts: { removed },
+    lines: [removed.length > 0 ? `Removed ${subject.name} from ${removed.join(" and ")}.` : notScheduled(subject)],
+    warnings: problems.map(messageOf),
+  };
+}
+
+async function foreground(subject: Subject, flags: Flags): Promise<Outcome> {
+  const { at, folder, args } = await wishOf(subject, flags);
+  const command = [process.execPath, lastingPawl(), ...args, ...(flags.json ? ["--json"] : [])];
+  const stop = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
+  const dismissWatchdog = startWatchdog();
+  await runNightly({ at, folder, command }, stop.signal, flags.json ? console.error : console.log);
+  dismissWatchdog();
+  return { facts: {}, lines: ["Stopped."], warnings: [] };
+}
+
+/** Finds now, while the person is still there, what would otherwise fail every night. */
+async function wishOf(subject: Subject, flags: Flags): Promise<Wish> {
+  const at = parseTime(flags.at ?? USUAL_TIME);
+  const secrets = loadSecrets();
+  const { config } = await findSetting(flags);
+  const args = [
+    "reflect",
+    ...(flags.global ? ["--global"] : []),
+    ...(flags.shared ? ["--shared"] : []),
+    ...(flags.agent === undefined ? [] : ["--agent", flags.agent]),
+  ];
+  return { ...subject, at, args, secrets, agents: reflectors(config, subject.folder) };
+}
+
+function reflectors(config: Config, projectHome: string): AgentNeeds[] {
+  const names = new Set([config.roles.reflector?.agent ?? defaultAgent(config), ...config.fallback]);
+  return [...names].map((name) => {
+    const agent = configuredAgent(config, name, projectHome);
+    return { name, type: agent.kind.type, program: findProgram(agent), entry: config.agents[name] };
+  });
+}
+
+function scopeOf({ name, folder }: Subject): string {
+  return name === GLOBAL_NIGHT ? "all your projects" : folder;
+}
+
+function notScheduled(subject: Subject): string {
+  return `No night is scheduled for ${scopeOf(subject)}.`;
+}
