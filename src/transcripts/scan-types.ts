@@ -2,6 +2,8 @@
 export interface ScanRequest {
   /** The project whose sessions are looked for in each agent's usual place; `null` for every project. */
   projectRoot: string | null;
+  /** Where the project's `.pawl/` is, if not at `projectRoot`. */
+  projectHome?: string;
   /** Files or folders to read instead, whatever project they are of. */
   paths: string[] | undefined;
   since: number;
@@ -52,6 +54,7 @@ export interface Occurrence {
 
 /** pawl has checked that `quote` stands on that line of that file. */
 export interface Evidence {
+  /** For OpenCode, which keeps no file: the command that prints the session. */
   file: string;
   line: number;
   quote: string;

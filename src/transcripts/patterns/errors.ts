@@ -1,0 +1,88 @@
+import { isAbsolute, normalize, relative } from "node:path";
+import type { Result, Source } from "../events.ts";
+import { excerpt } from "../evidence.ts";
+import { firstLine, generalise, SURROUNDINGS, tellingLine } from "./cause.ts";
+import { describeCall, FAILED_TESTS, type Judged, pathIn, type Seen } from "./outcome.ts";
+import { type Note, type Sighting, Tally } from "./tally.ts";
+
+const TIMED_OUT = /\btimed out\b|\bETIMEDOUT\b|\btimeout (?:of .+ )?exceeded|deadline exceeded/i;
+const MISSING = /does not exist|no such file|(?:file|path|directory) not found/i;
+/** A success later than this many calls after a failure is other work. */
+const RECOVERY_CALLS = 3;
+
+/** Failed calls and timeouts, by cause. */
+export class ErrorFinder {
+  /** A test that is red before its fix is ordinary work, so these count only if the tests never pass again. */
+  readonly redTests: Tally;
+  private lastCommand: string | undefined;
+  private unresolved: { sighting: Sighting; tool: string; callsLeft: number } | undefined;
+
+  constructor(
+    private readonly tally: Tally,
+    private readonly cwd: string | undefined,
+  ) {
+    this.redTests = new Tally(tally.window);
+  }
+
+  see(event: Seen, source: Source): void {
+    if (event.type === "fault") {
+      const title = generalise(event.cause ?? event.text);
+      const kind = event.timedOut || TIMED_OUT.test(title) ? "timeout" : "error";
+      const context = excerpt(event.text, 300);
+      this.tally.note({ kind, cause: title.toLowerCase(), title, passage: event.text, context }, source);
+    } else if (event.type === "result") {
+      if (event.status === "passed") this.passed(event);
+      else if (event.status !== "rejected") this.failed(event, source);
+    }
+  }
+
+  private passed(result: Judged): void {
+    if (result.checks.includes("test") || result.checks.includes("all")) this.redTests.clear();
+    if (result.call.command) this.lastCommand = result.step;
+    if (!this.unresolved) return;
+    const { sighting, tool } = this.unresolved;
+    const isRecovery = tool === result.call.tool;
+    if (isRecovery) sighting.context += structuredClone(`\nThen succeeded: ${excerpt(describeCall(result), 160)}`);
+    if (isRecovery || --this.unresolved.callsLeft === 0) this.unresolved = undefined;
+  }
+
+  private failed(result: Judged, source: Source): void {
+    const { call, output, checks } = result;
+    const passage = call.command === undefined && !result.exitCode ? firstLine(output) : tellingLine(output);
+    const isAboutCode = checks.length > 0 && result.status === "failed" && !SURROUNDINGS.test(passage);
+    const isRedTest = isAboutCode && checks[0] !== "lint" && checks[0] !== "build" && FAILED_TESTS.test(output);
+    // What a test or a linter objects to differs each time. What recurs is that it fails.
+    const isCheckItself = isRedTest || (isAboutCode && checks[0] === "lint");
+    const note: Note = {
+      ...(isCheckItself ? named("error", `\`${result.step}\` fails`) : byMessage(result, passage)),
+      passage,
+      whole: result.text,
+      context: `Failed: ${excerpt(describeCall(result), 200)}\n${excerpt(passage, 240)}`,
+      after: this.lastCommand === result.step ? undefined : this.lastCommand,
+      missing: MISSING.test(passage) ? this.missingPath(result, passage) : undefined,
+    };
+    const sighting = (isRedTest ? this.redTests : this.tally).note(note, source);
+    if (sighting) this.unresolved = { sighting, tool: call.tool, callsLeft: RECOVERY_CALLS };
+  }
+
+  private missingPath({ call }: Result, message: string): string | undefined {
+    const path = pathIn(call.input) || /[\w.~-]*\/[^\s'":]+/.exec(excerpt(message, 400))?.[0];
+    if (!path) return undefined;
+    return excerpt(this.cwd && isAbsolute(path) ? relative(this.cwd, path) : normalize(path), 200);
+  }
+}
+
+type Naming = Pick<Note, "kind" | "cause" | "title">;
+
+function byMessage({ call, status, step, isEdit }: Judged, line: string): Naming {
+  if (status === "timed-out" || TIMED_OUT.test(line)) return named("timeout", `\`${step}\` times out`);
+  const message = generalise(line, step.split(" ")[0]);
+  if (!message) return named("error", `\`${step}\` fails without a message`);
+  if (call.command !== undefined) return named("error", message);
+  // An agent's editing tools share their complaints.
+  return named("error", `${isEdit ? "Edit" : call.tool}: ${message}`);
+}
+
+function named(kind: Note["kind"], title: string): Naming {
+  return { kind, title, cause: title.toLowerCase() };
+}

@@ -1,0 +1,45 @@
+import type { Happening, Source } from "../events.ts";
+import { CorrectionFinder } from "./corrections.ts";
+import { ErrorFinder } from "./errors.ts";
+import { FalseSuccessFinder, type Verdict } from "./false-success.ts";
+import { outcomeOf } from "./outcome.ts";
+import { RepetitionFinder } from "./repetition.ts";
+import { type Sighting, Tally, type Window } from "./tally.ts";
+
+export interface Findings {
+  sightings: Sighting[];
+  verdict: Verdict | undefined;
+}
+
+/** Shows each event of one log to a finder for each kind of pattern. */
+export class Finders {
+  private readonly tally: Tally;
+  private readonly errors: ErrorFinder;
+  private readonly repetitions: RepetitionFinder;
+  private readonly corrections: CorrectionFinder;
+  private readonly falseSuccess: FalseSuccessFinder;
+
+  constructor(window: Window, cwd: string | undefined) {
+    this.tally = new Tally(window);
+    this.errors = new ErrorFinder(this.tally, cwd);
+    this.repetitions = new RepetitionFinder(this.tally);
+    this.corrections = new CorrectionFinder(this.tally);
+    this.falseSuccess = new FalseSuccessFinder(window);
+  }
+
+  see(event: Happening, source: Source): void {
+    const seen = event.type === "result" ? Object.assign(outcomeOf(event), event) : event;
+    this.errors.see(seen, source);
+    this.repetitions.see(seen, source);
+    this.corrections.see(seen, source);
+    this.falseSuccess.see(seen, source);
+  }
+
+  finish(): Findings {
+    this.corrections.finish();
+    return {
+      sightings: [...this.tally.sightings, ...this.errors.redTests.sightings],
+      verdict: this.falseSuccess.verdict(),
+    };
+  }
+}

@@ -1,0 +1,46 @@
+import type { Sighting } from "./tally.ts";
+
+const HOUR_MS = 60 * 60 * 1000;
+/** Fewer cases than this, or a smaller share of them, may well be chance. */
+const MIN_CASES = 3;
+const MIN_SHARE = 0.75;
+
+/** What the sightings of one pattern, one a session, have in common. */
+export function observe(sightings: readonly Sighting[]): string[] {
+  return [sameHour(sightings), sameStep(sightings), samePath(sightings)].filter((text) => text !== undefined);
+}
+
+/** A burst of retries is one case, and a long session that fails every night is many. */
+function sameHour(sightings: readonly Sighting[]): string | undefined {
+  const hours = sightings.flatMap(({ times }) =>
+    [...new Map(times.map((time) => [Math.floor(time / HOUR_MS), time])).values()].map((time) =>
+      new Date(time).getHours(),
+    ),
+  );
+  const [hour, cases] = commonest(hours);
+  if (hour === undefined || !isTelling(cases, hours.length)) return undefined;
+  const clock = String(hour).padStart(2, "0");
+  return `It happened between ${clock}:00 and ${clock}:59 local time in ${cases} of ${hours.length} cases.`;
+}
+
+function sameStep(sightings: readonly Sighting[]): string | undefined {
+  const [step, cases] = commonest(sightings.map(({ after }) => after));
+  if (!isTelling(cases, sightings.length)) return undefined;
+  return `It followed \`${step}\` in ${cases} of ${sightings.length} sessions.`;
+}
+
+/** That two sessions guess the same wrong path is no chance. */
+function samePath(sightings: readonly Sighting[]): string | undefined {
+  const [path, cases] = commonest(sightings.map(({ missing }) => missing));
+  return cases >= 2 ? `The missing path was \`${path}\` in ${cases} of ${sightings.length} sessions.` : undefined;
+}
+
+function isTelling(cases: number, total: number): boolean {
+  return cases >= MIN_CASES && cases >= MIN_SHARE * total;
+}
+
+function commonest<Value>(values: readonly (Value | undefined)[]): [Value | undefined, number] {
+  const counts = new Map<Value, number>();
+  for (const value of values) if (value !== undefined) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0] ?? [undefined, 0];
+}

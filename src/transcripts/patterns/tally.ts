@@ -1,0 +1,75 @@
+import type { Source } from "../events.ts";
+import { evidenceOf } from "../evidence.ts";
+import { shortHash } from "../hash.ts";
+import type { Evidence, PatternKind } from "../scan-types.ts";
+
+/** Keeps memory flat on a log whose every line is a different error. */
+const MAX_PATTERNS_PER_LOG = 500;
+
+export interface Window {
+  since: number;
+  until: number;
+}
+
+/** A pattern as one log shows it. All but `times` describe the first time. */
+export interface Sighting {
+  pattern: string;
+  kind: PatternKind;
+  title: string;
+  at: number;
+  times: number[];
+  evidence: Evidence;
+  context: string;
+  /** The last command that succeeded before it. */
+  after?: string | undefined;
+  /** The path that was not there. */
+  missing?: string | undefined;
+}
+
+/** What a finder has to say. Notes of one kind and cause are one pattern. */
+export interface Note extends Pick<Sighting, "kind" | "title" | "context" | "after" | "missing"> {
+  cause: string;
+  /** The words to quote, and the text that they are from. */
+  passage: string;
+  whole?: string;
+}
+
+export function isInWindow({ since, until }: Window, time: number): boolean {
+  return since < time && time <= until;
+}
+
+/** The patterns of one log. */
+export class Tally {
+  private readonly byCause = new Map<string, Sighting>();
+
+  constructor(readonly window: Window) {}
+
+  get sightings(): Sighting[] {
+    return [...this.byCause.values()];
+  }
+
+  /** Returns the sighting if this note is its first. */
+  note({ cause, passage, whole, ...described }: Note, source: Source): Sighting | undefined {
+    if (!isInWindow(this.window, source.at)) return undefined;
+    const key = `${described.kind} ${cause}`;
+    const known = this.byCause.get(key);
+    known?.times.push(source.at);
+    if (known || this.byCause.size >= MAX_PATTERNS_PER_LOG) return undefined;
+    const evidence = evidenceOf(source, passage, whole);
+    // A slice of a string keeps the whole of it alive, and these outlast the log.
+    const sighting = structuredClone({
+      ...described,
+      pattern: shortHash(key),
+      at: source.at,
+      times: [source.at],
+      evidence,
+    });
+    sighting.evidence.file = source.file;
+    this.byCause.set(key, sighting);
+    return sighting;
+  }
+
+  clear(): void {
+    this.byCause.clear();
+  }
+}

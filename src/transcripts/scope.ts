@@ -1,0 +1,83 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import { inheritedEnvironment } from "../system/environment.ts";
+import { isWithin, listFolder, stateFolder } from "../system/files.ts";
+import { parseJson } from "../system/text.ts";
+import type { Identity } from "./events.ts";
+import { asFields, asText } from "./fields.ts";
+import { sha256 } from "./hash.ts";
+import { lineBatches } from "./log-lines.ts";
+import type { ScanRequest } from "./scan-types.ts";
+
+export type Owner = { kind: "person" } | { kind: "run"; run: string } | { kind: "foreign" };
+
+/** Their calls are reviews and experiments, not work. */
+const UNREFLECTED_LOOPS = ["reflect", "skill"];
+const FOREIGN: Owner = { kind: "foreign" };
+
+/** Which sessions a scan is about, told by the folders that they ran in. */
+export class Scope {
+  /** The project and its other git worktrees; `null` for every project. */
+  readonly roots: string[] | null;
+  /** The journals of the pawl runs in scope, by run. */
+  readonly journals: Map<string, string>;
+  private readonly stateFolders = withRealPath(stateFolder());
+
+  constructor({ projectRoot, projectHome, paths }: ScanRequest) {
+    this.roots = projectRoot === null || paths ? null : worktreesOf(projectRoot);
+    const homes = [projectHome ?? projectRoot ?? [], this.roots ?? projectsWithWorktrees()].flat();
+    this.journals = new Map(homes.flatMap(journalsIn));
+  }
+
+  /** With `isOurs`, the log's place has already shown that it is wanted. */
+  ownerOf({ cwd, cwdHash, run }: Pick<Identity, "cwd" | "cwdHash" | "run">, isOurs: boolean): Owner {
+    if (run) return UNREFLECTED_LOOPS.includes(run.loop) ? FOREIGN : { kind: "run", run: run.id };
+    const state = cwd && this.stateFolders.find((folder) => isWithin(folder, cwd));
+    if (state) return this.ownerInState(relative(state, cwd).split(sep));
+    const isInRoot = (root: string): boolean => (cwd ? isWithin(root, cwd) : sha256(root) === cwdHash);
+    return isOurs || !this.roots || this.roots.some(isInRoot) ? { kind: "person" } : FOREIGN;
+  }
+
+  /** Only `worktrees/<run>/agent` holds a run's work. The rest is the reflector's, trials' and replays'. */
+  private ownerInState([area, run = "", purpose]: string[]): Owner {
+    if (area !== "worktrees" || purpose !== "agent") return FOREIGN;
+    const journal = this.journals.get(run);
+    const isWanted = journal ? !UNREFLECTED_LOOPS.includes(loopOf(journal)) : !this.roots;
+    return isWanted ? { kind: "run", run } : FOREIGN;
+  }
+}
+
+function worktreesOf(root: string): string[] {
+  const git = spawnSync("git", ["worktree", "list", "--porcelain"], { cwd: root, env: inheritedEnvironment() });
+  const listed = [...String(git.stdout).matchAll(/^worktree (.+)$/gm)].map((match) => resolve(match[1] ?? ""));
+  const own = withRealPath(root);
+  // A plain folder may lie inside some other repository.
+  return own.some((folder) => listed.includes(folder)) ? [...new Set([...own, ...listed])] : own;
+}
+
+function withRealPath(path: string): string[] {
+  return existsSync(path) ? [path, realpathSync(path)] : [path];
+}
+
+/** pawl keeps no list of projects, but the `.git` file of a run's worktree points back to one. */
+function projectsWithWorktrees(): string[] {
+  const runs = join(stateFolder(), "worktrees");
+  const projects = listFolder(runs)
+    .flatMap((run) => listFolder(join(runs, run, "agent")).map((name) => join(runs, run, "agent", name, ".git")))
+    .filter((link) => existsSync(link) && listFolder(link).length === 0)
+    .flatMap((link) => /^gitdir: (.+)[/\\]\.git[/\\]worktrees/.exec(readFileSync(link, "utf8"))?.[1] ?? []);
+  return [...new Set(projects)];
+}
+
+function journalsIn(home: string): [run: string, journal: string][] {
+  const runs = join(home, ".pawl", "runs");
+  return listFolder(runs)
+    .map((run): [string, string] => [run, join(runs, run, "journal.jsonl")])
+    .filter(([, journal]) => existsSync(journal));
+}
+
+function loopOf(journal: string): string {
+  for (const [first] of lineBatches(journal)) if (first) return asText(asFields(parseJson(first)).loop);
+  return "";
+}

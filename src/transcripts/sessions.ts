@@ -1,0 +1,60 @@
+import type { Verdict } from "./patterns/false-success.ts";
+import type { Sighting } from "./patterns/tally.ts";
+import type { SessionSummary } from "./scan-types.ts";
+import type { ThreadSummary } from "./thread.ts";
+
+export interface Session extends SessionSummary {
+  /** One for each pattern that the session shows. */
+  sightings: Sighting[];
+  ending: Verdict["ending"];
+}
+
+/** Makes one session of the threads that share a name. Oldest first, without those that the window does not touch. */
+export function joinSessions(threads: readonly ThreadSummary[]): Session[] {
+  const seniors = new Map<string, string>();
+  const eldest = (name: string): string => {
+    const senior = seniors.get(name);
+    return senior === undefined ? name : eldest(senior);
+  };
+  // Where two logs disagree on a session's name, the older one is taken last, and wins.
+  for (const { names } of threads.toSorted((a, b) => b.startedAt - a.startedAt)) {
+    const [first = "", ...others] = names.map(eldest);
+    for (const other of others) if (other !== first) seniors.set(other, first);
+  }
+
+  const families = new Map<string, ThreadSummary[]>();
+  for (const thread of threads) {
+    const id = eldest(thread.names[0] ?? "");
+    families.set(id, [...(families.get(id) ?? []), thread]);
+  }
+  return [...families]
+    .filter(([, family]) => family.some(({ isActive }) => isActive))
+    .map(([id, family]) => sessionOf(id, family))
+    .sort((a, b) => a.startedAt - b.startedAt);
+}
+
+function sessionOf(id: string, family: readonly ThreadSummary[]): Session {
+  // A failure that a resume or the parent went on to fix is not how the session ended.
+  const verdicts = family.flatMap(({ verdict }) => verdict ?? []);
+  const last = verdicts.sort((a, b) => a.at - b.at).at(-1);
+  return {
+    id,
+    agent: family[0]?.agent ?? "",
+    startedAt: Math.min(...family.map(({ startedAt }) => startedAt)),
+    sightings: merged([...family.flatMap(({ sightings }) => sightings), ...(last?.falseSuccess ?? [])]),
+    ending: last?.ending,
+  };
+}
+
+/** The earliest sighting of a pattern speaks for the others. Copied history has the same times, and adds nothing. */
+function merged(sightings: Sighting[]): Sighting[] {
+  const byPattern = new Map<string, Sighting>();
+  for (const sighting of sightings.sort((a, b) => a.at - b.at)) {
+    const first = byPattern.get(sighting.pattern);
+    if (first) {
+      const known = new Set(first.times);
+      first.times = first.times.concat(sighting.times.filter((time) => !known.has(time)));
+    } else byPattern.set(sighting.pattern, sighting);
+  }
+  return [...byPattern.values()];
+}
