@@ -1,12 +1,13 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { readText } from "../system/files.ts";
-import { clip } from "../system/text.ts";
+import { guidanceOf, readRuleFiles, shareBudget } from "./guidance.ts";
+import { globalPlace, isGlobal } from "./place.ts";
 
-const MAX_LENGTH = 4000;
-
-/** What the project has learned, as text for a prompt; empty if nothing. */
+/** What the project and the user have learned, as text for a prompt; empty if nothing. */
 export function readLessons(projectHome: string): string {
-  const file = join(projectHome, ".pawl", "memory", "lessons.md");
-  return existsSync(file) ? clip(readText(file).trim(), MAX_LENGTH) : "";
+  const project = { home: projectHome };
+  const [own, users] = [readRuleFiles(project), readRuleFiles(globalPlace())];
+  const guidance = shareBudget(
+    (room) => (isGlobal(project) ? [] : guidanceOf(own, project, room)),
+    (room) => guidanceOf(users, globalPlace(), room),
+  );
+  return guidance.map(({ text, rule }) => (rule === undefined ? text : `- ${text}`)).join("\n");
 }

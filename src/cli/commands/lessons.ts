@@ -1,0 +1,44 @@
+import type { Config } from "../../config/schema.ts";
+import { approve, forget, undo } from "../../memory/decisions.ts";
+import type { Ledger } from "../../memory/ledger.ts";
+import { withLock } from "../../memory/lock.ts";
+import { loadMemory, saveMemory } from "../../memory/memory.ts";
+import { overviewOf } from "../../memory/overview.ts";
+import { placeOf } from "../../memory/place.ts";
+import { PawlError } from "../../system/errors.ts";
+import { printable } from "../../system/text.ts";
+import { findSetting } from "../setting.ts";
+import { lessonsView } from "../views/lessons.ts";
+
+type Decision = (ledger: Ledger, config: Config, now: number) => string;
+
+export async function run(
+  action: string | undefined,
+  id: string | undefined,
+  flags: { global?: boolean; json?: boolean },
+): Promise<number> {
+  const decide = action === undefined ? undefined : decisionOf(action, id);
+  const { project, config } = await findSetting({});
+  const place = placeOf(project, flags);
+  const now = Date.now();
+  if (!decide) {
+    const overview = overviewOf(loadMemory(place, now));
+    console.log(flags.json ? JSON.stringify(overview) : lessonsView(overview, process.stdout, flags));
+    return 0;
+  }
+  await withLock(place, "files", () => {
+    const ledger = loadMemory(place, now);
+    const done = decide(ledger, config, now);
+    saveMemory(place, ledger, { shared: config.reflect.shared }, now);
+    console.log(flags.json ? JSON.stringify({ done, ...overviewOf(ledger) }) : printable(done));
+  });
+  return 0;
+}
+
+function decisionOf(action: string, id: string | undefined): Decision {
+  if (action === "forget" && id) return (ledger, _, now) => forget(ledger, id, now);
+  if (action === "approve" && id) return (ledger, config, now) => approve(ledger, id, config.reflect, now);
+  if (action === "undo" && id === undefined) return (ledger, _, now) => undo(ledger, now);
+  const typed = ["pawl lessons", action, id].filter(Boolean).join(" ");
+  throw new PawlError("usage", `\`${typed}\` is no command.`, "The actions are `forget ID`, `approve ID` and `undo`.");
+}

@@ -1,0 +1,55 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { configSchema } from "../../config/schema.ts";
+import type { Observer } from "../../engine/drive.ts";
+import { startRun } from "../../engine/start.ts";
+import type { RunState } from "../../engine/state.ts";
+import { reflectLoop } from "../../loops/reflect/reflect.ts";
+import { DAY } from "../../memory/days.ts";
+import { loadMemory } from "../../memory/memory.ts";
+import { overviewOf } from "../../memory/overview.ts";
+import { HOUR } from "../../system/duration.ts";
+import { attend } from "../attend.ts";
+import { lessonsView } from "../views/lessons.ts";
+import { DEMO_FILES } from "./files.ts";
+
+const INTRODUCTION = `This is pawl's real engine over three days and nights. The agents are scripted: no model is called, no key is needed.
+The coder keeps making one mistake. The first rule against it will not help, pawl will notice, and the second will.
+`;
+
+const SESSIONS_A_DAY = [2, 1, 6];
+
+export function run(scratchFolder: string, { json = false }): Promise<number> {
+  const stream = json ? process.stderr : process.stdout;
+  stream.write(`${INTRODUCTION}\n`);
+  const next = [
+    { command: "pawl reflect --no-model", purpose: "see what your own agent's logs hold" },
+    { command: "pawl schedule", purpose: "have it learn from them every night" },
+  ];
+  return attend((observer) => live(scratchFolder, observer, stream), { json }, next);
+}
+
+/** Gives the last night. */
+async function live(scratchFolder: string, observer: Observer, stream: NodeJS.WriteStream): Promise<RunState> {
+  const root = join(scratchFolder, "shop");
+  const logs = join(scratchFolder, "logs");
+  mkdirSync(root);
+  const project = { root, home: root, cwd: root, gitDir: undefined };
+  const scripted = { type: "command", command: [process.execPath, join(DEMO_FILES, "reflect", "reflector.mjs")] };
+  const config = configSchema.parse({ agent: "scripted", agents: { scripted } });
+  const night = { place: project, projectRoot: root, logs: [logs], since: null, usesModel: true, isDryRun: false };
+  const firstNight = new Date().setHours(2, 0, 0, 0) - SESSIONS_A_DAY.length * DAY;
+
+  for (let day = 0; ; day++) {
+    const now = firstNight + day * DAY;
+    const work = [join(DEMO_FILES, "reflect", "day.mjs"), logs, now - 16 * HOUR, SESSIONS_A_DAY[day]];
+    execFileSync(process.execPath, work.map(String), { cwd: root });
+    const request = { project, config, objective: `night ${day + 1}`, input: { ...night, now, shared: false } };
+    const state = await startRun(reflectLoop, request, observer);
+    if (state.ending?.status !== "done") return state;
+    if (day < SESSIONS_A_DAY.length - 1) continue;
+    stream.write(`\n$ pawl lessons\n${lessonsView(overviewOf(loadMemory(project, now)), stream, {})}\n`);
+    return state;
+  }
+}

@@ -1,0 +1,109 @@
+import type { Config } from "../../config/schema.ts";
+import type { Task } from "../../engine/task.ts";
+import { writeDaily } from "../../memory/daily.ts";
+import { DAY } from "../../memory/days.ts";
+import { prepareUndo } from "../../memory/decisions.ts";
+import { effectOf } from "../../memory/effect.ts";
+import { recordNight } from "../../memory/last-night.ts";
+import type { Ledger, Suggestion } from "../../memory/ledger.ts";
+import { withLock } from "../../memory/lock.ts";
+import { loadMemory, saveMemory } from "../../memory/memory.ts";
+import { type Overview, overviewOf } from "../../memory/overview.ts";
+import { type Change, consider, expire, promote, type Thresholds } from "../../memory/rules.ts";
+import { dropSessionsBefore, EVIDENCE_KEPT, noteSessions, tally } from "../../memory/tally.ts";
+import { isSameWording, tidy } from "../../memory/wording.ts";
+import { redact } from "../../system/redact.ts";
+import type { Pattern } from "../../transcripts/scan-types.ts";
+import { JUDGED_PATTERN, judgedPattern, newEndings, noteEndings } from "./endings.ts";
+import { describeReading, type Findings, patternsOf } from "./findings.ts";
+import { advanceWindow, type Night } from "./night.ts";
+import type { Correction } from "./reflector.ts";
+
+interface Material {
+  night: Night;
+  findings: Findings;
+  corrections: Correction[];
+}
+
+export interface Learned {
+  changes: Change[];
+  rules: Overview;
+}
+
+const SESSIONS_KEPT_DAYS = 90;
+
+/** Reads the memory afresh, as the person may have edited it during the call. Done twice, it finds nothing new. */
+export const learnTask: Task<Material, Learned> = {
+  name: "learn",
+  async run({ night, findings, ...given }, { config }) {
+    const { place, now, shared } = night;
+    const corrections = (await redact(given.corrections)).map((one) => ({ ...one, rule: tidy(one.rule, place) }));
+    const update = (): Learned => {
+      const ledger = loadMemory(place, now);
+      const { patterns, changes } = learn(ledger, { night, findings, corrections }, config.reflect);
+      if (!night.isDryRun) {
+        saveMemory(place, ledger, { shared, fallback: agentTypeOf(config) }, now);
+        writeDaily(place, { now, summary: describeReading(findings), patterns, changes });
+        recordNight(place, now);
+      }
+      return { changes, rules: overviewOf(ledger) };
+    };
+    return redact(night.isDryRun ? update() : await withLock(place, "files", update));
+  },
+};
+
+/** Counts what is new, then adopts, promotes and expires. Returns the new patterns, and what became of the rules. */
+function learn(
+  ledger: Ledger,
+  { night, findings, corrections }: Material,
+  thresholds: Thresholds,
+): { patterns: Pattern[]; changes: Change[] } {
+  const { now } = night;
+  const found = patternsOf(findings);
+  const isJudged = (id: string): boolean => !found.some((pattern) => pattern.id === id);
+  const named = corrections.map(({ pattern }) => pattern).filter(isJudged);
+  const falseSuccesses = judgedPattern(newEndings(ledger, findings).filter(({ id }) => named.includes(id)));
+
+  noteSessions(ledger, [...findings.sessions, ...findings.flags.sessions], now);
+  noteEndings(ledger, findings);
+  const { fresh, recurred } = tally(ledger, [...found, falseSuccesses]);
+  const setbacks = [...recurred].map((rule): Change => {
+    return { kind: effectOf(ledger, rule)?.needsPerson ? "failing" : "recurred", id: rule.id, text: rule.text };
+  });
+
+  const before = structuredClone(ledger.rules);
+  const replies = corrections.map((one) => (isJudged(one.pattern) ? { ...one, pattern: JUDGED_PATTERN } : one));
+  const changes = [
+    ...consider(ledger, suggestionsOf(replies, fresh), now),
+    ...promote(
+      ledger,
+      fresh.map(({ id }) => id),
+      thresholds,
+    ),
+    ...expire(ledger, thresholds, now),
+  ];
+  prepareUndo(ledger, before, changes);
+
+  ledger.flagsUntil = Math.max(ledger.flagsUntil, findings.flags.until);
+  advanceWindow(ledger, night, findings.since);
+  dropSessionsBefore(ledger, now - Math.max(SESSIONS_KEPT_DAYS, thresholds.withinDays) * DAY);
+  return { patterns: fresh, changes: [...setbacks, ...changes] };
+}
+
+/** A pattern takes the first rule that it was given, and patterns that were given the same rule are merged. */
+function suggestionsOf(corrections: readonly Correction[], fresh: readonly Pattern[]): Suggestion[] {
+  const suggestions: Suggestion[] = [];
+  for (const { id, title, occurrences } of fresh) {
+    const text = corrections.find(({ pattern }) => pattern === id)?.rule;
+    if (!text) continue;
+    const evidence = occurrences.slice(-EVIDENCE_KEPT).map((occurrence) => occurrence.evidence);
+    const same = suggestions.find((other) => isSameWording(other.text, text));
+    if (same) same.patterns.push(id);
+    else suggestions.push({ text, patterns: [id], title, evidence });
+  }
+  return suggestions;
+}
+
+function agentTypeOf({ agent = "", agents }: Config): string {
+  return agents[agent]?.type ?? agent;
+}

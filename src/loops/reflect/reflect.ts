@@ -1,0 +1,30 @@
+import type { Outcome } from "../../engine/events.ts";
+import type { Loop, Run } from "../../engine/run.ts";
+import { learnTask } from "./learn.ts";
+import type { Night } from "./night.ts";
+import { askReflector, reflectorRole } from "./reflector.ts";
+import { outcomeOf, tellChanges, tellFindings } from "./report.ts";
+import { surveyTask } from "./survey.ts";
+
+export const reflectLoop: Loop<Night> = {
+  name: "reflect",
+  roles: (night) => (night.usesModel ? [reflectorRole] : []),
+  tasks: [surveyTask, learnTask],
+  needsWorkspace: false,
+  run: reflect,
+};
+
+/**
+ * Finds what went wrong since the last good night, asks once for rules against it, and updates the memory.
+ * Only the last step writes, so a night that ends before it changes nothing and is taken up again by the next.
+ */
+async function reflect(run: Run, night: Night): Promise<Outcome> {
+  const { findings, digest, rules } = await run.step("survey", surveyTask, night);
+  tellFindings(run, findings, rules);
+  if (!night.usesModel) return outcomeOf(night, findings, []);
+
+  const corrections = digest ? await askReflector(run, digest) : [];
+  const learned = await run.step("learn", learnTask, { night, findings, corrections });
+  tellChanges(run, learned);
+  return outcomeOf(night, findings, learned.changes);
+}

@@ -1,0 +1,72 @@
+import type { NextCommand, Outcome } from "../../engine/events.ts";
+import type { Run } from "../../engine/run.ts";
+import { describeChange } from "../../memory/daily.ts";
+import type { Overview } from "../../memory/overview.ts";
+import type { Change } from "../../memory/rules.ts";
+import { count, listSome } from "../../system/text.ts";
+import { describeReading, type Findings, patternsOf } from "./findings.ts";
+import type { Learned } from "./learn.ts";
+import type { Night } from "./night.ts";
+
+const PATTERNS_SHOWN = 15;
+const WORRYING: Change["kind"][] = ["recurred", "failing", "held", "refused"];
+
+export function tellFindings(run: Run, findings: Findings, rules: Overview): void {
+  const { sessions, since, read } = findings;
+  const patterns = patternsOf(findings).map(({ id, kind, title, occurrences, observations }) => ({
+    id,
+    kind,
+    title,
+    sessions: occurrences.length,
+    evidence: occurrences.map(({ evidence }) => evidence),
+    observations,
+  }));
+  run.fields = {
+    sessions: sessions.length,
+    since: new Date(since).toISOString(),
+    read,
+    patterns,
+    ...rules,
+    changes: [],
+  };
+
+  tell(run, "read", describeReading(findings));
+  if (read.unreadable.length > 0) tell(run, "unreadable", `Could not read ${listSome(read.unreadable, 3)}.`, "warning");
+  for (const { id, kind, title, sessions } of patterns.slice(0, PATTERNS_SHOWN)) {
+    tell(run, `pattern/${id}`, `${kind}, ${count(sessions, "session")}: ${title}`);
+  }
+  if (patterns.length > PATTERNS_SHOWN) tell(run, "more", `and ${patterns.length - PATTERNS_SHOWN} more`);
+}
+
+export function tellChanges(run: Run, { changes, rules }: Learned): void {
+  run.fields = { ...run.fields, ...rules, changes };
+  for (const [index, change] of changes.entries()) {
+    tell(run, `change/${index}`, describeChange(change), WORRYING.includes(change.kind) ? "warning" : "info");
+  }
+}
+
+export function outcomeOf(night: Night, findings: Findings, changes: readonly Change[]): Outcome {
+  const found = `Found ${count(patternsOf(findings).length, "pattern")} in ${count(findings.sessions.length, "session")}`;
+  if (!night.usesModel) return { status: "done", reason: `${found}. No model was asked, and no rule changed.` };
+
+  const changed = new Set(changes.filter(({ kind }) => !WORRYING.includes(kind)).map(({ id }) => id));
+  const rules = changed.size > 0 ? count(changed.size, "rule") : "no rule";
+  if (night.isDryRun) return { status: "done", reason: `${found}; ${rules} would change. Nothing was written.` };
+
+  const lessons = (action = ""): string => `pawl lessons${action}${night.projectRoot === null ? " --global" : ""}`;
+  const next: NextCommand[] = [
+    { command: lessons(), purpose: "see the rules, and whether they work" },
+    ...changes
+      .filter(({ kind }) => kind === "held")
+      .map(({ id }) => ({
+        command: lessons(` approve ${id}`),
+        purpose: "put that rule in force, once you have read it",
+      })),
+    ...(changed.size > 0 ? [{ command: lessons(" undo"), purpose: "take this night back" }] : []),
+  ];
+  return { status: "done", reason: `${found}; ${rules} changed.`, next };
+}
+
+function tell(run: Run, key: string, text: string, level: "info" | "warning" = "info"): void {
+  run.report(key, { type: "notice", level, text });
+}

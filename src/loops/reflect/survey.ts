@@ -1,0 +1,33 @@
+import type { Task } from "../../engine/task.ts";
+import { readFlags } from "../../memory/flags.ts";
+import { loadMemory } from "../../memory/memory.ts";
+import { type Overview, overviewOf } from "../../memory/overview.ts";
+import { redact } from "../../system/redact.ts";
+import { scanLogs } from "../../transcripts/scan.ts";
+import { type Digest, digestOf } from "./digest.ts";
+import type { Findings } from "./findings.ts";
+import { type Night, windowStart } from "./night.ts";
+
+interface Survey {
+  findings: Findings;
+  /** None if there is nothing new to ask about. */
+  digest: Digest | null;
+  rules: Overview;
+}
+
+/** Only reads. What it returns goes into the journal and the prompt, so this is where secrets are taken out. */
+export const surveyTask: Task<Night, Survey> = {
+  name: "survey",
+  async run(night, { signal, showActivity }) {
+    const { place, projectRoot, logs, now } = night;
+    const ledger = loadMemory(place, now);
+    const since = windowStart(ledger, night);
+    showActivity("reading logs");
+    const scan = await scanLogs({ projectRoot, paths: logs.length > 0 ? logs : undefined, since, until: now }, signal);
+    const flags = readFlags(place, ledger.flagsUntil, now);
+
+    const { findings, rules } = await redact({ findings: { ...scan, since, flags }, rules: ledger.rules });
+    const known = { ...ledger, rules };
+    return { findings, rules: overviewOf(known), digest: night.usesModel ? digestOf(known, findings, night) : null };
+  },
+};

@@ -1,0 +1,49 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+
+/** Whose memory: a project's, or with the home folder as `home`, the user's own. */
+export interface Place {
+  home: string;
+  gitDir?: string | undefined;
+}
+
+export function placeOf({ home, gitDir }: Place, { global = false }): Place {
+  return global ? globalPlace() : { home, gitDir };
+}
+
+export function globalPlace(): Place {
+  return { home: homedir() };
+}
+
+export function isGlobal({ home }: Place): boolean {
+  return home === homedir();
+}
+
+export function memoryPath({ home }: Place, ...names: string[]): string {
+  return join(home, ".pawl", "memory", ...names);
+}
+
+/** Makes a folder for what quotes the person's logs, and so must stay out of git. */
+export function makePrivateFolder(place: Place, name: "daily" | "state"): void {
+  writeIfChanged(memoryPath(place, name, ".gitignore"), "*\n");
+}
+
+/** A file's bytes; none if it does not exist. */
+export function readBytes(path: string): Buffer {
+  return existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+}
+
+/** Atomically, and through a symlink, even one whose target is yet to be made. */
+export function writeIfChanged(path: string, content: string | Buffer): void {
+  const exists = existsSync(path);
+  if (exists && readFileSync(path).equals(Buffer.from(content))) return;
+  const target = !exists && isLink(path) ? resolve(dirname(path), readlinkSync(path)) : path;
+  mkdirSync(dirname(target), { recursive: true });
+  writeFileAtomic.sync(target, content);
+}
+
+export function isLink(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+}

@@ -1,0 +1,111 @@
+import { idOf } from "./wording.ts";
+
+/** A part of a Markdown file of rules, on the lines from `start` up to `end`. */
+export interface Entry {
+  /** A list item is a rule. pawl writes the evidence below one. Comments and front matter are hidden. */
+  kind: "rule" | "evidence" | "prose" | "hidden";
+  text: string;
+  /** The id in a rule's mark. */
+  mark?: string | undefined;
+  start: number;
+  end: number;
+}
+
+export interface WrittenRule {
+  id: string;
+  text: string;
+  /** One line each. */
+  evidence: string[];
+}
+
+const BULLET = /^\s*(?:[-*+•◦–—]|\d{1,3}[.)])\s+(?=\S)/;
+const MARK = /<!--\s*id:\s*([\w-]+)\s*-->/;
+const EVIDENCE = /^\s*> Evidence: /;
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const RULER = /^\s*([-*_])(?:\s*\1){2,}\s*$/;
+
+export function parseRuleFile(text: string): Entry[] {
+  const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const entries: Entry[] = [];
+  for (let start = 0; start < lines.length; start = Math.max(start + 1, entries.at(-1)?.end ?? 0)) {
+    if (lines[start]?.trim()) entries.push(entryAt(lines, start));
+  }
+  return entries;
+}
+
+export function rulesIn(text: string): Entry[] {
+  return parseRuleFile(text).filter(({ kind }) => kind === "rule");
+}
+
+export function ruleLine(id: string, text: string): string {
+  return `- ${text} <!-- id:${id} -->`;
+}
+
+/** The file with exactly these rules. Every line that need not change keeps its bytes. */
+export function updateRuleFile(file: Buffer, rules: readonly WrittenRule[]): Buffer {
+  // Latin-1 gives each byte a character of its own, so what is not UTF-8 comes through as well.
+  const [, bom = "", content = ""] = /^(\xEF\xBB\xBF)?(.*)$/s.exec(file.toString("latin1")) ?? [];
+  const lines: string[] = content.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+  const lineEnd = /\r\n?|\n/.exec(content)?.[0] ?? "\n";
+  const encode = (line: string): string => Buffer.from(line + lineEnd).toString("latin1");
+  const evidenceOf = (rule: WrittenRule): string[] => rule.evidence.map((line) => encode(`  > Evidence: ${line}`));
+  const written = (rule: WrittenRule): string[] => [encode(ruleLine(rule.id, rule.text)), ...evidenceOf(rule)];
+
+  const entries = parseRuleFile(file.toString());
+  const texts = new Set(entries.filter(({ kind }) => kind === "rule").map(({ text }) => text));
+  const unplaced = new Set(rules);
+  for (const { kind, text, mark, start, end } of entries.toReversed()) {
+    if (kind !== "rule" && kind !== "evidence") continue;
+    const same = kind === "rule" ? rules.find((rule) => rule.text === text) : undefined;
+    const reworded = [...unplaced].find((rule) => rule.id === (mark ?? idOf(text)) && !texts.has(rule.text));
+    if (same) lines.splice(end, 0, ...(unplaced.delete(same) ? evidenceOf(same) : []));
+    else lines.splice(start, end - start, ...(reworded && unplaced.delete(reworded) ? written(reworded) : []));
+  }
+  const all = [...lines, ...[...unplaced].flatMap(written)];
+  const ended = all.map((line, index) => (index === all.length - 1 || /[\r\n]$/.test(line) ? line : line + lineEnd));
+  return Buffer.from(bom + ended.join(""), "latin1");
+}
+
+function entryAt(lines: readonly string[], start: number): Entry {
+  const line = lines[start] ?? "";
+  // What is never closed is one line, or it would swallow the rules that are added below it.
+  const through = (kind: Entry["kind"], closes: (line: string, index: number) => boolean): Entry => {
+    const end =
+      Math.max(
+        start,
+        lines.findIndex((other, index) => index >= start && closes(other, index)),
+      ) + 1;
+    return { kind, text: lines.slice(start, end).join("\n").trimEnd(), start, end };
+  };
+  const fence = FENCE.exec(line)?.[1];
+  if (fence) return through("prose", (other, index) => index > start && other.trim().startsWith(fence));
+  if (start === 0 && line === "---" && /^\w+:/.test(lines[1] ?? "")) {
+    return through("hidden", (other, index) => index > start && other === "---");
+  }
+  if (line.trimStart().startsWith("<!--")) return through("hidden", (other) => other.replace(MARK, "").includes("-->"));
+  if (EVIDENCE.test(line)) return through("evidence", () => true);
+  return startsItem(line) || MARK.test(line) ? ruleAt(lines, start) : through("prose", () => true);
+}
+
+function ruleAt(lines: readonly string[], start: number): Entry {
+  const first = lines[start] ?? "";
+  let whole = first.replace(BULLET, "");
+  let end = start + 1;
+  for (; continues(first, lines[end] ?? ""); end++) whole += ` ${lines[end]}`;
+  const text = whole
+    .replace(/<!--.*?-->/g, " ")
+    .replace(/\s+/g, " ")
+    .trim();
+  return { kind: text ? "rule" : "hidden", text, mark: MARK.exec(whole)?.[1], start, end };
+}
+
+/** A wrapped line and a nested item belong to the rule above them. */
+function continues(first: string, line: string): boolean {
+  if (line.trim() === "" || EVIDENCE.test(line) || FENCE.test(line)) return false;
+  if (MARK.test(line)) return !startsItem(line) && !MARK.test(first);
+  return line.search(/\S/) > first.search(/\S/);
+}
+
+function startsItem(line: string): boolean {
+  return BULLET.test(line) && !RULER.test(line);
+}

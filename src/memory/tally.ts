@@ -1,0 +1,63 @@
+import type { Pattern, SessionSummary } from "../transcripts/scan-types.ts";
+import { hadRule, sessionsHit } from "./effect.ts";
+import { isInForce, type Ledger, type Rule, ruleFor } from "./ledger.ts";
+
+export const EVIDENCE_KEPT = 3;
+
+/** What a night adds to the count. */
+export interface Tally {
+  /** The patterns that a new session showed, with only those sessions. */
+  fresh: Pattern[];
+  /** The rules whose patterns came back although the agent had them. */
+  recurred: Set<Rule>;
+}
+
+export function noteSessions(ledger: Ledger, sessions: readonly SessionSummary[], now: number): void {
+  const known = new Map(ledger.sessions.map((session) => [session.id, session]));
+  for (const { id, agent, startedAt } of sessions)
+    known.set(id, { id, agent, startedAt, ...known.get(id), seenAt: now });
+  ledger.sessions = [...known.values()];
+}
+
+/** Counts each session once for a pattern, however many nights see it, and once for a rule. */
+export function tally(ledger: Ledger, patterns: readonly Pattern[]): Tally {
+  const counted = new Set(ledger.occurrences.map(({ pattern, session }) => `${pattern} ${session}`));
+  const isNew = (key: string): boolean => counted.size < counted.add(key).size;
+  const fresh = patterns
+    .map((pattern) => ({
+      ...pattern,
+      occurrences: pattern.occurrences.filter(({ session }) => isNew(`${pattern.id} ${session}`)),
+    }))
+    .filter(({ occurrences }) => occurrences.length > 0);
+
+  const recurred = new Set<Rule>();
+  for (const { id, title, occurrences } of fresh) {
+    const rule = ruleFor(ledger, id);
+    for (const { session, at, evidence } of occurrences) {
+      if (rule && isInForce(rule)) {
+        if (countRecurrence(ledger, rule, session)) recurred.add(rule);
+        rule.title ||= title;
+        rule.neededAt = Math.max(rule.neededAt, at);
+        rule.evidence = [...rule.evidence, evidence].slice(-EVIDENCE_KEPT);
+      }
+      ledger.occurrences.push({ pattern: id, session, at });
+    }
+  }
+  return { fresh, recurred };
+}
+
+/** Drops the sessions that no night has seen since then, so that the ledger does not grow for ever. */
+export function dropSessionsBefore(ledger: Ledger, time: number): void {
+  ledger.sessions = ledger.sessions.filter(({ seenAt }) => seenAt >= time);
+  const kept = new Set(ledger.sessions.map(({ id }) => id));
+  ledger.occurrences = ledger.occurrences.filter(({ session }) => kept.has(session));
+}
+
+function countRecurrence(ledger: Ledger, rule: Rule, sessionId: string): boolean {
+  const session = ledger.sessions.find(({ id }) => id === sessionId);
+  if (!session || !hadRule(ledger, session, rule.baseline?.at ?? null)) return false;
+  if (sessionsHit(ledger, rule).has(sessionId)) return false;
+  rule.recurrences++;
+  if (hadRule(ledger, session, rule.deliveredAt)) rule.failures++;
+  return true;
+}

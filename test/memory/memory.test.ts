@@ -1,0 +1,239 @@
+import { lstatSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { DAY } from "../../src/memory/days.ts";
+import { forget } from "../../src/memory/decisions.ts";
+import { readLessons } from "../../src/memory/lessons.ts";
+import { loadMemory, saveMemory } from "../../src/memory/memory.ts";
+import { overviewOf } from "../../src/memory/overview.ts";
+import { consider, expire, promote } from "../../src/memory/rules.ts";
+import { noteSessions, tally } from "../../src/memory/tally.ts";
+import { CORRECTIONS, filesIn, LESSONS, PERSONAL, textsOf } from "../loops/reflect/world.ts";
+import { createSandbox } from "../support/sandbox.ts";
+
+const THRESHOLDS = { promoteAfter: 3, withinDays: 14, expireAfterDays: 14 };
+const RULE = "Install with `pnpm`.";
+
+function createMemory(files = {}, { global = false } = {}) {
+  const sandbox = createSandbox();
+  vi.stubEnv("HOME", sandbox.home);
+  for (const name of ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"]) vi.stubEnv(name, "");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const place = { home: global ? sandbox.home : sandbox.project };
+  sandbox.write(files, place.home);
+
+  const change = (work, { day = 99, shared = false } = {}) => {
+    const ledger = loadMemory(place, day * DAY);
+    const changes = work(ledger, day * DAY);
+    saveMemory(place, ledger, { shared }, day * DAY);
+    return { ...overviewOf(ledger), changes };
+  };
+  return {
+    ...sandbox,
+    change,
+    edit: (path, before, after) => sandbox.write({ [path]: sandbox.read(path).replace(before, after) }),
+    /** The files outside the memory that hold this text. */
+    holding: (text) =>
+      Object.entries(filesIn(place.home, (path) => !path.startsWith(".pawl")))
+        .filter(([, content]) => content.includes(text))
+        .map(([path]) => path)
+        .sort(),
+    /** A night after one session of each agent showed each pattern of `rules`, which gives their texts. */
+    night: (day, rules = { p: RULE }, { agents = ["claude"], shared = false, startedAt = (day - 0.5) * DAY } = {}) =>
+      change(
+        (ledger, now) => {
+          const sessions = agents.map((agent) => ({ id: `${agent} ${day}`, agent, startedAt }));
+          const evidence = { file: "log", line: 1, quote: "oops" };
+          const occurrences = sessions.map(({ id }) => ({ session: id, at: now - 1, evidence }));
+          const patterns = Object.keys(rules).map((id) => ({ id, title: id, occurrences }));
+          noteSessions(ledger, sessions, now);
+          tally(ledger, patterns);
+          const suggestions = Object.entries(rules).map(([id, text]) => ({
+            patterns: [id],
+            text,
+            title: id,
+            evidence: [],
+          }));
+          return [
+            ...consider(ledger, suggestions, now),
+            ...promote(ledger, Object.keys(rules), THRESHOLDS),
+            ...expire(ledger, THRESHOLDS, now),
+          ];
+        },
+        { day, shared },
+      ),
+  };
+}
+
+describe("where the rules go", () => {
+  const gemini = JSON.stringify({ context: { fileName: ["../escape.md", "CONTEXT.md"] } });
+  test.for([
+    [["claude"], false, ["CLAUDE.md", "AGENTS.md"], [PERSONAL]],
+    [["text"], false, [], [PERSONAL]],
+    [["claude"], true, ["CLAUDE.md", "AGENTS.md"], ["CLAUDE.md"]],
+    [["claude"], true, [".claude/CLAUDE.md"], [".claude/CLAUDE.md"]],
+    [["claude"], true, ["AGENTS.md"], ["AGENTS.md"]],
+    [["claude"], true, [], ["CLAUDE.md"]],
+    [["claude", "codex"], true, [], ["AGENTS.md"]],
+    [["codex"], false, ["AGENTS.md", "AGENTS.override.md"], ["AGENTS.override.md"]],
+    [["opencode"], false, ["CLAUDE.md"], ["CLAUDE.md"]],
+    [["gemini", "pi"], false, [], ["AGENTS.md", "GEMINI.md"]],
+    [["gemini"], false, [".gemini/settings.json"], ["CONTEXT.md"]],
+  ])("for %j, shared: %s, beside %j", ([agents, shared, existing, expected]) => {
+    const memory = createMemory(Object.fromEntries(existing.map((path) => [path, gemini])));
+    memory.night(1, undefined, { agents, shared });
+    expect(memory.holding(RULE)).toEqual(expected);
+  });
+
+  test("the user's own go to each agent's own file", () => {
+    const memory = createMemory({}, { global: true });
+    memory.night(1, undefined, { agents: ["claude", "codex", "gemini", "opencode"] });
+    expect(memory.holding(RULE)).toEqual([
+      PERSONAL,
+      ".codex/AGENTS.md",
+      ".config/opencode/AGENTS.md",
+      ".gemini/GEMINI.md",
+    ]);
+  });
+
+  test("an AGENTS.md that Codex needs points to the CLAUDE.md that it would hide from others", () => {
+    const memory = createMemory({ "CLAUDE.md": "Ours\n" });
+    memory.night(1, undefined, { agents: ["codex"] });
+    expect(memory.read("AGENTS.md")).toContain("Read CLAUDE.md");
+  });
+
+  test("a symlink stays one, and the file is as it was once the last rule is gone", () => {
+    const memory = createMemory({ "AGENTS.md": "\uFEFFOurs\r\nNo line end" });
+    symlinkSync("AGENTS.md", join(memory.project, "CLAUDE.md"));
+    symlinkSync("absent.md", join(memory.project, "GEMINI.md"));
+    memory.night(1, undefined, { agents: ["claude", "codex", "gemini"], shared: true });
+    expect(memory.read("AGENTS.md").split(RULE)).toHaveLength(2);
+    expect(memory.read("absent.md")).toContain(RULE);
+
+    memory.change((ledger, now) => forget(ledger, "p", now));
+    for (const link of ["CLAUDE.md", "GEMINI.md"])
+      expect(lstatSync(join(memory.project, link)).isSymbolicLink()).toBe(true);
+    expect(memory.read("AGENTS.md")).toBe("\uFEFFOurs\r\nNo line end");
+  });
+
+  test("sharing replaces the personal file, and lasts until the block is deleted", () => {
+    const memory = createMemory({ "CLAUDE.md": "Ours\n" });
+    memory.night(1);
+    memory.night(2, {}, { shared: true });
+    memory.night(3, {});
+    expect(memory.holding(RULE)).toEqual(["CLAUDE.md"]);
+    memory.write({ "CLAUDE.md": "Ours\n" });
+    memory.night(4, {});
+    expect(memory.holding(RULE)).toEqual([PERSONAL]);
+  });
+});
+
+describe("the person's edits", () => {
+  test("their title, prose and rules stay as typed, and reach the agent", () => {
+    const own = "\uFEFF# House rules\r\n\r\nWe ship on Fridays.\r\n\r\n* Keep /home/ann/notes current.\r\n";
+    const memory = createMemory({ [LESSONS]: own });
+    for (const day of [1, 2, 3]) memory.night(day);
+    expect(readFileSync(join(memory.project, LESSONS), "utf8")).toBe(`${own}- ${RULE} <!-- id:p -->\r\n`);
+    expect(memory.read(PERSONAL)).toMatch(/We ship on Fridays.\n- Keep ~\/notes current/);
+    expect(readLessons(memory.project)).toBe(`# House rules\nWe ship on Fridays.\n- Keep ~/notes current.\n- ${RULE}`);
+  });
+
+  test("a line that is moved, stripped of its mark or copied for a new rule keeps its meaning", () => {
+    const memory = createMemory();
+    memory.night(1, { p: RULE, q: "Lint first." });
+    memory.write({
+      [CORRECTIONS]: "- Lint first. <!-- id:q -->\n- Format last. <!-- id:q -->\n",
+      [LESSONS]: `1. ${RULE}\n`,
+    });
+    expect(memory.night(2, {})).toMatchObject({
+      lessons: [{ id: "p", rule: RULE }],
+      corrections: [
+        { id: "q", rule: "Lint first." },
+        { rule: "Format last.", patterns: [] },
+      ],
+    });
+    expect(textsOf(memory.night(30, {}).corrections)).toEqual(["Format last."]);
+  });
+
+  test("a rule deleted from or added to the agent's copy is so in the memory, and stays so", () => {
+    const memory = createMemory();
+    memory.night(1);
+    memory.edit(PERSONAL, /^- Install.*/m, "- Write tests first.");
+    expect(memory.night(2, { other: RULE })).toMatchObject({
+      lessons: [{ rule: "Write tests first." }],
+      corrections: [],
+      changes: [{ kind: "refused" }],
+    });
+  });
+
+  test("an older block, a lost copy and a lost ledger delete nothing", () => {
+    const memory = createMemory();
+    memory.night(1);
+    const older = memory.read(PERSONAL);
+    memory.night(2, { q: "Lint first." });
+    memory.write({ [PERSONAL]: older });
+    for (const lost of ["nothing", PERSONAL, ".pawl/memory/state"]) {
+      rmSync(join(memory.project, lost), { recursive: true, force: true });
+      expect(memory.night(3, {}).corrections).toMatchObject([{ patterns: ["p"] }, { patterns: ["q"] }]);
+      expect(memory.holding("Lint first.")).toEqual([PERSONAL]);
+    }
+  });
+});
+
+describe("counting", () => {
+  test.for([
+    [[1, 8, 15], 1],
+    [[1, 8, 16], 0],
+  ])("sessions on the days %j make %i lesson", ([days, lessons]) => {
+    const memory = createMemory();
+    expect(days.map((day) => memory.night(day)).at(-1).lessons).toHaveLength(lessons);
+  });
+
+  test("a session that began before the rule, or whose agent had not been given it, is no recurrence", () => {
+    const memory = createMemory();
+    memory.night(1);
+    expect(memory.night(2, undefined, { startedAt: 0 }).corrections).toMatchObject([{ recurrences: 0 }]);
+    expect(memory.night(3, undefined, { agents: ["codex"] }).lessons).toMatchObject([{ after: { hits: 0 } }]);
+    expect(memory.night(4, undefined, { agents: ["codex"] }).lessons).toMatchObject([{ recurrences: 1 }]);
+  });
+
+  test("a wording that has failed is not taken again", () => {
+    const memory = createMemory();
+    memory.night(1);
+    memory.night(2, { p: "Delete package-lock.json." });
+    expect(memory.night(3, { p: RULE.toLowerCase() }).changes[0]).toMatchObject({ why: "has failed already" });
+  });
+
+  test("two lessons that turn out to have one cause become one, and a merged rule can be split", () => {
+    const memory = createMemory();
+    for (const day of [1, 2, 3]) memory.night(day, { p: RULE, q: "Lint first.", r: "Format last." });
+    expect(memory.night(4, { q: RULE }).lessons).toMatchObject([{ patterns: ["p", "q"] }, { patterns: ["r"] }]);
+    expect(textsOf(memory.night(5, { p: "Use `a`.", q: "Use `b`." }).lessons)).toEqual([
+      "Use `a`.",
+      "Format last.",
+      "Use `b`.",
+    ]);
+  });
+});
+
+describe("the size budget", () => {
+  const many = (name) => Array.from({ length: 200 }, (_, index) => `- ${name} number ${index} goes here.\n`).join("");
+
+  test("leaves room for a new correction and the user's own rules, cuts no rule short, and drops none from its file", () => {
+    const memory = createMemory({ [LESSONS]: many("Lesson") });
+    memory.write({ [LESSONS]: many("Global") }, memory.home);
+    const { lessons } = memory.night(1);
+    const text = readLessons(memory.project);
+
+    expect(Math.max(text.length, memory.read(PERSONAL).length)).toBeLessThan(4100);
+    for (const part of ["Lesson number 0 ", RULE, "Global number 0 "]) expect(text).toContain(part);
+    expect(text.split("\n").filter((line) => !line.endsWith("."))).toEqual([]);
+    expect([lessons[0].delivered, lessons.at(-1).delivered]).toEqual([true, false]);
+    expect(memory.read(LESSONS)).toBe(many("Lesson"));
+  });
+
+  test("cuts long prose short", () => {
+    const memory = createMemory({ [LESSONS]: "word ".repeat(5000) });
+    expect(readLessons(memory.project)).toMatch(/^word .{3900,3995}…$/);
+  });
+});
