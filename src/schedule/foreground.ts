@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { Cron } from "croner";
 import { HOUR } from "../system/duration.ts";
-import { inheritedEnvironment } from "../system/environment.ts";
 import { describeExit, startProcess } from "../system/process.ts";
 import type { Night } from "./night.ts";
 
@@ -31,7 +30,7 @@ async function runNight({ folder, command }: Job, signal: AbortSignal, tell: (li
   const { child, exit } = startProcess({
     command,
     cwd: folder,
-    env: inheritedEnvironment(),
+    env: process.env,
     stdout: "pipe",
     stderr: "pipe",
     timeoutMs: NIGHT_TIMEOUT_MS,

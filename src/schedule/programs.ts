@@ -7,11 +7,14 @@ import { isWithin } from "../system/files.ts";
 /** Many crons refuse a command of more than 1,000 characters, and a PATH alone can be longer. */
 const PATH_BUDGET = 300;
 
+/** OpenCode's logs are read through its own program, whichever agent reflects. */
+const TOOLS = ["node", "git", "sh", "opencode"];
+
 const PACKAGE_RUNNER_CACHE = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+)[\\/]/;
 
-/** The person's PATH in its order: the folders that hold these programs, node and git, and the others that fit. */
+/** The person's PATH in its order: the folders that hold these programs and pawl's tools, and the others that fit. */
 export function nightPath(programs: readonly string[]): string {
-  const holders = [...programs, "node", "git", "sh"].flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
+  const holders = [...programs, ...TOOLS].flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
   const needed = new Set(holders.map((path) => lasting(resolve(dirname(path)))));
   const folders = (process.env.PATH ?? "").split(delimiter).filter((path) => isAbsolute(path) && existsSync(path));
   const own = new Set(folders.map((folder) => lasting(resolve(folder))));

@@ -18,7 +18,7 @@ export interface AgentNeeds {
 const CARRIED = [
   ...["HOME", "USER", "TZ", "LOCALAPPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"],
   ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"],
-  ...["PI_CODING_AGENT_DIR", "OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
+  ...["PI_CODING_AGENT_DIR", "OPENCLAW_STATE_DIR", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
 ];
 
 /** What decides an agent's login and endpoint. An address counts as a secret, since it can hold a password. */

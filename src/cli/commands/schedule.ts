@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import type { Config } from "../../config/schema.ts";
 import { configuredAgent, defaultAgent } from "../../engine/calls/casting.ts";
 import { findProgram } from "../../engine/calls/preflight.ts";
+import { lastNight } from "../../memory/last-night.ts";
 import { runNightly } from "../../schedule/foreground.ts";
 import { GLOBAL_NIGHT, logFile, type Night, nightName } from "../../schedule/night.ts";
 import { planNight, type Wish } from "../../schedule/plan.ts";
@@ -89,16 +90,23 @@ async function status(subject: Subject, flags: Flags): Promise<Outcome> {
   const { entries, problems } = findNight(subject.name, flags.scheduler);
   const [entry] = entries;
   const warnings = problems.map(messageOf);
+  const last = lastNight(subject.folder);
   if (!entry) {
-    return { facts: { installed: false }, lines: [notScheduled(subject)], warnings };
+    return {
+      facts: { installed: false, lastNight: last },
+      lines: [notScheduled(subject), describeLast(last)],
+      warnings,
+    };
   }
+  const scheduler = entry.scheduler.name;
   const at = entry.at && formatTime(entry.at);
   const log = logFile(subject.name);
-  if (!entry.isActive) warnings.push(`The entry is not active, so no night will run. Run \`pawl schedule\` again.`);
+  if (!entry.isActive) warnings.push("The entry is not active, so no night will run. Run `pawl schedule` again.");
   return {
-    facts: { installed: true, active: entry.isActive, scheduler: entry.scheduler.name, at, log },
+    facts: { installed: true, active: entry.isActive, scheduler, at, log, lastNight: last },
     lines: [
-      `Scheduled with ${entry.scheduler.name} as ${subject.name}, at ${at ?? "times of your own"}.`,
+      `Scheduled with ${scheduler} as ${subject.name}, at ${at ?? "times of your own"}.`,
+      describeLast(last),
       `Log: ${log}`,
     ],
     warnings,
@@ -132,6 +140,8 @@ async function wishOf(subject: Subject, flags: Flags): Promise<Wish> {
   const at = parseTime(flags.at ?? USUAL_TIME);
   const secrets = loadSecrets();
   const { config } = await findSetting(flags);
+  // As in `pawl reflect`, the flag names who reflects.
+  if (flags.agent !== undefined) delete config.roles.reflector;
   const args = [
     "reflect",
     ...(flags.global ? ["--global"] : []),
@@ -155,4 +165,10 @@ function scopeOf({ name, folder }: Subject): string {
 
 function notScheduled(subject: Subject): string {
   return `No night is scheduled for ${scopeOf(subject)}.`;
+}
+
+function describeLast(night: ReturnType<typeof lastNight>): string {
+  if (!night) return "No night has run yet.";
+  const when = new Date(night.at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  return `The last night, ${when}, ${night.failure === undefined ? "went well." : `failed: ${night.failure}`}`;
 }
