@@ -79,7 +79,7 @@ test.each([
 
 test("--status tells that nothing is scheduled, and why the last night failed", async () => {
   const machine = createMachine(["crontab"]);
-  recordNight({ home: machine.project }, Date.UTC(2030, 0, 2, 2), "Not logged in.");
+  recordNight({ home: machine.project }, Date.UTC(2030, 0, 2, 2), { reason: "Not logged in.", since: 0 });
 
   const { stdout } = await machine.pawl(["schedule", "--status"], { env: { TZ: "UTC" } });
 
