@@ -2,8 +2,6 @@
 export interface ScanRequest {
   /** The project whose sessions are looked for in each agent's usual place; `null` for every project. */
   projectRoot: string | null;
-  /** Where the project's `.pawl/` is, if not at `projectRoot`. */
-  projectHome?: string;
   /** Files or folders to read instead, whatever project they are of. */
   paths: string[] | undefined;
   since: number;

@@ -24,9 +24,9 @@ export class Scope {
   readonly journals: Map<string, string>;
   private readonly stateFolders = withRealPath(stateFolder());
 
-  constructor({ projectRoot, projectHome, paths }: ScanRequest) {
+  constructor({ projectRoot, paths }: ScanRequest) {
     this.roots = projectRoot === null || paths ? null : worktreesOf(projectRoot);
-    const homes = [projectHome ?? projectRoot ?? [], this.roots ?? projectsWithWorktrees()].flat();
+    const homes = [projectRoot ?? [], this.roots ?? projectsWithWorktrees()].flat();
     this.journals = new Map(homes.flatMap(journalsIn));
   }
 
@@ -52,8 +52,10 @@ function worktreesOf(root: string): string[] {
   const git = spawnSync("git", ["worktree", "list", "--porcelain"], { cwd: root, env: inheritedEnvironment() });
   const listed = [...String(git.stdout).matchAll(/^worktree (.+)$/gm)].map((match) => resolve(match[1] ?? ""));
   const own = withRealPath(root);
-  // A plain folder may lie inside some other repository.
-  return own.some((folder) => listed.includes(folder)) ? [...new Set([...own, ...listed])] : own;
+  // The project may be one folder of its repository, and one worktree may lie inside another.
+  const ways = listed.flatMap((top) => own.filter((path) => isWithin(top, path)).map((path) => relative(top, path)));
+  const [way] = ways.sort((a, b) => a.length - b.length);
+  return way === undefined ? own : [...new Set([...own, ...listed.map((top) => join(top, way))])];
 }
 
 function withRealPath(path: string): string[] {

@@ -37,11 +37,13 @@ function sessionOf(id: string, family: readonly ThreadSummary[]): Session {
   // A failure that a resume or the parent went on to fix is not how the session ended.
   const verdicts = family.flatMap(({ verdict }) => verdict ?? []);
   const last = verdicts.sort((a, b) => a.at - b.at).at(-1);
+  const testsPassedAt = Math.max(...family.map((thread) => thread.testsPassedAt));
+  const neverFixed = family.flatMap(({ redTests }) => redTests).filter(({ at }) => at >= testsPassedAt);
   return {
     id,
     agent: family[0]?.agent ?? "",
     startedAt: Math.min(...family.map(({ startedAt }) => startedAt)),
-    sightings: merged([...family.flatMap(({ sightings }) => sightings), ...(last?.falseSuccess ?? [])]),
+    sightings: merged([...family.flatMap(({ sightings }) => sightings), ...neverFixed, ...(last?.falseSuccess ?? [])]),
     ending: last?.ending,
   };
 }

@@ -47,10 +47,10 @@ export class Thread {
 
   /** Nothing for a log that is not ours, or in which nothing ever happens. */
   summary(): ThreadSummary | undefined {
-    if (!this.owner || this.owner.kind === "foreign") return undefined;
+    if (!this.finders || this.isForeign) return undefined;
     const { startedAt, isActive } = this;
-    const findings = this.finders?.finish() ?? { sightings: [], verdict: undefined };
-    if (this.owner.kind === "run") {
+    const findings = this.finders.finish();
+    if (this.owner?.kind === "run") {
       return { agent: "pawl", names: [`pawl:${this.owner.run}`], startedAt, isActive, ...findings };
     }
     const names = this.names.size > 0 ? [...this.names] : [shortHash(this.log.path)];

@@ -23,10 +23,15 @@ const VARYING: [RegExp, string][] = [
   [/\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? )?(?:\d+ )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec) \d+/g, "0"],
   [/(?<!\w)(['"`])[^'"`]*[/\\][^'"`]*\1/g, "<path>"],
   [
-    /(?<![^\s'"`(=[,])(?:[^\s'"`(=[,/\\]*[/\\][^\s'"`),\]]*|[\w.-]*\.[a-z][a-z\d]{0,4}\b(?!\.\w)[:\d]*)(?<![:.])/g,
+    /(?<![^\s'"`(=[,])(?:[^\s'"`(=[,/\\]*[/\\][^\s'"`),\]]*|[\w.*-]*\.[a-z][a-z\d]{0,4}\b(?!\.\w)[:\d]*)(?<![:.])/g,
     "<path>",
   ],
   [/(['"`])<path>\1/g, "<path>"],
+  // Here even a bare name is a path.
+  [
+    /[^\s:]+(?<!ENOENT|rror)(?=: (?:No such file|Is a directory|Not a directory))|(?<=(?:not exist|or directory|ile not found): )\S+/g,
+    "<path>",
+  ],
 ];
 const WORD = /[\w+-]+/g;
 const ID = /\d|^[a-f]{7,}$|.{32}/;

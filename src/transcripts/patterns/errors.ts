@@ -14,6 +14,7 @@ const RECOVERY_CALLS = 3;
 export class ErrorFinder {
   /** A test that is red before its fix is ordinary work, so these count only if the tests never pass again. */
   readonly redTests: Tally;
+  testsPassedAt = 0;
   private lastCommand: string | undefined;
   private unresolved: { sighting: Sighting; tool: string; callsLeft: number } | undefined;
 
@@ -31,13 +32,16 @@ export class ErrorFinder {
       const context = excerpt(event.text, 300);
       this.tally.note({ kind, cause: title.toLowerCase(), title, passage: event.text, context }, source);
     } else if (event.type === "result") {
-      if (event.status === "passed") this.passed(event);
+      if (event.status === "passed") this.passed(event, source.at);
       else if (event.status !== "rejected") this.failed(event, source);
     }
   }
 
-  private passed(result: Judged): void {
-    if (result.checks.includes("test") || result.checks.includes("all")) this.redTests.clear();
+  private passed(result: Judged, at: number): void {
+    if (result.checks.includes("test") || result.checks.includes("all")) {
+      this.redTests.clear();
+      this.testsPassedAt = at;
+    }
     if (result.call.command) this.lastCommand = result.step;
     if (!this.unresolved) return;
     const { sighting, tool } = this.unresolved;

@@ -8,6 +8,9 @@ import { type Sighting, Tally, type Window } from "./tally.ts";
 
 export interface Findings {
   sightings: Sighting[];
+  /** Tests that stayed red. Another log of the session may yet show them passing. */
+  redTests: Sighting[];
+  testsPassedAt: number;
   verdict: Verdict | undefined;
 }
 
@@ -38,7 +41,9 @@ export class Finders {
   finish(): Findings {
     this.corrections.finish();
     return {
-      sightings: [...this.tally.sightings, ...this.errors.redTests.sightings],
+      sightings: this.tally.sightings,
+      redTests: this.errors.redTests.sightings,
+      testsPassedAt: this.errors.testsPassedAt,
       verdict: this.falseSuccess.verdict(),
     };
   }

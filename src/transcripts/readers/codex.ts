@@ -87,6 +87,8 @@ class Rollout {
       }
       case "CommandExecution": {
         this.hasItems = true;
+        // Codex itself ended the command, along with its turn.
+        if (item.exit_code === -1 && outcome === "failed" && !item.aggregated_output) return [];
         const call = callOf("shell", { command: item.command });
         const [text, exitCode] = [asText(item.aggregated_output), asNumber(item.exit_code)];
         return [{ type: "result", call, outcome: outcome === "ok" && exitCode ? "failed" : outcome, text, exitCode }];
