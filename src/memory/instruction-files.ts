@@ -18,7 +18,12 @@ export function instructionFiles(place: Place, agents: readonly string[], shared
   const files = new Set<string>();
   for (const agent of REACHABLE_AGENTS.filter((known) => agents.includes(known))) {
     const { read, usual } = isGlobal(place) ? userFiles(agent, place.home) : projectFiles(agent, place, shared);
-    files.add(read.find((path) => existsSync(path) || files.has(path)) ?? usual);
+    const file = read.find((path) => existsSync(path) || files.has(path)) ?? usual;
+    files.add(file);
+    // The team's Claude Code reads that file, but a CLAUDE.local.md hides it from this person's.
+    const isHidden =
+      agent === "claude" && file.endsWith("AGENTS.md") && existsSync(join(place.home, "CLAUDE.local.md"));
+    if (isHidden) files.add(join(place.home, PERSONAL_FILE));
   }
   return [...files];
 }

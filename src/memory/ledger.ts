@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { z } from "zod";
 import { PawlError } from "../system/errors.ts";
 import { parseJson } from "../system/text.ts";
-import { memoryPath, type Place } from "./place.ts";
+import { memoryPath, type Place, writeIfChanged } from "./place.ts";
 
 const VERSION = 1;
 
@@ -66,10 +66,6 @@ export type Rule = z.output<typeof rule>;
 export type Suggestion = z.output<typeof suggestion>;
 export type Session = Ledger["sessions"][number];
 
-export function ledgerPath(place: Place): string {
-  return memoryPath(place, "state", "ledger.json");
-}
-
 export function readLedger(place: Place): Ledger {
   const path = ledgerPath(place);
   const parsed = ledger.safeParse(existsSync(path) ? parseJson(readFileSync(path, "utf8")) : { version: VERSION });
@@ -79,6 +75,11 @@ export function readLedger(place: Place): Ledger {
     `${path} is damaged, or of another version than ${VERSION}.`,
     "Use the pawl that wrote it, or delete it: the rules stay, and only the counts start again.",
   );
+}
+
+/** Through the schema, so that the same ledger always gives the same bytes. */
+export function writeLedger(place: Place, current: Ledger): void {
+  writeIfChanged(ledgerPath(place), `${JSON.stringify(ledger.parse(current))}\n`);
 }
 
 export function isInForce({ standing }: Rule): boolean {
@@ -121,4 +122,8 @@ export function setStanding(rule: Rule, standing: Rule["standing"]): void {
   if (rule.standing === standing) return;
   if (!isInForce(rule)) Object.assign(rule, { deliveredAt: null, baseline: null });
   Object.assign(rule, { standing, recurrences: 0 });
+}
+
+function ledgerPath(place: Place): string {
+  return memoryPath(place, "state", "ledger.json");
 }

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { type Audience, planDelivery } from "./delivery.ts";
 import { heedDeliveredFiles, heedRuleFiles } from "./edits.ts";
 import { guidanceOf, RULE_FILES, readRuleFiles } from "./guidance.ts";
-import { type Ledger, ledgerPath, readLedger } from "./ledger.ts";
+import { type Ledger, readLedger, writeLedger } from "./ledger.ts";
 import { isLink, memoryPath, type Place, readBytes, writeIfChanged } from "./place.ts";
 import { updateRuleFile } from "./rule-file.ts";
 import { cite, withoutHomePaths } from "./wording.ts";
@@ -28,14 +28,19 @@ export function saveMemory(place: Place, ledger: Ledger, audience: Audience, now
   const guidance = guidanceOf({ lesson: lesson.toString(), correction: correction.toString() }, place);
   const deliveries = planDelivery(place, ledger, guidance, audience, now);
 
-  writeIfChanged(memoryPath(place, RULE_FILES.lesson), lesson);
-  writeIfChanged(memoryPath(place, RULE_FILES.correction), correction);
+  for (const [name, content] of [
+    [RULE_FILES.lesson, lesson],
+    [RULE_FILES.correction, correction],
+  ] as const) {
+    // An empty one, made on a branch that lacks it, would be in the way of checking out the branch that has it.
+    if (guidance.length > 0 || existsSync(memoryPath(place, name))) writeIfChanged(memoryPath(place, name), content);
+  }
   for (const [path, content] of deliveries) {
     if (content.length === 0 && !isLink(path)) rmSync(path, { force: true });
     else writeIfChanged(path, content);
   }
   // Last: after a crash, a rule that only the ledger knew would look like one that the person had deleted.
-  writeIfChanged(ledgerPath(place), `${JSON.stringify(ledger, null, 1)}\n`);
+  writeLedger(place, ledger);
 }
 
 function ruleFile(place: Place, { rules }: Ledger, standing: keyof typeof RULE_FILES): Buffer {

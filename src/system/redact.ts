@@ -30,7 +30,7 @@ export async function redact<Data>(data: Data): Promise<Data> {
     if (typeof value === "string") texts.add(value);
     return value;
   });
-  const secrets = await knownSecrets([...texts].join(SEPARATOR));
+  const secrets = [...(await knownSecrets([...texts].join(SEPARATOR))), ...new Set([...texts].flatMap(namedSecrets))];
   const masked = new Map([...texts].map((text) => [text, mask(text, secrets)]));
   return JSON.parse(json, (_, value: unknown) => (typeof value === "string" ? masked.get(value) : value));
 }
@@ -38,6 +38,13 @@ export async function redact<Data>(data: Data): Promise<Data> {
 function mask(text: string, secrets: readonly string[]): string {
   const rest = secrets.reduce((left, secret) => left.replaceAll(secret, MASK), text);
   return PATTERNS.reduce((left, pattern) => left.replace(pattern, `$1${MASK}`), rest);
+}
+
+/** A value that one text shows to be a secret may stand in another without the name that gave it away. */
+function namedSecrets(text: string): string[] {
+  return PATTERNS.flatMap((pattern) => [...text.matchAll(pattern)])
+    .map(([whole, name = ""]) => whole.slice(name.length).replace(/^\\?["']|\\?["']$/g, ""))
+    .filter((value) => /^(?=.*\d)(?=.*[a-z])\w[\w+/=-]{11,}$/i.test(value));
 }
 
 /** Loaded here, as it takes longer than most commands do. */

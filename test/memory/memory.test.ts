@@ -73,6 +73,7 @@ describe("where the rules go", () => {
     [["claude"], true, ["CLAUDE.md", "AGENTS.md"], ["CLAUDE.md"]],
     [["claude"], true, [".claude/CLAUDE.md"], [".claude/CLAUDE.md"]],
     [["claude"], true, ["AGENTS.md"], ["AGENTS.md"]],
+    [["claude"], true, ["AGENTS.md", "CLAUDE.local.md"], [PERSONAL, "AGENTS.md"]],
     [["claude"], true, [], ["CLAUDE.md"]],
     [["claude", "codex"], true, [], ["AGENTS.md"]],
     [["codex"], false, ["AGENTS.md", "AGENTS.override.md"], ["AGENTS.override.md"]],

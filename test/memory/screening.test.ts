@@ -77,3 +77,7 @@ test("what only sounds like a secret stays", async () => {
   ];
   expect(await redact(texts)).toEqual(texts);
 });
+
+test("a secret is also redacted where it stands without its name", async () => {
+  expect(await redact([SECRET, `API_KEY="${SECRET}"`])).toEqual(["[redacted]", "API_KEY=[redacted]"]);
+});

@@ -7,7 +7,10 @@ interface Demo {
   run(scratchFolder: string, flags: { json?: boolean }): Promise<number>;
 }
 
-const DEMOS = new Map<string, () => Promise<Demo>>([["goal", () => import("../demos/goal.ts")]]);
+const DEMOS = new Map<string, () => Promise<Demo>>([
+  ["goal", () => import("../demos/goal.ts")],
+  ["reflect", () => import("../demos/reflect.ts")],
+]);
 
 export async function run(loop: string | undefined, flags: { json?: boolean }): Promise<number> {
   const load = DEMOS.get(loop ?? "goal");

@@ -4,7 +4,8 @@ import { count, printable } from "../../system/text.ts";
 import { styled } from "./style.ts";
 
 const COLOURS = { working: "green", failing: "red", "too early": undefined } as const;
-const INDENT = " ".repeat(12);
+const ID_WIDTH = 12;
+const INDENT = " ".repeat(ID_WIDTH + 4);
 
 /** Each rule with what became of its pattern, then what waits for the person. */
 export function lessonsView(
@@ -14,7 +15,7 @@ export function lessonsView(
 ): string {
   const command = (action: string, id: string): string =>
     `\`pawl lessons ${action} ${id}${global ? " --global" : ""}\``;
-  const head = ({ id, rule }: { id: string; rule: string }): string => printable(`  ${id.padEnd(8)}  ${rule}`);
+  const head = ({ id, rule }: { id: string; rule: string }): string => printable(`  ${id.padEnd(ID_WIDTH)}  ${rule}`);
   const ruleLines = (rule: RuleOverview): string[] => {
     const notes = [
       effectLine(rule, stream),

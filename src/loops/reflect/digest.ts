@@ -22,6 +22,7 @@ export interface Digest {
 const DIGEST_TOKENS = 12_500;
 const RULES_TOKENS = 2500;
 const ENDINGS_TOKENS = 4000;
+const CONTEXT_LINES = 6;
 
 /** What a person saw for themselves comes first. */
 const WEIGHTS: Record<PatternKind, number> = {
@@ -58,7 +59,7 @@ export function digestOf(ledger: Ledger, findings: Findings, { place, projectRoo
   const endingsRoom = patterns.length > 0 ? ENDINGS_TOKENS : DIGEST_TOKENS - rules.tokens;
   const endingsSection = section(distinct, endingsRoom, ({ id, failedCommand, closingWords }, { length }) => ({
     id,
-    failed: quote(failedCommand, length / 3),
+    failed: quote(failedCommand, Math.min(length, 200)),
     closingWords: quote(closingWords, length),
     ...historyOf(ruleFor(ledger, JUDGED_PATTERN), { length, examples: 0 }, quote),
   }));
@@ -87,11 +88,13 @@ function examplesOf({ kind, observations, occurrences }: Pattern, { length, exam
   const noticed = observations.slice(0, examples).map((observation) => quote(observation, length));
   return {
     noticed: noticed.length > 0 ? noticed : undefined,
-    examples: occurrences.slice(-examples).map(({ evidence, context, times }) => ({
-      log: quote(evidence.quote, length / 2),
-      context: quote(context, length) || undefined,
-      times: times > 1 ? times : undefined,
-    })),
+    examples: occurrences.slice(-examples).map(({ evidence, context, times }) => {
+      // Line by line, or a long command would push out what worked next. The person's words are all of a correction.
+      const lines = context.split("\n").filter(Boolean).slice(0, CONTEXT_LINES);
+      const isTold = kind === "user-correction" ? lines.length > 0 : context.includes(evidence.quote);
+      const log = (isTold ? lines : [evidence.quote, ...lines]).map((line) => quote(line, length));
+      return { log, times: times > 1 ? times : undefined };
+    }),
   };
 }
 

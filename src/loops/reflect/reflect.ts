@@ -1,5 +1,6 @@
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
+import { MINUTE } from "../../system/duration.ts";
 import { learnTask } from "./learn.ts";
 import type { Night } from "./night.ts";
 import { askReflector, reflectorRole } from "./reflector.ts";
@@ -11,6 +12,7 @@ export const reflectLoop: Loop<Night> = {
   roles: (night) => (night.usesModel ? [reflectorRole] : []),
   tasks: [surveyTask, learnTask],
   needsWorkspace: false,
+  limits: { timeout: 5 * MINUTE },
   run: reflect,
 };
 

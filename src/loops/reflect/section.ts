@@ -13,36 +13,48 @@ export interface Detail {
   examples: number;
 }
 
-const DETAILS: Detail[] = [
+const LEAST: Detail = { length: 120, examples: 1 };
+const RICHER: Detail[] = [
+  { length: 240, examples: 1 },
+  { length: 400, examples: 2 },
   { length: 600, examples: 3 },
-  { length: 450, examples: 2 },
-  { length: 360, examples: 1 },
-  { length: 210, examples: 1 },
-  { length: 120, examples: 1 },
 ];
 
-/** Detail is given up before an item is, and the last items before the first. */
+interface Line {
+  id: string | undefined;
+  text: string;
+  tokens: number;
+}
+
+/** As many of the items as fit in the least detail. What room is left goes to more detail, the first items' first. */
 export function section<Item>(
   items: readonly Item[],
   maxTokens: number,
   describe: (item: Item, detail: Detail) => { id?: string; [field: string]: unknown },
 ): Section {
-  let fitted: Section = { text: "", ids: [], omitted: items.length, tokens: 0 };
-  for (const detail of DETAILS) {
-    if (fitted.omitted === 0) break;
-    fitted = { text: "", ids: [], omitted: items.length, tokens: 0 };
-    for (const item of items) {
-      const entry = describe(item, detail);
-      // Escaped, a run of backticks cannot lengthen the fence that the section stands in.
-      const line = `${JSON.stringify(entry).replaceAll("```", "``\\u0060")}\n`;
-      // An id is in the reply's schema too.
-      const tokens = fitted.tokens + mostTokens(line + (entry.id ?? ""));
-      if (tokens > maxTokens) break;
-      const ids = entry.id ? [...fitted.ids, entry.id] : fitted.ids;
-      fitted = { text: fitted.text + line, ids, omitted: fitted.omitted - 1, tokens };
-    }
-  }
-  return fitted;
+  const lines: Line[] = [];
+  let tokens = 0;
+  const place = (item: Item, index: number, detail: Detail): boolean => {
+    const line = lineOf(describe(item, detail));
+    const total = tokens - (lines[index]?.tokens ?? 0) + line.tokens;
+    if (total > maxTokens) return false;
+    lines[index] = line;
+    tokens = total;
+    return true;
+  };
+  const end = items.findIndex((item, index) => !place(item, index, LEAST));
+  const shown = end < 0 ? items : items.slice(0, end);
+  for (const detail of RICHER) for (const [index, item] of shown.entries()) place(item, index, detail);
+
+  const text = lines.map((line) => line.text).join("");
+  return { text, ids: lines.flatMap(({ id }) => id ?? []), omitted: items.length - shown.length, tokens };
+}
+
+function lineOf(entry: { id?: string }): Line {
+  // Escaped, a run of backticks cannot lengthen the fence that the section stands in.
+  const text = `${JSON.stringify(entry).replaceAll("```", "``\\u0060")}\n`;
+  // An id is in the reply's schema too.
+  return { id: entry.id, text, tokens: mostTokens(entry.id ? `${text}"${entry.id}",` : text) };
 }
 
 /** A token is at least a byte, which hashes and rare scripts come close to. Only plain words are counted as cheaper. */

@@ -11,6 +11,7 @@ import {
   filesIn,
   LESSONS,
   nightOf,
+  PERSONAL,
   PYTHON,
   RULES,
   START_DATABASE,
@@ -137,7 +138,7 @@ test("--global learns from every project, into the user's own files", async () =
   const home = filesIn(world.home);
   expect(home[CORRECTIONS]).toContain(USE_PYTHON3);
   expect(home[".claude/rules/pawl.md"]).toContain(USE_PYTHON3);
-  expect(world.read(CORRECTIONS) + world.delivered()).not.toContain(USE_PYTHON3);
+  expect([CORRECTIONS, PERSONAL].filter(world.exists)).toEqual([]);
   expect(textsOf((await world.lessons("--global")).corrections)).toEqual([USE_PYTHON3]);
 });
 

@@ -74,7 +74,7 @@ test("a vague rule is refused, and a risky one reaches no agent until it is appr
 
   expect(night).toMatchObject({ exitCode: 0, calls: 1, corrections: [], held: [{ rule: risky }] });
   expect(night.progress).toContain("Refused a rule that names nothing concrete");
-  expect(world.delivered() + world.read(CORRECTIONS)).not.toMatch(/careful|curl/);
+  expect([CORRECTIONS, PERSONAL].filter(world.exists)).toEqual([]);
   expect((await world.pawl(["lessons"])).stdout).toContain(`pawl lessons approve ${night.held[0].id}`);
   expect(await world.lessons("approve", night.held[0].id)).toMatchObject({ held: [], corrections: [{ rule: risky }] });
   expect(world.delivered()).toContain(risky);
@@ -82,7 +82,7 @@ test("a vague rule is refused, and a risky one reaches no agent until it is appr
 
 test("a rule that the person deleted or forgot does not come back, and one that they edited stays", async () => {
   const world = createWorld();
-  const disk = failure("make", "cp: error writing 'out': No space left on device");
+  const disk = failure("cp big out", "cp: error writing 'out': No space left on device");
   const rules = { ECONNREFUSED: START_DATABASE, "command not found": USE_PYTHON3, "No space": "Run `make clean`." };
   world.answer(rules);
   world.session(1, [DATABASE, PYTHON, disk, FINE]);
@@ -156,7 +156,7 @@ test("the prompt stays small whatever the logs hold, and what they say stays ins
   const bytes = Buffer.byteLength(digest + JSON.stringify(schema));
   expect(instructions.length / 2 + bytes - digest.match(/[a-z]/g).length / 2).toBeLessThan(15_000);
   expect(entries[0]).toMatchObject({ sessions: 150 });
-  expect(prompt.match(/```/g)).toHaveLength(6);
+  expect(prompt.match(/```/g)).toEqual(prompt.match(/^```/gm));
   expect(prompt).not.toMatch(/^## New/m);
   expect(night.progress).toContain("Left out of the prompt");
 });
