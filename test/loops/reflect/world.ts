@@ -8,7 +8,7 @@ export const LESSONS = ".pawl/memory/lessons.md";
 export const CORRECTIONS = ".pawl/memory/corrections.md";
 
 /** Day 1 is long past, so that no log file looks older than a window. */
-export const at = (day, hour) => Date.UTC(2026, 2, day, hour);
+const at = (day, hour) => Date.UTC(2026, 2, day, hour);
 /** 02:00 after that day. */
 export const nightOf = (day) => new Date(at(day + 1, 2)).toISOString();
 
