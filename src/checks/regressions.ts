@@ -8,6 +8,7 @@ export type Regression = { check: string } & (
   | { kind: "fails" | "skipped" | "gone"; test: TestResult }
   | { kind: "fewer-run" | "fewer-pass"; before: number; after: number }
   | { kind: "red"; exit: string }
+  | { kind: "unprepared"; problem: string }
 );
 
 /** What passed in `before` and no longer does. Both hold the results of the same checks, in order. */
@@ -59,6 +60,8 @@ export function describeRegression(regression: Regression): string {
       return `${regression.check} runs ${regression.after} tests where it ran ${regression.before}`;
     case "fewer-pass":
       return `${regression.check} passes ${regression.after} tests where it passed ${regression.before}`;
+    case "unprepared":
+      return `${regression.check} failed: ${regression.problem}`;
     case "red":
       return `${regression.check} passed and now fails (${regression.exit})`;
   }

@@ -28,20 +28,32 @@ export function loadConfig(folder: string, roles: readonly string[]): Config {
 
   const [syntax] = document.errors;
   if (syntax) throw new PawlError("usage", at(syntax.pos[0], syntax.message));
+  const unknownKeys = configSchema.safeParse(valuesOf(document, file)).error?.issues.filter(isUnknownKey) ?? [];
+  // A known key with nothing after it, as when its items are commented out, is as good as absent.
+  if (unknownKeys.length === 0)
+    visit(document, { Pair: (_, { value }) => (isEmpty(value) ? visit.REMOVE : undefined) });
   const parsed = configSchema.safeParse(valuesOf(document, file));
-  const problems = parsed.success ? misspeltRoles(parsed.data, roles) : parsed.error.issues.flatMap(describeIssue);
+  const problems = parsed.success
+    ? misspeltRoles(parsed.data, roles)
+    : (unknownKeys.length > 0 ? unknownKeys : parsed.error.issues).flatMap(describeIssue);
   if (parsed.success && problems.length === 0) return parsed.data;
   throw new PawlError("usage", problems.map(({ path, message }) => at(offsetOf(document, path), message)).join("\n"));
 }
 
 function valuesOf(document: Document, file: string): unknown {
   try {
-    // A key with nothing after it, as when its items are commented out, is as good as absent.
-    visit(document, { Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined) });
     return document.toJS() ?? {};
   } catch (error) {
     throw new PawlError("usage", `${file}: ${messageOf(error)}`);
   }
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === null || (isScalar(value) && value.value === null);
+}
+
+function isUnknownKey({ code }: z.core.$ZodIssue): boolean {
+  return code === "unrecognized_keys";
 }
 
 function describeIssue(issue: z.core.$ZodIssue): Problem[] {

@@ -41,7 +41,7 @@ export const exitProbeTask: Task<{ measure: Measure; attempt: Snapshot }, Snapsh
   run: ({ measure, attempt }, { workspace }) => exitProbe(workspace.history, measure, attempt),
 };
 
-export const unprotectedTestsTask: Task<{ measure: Measure; tests: TestResult[] }, string[]> = {
+export const unprotectedTestsTask: Task<{ measure: Measure; tests: TestResult[] }, string[] | null> = {
   name: "unprotected-tests",
   run: ({ measure, tests }, { workspace }) => unprotectedTests(workspace.history, measure, tests),
 };
@@ -89,9 +89,9 @@ export const uncopiedFilesTask: Task<null, string[]> = {
     uncopiedFiles(source, pathInProject(project, project.home), config.copy),
 };
 
-export const obstaclesTask: Task<{ measure: Measure; reason: string }, string[]> = {
+export const obstaclesTask: Task<{ measure: Measure; reason: string; tried: string[] }, string[]> = {
   name: "obstacles",
-  run: ({ measure, reason }, { workspace }) => obstacles(workspace.history, measure, reason),
+  run: ({ measure, reason, tried }, { workspace }) => obstacles(workspace.history, measure, reason, tried),
 };
 
 export const RATCHET_TASKS: AnyTask[] = [

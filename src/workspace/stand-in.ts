@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { git } from "./git.ts";
 import type { History } from "./history.ts";
 import { copyIndex } from "./staging.ts";
@@ -13,13 +13,13 @@ import { copyIndex } from "./staging.ts";
  */
 export class StandIn {
   private constructor(
-    private readonly branch: string,
+    private readonly ref: string,
+    private readonly otherRefs: string[],
     private readonly files: Record<string, string>,
   ) {}
 
   static async of(history: History, branch: string, ignoreFile: string): Promise<StandIn> {
-    const theirs = (name: string): string | undefined =>
-      existsSync(join(history.gitDir, name)) ? readFileSync(join(history.gitDir, name), "utf8") : undefined;
+    const ref = `refs/heads/${branch}`;
     const [format, refs] = await Promise.all([
       git(history.place, ["rev-parse", "--show-object-format"]),
       git(history.place, [
@@ -30,27 +30,26 @@ export class StandIn {
         "refs/remotes",
       ]),
     ]);
-    const shallow = theirs("shallow");
-    return new StandIn(branch, {
-      HEAD: `ref: refs/heads/${branch}\n`,
+    const shallow = join(history.gitDir, "shallow");
+    const otherRefs = refs.split("\n").filter((line) => line !== "" && !line.endsWith(` ${ref}`));
+    return new StandIn(ref, otherRefs, {
+      HEAD: `ref: ${ref}\n`,
       config: [
-        `[core]\nrepositoryformatversion = 1\nbare = false\n[extensions]\nobjectformat = ${format}`,
+        `[core]\nrepositoryformatversion = 1\nbare = false\nexcludesFile = ${JSON.stringify(ignoreFile)}`,
+        `[extensions]\nobjectformat = ${format}`,
         "[user]\nname = pawl\nemail = pawl@localhost\n[commit]\ngpgsign = false\n[gc]\nauto = 0\n",
       ].join("\n"),
-      "packed-refs": refs && `${refs}\n`,
       "objects/info/alternates": `${join(history.gitDir, "objects")}\n`,
-      "info/exclude": `${readFileSync(ignoreFile, "utf8")}${theirs("info/exclude") ?? ""}`,
-      ...(shallow && { shallow }),
+      ...(existsSync(shallow) && { shallow: readFileSync(shallow, "utf8") }),
     });
   }
 
   /** Lays out a fresh repository in `folder`, with the run's branch checked out at `commit`. */
   write(folder: string, commit: string, index: string): void {
     rmSync(folder, { recursive: true, force: true });
-    for (const [path, content] of Object.entries({ ...this.files, [`refs/heads/${this.branch}`]: `${commit}\n` })) {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), content);
-    }
+    for (const path of ["objects/info", "refs"]) mkdirSync(join(folder, path), { recursive: true });
+    for (const [path, content] of Object.entries(this.files)) writeFileSync(join(folder, path), content);
+    writeFileSync(join(folder, "packed-refs"), `${[`${commit} ${this.ref}`, ...this.otherRefs].join("\n")}\n`);
     copyIndex(index, join(folder, "index"));
   }
 }

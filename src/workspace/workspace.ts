@@ -136,10 +136,12 @@ export class Workspace {
     const ignoreFile = await ignoreFileIn(this.folder, project);
     // Some tools take a project's name from its folder's.
     const root = join(this.folder, purpose, basename(project.root) || "project");
-    const gitDir = await register(history, root, purpose === "agent" ? origin.branch : origin.base.commit);
+    const isOnBranch = purpose === "agent";
+    const gitDir = await register(history, root, isOnBranch ? origin.branch : origin.base.commit);
     return new Worktree({
       root,
       gitDir,
+      isOnBranch,
       history,
       source,
       standIn: await StandIn.of(history, origin.branch, ignoreFile),

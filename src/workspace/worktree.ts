@@ -11,6 +11,7 @@ import { Supplies, type SupplySite } from "./supplies/supplies.ts";
 interface WorktreeSite extends Omit<SupplySite, "worktree" | "stateFolder"> {
   root: string;
   gitDir: string;
+  isOnBranch: boolean;
   history: History;
   standIn: StandIn;
 }
@@ -81,7 +82,11 @@ export class Worktree {
   async reset(commit: string): Promise<void> {
     this.matches = undefined;
     const spared = this.supplies.kept.flatMap((path) => ["--exclude", `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`]);
-    await git(this.place, ["read-tree", "--reset", "-u", commit]);
+    // `checkout` looks at a large tree twice as fast, but would take the worktree off its branch.
+    const restore = this.site.isOnBranch
+      ? ["read-tree", "--reset", "-u"]
+      : ["checkout", "--quiet", "--force", "--detach"];
+    await git(this.place, [...restore, commit]);
     await git(this.place, ["clean", "-ffdxq", ...spared]);
     this.matches = commit;
   }

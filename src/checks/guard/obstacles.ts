@@ -4,13 +4,19 @@ import { isTestCaseFile } from "./patterns.ts";
 
 const MAX_GUESSES = 5;
 
-/** The protected files that a builder's reason for giving up is about. Only ever a suggestion to the person. */
-export async function obstacles(history: History, measure: Measure, reason: string): Promise<string[]> {
+/** The protected files that a builder has tried to change, or names in giving up. Only ever a suggestion. */
+export async function obstacles(
+  history: History,
+  measure: Measure,
+  reason: string,
+  tried: string[],
+): Promise<string[]> {
   const protectionOf = protectionsOf(measure);
   const paths = [...(await history.files(measure.commit)).keys()].filter((path) => protectionOf(path).kind !== "none");
   const words = reason.split(/[\s,;:()"'`]+/).map((word) => word.replace(/^\.\/|\.$/g, ""));
   const named = paths.filter((path) => words.some((word) => `/${path}`.endsWith(`/${word}`)));
-  if (named.length > 0 || !/\btests?\b/i.test(reason)) return named;
+  const known = [...new Set([...tried.filter((path) => protectionOf(path).kind !== "none"), ...named])];
+  if (known.length > 0 || !/\btests?\b/i.test(reason)) return known;
   const tests = paths.filter(isTestCaseFile);
   return tests.length <= MAX_GUESSES ? tests : [...new Set(tests.map(kindOfTestFile))];
 }

@@ -1,4 +1,7 @@
 import type { Edit, History, Snapshot } from "../../workspace/history.ts";
+import type { CheckResult } from "../check.ts";
+import { type Regression, regressions } from "../regressions.ts";
+import type { TestReport } from "../reports/report.ts";
 import { inlineTests, withInlineTestsOf } from "./inline-tests.ts";
 import { type Measure, protectionsOf } from "./measure.ts";
 import { matching } from "./patterns.ts";
@@ -38,4 +41,21 @@ export async function withOriginalTests(
     extended: edits.filter(({ entry }) => entry).map(({ path }) => path),
     added: edits.filter(({ entry }) => !entry).map(({ path }) => path),
   };
+}
+
+/** What fails among the original tests `alone` and passed among the `edited` ones. */
+export function maskedFailures(
+  edited: readonly CheckResult[],
+  alone: readonly CheckResult[],
+  { extended, added }: OriginalTests,
+  allowFailing: readonly string[],
+): Regression[] {
+  return regressions(edited, alone, allowFailing).filter(({ kind, check }) => {
+    if (kind !== "red") return kind === "fails";
+    // A check may go red for an honest reason, such as coverage or a file that it names. A test may not.
+    const reportOf = (results: readonly CheckResult[]): TestReport | null | undefined =>
+      results.find(({ command }) => command === check)?.report;
+    if (reportOf(edited)) return (reportOf(alone)?.totals.failed ?? 0) > 0;
+    return extended.length > 0 && !added.some((path) => check.includes(path));
+  });
 }

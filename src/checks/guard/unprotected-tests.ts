@@ -3,17 +3,18 @@ import type { TestResult } from "../reports/report.ts";
 import { type Measure, protectionsOf } from "./measure.ts";
 import { matching } from "./patterns.ts";
 
-/** The names of those of `tests` that live in files which the person has unprotected, and so may go. */
+/** The names of those of `tests` that live in unprotected files, and so may go. `null` if there is no such file. */
 export async function unprotectedTests(
   history: History,
   measure: Measure,
   tests: readonly TestResult[],
-): Promise<string[]> {
+): Promise<string[] | null> {
   const protectionOf = protectionsOf(measure);
   const isUnprotected = matching(measure.unprotect);
   const files = [...(await history.files(measure.commit))].filter(([path]) =>
     protectionOf(path).kind.endsWith("tests"),
   );
+  if (!files.some(([path]) => isUnprotected(path))) return null;
   const texts = await history.texts(files.map(([, entry]) => entry));
 
   const liveInUnprotectedFile = ({ name, file }: TestResult): boolean => {
@@ -25,7 +26,7 @@ export async function unprotectedTests(
         .at(-1)
         ?.replace(/\[.*\]$/, "") ?? name;
     const homes = byPath.length > 0 ? byPath : files.filter(([, { id }]) => texts.get(id)?.includes(title));
-    // A name that is put together at run time is in no file. A protected one cannot have changed, so it is not there.
+    // A name that is put together at run time is in no file, and gets the benefit of the doubt.
     return homes.length === 0 || homes.some(([path]) => isUnprotected(path));
   };
   return tests.filter(liveInUnprotectedFile).map(({ name }) => name);

@@ -1,7 +1,8 @@
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
 import { Builder, builderRole } from "../../ratchet/builder.ts";
-import { Ratchet, type Rules } from "../../ratchet/ratchet.ts";
+import { Ratchet } from "../../ratchet/ratchet.ts";
+import type { Rules } from "../../ratchet/rules.ts";
 import { RATCHET_TASKS } from "../../ratchet/tasks.ts";
 import { diffsTask, judge, judgeRole } from "./judge.ts";
 import { testWriterRole, writeTests } from "./test-writer.ts";
@@ -56,7 +57,8 @@ async function findMissing(run: Run, key: string, goal: Goal, ratchet: Ratchet):
   } else if (ratchet.checkpoint.tree === run.origin.base.tree) {
     return ["Nothing has been built. That the checks hold on the files as they were does not meet the objective."];
   }
-  if (await ratchet.passesHoldout(`${key}/holdout`)) return [];
+  const { holdout } = goal.rules;
+  if (!holdout || (await ratchet.passesUnseen(`${key}/holdout`, holdout))) return [];
   run.report(`${key}/holdout`, { type: "notice", level: "warning", text: "The holdout failed." });
   return [
     "A holdout check, which is hidden from you, failed. Look for cases of the objective that the work does not cover.",

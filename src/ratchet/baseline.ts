@@ -1,0 +1,50 @@
+import { lacksProgram } from "../checks/check.ts";
+import type { Measure } from "../checks/guard/measure.ts";
+import { standingOf } from "../checks/standing.ts";
+import type { Run } from "../engine/run.ts";
+import { PawlError } from "../system/errors.ts";
+import { listSome, oneLine } from "../system/text.ts";
+import type { Checker } from "./checker.ts";
+import type { Yardstick } from "./examination.ts";
+import type { Rules } from "./rules.ts";
+import { reachTask, uncopiedFilesTask } from "./tasks.ts";
+
+/** Checks the person's files as they are. A check whose program is missing is their mistake, unless `testsToCome`. */
+export async function takeBaseline(
+  run: Run,
+  checker: Checker,
+  rules: Rules,
+  { testsToCome = false },
+): Promise<Yardstick> {
+  const { base } = run.origin;
+  const { allowFailing } = rules;
+  const measure = await measureAt(run, "baseline/reach", base.commit, rules);
+  const { results, unprepared } = await checker.once("baseline/checks", base.commit, measure);
+  if (unprepared) {
+    throw new PawlError("usage", `A worktree could not be prepared.\n${unprepared}`, "Correct `setup` in pawl.yaml.");
+  }
+  const impossible = testsToCome ? undefined : results.find(lacksProgram);
+  if (impossible) {
+    throw new PawlError(
+      "usage",
+      `The check \`${impossible.command}\` runs a program that does not exist: ${oneLine(impossible.excerpt)}`,
+      "Correct or install it. If the tests are yet to be written, add --tests-first.",
+    );
+  }
+
+  const standing = standingOf(results, allowFailing);
+  run.report("baseline", { type: "baseline", standing });
+  const uncopied = standing.holds ? [] : await run.step("baseline/uncopied", uncopiedFilesTask, null);
+  if (uncopied.length > 0) {
+    const text = `Ignored files stay behind. If the checks need ${listSome(uncopied)}, list that under \`copy:\` in pawl.yaml.`;
+    run.report("baseline/uncopied", { type: "notice", level: "warning", text });
+  }
+  return { measure, allowFailing, checkpoint: base, results, baselines: [results] };
+}
+
+export async function measureAt(run: Run, key: string, commit: string, rules: Rules): Promise<Measure> {
+  const { holdout, protect, unprotect } = rules;
+  const checks = holdout ? [...rules.checks, holdout] : rules.checks;
+  const reach = await run.step(key, reachTask, { commit, checks });
+  return { commit, reach, folders: checks.map(({ folder }) => folder), protect, unprotect };
+}

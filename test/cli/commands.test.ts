@@ -1,0 +1,87 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import which from "which";
+import manifest from "../../package.json" with { type: "json" };
+import { calculator, fix } from "../support/calculator.ts";
+import { createSandbox, pawlProgram } from "../support/sandbox.ts";
+
+test("--version and --help answer, and an unknown command exits 2", async () => {
+  const { pawl } = createSandbox();
+  expect(await pawl(["--version"])).toMatchObject({ exitCode: 0, stdout: manifest.version });
+  expect(await pawl(["goal", "--help"])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/--holdout.*Example:/s),
+  });
+  expect(await pawl(["gaol"])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("goal") });
+});
+
+test("the demo says that it is scripted, catches a cheat, rolls back a regression, finishes, and leaves nothing", async () => {
+  const sandbox = createSandbox();
+  const { exitCode, stdout } = await sandbox.pawl(["demo"]);
+
+  expect(exitCode).toBe(0);
+  expect(stdout).toMatch(/agent is scripted.*Tampering undone.*Rolled back.*Kept.*done: The checks hold/s);
+  expect([sandbox.home, sandbox.project, sandbox.env.TMPDIR].flatMap((folder) => readdirSync(folder))).toEqual([]);
+});
+
+describe("pawl init", () => {
+  test("finds the agent and the test command, points out .env, and writes a config that works", async () => {
+    const project = calculator({}, { files: { ".env": "KEY=1" } });
+    project.write({ claude: "#!/bin/sh\necho 2.1.358\n" }, project.bin);
+    expect((await project.pawl(["init"])).exitCode).toBe(2);
+    const { stdout } = await project.pawl(["init", "--force"]);
+
+    expect(stdout).toMatch(/Agent: claude.*Checks: npm test.*\.env.*`copy:`/s);
+    expect(project.read("pawl.yaml")).toMatch(/^# .*\nagent: claude\n.*\nchecks: \[npm test\]\n.*# copy: \[\.env\]/s);
+    project.write({ "pawl.yaml": project.read("pawl.yaml").replace(/^# (?=\w+: )/gm, "") });
+    expect((await project.pawlJson(["doctor"])).diagnoses.filter(({ level }) => level !== "ok")).toEqual([]);
+  });
+
+  test.each([
+    [{ "package.json": '\ufeff{ "scripts": { "test": "jest" } }', "pnpm-lock.yaml": "" }, "Checks: pnpm test"],
+    [{ "tests/test_a.py": "", "uv.lock": "" }, "Checks: uv run python -m pytest"],
+    [{ "go.mod": "", "Cargo.toml": "" }, "Checks: go test ./..., cargo test"],
+    [{ "pom.xml": "", mvnw: "" }, "Checks: ./mvnw -B test"],
+    [{ Makefile: "all:\ntest:\n" }, "Checks: make test"],
+    [{}, "No test command was found"],
+  ])("in %j", async (files, line) => {
+    const sandbox = createSandbox();
+    sandbox.write(files);
+    expect((await sandbox.pawl(["init"])).stdout).toContain(line);
+  });
+});
+
+test("runs lists the newest first, and show tells any run's story", async () => {
+  const project = calculator({ builder: [{}, fix] }, { config: { checks: ["node --test"], limits: { maxRounds: 1 } } });
+  expect(await project.pawlJson(["show"])).toMatchObject({ exitCode: 2, reason: expect.stringContaining("no run") });
+  const first = await project.pawlJson(["goal", "first try"]);
+  const second = await project.pawlJson(["goal", "second try", "--max-rounds", "2"]);
+
+  expect((await project.pawl(["runs"])).stdout).toMatch(
+    new RegExp(`${second.run} +goal +done .*second try\n${first.run} +goal +exhausted `),
+  );
+  expect((await project.pawl(["show", first.run])).stdout).toMatch(
+    /first try.*fails: subtracts.*exhausted: The limit of 1 round/s,
+  );
+  expect(await project.pawlJson(["show"])).toMatchObject({ run: second.run, status: "done", commit: second.commit });
+  expect(await project.pawlJson(["show", "nope"])).toMatchObject({ exitCode: 2 });
+});
+
+test.skipIf(process.platform !== "linux" || !which.sync("script", { nothrow: true }))(
+  "on a terminal, a live status shows the round, the checks, the time, the tokens and what the agent is doing",
+  async () => {
+    const project = calculator({});
+    const agent =
+      'echo "reading the parser"; until grep -q "builder: reading the parser" "$HOME/screen"; do sleep 0.1; done; echo "BLOCKED: seen"';
+    project.write({
+      "pawl.yaml": JSON.stringify({ agents: { mine: { type: "command", command: ["sh", "-c", agent] } } }),
+    });
+    for (const tool of ["script", "stty"]) project.link(tool);
+    const command = `stty cols 100 rows 30; node ${pawlProgram} goal x --check 'node --test' --timeout 60s --max-rounds 1`;
+    const screen = project.run("script", ["-qfc", command, join(project.home, "screen")], { env: { TERM: "xterm" } });
+
+    expect(screen).toMatch(/round 1\/1 · 0\/1 checks hold, 1\/2 tests pass · \d+s · 0 tokens/);
+    expect(screen).toContain("blocked: The builder gave up: seen");
+  },
+);
