@@ -1,3 +1,6 @@
+/** The rest of a longer record is dropped, so that it counts as torn. */
+const MAX_RECORD_LINES = 100_000;
+
 /**
  * Splits an indented `{ …, "messages": [ … ] }` into records as its lines come: first all that precedes the messages,
  * then each message. A JSON string holds no line break, so a line's first and last characters tell the depth.
@@ -18,7 +21,7 @@ export class JsonDocument {
 
     if (this.isInMessages && (depth < 2 || (text === "" && this.held.length === 0))) return;
     if (this.held.length === 0) this.firstLine = number;
-    this.held.push(line);
+    if (this.held.length < MAX_RECORD_LINES) this.held.push(line);
     if (this.isInMessages) {
       if (this.depth === 2) this.flush();
     } else if (depth === 1 && /^"messages": ?\[$/.test(text)) {

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { MEGABYTE } from "../system/files.ts";
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 64 * 1024;
 /** A longer line is cut off, and so counts as torn. It is never dropped: that would shift the numbers after it. */
 const MAX_LINE_CHUNKS = (16 * MEGABYTE) / CHUNK_BYTES;
 const NEWLINE = 0x0a;

@@ -34,7 +34,7 @@ export interface Pattern {
   id: string;
   kind: PatternKind;
   title: string;
-  /** One for each session that shows it. */
+  /** One for each session that shows it, oldest first. */
   occurrences: Occurrence[];
   /** What code has noticed about it, such as that it clusters at an hour or follows one step. */
   observations: string[];
@@ -46,7 +46,10 @@ export interface Occurrence {
   /** How often within the session. */
   times: number;
   evidence: Evidence;
-  /** Bounded context for a reviewer: the call that failed, what worked next, or what the person said. */
+  /**
+   * Bounded context for a reviewer: the call that failed, what worked next, or what the person said.
+   * Empty in all but the latest sessions of a pattern that has very many.
+   */
   context: string;
 }
 

@@ -155,7 +155,7 @@ describe("plain text", () => {
   test("lines are dated by their stamps, and only failures count", async () => {
     const { titles, sessions } = await scanFiles({
       "cron.log": [
-        "2020-03-01T03:00:00Z ERROR too old",
+        "\u001b[31m2020-03-01T03:00:00Z ERROR too old\u001b[0m",
         "[2020-03-09 13:00:01,120 UTC] ERROR upload 4411 refused by 10.0.0.7:443",
         "2020-03-09T14:00:00+01:00 INFO finished with 0 errors, failed=0",
         "2020-03-09T15:00:00Z ERROR upload 97 refused by 10.0.0.12:443",

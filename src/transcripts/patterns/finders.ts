@@ -2,7 +2,7 @@ import type { Happening, Source } from "../events.ts";
 import { CorrectionFinder } from "./corrections.ts";
 import { ErrorFinder } from "./errors.ts";
 import { FalseSuccessFinder, type Verdict } from "./false-success.ts";
-import { outcomeOf } from "./outcome.ts";
+import { judge } from "./outcome.ts";
 import { RepetitionFinder } from "./repetition.ts";
 import { type Sighting, Tally, type Window } from "./tally.ts";
 
@@ -31,7 +31,7 @@ export class Finders {
   }
 
   see(event: Happening, source: Source): void {
-    const seen = event.type === "result" ? Object.assign(outcomeOf(event), event) : event;
+    const seen = event.type === "result" ? judge(event) : event;
     this.errors.see(seen, source);
     this.repetitions.see(seen, source);
     this.corrections.see(seen, source);

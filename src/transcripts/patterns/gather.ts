@@ -3,6 +3,9 @@ import type { Session } from "../sessions.ts";
 import { observe } from "./observations.ts";
 import type { Sighting } from "./tally.ts";
 
+/** No reviewer reads more examples of one pattern, and a scan is copied several times on its way to one. */
+const CONTEXTS_KEPT = 20;
+
 /** The patterns across sessions, those in most sessions first. */
 export function gatherPatterns(sessions: readonly Session[]): Pattern[] {
   const groups = new Map<string, { first: Sighting; bySession: Map<string, Sighting> }>();
@@ -17,12 +20,12 @@ export function gatherPatterns(sessions: readonly Session[]): Pattern[] {
     id,
     kind: first.kind,
     title: first.title,
-    occurrences: [...bySession].map(([session, { at, times, evidence, context }]) => ({
+    occurrences: [...bySession].map(([session, { at, times, evidence, context }], index) => ({
       session,
       at,
       times: times.length,
       evidence,
-      context,
+      context: index < bySession.size - CONTEXTS_KEPT ? "" : context,
     })),
     observations: observe([...bySession.values()]),
   }));

@@ -11,7 +11,7 @@ interface Outcome {
   /** The checks that passed, or the one that failed. */
   checks: CheckKind[];
   isEdit: boolean;
-  /** Both ends of the output, without colours. Only for what did not pass. */
+  /** Both ends of the output, without colours. Empty where success is certain. */
   output: string;
 }
 
@@ -40,22 +40,22 @@ const COMPLAINT =
 const TIMEOUT = /\bcommand (?:timed out|was automatically cancelled)|terminated command after exceeding timeout/i;
 const TIMEOUT_EXIT_CODE = 124;
 
-export function outcomeOf(result: Result): Outcome {
+export function judge(result: Result): Judged {
   const { tool, command } = result.call;
   const commands = command ? commandsOf(command) : [];
   const checks = commands.filter(({ check }) => check);
   const main = checks[0] ?? commands.find(({ program }) => !PREAMBLE.test(program)) ?? commands[0];
-  const isInDoubt = result.outcome !== "ok" || (main && (main.isMasked || result.exitCode === undefined));
-  const output = isInDoubt && (result.outcome !== "ok" || !VIEWER.test(main?.name ?? "")) ? ends(result.text) : "";
+  const mayHideFailure = main && (main.isMasked || result.exitCode === undefined) && !VIEWER.test(main.name);
+  const output = result.outcome !== "ok" || mayHideFailure ? ends(result.text) : "";
   const status = statusOf(result, commands, output);
   const concerned = status === "passed" ? checks : culprit(checks, output);
-  return {
+  return Object.assign(result, {
     status,
     step: (concerned[0] ?? main)?.name ?? tool,
     checks: concerned.flatMap(({ check }) => check ?? []),
     isEdit: EDIT_TOOL.test(tool),
     output,
-  };
+  });
 }
 
 /** The command line of a call, or else its tool and what that was aimed at. */
@@ -70,19 +70,19 @@ export function pathIn(input: Result["call"]["input"]): string {
 function statusOf({ outcome, exitCode }: Result, commands: Command[], output: string): Outcome["status"] {
   if (outcome === "rejected") return "rejected";
   const lastCheck = commands.findLast(({ check }) => check);
-  const showsFailure =
-    lastCheck && (FAILED_TESTS.test(output) || (FAILED_CHECK.test(output) && !isGreenTest(lastCheck)));
+  const showsFailure = lastCheck && reportsFailure(lastCheck, output);
   if (outcome === "ok") return showsFailure || COMPLAINT.test(output.slice(0, 300)) ? "failed" : "passed";
   if (exitCode === TIMEOUT_EXIT_CODE || TIMEOUT.test(output)) return "timed-out";
   const deciding = commands.filter(({ isMasked }) => !isMasked);
   const isAnswer =
     (exitCode ?? 1) === 1 && deciding.some(({ name }) => QUESTION.test(name)) && !deciding.some(({ check }) => check);
   return isAnswer && !showsFailure && !COMPLAINT.test(output) ? "passed" : "failed";
+}
 
-  /** Tests that pass may well print errors. */
-  function isGreenTest({ check }: Command): boolean {
-    return check === "test" && PASSED.test(output);
-  }
+/** Tests that pass may well print errors. */
+function reportsFailure({ check }: Command, output: string): boolean {
+  if (FAILED_TESTS.test(output)) return true;
+  return !(check === "test" && PASSED.test(output)) && FAILED_CHECK.test(output);
 }
 
 /** Which of a line's checks failed. None did if the tests passed and a later command failed. */

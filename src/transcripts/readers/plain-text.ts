@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { Happening } from "../events.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -27,7 +28,8 @@ export function openPlainText(
   let day = DATE.exec(basename(file))?.[0];
   let at = (day && withinDay(day)) || lastWritten;
 
-  return (line) => {
+  return (raw) => {
+    const line = stripVTControlCharacters(raw);
     const [stamp = "", date, time, zone = ""] = STAMP.exec(line) ?? [];
     day = date ?? day;
     if (day && stamp) at = (time ? Date.parse(`${day}T${time}${zone.replace("UTC", "Z")}`) : withinDay(day)) || at;
