@@ -34,7 +34,7 @@ export function holds(result: CheckResult, allowFailing: readonly string[]): boo
   return result.exit.kind === "exited" && failed > 0 && allowed.length === failed;
 }
 
-export function failuresOf(result: CheckResult, allowFailing: readonly string[]): string[] {
+function failuresOf(result: CheckResult, allowFailing: readonly string[]): string[] {
   const names = failedTests(result)
     .filter((test) => !isAllowedToFail(test, allowFailing))
     .map(({ name }) => name);

@@ -73,7 +73,7 @@ export const COMMANDS: CommandSpec[] = [
     usage: "flag <text>",
     summary: "record a mistake that no log shows, for the next night",
     example: 'pawl flag "refactored when I asked for a fix"',
-    flags: [GLOBAL],
+    flags: [GLOBAL, JSON_FLAG],
     load: () => import("./commands/flag.ts"),
   },
   {

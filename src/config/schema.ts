@@ -11,7 +11,7 @@ function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]>
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 
-export const duration = word.transform((value, context) => {
+const duration = word.transform((value, context) => {
   const ms = parseDuration(value);
   if (ms === undefined) context.addIssue("must be a time with its unit, such as 90s, 20m or 2h");
   return ms ?? z.NEVER;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { rmSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { keepAwake, startWatchdog } from "../system/companions.ts";
@@ -32,6 +33,8 @@ export async function drive(
   const workspace = origin && (await Workspace.open(records.project, origin, records.run, config));
   const over = new AbortController();
   const signal = AbortSignal.any([observer.signal, recorder.budget.signal, over.signal]);
+  // Every process that runs listens to it.
+  setMaxListeners(0, signal);
   const machine = { workspace, config, records, onActivity: observer.onActivity };
   const steps = new Steps(
     recorder,

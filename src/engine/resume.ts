@@ -63,6 +63,6 @@ async function takeBackBranch(records: Records, { branch, ending, charter }: Run
   }
   // A run that ended left its worktree clean. In one that was killed lies a half-done step.
   const leftovers = ending && (await workspace.saveLeftovers(branch.checkpoint));
-  await workspace.history.setRef(`refs/heads/${branch.origin.branch}`, branch.checkpoint);
+  await workspace.setBranch(branch.checkpoint);
   return leftovers;
 }

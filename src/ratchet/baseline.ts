@@ -34,6 +34,12 @@ export async function takeBaseline(
 
   const standing = standingOf(results, allowFailing);
   run.report("baseline", { type: "baseline", standing });
+  // Where no test is named, only the output can show that the fault is in the surroundings.
+  for (const [index, { command, report, excerpt }] of results.entries()) {
+    if (report?.totals.failed || excerpt.trim() === "") continue;
+    const text = `${command} ends with: ${oneLine(excerpt.trim().slice(-300), 300)}`;
+    run.report(`baseline/output/${index}`, { type: "notice", level: "info", text });
+  }
   const uncopied = standing.holds ? [] : await run.step("baseline/uncopied", uncopiedFilesTask, null);
   if (uncopied.length > 0) {
     const text = `Ignored files stay behind. If the checks need ${listSome(uncopied)}, list that under \`copy:\` in pawl.yaml.`;

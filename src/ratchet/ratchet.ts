@@ -12,7 +12,7 @@ import { measureAt, takeBaseline } from "./baseline.ts";
 import { Checker } from "./checker.ts";
 import { Examination, type Yardstick } from "./examination.ts";
 import type { Rules } from "./rules.ts";
-import { guardTask, keepTask, obstaclesTask } from "./tasks.ts";
+import { guardTask, keepTask, obstaclesTask, setAsideTask } from "./tasks.ts";
 
 /** What became of a piece of work. */
 export interface Attempt extends Snapshot {
@@ -78,8 +78,9 @@ export class Ratchet {
     const verdict = tree === checkpoint.tree ? "unchanged" : broke.length > 0 ? "rolled-back" : "kept";
     const standing = standingOf(results, this.rules.allowFailing);
     if (verdict === "unchanged" && standing.holds) flaky.push(...before.failures);
-    const aside = key.replaceAll("/", "-");
-    const ref = verdict === "rolled-back" ? await run.step(`${key}/set-aside`, keepTask, { commit, aside }) : undefined;
+    const name = key.replaceAll("/", "-");
+    const ref =
+      verdict === "rolled-back" ? await run.step(`${key}/set-aside`, setAsideTask, { commit, name }) : undefined;
     run.report(key, { type: "attempt", verdict, commit, ref, standing, broke, undone, flaky });
     if (broke.length === 0) await this.advance(key, attempt, results);
     return { commit, tree, verdict, broke, undone, results };

@@ -73,13 +73,17 @@ export const checksTask: Task<{ commit: string; checks: Check[]; reachedCommands
   },
 };
 
-/** Moves the run's branch to a commit, or with `aside` keeps the commit under a ref of that name. Returns the ref. */
-export const keepTask: Task<{ commit: string; aside?: string }, string> = {
+export const keepTask: Task<{ commit: string }, void> = {
   name: "keep",
-  async run({ commit, aside }, { workspace }) {
-    const ref = aside ? workspace.ref(aside) : `refs/heads/${workspace.origin.branch}`;
-    await workspace.history.setRef(ref, commit);
-    return ref;
+  run: ({ commit }, { workspace }) => workspace.setBranch(commit),
+};
+
+/** Keeps a commit under a ref of the run's, and returns the ref's full name. */
+export const setAsideTask: Task<{ commit: string; name: string }, string> = {
+  name: "set-aside",
+  async run({ commit, name }, { workspace }) {
+    await workspace.history.setRef(workspace.ref(name), commit);
+    return workspace.ref(name);
   },
 };
 
@@ -102,6 +106,7 @@ export const RATCHET_TASKS: AnyTask[] = [
   unprotectedTestsTask,
   checksTask,
   keepTask,
+  setAsideTask,
   uncopiedFilesTask,
   obstaclesTask,
 ];

@@ -82,8 +82,14 @@ export class Workspace {
     return `refs/pawl/${this.run}/${name}`;
   }
 
+  setBranch(commit: string): Promise<void> {
+    return this.history.setRef(`refs/heads/${this.origin.branch}`, commit);
+  }
+
   /** At the end of a run: the agent's worktree is left for the person to look at, and the other has served. */
   async close(checkpoint: string): Promise<void> {
+    // A resume may have replayed the step that last moved the branch.
+    await this.setBranch(checkpoint);
     await unregisterAll(this.history, join(this.folder, "checks"));
     const worktree = await this.worktrees.get("agent");
     if (worktree && !worktree.isGone) await worktree.handBack(checkpoint);

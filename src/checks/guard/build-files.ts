@@ -44,9 +44,13 @@ export const mavenPom: SharedFile = wholeFile(/(^|\/)pom\.xml$/, (text) => {
 export const gradleBuild: SharedFile = wholeFile(/\.gradle(\.kts)?$|(^|\/)gradle\.properties$/, (text) => {
   const code = codeOnly(".gradle", text);
   const mentions = /^.*(\btest\b|\bTest\b|ignoreFailures|excludedTaskNames|named\s*(<\w+>)?\().*$/gm;
-  return [...code.matchAll(mentions)]
-    .map(({ 0: line, index }) => text.slice(index, line.includes("{") ? endOfBlock(code, index) : index + line.length))
-    .filter((part) => /test|ignoreFailures/i.test(part) && !/^\s*test[A-Z]\w*[ (]/.test(part));
+  const parts: string[] = [];
+  for (let found = mentions.exec(code); found; found = mentions.exec(code)) {
+    if (found[0].includes("{")) mentions.lastIndex = Math.max(mentions.lastIndex, endOfBlock(code, found.index));
+    parts.push(text.slice(found.index, mentions.lastIndex));
+  }
+  // `testImplementation` and its like declare dependencies.
+  return parts.filter((part) => /test|ignoreFailures/i.test(part) && !/^\s*test[A-Z]\w*[ (]/.test(part));
 });
 
 /** For formats where putting back one part is not safe: a change to the measure undoes the whole file. */

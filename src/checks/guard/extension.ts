@@ -8,12 +8,12 @@ interface Line {
   indent: number;
 }
 
-/** New cases need new imports, so these lines may change. */
+/** New cases need new imports, so these lines may change. The bounds keep an unclosed one from being dear. */
 const IMPORTS = [
-  /^[ \t]*import\b(?:\s*\([^()]*\)|[^"'\n{(]*(?:\{[^{}]*\})?[^\n{(]*)$/gm,
-  /^[ \t]*from \S+ import (?:\([^()]*\)|.*)$/gm,
-  /^[ \t]*(?:const|let|var) (?:\{[^{}]*\}|\w+) = require\([^()]*\);?\s*?$/gm,
-  /^[ \t]*use [^;()]*;/gm,
+  /^[ \t]*import\b(?:[ \t]*\([^()]{0,2000}\)|[^"'\n{(]{0,200}\{[^{}]{0,2000}\}[^\n{(]*|[^\n{(]*)$/gm,
+  /^[ \t]*from \S+ import (?:\([^()]{0,2000}\)|.*)$/gm,
+  /^[ \t]*(?:const|let|var) (?:\{[^{}]{0,2000}\}|\w+) = require\([^()\n]*\);?[ \t]*$/gm,
+  /^[ \t]*use [\w:]+(?:\{[^;()]{0,2000}\}|\*| as \w+)?;/gm,
 ];
 
 /** Lines that, put in or around an existing test, can keep its assertions from running or from mattering. */

@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { CONFIG_FILE, loadConfig } from "../../config/load.ts";
 import { type Config, configSchema } from "../../config/schema.ts";
+import { lastNight } from "../../memory/last-night.ts";
+import { oneLine } from "../../system/text.ts";
 import { git } from "../../workspace/git.ts";
 import { locateProject, type Project } from "../../workspace/project.ts";
 import { ROLE_NAMES } from "../loops.ts";
@@ -30,6 +33,8 @@ export async function diagnose({ call = false, agent }: { call?: boolean; agent?
     ...diagnoses,
     ...(await diagnoseAgents({ ...config, agent: agent ?? config.agent }, project.home, { call })),
     ...(await diagnoseChecks(project, config)),
+    ...diagnoseNight("last night", project.home, "pawl reflect"),
+    ...(project.home === homedir() ? [] : diagnoseNight("last global night", homedir(), "pawl reflect --global")),
   ];
 }
 
@@ -41,4 +46,12 @@ async function diagnoseGit(cwd: string): Promise<Diagnosis> {
   return isOld
     ? { level: "problem", subject: "git", text: `${version} is too old`, fix }
     : { level: "ok", subject: "git", text: version };
+}
+
+function diagnoseNight(subject: string, home: string, command: string): Diagnosis[] {
+  const night = lastNight(home);
+  if (!night) return [];
+  if (night.failure === undefined) return [{ level: "ok", subject, text: `reflected at ${night.at}` }];
+  const fix = `Mend that, and run \`${command}\`. It takes up the logs that the night left unread.`;
+  return [{ level: "problem", subject, text: `failed at ${night.at}: ${oneLine(night.failure, 400)}`, fix }];
 }

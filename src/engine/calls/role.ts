@@ -36,19 +36,14 @@ export function promptOf(role: AnyRole, projectHome: string): Prompt {
   return { instructions: own, brief };
 }
 
-const liquid = new Liquid({
-  strictVariables: true,
-  strictFilters: true,
-  jsTruthy: true,
-  trimTagRight: true,
-  greedy: false,
-});
+const liquid = new Liquid({ strictVariables: true, strictFilters: true, jsTruthy: true });
 liquid.registerFilter("fenced", fenced);
 
 const parsed = new Map<string, Template[]>();
 
 export function render({ instructions, brief }: Prompt, facts: object): string {
-  const template = parsed.get(brief) ?? liquid.parse(brief);
+  // A tag on a line of its own leaves no blank line.
+  const template = parsed.get(brief) ?? liquid.parse(brief.replace(/%\}\r?\n/g, "%}"));
   parsed.set(brief, template);
   return `${instructions}\n\n${String(liquid.renderSync(template, facts)).trim()}\n`.trimStart();
 }

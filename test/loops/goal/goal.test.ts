@@ -207,7 +207,7 @@ describe("rounds that lead nowhere", () => {
 
   test("get a bounded part of a check's output", async () => {
     const project = calculator({});
-    await project.goal(
+    const { progress } = await project.goal(
       "--check",
       `node -e 'console.log("noise\\n".repeat(1e5) + "the real cause"); process.exitCode = 1'`,
       "--max-rounds",
@@ -217,6 +217,7 @@ describe("rounds that lead nowhere", () => {
     const [prompt] = project.agent.prompts();
     expect(prompt.length).toBeLessThan(8000);
     expect(prompt).toMatch(/noise\nthe real cause/);
+    expect(progress).toMatch(/ends with: .*noise the real cause\nRound 1/);
   });
 });
 
