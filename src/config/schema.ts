@@ -11,6 +11,16 @@ function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]>
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 
+/** A number may be in quotes. */
+function amount(number: z.ZodNumber): z.ZodType<number> {
+  return z.preprocess(
+    (value) => (typeof value === "string" && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value),
+    number,
+  );
+}
+
+const whole = amount(z.int().positive());
+
 const duration = word.transform((value, context) => {
   const ms = parseDuration(value);
   if (ms === undefined) context.addIssue("must be a time with its unit, such as 90s, 20m or 2h");
@@ -25,7 +35,7 @@ const prices = z.strictObject({
 });
 
 const agent = z.strictObject({
-  type: text.optional(),
+  type: text.toLowerCase().optional(),
   model: text.optional(),
   command: z.array(word, "must be a list: the program, then its arguments").min(1).optional(),
   args: z.array(word).optional(),
@@ -52,7 +62,7 @@ export const configSchema = z.strictObject({
   copy: listOf(text).default([]),
   reflect: z
     .strictObject({
-      promoteAfter: z.int().positive().default(3),
+      promoteAfter: whole.default(3),
       withinDays: z.number().positive().default(14),
       expireAfterDays: z.number().positive().default(14),
       shared: z.boolean().default(false),
@@ -60,12 +70,12 @@ export const configSchema = z.strictObject({
     .prefault({}),
   limits: z
     .strictObject({
-      maxRounds: z.int().positive().optional(),
-      maxCost: z.number().positive().optional(),
-      maxTokens: z.int().positive().optional(),
+      maxRounds: whole.optional(),
+      maxCost: amount(z.number().positive()).optional(),
+      maxTokens: whole.optional(),
       maxTime: duration.optional(),
       timeout: duration.optional(),
-      concurrency: z.int().positive().optional(),
+      concurrency: whole.optional(),
     })
     .default({}),
 });

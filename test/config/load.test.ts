@@ -27,6 +27,11 @@ test.each([
   });
 });
 
+test("a type may be in any case, and a number in quotes", () => {
+  const config = load('agents: { a: { type: Claude } }\nlimits: { maxRounds: "3", maxCost: "2.5" }');
+  expect(config).toMatchObject({ agents: { a: { type: "claude" } }, limits: { maxRounds: 3, maxCost: 2.5 } });
+});
+
 test.each([
   ["agent: claude\n\ncheck: [npm test]\n", ':3: unknown key "check". The nearest known key is "checks".'],
   [

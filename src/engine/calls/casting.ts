@@ -94,8 +94,10 @@ function kindOf(config: Config, name: string): AgentKind {
   const kind = AGENT_KINDS.find((known) => known.type === type);
   if (kind) return kind;
   const types = AGENT_KINDS.map((known) => known.type);
-  if (isDefined)
-    throw new PawlError("usage", `Agent "${name}" in pawl.yaml needs a \`type\`, one of: ${types.join(", ")}.`);
+  if (isDefined) {
+    const problem = config.agents[name]?.type ? `has the unknown type "${type}"` : "needs a `type`";
+    throw new PawlError("usage", `Agent "${name}" in pawl.yaml ${problem}.`, `The types are: ${types.join(", ")}.`);
+  }
   const names = [...AGENT_KINDS.filter(({ cli }) => cli).map((known) => known.type), ...Object.keys(config.agents)];
   throw new PawlError(
     "usage",

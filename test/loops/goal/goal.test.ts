@@ -125,7 +125,7 @@ describe("the judge", () => {
     const [prompt] = project.agent.prompts("judge");
     expect(prompt.length).toBeLessThan(60_000);
     expect(prompt).toContain("+export const subtract = (a, b) => a - b");
-    expect(prompt).toContain("big.txt (shown in part)\nhuge.txt (too large)\napp.min.js (generated)");
+    expect(prompt).toContain("big.txt (shown in part)\napp.min.js (generated)\nhuge.txt (too large)");
   });
 
   test("is left out by --no-judge, which does not make an untouched green project a success", async () => {
