@@ -90,6 +90,7 @@ test("a night whose call fails exits 3, changes no rule, is noted for the doctor
   expect(await world.night(2)).toMatchObject({ exitCode: 3, status: "failed", patterns: [{ sessions: 1 }] });
   expect(filesIn(world.project, isRules)).toEqual(before);
   expect(lastNight(world.project)).toEqual({ at: nightOf(2), failure: expect.stringContaining("call failed") });
+  expect((await world.pawl(["doctor"])).stdout).toMatch(/✗ last night: failed at .*call failed/);
 
   world.answer(RULES);
   expect(textsOf((await world.night(5)).corrections)).toEqual([USE_PYTHON3, START_DATABASE]);
