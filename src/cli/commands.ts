@@ -1,88 +1,11 @@
-import type { Option } from "commander";
-import { AGENT_FLAGS, flag, LIMIT_FLAGS, RESULT_AS_JSON, repeatable } from "./flags.ts";
-
-interface CommandSpec {
-  /** The name and its arguments, as `--help` shows them. */
-  usage: string;
-  summary: string;
-  example: string;
-  flags?: Option[];
-  /** The module's `run` takes the arguments and then the flags, and gives the exit code. */
-  load(): Promise<{ run(...args: never[]): Promise<number> }>;
-}
-
-const JSON_FLAG = flag("--json", "print JSON");
-const GLOBAL = flag("--global", "your own memory, across all projects");
-const SHARED = flag("--shared", "put the rules in the team's instruction file");
+import { flag, JSON_FLAG, LIMIT_FLAGS, RESULT_AS_JSON, repeatable } from "./flags.ts";
+import { LOOPS } from "./loops.ts";
+import { MEMORY_COMMANDS } from "./specs/reflect.ts";
+import type { CommandSpec } from "./specs/spec.ts";
 
 export const COMMANDS: CommandSpec[] = [
-  {
-    usage: "goal [objective]",
-    summary: "build until the checks hold and a judge finds the objective met",
-    example: 'pawl goal "make the parser accept ISO dates" --check "npm test"',
-    flags: [
-      flag("--file <path>", "read the objective from a file, such as PROMPT.md"),
-      repeatable("--check <command>", "a command that must pass"),
-      flag("--holdout <command>", "a last check, hidden from the builder"),
-      flag("--tests-first", "have failing tests written first, and protect them"),
-      flag("--no-judge", "let the checks alone decide"),
-      repeatable("--protect <glob>", "files that the builder may not change"),
-      repeatable("--unprotect <glob>", "protected files that it may change"),
-      repeatable("--allow-failing <test>", "a test that may keep failing"),
-      ...AGENT_FLAGS,
-      ...LIMIT_FLAGS,
-    ],
-    load: () => import("./commands/goal.ts"),
-  },
-  {
-    usage: "schedule",
-    summary: "have this machine run `pawl reflect` every night",
-    example: "pawl schedule --at 03:30",
-    flags: [
-      flag("--at <time>", "the time of day (default: 02:00)"),
-      flag("--print", "show what would be installed"),
-      flag("--status", "show what is installed, and how the last night went"),
-      flag("--remove", "uninstall it"),
-      flag("--foreground", "stay running instead, as in a container"),
-      flag("--scheduler <name>", "systemd, cron, launchd or schtasks (default: this system's)"),
-      flag("--agent <name>", "the agent that reflects"),
-      SHARED,
-      GLOBAL,
-      JSON_FLAG,
-    ],
-    load: () => import("./commands/schedule.ts"),
-  },
-  {
-    usage: "reflect",
-    summary: "learn from the agents' logs, and update their memory",
-    example: "pawl reflect --dry-run",
-    flags: [
-      repeatable("--logs <path>", "read these logs, in place of the agents' own"),
-      flag("--since <time>", "how far back to read, such as 24h (default: to the last good night)"),
-      flag("--now <iso-time>", "take this for the present"),
-      SHARED,
-      GLOBAL,
-      flag("--no-model", "only report what code finds"),
-      flag("--dry-run", "write nothing"),
-      ...AGENT_FLAGS,
-      ...LIMIT_FLAGS,
-    ],
-    load: () => import("./commands/reflect.ts"),
-  },
-  {
-    usage: "flag <text>",
-    summary: "record a mistake that no log shows, for the next night",
-    example: 'pawl flag "refactored when I asked for a fix"',
-    flags: [GLOBAL, JSON_FLAG],
-    load: () => import("./commands/flag.ts"),
-  },
-  {
-    usage: "lessons [action] [id]",
-    summary: "show the rules and whether they work; or forget ID, approve ID, undo",
-    example: "pawl lessons",
-    flags: [GLOBAL, JSON_FLAG],
-    load: () => import("./commands/lessons.ts"),
-  },
+  ...LOOPS.values(),
+  ...MEMORY_COMMANDS,
   {
     usage: "runs",
     summary: "list this project's runs",

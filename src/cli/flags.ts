@@ -10,6 +10,7 @@ export interface LoopFlags extends LimitFlags {
   model?: string;
 }
 
+export const JSON_FLAG: Option = flag("--json", "print JSON");
 export const RESULT_AS_JSON: Option = flag("--json", "print the result as JSON, and progress on standard error");
 
 export const AGENT_FLAGS: Option[] = [

@@ -1,7 +1,12 @@
-import type { Loop } from "../engine/run.ts";
-import { goalLoop } from "../loops/goal/goal.ts";
-import { reflectLoop } from "../loops/reflect/reflect.ts";
+import { goal } from "./specs/goal.ts";
+import { iterate } from "./specs/iterate.ts";
+import { reflect } from "./specs/reflect.ts";
+import { skill } from "./specs/skill.ts";
+import type { LoopSpec } from "./specs/spec.ts";
 
-export const LOOPS: Loop<never>[] = [goalLoop, reflectLoop];
+/** By name. */
+export const LOOPS: Map<string, LoopSpec> = new Map(
+  [goal, ...skill, ...iterate, reflect].map((spec) => [spec.usage.replace(/ .*/, ""), spec]),
+);
 
-export const ROLE_NAMES = ["builder", "judge", "test-writer", "reflector"];
+export const ROLE_NAMES: string[] = [...new Set([...LOOPS.values()].flatMap(({ roles }) => roles))];

@@ -59,8 +59,8 @@ export async function drive(
   const outcome = "error" in ending ? outcomeOf(ending.error, observer.signal) : ending;
   // The result is true whatever state the worktree is left in, and a resume or a clean puts that right.
   if (state.branch) await workspace?.close(state.branch.checkpoint).catch((error) => recorder.warn(messageOf(error)));
-  recorder.record({ type: "run-finished", ...outcome, fields: run.fields });
-  writeFileAtomic.sync(records.report, reportOf(state, recorder.entries));
+  recorder.record({ type: "run-finished", ...outcome, fields: run.fields, highlights: run.highlights });
+  writeFileAtomic.sync(records.report, reportOf(state, recorder.entries, run.details));
 }
 
 function outcomeOf(error: unknown, stop: AbortSignal): Outcome {

@@ -25,8 +25,16 @@ export interface Outcome {
   hint?: string;
   /** The flags with which `pawl resume` would get further. */
   resumeWith?: string[];
+  /** A resume would get no further. */
+  isFinal?: boolean;
   /** What to type next, besides what follows from the status. */
   next?: NextCommand[];
+}
+
+/** An outcome, with the loop's own part of the result. */
+export interface Ending extends Outcome {
+  fields: Record<string, unknown>;
+  highlights?: string[];
 }
 
 export interface NextCommand {
@@ -83,7 +91,8 @@ export type Report =
     }
   | { type: "checkpoint"; commit: string; standing: Standing }
   | { type: "judged"; done: boolean; missing: string[] }
-  | { type: "notice"; level: "info" | "warning"; text: string };
+  | { type: "scored"; commit: string; score: number }
+  | { type: "notice"; level: "heading" | "info" | "good" | "bad" | "warning"; text: string };
 
 export interface CallFailure {
   kind: FailureKind | "interrupted";
@@ -107,7 +116,7 @@ export type RunEvent =
   | { type: "waiting"; agent: string; until: number; reason: string }
   | ({ type: "steered"; key: string; files: string[] } & Steering)
   | (Report & { key: string })
-  | ({ type: "run-finished"; fields: Record<string, unknown> } & Outcome)
+  | ({ type: "run-finished" } & Ending)
   | { type: "run-applied"; commit: string };
 
 /** An event as the journal holds it. */

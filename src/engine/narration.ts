@@ -69,8 +69,10 @@ function sentences(entry: Entry): Sentence[] {
     case "judged":
       if (entry.done) return [["good", "The judge found the objective met."]];
       return entry.missing.slice(0, MAX_LINES).map((missing) => ["bad", `The judge found missing: ${missing}`]);
+    case "scored":
+      return [["plain", `Scored ${entry.commit.slice(0, 7)}: ${entry.score} of 100`]];
     case "notice":
-      return [[entry.level === "info" ? "plain" : "warning", entry.text]];
+      return [[entry.level === "info" ? "plain" : entry.level, entry.text]];
     default:
       return [];
   }
@@ -141,7 +143,7 @@ export function nextCommands({ charter: { run }, ending, branch }: RunState): Ne
     command: flags ? resume : `pawl steer "what to do differently" ${run} && ${resume}`,
     purpose: "go on",
   };
-  const commands = [...(isDone ? [] : [goOn]), ...(ending?.next ?? [])];
+  const commands = [...(isDone || ending?.isFinal ? [] : [goOn]), ...(ending?.next ?? [])];
   if (!branch) return commands;
   if (!hasUnappliedWork(branch)) return [...commands, { command: `pawl clean ${run}`, purpose: "remove the worktree" }];
 

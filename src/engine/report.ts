@@ -1,10 +1,10 @@
-import { fenced, oneLine, printable } from "../system/text.ts";
+import { escaped, fenced, oneLine, printable } from "../system/text.ts";
 import type { Entry } from "./events.ts";
 import { describeEffort, narrate, nextCommands } from "./narration.ts";
 import type { RunState } from "./state.ts";
 
 /** The text of `report.md`. */
-export function reportOf(state: RunState, entries: readonly Entry[]): string {
+export function reportOf(state: RunState, entries: readonly Entry[], details: string): string {
   const { charter, ending, branch } = state;
   const story = entries
     .flatMap(narrate)
@@ -20,13 +20,9 @@ export function reportOf(state: RunState, entries: readonly Entry[]): string {
     "## Objective",
     fenced(printable(charter.objective)),
     next.length > 0 && `## Next\n\n${fenced(next.join("\n"), "sh")}`,
+    details.trim(),
     "## What happened",
     story.join("\n").replaceAll("\n\n\n", "\n\n"),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
-}
-
-/** Agents' words must not become links, images or HTML in a viewer. */
-function escaped(text: string): string {
-  return text.replace(/[\\`*<[\]]|(?<!\w)_/g, "\\$&");
 }

@@ -19,7 +19,7 @@ interface Amendments {
 
 /** Goes on with a run. One that has ended, and has been given nothing new, is returned as it is. */
 export async function resumeRun(
-  loops: readonly Loop<never>[],
+  loop: Loop<never>,
   records: Records,
   { limits, unprotect }: Amendments,
   observer: Observer,
@@ -31,10 +31,8 @@ export async function resumeRun(
     const { ending, charter } = state;
     const hasNews = Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0;
     const wasCutShort = !ending || ending.status === "stopped" || ending.status === "failed";
-    if (ending?.status === "done" || !(hasNews || wasCutShort)) return state;
+    if (ending?.status === "done" || ending?.isFinal || !(hasNews || wasCutShort)) return state;
 
-    const loop = loops.find(({ name }) => name === charter.loop);
-    if (!loop) throw new PawlError("usage", `This pawl has no loop "${charter.loop}".`);
     // The journal holds the input that this very loop was started with.
     const roles = loop.roles(charter.input as never);
     if (limits.maxCost !== undefined) requireKnownCost(charter.config, roles, records.project.home);

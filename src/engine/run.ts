@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Origin } from "../workspace/workspace.ts";
@@ -28,6 +30,10 @@ export interface Loop<Input> {
 export class Run {
   /** The loop's own part of the result, kept up to date so that it is there however the run ends. */
   fields: Record<string, unknown> = {};
+  /** Likewise, lines for the terminal's summary. */
+  highlights: string[] = [];
+  /** Likewise, Markdown sections for `report.md`. The loop escapes what others wrote. */
+  details = "";
   private readonly caller: Caller;
   private readonly reported = new Set<string>();
   private readonly steered = new Map<string, Steering>();
@@ -60,6 +66,11 @@ export class Run {
     return this.steps.take(key, task, input);
   }
 
+  /** For a task that only reads commits. A replay reads them again, so their bulk stays out of the journal. */
+  read<Input, Output>(key: string, task: Task<Input, Output>, input: Input): Promise<Output> {
+    return this.steps.execute(key, task, input);
+  }
+
   /** Calls a write role on the files of `at`, and commits what it leaves. */
   build<Facts extends object>(
     key: string,
@@ -80,6 +91,19 @@ export class Run {
     schema: z.ZodType<Value>,
   ): Promise<Value> {
     return this.caller.ask(key, role, facts, at, schema);
+  }
+
+  /** Like `Promise.all`, but a failure waits for the rest: a call that is cut off has to be paid for again. */
+  async together<Result>(work: readonly Promise<Result>[]): Promise<Result[]> {
+    await Promise.allSettled(work);
+    return Promise.all(work);
+  }
+
+  /** Writes a file in the run's folder, for people and tools. A replay writes it again, so no loop reads it back. */
+  save(name: string, text: string): void {
+    const { records } = this.recorder;
+    records.create();
+    writeFileAtomic.sync(join(records.folder, name), text, { fsync: false });
   }
 
   /** Ends the run as `exhausted` instead, if the limits allow no further round. */

@@ -2,7 +2,7 @@ import type { Usage } from "../agents/agent.ts";
 import type { Standing } from "../checks/standing.ts";
 import { PawlError } from "../system/errors.ts";
 import type { Origin } from "../workspace/workspace.ts";
-import type { Charter, Entry, Limits, Outcome } from "./events.ts";
+import type { Charter, Ending, Entry, Limits } from "./events.ts";
 
 /** A run so far: the fold of its journal that every view is drawn from. */
 export interface RunState {
@@ -19,7 +19,7 @@ export interface RunState {
   standing: Standing | undefined;
   flaky: Set<string>;
   waiting: { until: number; reason: string } | undefined;
-  ending: (Outcome & { fields: Record<string, unknown> }) | undefined;
+  ending: Ending | undefined;
 }
 
 /** Where a run's work stands in git. */

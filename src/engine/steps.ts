@@ -51,23 +51,23 @@ export class Steps {
 
     const { recorder, signal } = this;
     signal.throwIfAborted();
-    const request = {
-      run: recorder.records.run,
-      key,
-      task: task.name,
-      input,
-      timeoutMs: recorder.state.limits.timeout,
-    };
-    const execution = recorder.budget.spendTimeOn(() => this.executor.execute(request, signal));
-    this.running.add(execution);
+    const result = await recorder.budget.spendTimeOn(() => this.execute(key, task, input));
     // Through JSON, so that the loop sees the very value that a replay would give it.
-    const output = JSON.parse(
-      JSON.stringify((await execution.finally(() => this.running.delete(execution))) ?? null),
-    ) as Output;
+    const output = JSON.parse(JSON.stringify(result ?? null)) as Output;
     onOutput?.(output);
     signal.throwIfAborted();
     recorder.record({ type: "step-finished", key, task: task.name, inputHash, output });
     return output;
+  }
+
+  /** Has a task executed, and records nothing. */
+  execute<Input, Output>(key: string, task: Task<Input, Output>, input: Input): Promise<Output> {
+    const { records, state } = this.recorder;
+    const request = { run: records.run, key, task: task.name, input, timeoutMs: state.limits.timeout };
+    const execution = this.executor.execute(request, this.signal);
+    this.running.add(execution);
+    // The executor has run the task of that name.
+    return execution.finally(() => this.running.delete(execution)) as Promise<Output>;
   }
 
   /** Resolves when no step is running any more. */

@@ -3,6 +3,7 @@ import type { CheckResult } from "../checks/check.ts";
 import type { Role } from "../engine/calls/role.ts";
 import type { Outcome, Steering } from "../engine/events.ts";
 import type { Run } from "../engine/run.ts";
+import { type Finding, headingOf, worstFirst } from "../evidence/finding.ts";
 import { describeExit } from "../system/process.ts";
 import { clip, oneLine } from "../system/text.ts";
 import prompt from "./builder.md";
@@ -11,6 +12,8 @@ import type { Attempt, Ratchet } from "./ratchet.ts";
 
 interface BuilderFacts {
   objective: string;
+  context: string;
+  findings: { heading: string; quote: string; fix: string }[];
   protect: string[];
   unprotect: string[];
   lessons: string;
@@ -28,12 +31,17 @@ export const builderRole: Role<BuilderFacts> = { name: "builder", access: "write
 /** What a builder is to do in one round. */
 interface Assignment {
   objective: string;
-  /** What a reviewer has found wanting in the checkpoint. */
-  missing: string[];
+  /** Markdown that follows the objective. The loop bounds it, and fences what others wrote. */
+  context?: string;
+  /** What a reviewer has found wanting in the checkpoint, in a sentence each. */
+  missing?: string[];
+  /** The same, tied to quotes. The builder is given the worst. */
+  findings?: Finding[];
 }
 
 const MAX_NOTES = 5;
 const MAX_MISSING = 10;
+export const FINDINGS_A_ROUND = 20;
 const MAX_FAILURE_LENGTH = 8000;
 
 /** Has a fresh builder try for a round, with all that it needs to know and no more, and puts its work to the ratchet. */
@@ -68,7 +76,9 @@ export class Builder {
     const delivery = await run.build(`${key}/build`, builderRole, this.facts(assignment), ratchet.checkpoint, message);
     const attempt = await ratchet.attempt(key, delivery.work);
     this.last = attempt;
-    this.progress.record(round, delivery, attempt, [...ratchet.standing.failures, ...assignment.missing]);
+    const { missing = [], findings = [] } = assignment;
+    const failures = [...ratchet.standing.failures, ...missing, ...findings.map(({ title }) => title)];
+    this.progress.record(round, delivery, attempt, failures);
 
     const reason = blockedReason(delivery.reply);
     if (reason === undefined) return undefined;
@@ -77,7 +87,7 @@ export class Builder {
     return { status: "blocked", reason: `The builder gave up: ${reason}`, resumeWith };
   }
 
-  private facts({ objective, missing }: Assignment): BuilderFacts {
+  private facts({ objective, context = "", missing = [], findings = [] }: Assignment): BuilderFacts {
     const { ratchet, last, progress } = this;
     const failing = ratchet.failing();
     const share = Math.floor(MAX_FAILURE_LENGTH / Math.max(1, failing.length));
@@ -86,6 +96,10 @@ export class Builder {
       .find(({ command, excerpt }) => !failing.some((now) => now.command === command && now.excerpt === excerpt));
     return {
       objective,
+      context,
+      findings: worstFirst(findings)
+        .slice(0, FINDINGS_A_ROUND)
+        .map((finding) => ({ ...finding, heading: headingOf(finding) })),
       protect: ratchet.measure.protect.map((glob) => this.fromWorkingFolder(glob)),
       unprotect: ratchet.measure.unprotect.map((glob) => this.fromWorkingFolder(glob)),
       lessons: this.run.charter.lessons,

@@ -32,12 +32,26 @@ export class Ratchet {
     private readonly run: Run,
     readonly rules: Rules,
     private readonly checker: Checker,
-    private readonly yardstick: Yardstick,
+    private yardstick: Yardstick,
+    /** The name of the ref that a draft moves in place of the run's branch. */
+    private readonly draft?: string,
   ) {}
 
   static async start(run: Run, rules: Rules, { testsToCome = false } = {}): Promise<Ratchet> {
     const checker = new Checker(run, rules.checks);
     return new Ratchet(run, rules, checker, await takeBaseline(run, checker, rules, { testsToCome }));
+  }
+
+  /** A draft that starts here. Its checkpoints become the run's only through `moveTo`. */
+  fork(name: string): Ratchet {
+    return new Ratchet(this.run, this.rules, this.checker, copyOf(this.yardstick), name);
+  }
+
+  /** Takes another ratchet's checkpoint and measure for its own. */
+  async moveTo(key: string, other: Ratchet): Promise<void> {
+    const { checkpoint, results } = other;
+    await this.advance(key, { ...checkpoint, unprotected: [...other.unprotected] }, results);
+    this.yardstick = copyOf(other.yardstick);
   }
 
   get checkpoint(): Snapshot {
@@ -131,11 +145,20 @@ export class Ratchet {
     return { ...guarded, undone: [...guarded.undone, ...foreign] };
   }
 
-  private async advance(key: string, { commit, tree, unprotected }: Guarded, results: CheckResult[]): Promise<void> {
-    if (commit !== this.checkpoint.commit) await this.run.step(`${key}/keep`, keepTask, { commit });
+  private async advance(key: string, to: Omit<Guarded, "undone" | "extended">, results: CheckResult[]): Promise<void> {
+    const { run, draft } = this;
+    const { commit, tree, unprotected } = to;
+    if (commit !== this.checkpoint.commit) {
+      if (draft) await run.step(`${key}/keep`, setAsideTask, { commit, name: draft });
+      else await run.step(`${key}/keep`, keepTask, { commit });
+    }
     for (const path of unprotected) this.unprotected.add(path);
     this.yardstick.checkpoint = { commit, tree };
     this.yardstick.results = results;
-    this.run.report(key, { type: "checkpoint", commit, standing: this.standing });
+    if (!draft) run.report(key, { type: "checkpoint", commit, standing: this.standing });
   }
+}
+
+function copyOf(yardstick: Yardstick): Yardstick {
+  return { ...yardstick, baselines: [...yardstick.baselines] };
 }

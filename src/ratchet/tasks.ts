@@ -55,22 +55,22 @@ export interface ChecksOutput {
 /** Runs the checks one after another, on exactly what the commit holds. */
 export const checksTask: Task<{ commit: string; checks: Check[]; reachedCommands: string[] }, ChecksOutput> = {
   name: "checks",
-  async run({ commit, checks, reachedCommands }, context) {
-    const { workspace, timeoutMs, signal } = context;
-    context.showActivity("preparing the checks");
-    const worktree = await workspace.worktree("checks");
-    const unprepared = (await worktree.lend(commit, context)) ?? null;
-    const folder = context.transcripts();
-    const results: CheckResult[] = [];
-    for (const [index, check] of unprepared ? [] : checks.entries()) {
-      context.showActivity(`check: ${check.command}`);
-      mkdirSync(join(worktree.root, check.folder), { recursive: true });
-      const logFile = join(folder, `check-${index + 1}.log`);
-      const site = { worktree, projectRoot: workspace.project.root, reachedCommands, logFile, timeoutMs, signal };
-      results.push(await runCheck(check, site));
-    }
-    return { results, unprepared };
-  },
+  run: ({ commit, checks, reachedCommands }, context) =>
+    context.workspace.borrow("checks", commit, async (worktree) => {
+      const { project, timeoutMs, signal } = context;
+      context.showActivity("preparing the checks");
+      const unprepared = (await worktree.lend(commit, context)) ?? null;
+      const folder = context.transcripts();
+      const results: CheckResult[] = [];
+      for (const [index, check] of unprepared ? [] : checks.entries()) {
+        context.showActivity(`check: ${check.command}`);
+        mkdirSync(join(worktree.root, check.folder), { recursive: true });
+        const logFile = join(folder, `check-${index + 1}.log`);
+        const site = { worktree, projectRoot: project.root, reachedCommands, logFile, timeoutMs, signal };
+        results.push(await runCheck(check, site));
+      }
+      return { results, unprepared };
+    }),
 };
 
 export const keepTask: Task<{ commit: string }, void> = {

@@ -38,6 +38,11 @@ export function fenced(text: string, language = ""): string {
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
+/** For a line or a table cell of Markdown: others' words must not become links, images or HTML in a viewer. */
+export function escaped(text: string): string {
+  return text.replace(/[\\`*<[\]|]|(?<!\w)_/g, "\\$&");
+}
+
 /** One word for a POSIX shell. */
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

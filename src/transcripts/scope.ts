@@ -39,9 +39,9 @@ export class Scope {
     return isOurs || !this.roots || this.roots.some(isInRoot) ? { kind: "person" } : FOREIGN;
   }
 
-  /** Only `worktrees/<run>/agent` holds a run's work. The rest is the reflector's, trials' and replays'. */
+  /** Only `worktrees/<run>/agent*` holds a run's work. The rest is read roles', trials' and replays'. */
   private ownerInState([area, run = "", purpose]: string[]): Owner {
-    if (area !== "worktrees" || purpose !== "agent") return FOREIGN;
+    if (area !== "worktrees" || !purpose?.startsWith("agent")) return FOREIGN;
     const journal = this.journals.get(run);
     const isWanted = journal ? !UNREFLECTED_LOOPS.includes(loopOf(journal)) : !this.roots;
     return isWanted ? { kind: "run", run } : FOREIGN;

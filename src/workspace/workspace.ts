@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import { PawlError } from "../system/errors.ts";
-import { stateFolder } from "../system/files.ts";
+import { listFolder, stateFolder } from "../system/files.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import { History, type Snapshot } from "./history.ts";
+import { Pool } from "./pool.ts";
 import { type Project, pathInProject } from "./project.ts";
 import { register, registrationsIn, unregisterAll } from "./registration.ts";
 import { stageAll, withPersonsFiles, writeIgnoreFile } from "./staging.ts";
@@ -25,8 +27,8 @@ export interface Origin {
   ownRepository: string | null;
 }
 
-/** Agents work in one worktree. Checks run in the other, which holds nothing but the commit and its supplies. */
-type Purpose = "agent" | "checks";
+/** Write roles, checks and read roles never share a worktree, so the last two find nothing but the commit in theirs. */
+type Purpose = "agent" | "checks" | "reader";
 
 /** Commits the person's files as they are, on a new branch, changing nothing of theirs. */
 export async function beginWorkspace(project: Project, run: string): Promise<Origin> {
@@ -49,7 +51,14 @@ export class Workspace {
   readonly history: History;
   readonly source: GitPlace;
   private readonly folder: string;
-  private readonly worktrees = new Map<Purpose, Promise<Worktree>>();
+  private readonly pools: Record<Purpose, Pool> = {
+    agent: new Pool((slot) => this.openWorktree("agent", slot)),
+    checks: new Pool((slot) => this.openWorktree("checks", slot)),
+    reader: new Pool((slot) => this.openWorktree("reader", slot)),
+  };
+  /** Git trips over a worktree that another git is still adding. */
+  private readonly oneAtATime = pLimit(1);
+  private standIn: Promise<StandIn> | undefined;
 
   private constructor(
     readonly project: Project,
@@ -68,13 +77,9 @@ export class Workspace {
     return new Workspace(project, origin, run, config, places);
   }
 
-  /** Made on first use, and again if it has been deleted. */
-  async worktree(purpose: Purpose): Promise<Worktree> {
-    const known = this.worktrees.get(purpose);
-    if (known && (await known).isGone && this.worktrees.get(purpose) === known) this.worktrees.delete(purpose);
-    const worktree = this.worktrees.get(purpose) ?? this.openWorktree(purpose);
-    this.worktrees.set(purpose, worktree);
-    return worktree;
+  /** Runs `use` with a worktree to itself, for work on `commit`. */
+  borrow<Result>(purpose: Purpose, commit: string, use: (worktree: Worktree) => Promise<Result>): Promise<Result> {
+    return this.pools[purpose].borrow(commit, use);
   }
 
   /** The full name of a ref that keeps something of this run's besides its branch. */
@@ -86,12 +91,13 @@ export class Workspace {
     return this.history.setRef(`refs/heads/${this.origin.branch}`, commit);
   }
 
-  /** At the end of a run: the agent's worktree is left for the person to look at, and the other has served. */
+  /** At the end of a run: the agent's first worktree is left for the person to look at, and the others have served. */
   async close(checkpoint: string): Promise<void> {
     // A resume may have replayed the step that last moved the branch.
     await this.setBranch(checkpoint);
-    await unregisterAll(this.history, join(this.folder, "checks"));
-    const worktree = await this.worktrees.get("agent");
+    const served = listFolder(this.folder).filter((name) => /^(checks|reader|agent-)/.test(name));
+    await Promise.all(served.map((name) => unregisterAll(this.history, join(this.folder, name))));
+    const worktree = this.pools.agent.first;
     if (worktree && !worktree.isGone) await worktree.handBack(checkpoint);
   }
 
@@ -137,20 +143,25 @@ export class Workspace {
     return stageAll({ ...this.source, cwd: found.root, env: { GIT_DIR: found.gitDir, GIT_WORK_TREE: found.root } });
   }
 
-  private async openWorktree(purpose: Purpose): Promise<Worktree> {
+  private async openWorktree(purpose: Purpose, slot: number): Promise<Worktree> {
     const { history, source, project, origin, config } = this;
     const ignoreFile = await ignoreFileIn(this.folder, project);
     // Some tools take a project's name from its folder's.
-    const root = join(this.folder, purpose, basename(project.root) || "project");
-    const isOnBranch = purpose === "agent";
-    const gitDir = await register(history, root, isOnBranch ? origin.branch : origin.base.commit);
+    const root = join(
+      this.folder,
+      slot === 0 ? purpose : `${purpose}-${slot + 1}`,
+      basename(project.root) || "project",
+    );
+    const isOnBranch = purpose === "agent" && slot === 0;
+    const gitDir = await this.oneAtATime(register, history, root, isOnBranch ? origin.branch : origin.base.commit);
+    this.standIn ??= StandIn.of(history, origin.branch, ignoreFile);
     return new Worktree({
       root,
       gitDir,
       isOnBranch,
       history,
       source,
-      standIn: await StandIn.of(history, origin.branch, ignoreFile),
+      standIn: await this.standIn,
       base: origin.base.commit,
       copy: config.copy,
       setup: config.setup,

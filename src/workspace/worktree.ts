@@ -57,16 +57,21 @@ export class Worktree {
     return !existsSync(this.root) || !existsSync(this.site.gitDir);
   }
 
-  /**
-   * Readies the folder for a process, at `commit`. Ignored files stay only when it goes on from its own last commit.
-   * Resolves to why the dependencies could not be installed, if they could not.
-   */
-  async lend(commit: string, deadline: Deadline): Promise<string | undefined> {
+  isAt(commit: string): boolean {
+    return this.matches === commit;
+  }
+
+  /** Readies the folder for a process, at `commit`. Ignored files stay only when it goes on from its own last commit. */
+  async lendUnsupplied(commit: string): Promise<void> {
     if (this.matches !== commit) await this.reset(commit);
     this.matches = undefined;
     this.site.standIn.write(this.beside("stand-in.git"), commit, join(this.site.gitDir, "index"));
     this.pointAt(this.beside("stand-in.git"));
+  }
 
+  /** With its supplies. Resolves to why the dependencies could not be installed, if they could not. */
+  async lend(commit: string, deadline: Deadline): Promise<string | undefined> {
+    await this.lendUnsupplied(commit);
     const changes = this.suppliedFor ? await this.site.history.changes(this.suppliedFor, commit) : undefined;
     this.suppliedFor = undefined;
     const problem = await this.supplies.supply(
@@ -79,7 +84,7 @@ export class Worktree {
   }
 
   /** Leaves exactly the commit's files and the supplies. */
-  async reset(commit: string): Promise<void> {
+  private async reset(commit: string): Promise<void> {
     this.matches = undefined;
     const spared = this.supplies.kept.flatMap((path) => ["--exclude", `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`]);
     // `checkout` looks at a large tree twice as fast, but would take the worktree off its branch.

@@ -17,6 +17,7 @@ export function summaryOf(
   const checks = standing && standing.checks.total > 0 ? `: ${describeStanding(standing)}` : "";
   const details = [
     ending?.hint,
+    ...(ending?.highlights ?? []),
     describeEffort(state),
     branch && `Branch ${branch.origin.branch}, at ${branch.checkpoint.slice(0, 7)}${checks}`,
     flaky.size > 0 && `Flaky: ${listSome([...flaky])}`,

@@ -8,7 +8,7 @@ import { inScratchFolder } from "../../system/files.ts";
 import type { Environment } from "../../system/process.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
-import type { Work } from "../../workspace/worktree.ts";
+import type { Work, Worktree } from "../../workspace/worktree.ts";
 import type { Task, TaskContext } from "../task.ts";
 import { configuredAgent, hasOwnEndpoint, type Player, pricesOf } from "./casting.ts";
 
@@ -46,8 +46,11 @@ export const callTask: Task<CallInput, CallOutput> = {
   identity: ({ question }) => question,
 
   async run(input, context) {
-    const { at } = input.question;
-    if (at) return callInWorktree(input, at, context);
+    const { at, access } = input.question;
+    if (at) {
+      const purpose = access === "read" ? "reader" : "agent";
+      return context.workspace.borrow(purpose, at.commit, (worktree) => callInWorktree(input, at, worktree, context));
+    }
     return {
       result: await inScratchFolder((cwd) => callAgent(input, cwd, inheritedEnvironment(), context)),
       work: null,
@@ -55,23 +58,24 @@ export const callTask: Task<CallInput, CallOutput> = {
   },
 };
 
-async function callInWorktree(input: CallInput, at: Snapshot, context: TaskContext): Promise<CallOutput> {
+async function callInWorktree(
+  input: CallInput,
+  at: Snapshot,
+  worktree: Worktree,
+  context: TaskContext,
+): Promise<CallOutput> {
   const { access, message } = input.question;
-  const { workspace } = context;
-  const worktree = await workspace.worktree("agent");
-  // A reader sees the commit, not what a builder left in ignored files.
-  if (access === "read") await worktree.reset(at.commit);
-  const problem = await worktree.lend(at.commit, context);
+  // A reader gets the commit alone: no dependencies to copy for it, and none of the secrets that `copy:` brings.
+  const problem = await (access === "read" ? worktree.lendUnsupplied(at.commit) : worktree.lend(at.commit, context));
   if (problem) throw new PawlError("surroundings", `The agent's worktree could not be prepared.\n${problem}`);
 
-  const cwd = join(worktree.root, workspace.origin.subfolder);
+  const cwd = join(worktree.root, context.workspace.origin.subfolder);
   mkdirSync(cwd, { recursive: true });
   const result = await callAgent(input, cwd, worktree.environment, context);
   if (worktree.isGone) {
     const failure: Failure = { kind: "crash", message: "its worktree was deleted" };
     return { result: { kind: "failed", usage: result.usage, failure }, work: null };
   }
-  if (access === "read") await worktree.reset(at.commit);
   const leftWork = result.kind === "answered" || ["timeout", "budget"].includes(result.failure.kind);
   const isWanted = access === "write" && leftWork && !context.signal.aborted;
   return { result, work: isWanted ? await worktree.commit(at, message) : null };

@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Liquid, type Template } from "liquidjs";
 import type { Access } from "../../agents/agent.ts";
 import { PawlError } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
+import { listFolder, readText } from "../../system/files.ts";
 import { fenced } from "../../system/text.ts";
 import type { Prompt } from "../events.ts";
 
@@ -28,12 +27,29 @@ const MAX_INSTRUCTIONS_BYTES = 64 * 1024;
 /** A project's `.pawl/roles/<role>.md` takes the place of the instructions. The brief stays, so it needs no template. */
 export function promptOf(role: AnyRole, projectHome: string): Prompt {
   const [instructions = "", brief = ""] = role.prompt.split(BRIEF_MARK);
-  const file = join(projectHome, ".pawl", "roles", `${role.name.replace(":", "-")}.md`);
-  if (!existsSync(file)) return { instructions: instructions.trim(), brief };
+  const files = roleFiles(projectHome);
+  // Not every file system takes the colon of `critic:style`.
+  const file = files.get(role.name.replace(":", "-")) ?? files.get(role.name.replace(/.*:/, ""));
+  if (!file) return { instructions: instructions.trim(), brief };
   const own = readText(file, MAX_INSTRUCTIONS_BYTES).trim();
   if (own === "")
     throw new PawlError("usage", `${file} is empty.`, "Write the role's instructions there, or delete it.");
   return { instructions: own, brief };
+}
+
+/** The project's own prompts, by their names in lower case and with hyphens. */
+export function roleFiles(projectHome: string): Map<string, string> {
+  const folder = join(projectHome, ".pawl", "roles");
+  const files = listFolder(folder).filter((file) => /^(?!\.|readme\.).+\.md$/i.test(file));
+  return new Map(
+    files.map((file) => [
+      file
+        .slice(0, -3)
+        .toLowerCase()
+        .replace(/[:\s]+/g, "-"),
+      join(folder, file),
+    ]),
+  );
 }
 
 const liquid = new Liquid({ strictVariables: true, strictFilters: true, jsTruthy: true });

@@ -1,0 +1,24 @@
+import { AGENT_FLAGS, flag, LIMIT_FLAGS, repeatable } from "../flags.ts";
+import type { LoopSpec } from "./spec.ts";
+
+export const goal: LoopSpec = {
+  usage: "goal [objective]",
+  summary: "build until the checks hold and a judge finds the objective met",
+  example: 'pawl goal "make the parser accept ISO dates" --check "npm test"',
+  flags: [
+    flag("--file <path>", "read the objective from a file, such as PROMPT.md"),
+    repeatable("--check <command>", "a command that must pass"),
+    flag("--holdout <command>", "a last check, hidden from the builder"),
+    flag("--tests-first", "have failing tests written first, and protect them"),
+    flag("--no-judge", "let the checks alone decide"),
+    repeatable("--protect <glob>", "files that the builder may not change"),
+    repeatable("--unprotect <glob>", "protected files that it may change"),
+    repeatable("--allow-failing <test>", "a test that may keep failing"),
+    ...AGENT_FLAGS,
+    ...LIMIT_FLAGS,
+  ],
+  load: () => import("../commands/goal.ts"),
+  roles: ["builder", "judge", "test-writer"],
+  loadLoop: async () => (await import("../../loops/goal/goal.ts")).goalLoop,
+  loadDemo: () => import("../demos/goal.ts"),
+};

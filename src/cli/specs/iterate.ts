@@ -1,0 +1,3 @@
+import type { LoopSpec } from "./spec.ts";
+
+export const iterate: LoopSpec[] = [];
