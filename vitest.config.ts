@@ -1,4 +1,13 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+/** The usual order goes by size, which would leave these short, slow files to run alone at the end. */
+class RealAgentsFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification): number => Number(/conformance|real-agent/.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 export default defineConfig({
   plugins: [
@@ -14,5 +23,6 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Most of a test is spent waiting for a child process.
     maxWorkers: "150%",
+    sequence: { sequencer: RealAgentsFirst },
   },
 });
