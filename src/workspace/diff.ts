@@ -1,5 +1,6 @@
 import { MEGABYTE } from "../system/files.ts";
 import { clip } from "../system/text.ts";
+import { hasGeneratedName } from "./generated.ts";
 import { git } from "./git.ts";
 import type { Change, History } from "./history.ts";
 
@@ -13,7 +14,6 @@ export interface BoundedDiff {
 const MAX_FILES = 100;
 const MAX_FILE_BYTES = MEGABYTE;
 const MAX_OMISSIONS = 60;
-const GENERATED = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.(lock|map|min\.js|min\.css))$/;
 
 /** The diff of `changes`, in at most `maxLength` characters. Small files are shown whole; large ones share the rest. */
 export async function boundedDiff(
@@ -28,7 +28,7 @@ export async function boundedDiff(
   const omissions: string[] = [];
   const shown: string[] = [];
   for (const change of changes) {
-    if (GENERATED.test(change.path)) omissions.push(`${change.path} (generated)`);
+    if (hasGeneratedName(change.path)) omissions.push(`${change.path} (generated)`);
     else if (sizeOf(change) > MAX_FILE_BYTES) omissions.push(`${change.path} (too large)`);
     else if (shown.length >= MAX_FILES) omissions.push(`${change.path} (too many files)`);
     else shown.push(change.path);

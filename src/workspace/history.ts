@@ -32,7 +32,7 @@ export interface Edit {
 export const SUBMODULE_MODE = "160000";
 
 /** Past this a file is not read as text. */
-const MAX_TEXT_BYTES = 4 * MEGABYTE;
+export const MAX_TEXT_BYTES = 4 * MEGABYTE;
 
 /** Reads and writes commits and refs, touching no one's files or index. */
 export class History {

@@ -1,0 +1,30 @@
+import type { Criterion } from "./rubric.ts";
+
+/** Best first. */
+export const VERDICTS = ["yes", "partly", "no"] as const;
+
+export interface Answer {
+  id: string;
+  met: (typeof VERDICTS)[number];
+  evidence: string;
+}
+
+const CREDIT: Record<Answer["met"], number> = { yes: 1, partly: 0.5, no: 0 };
+
+/** One answer for each criterion: the worst that it was given, and `no` if it was given none. */
+export function worstAnswers(rubric: readonly Criterion[], given: readonly Answer[]): Answer[] {
+  return rubric.map(({ id }) => {
+    const [worst] = given.filter((answer) => answer.id === id).sort((a, b) => CREDIT[a.met] - CREDIT[b.met]);
+    return worst ?? { id, met: "no", evidence: "The scorer did not answer this." };
+  });
+}
+
+/** Out of 100, to one decimal. */
+export function scoreOf(rubric: readonly Criterion[], given: readonly Answer[]): number {
+  const total = rubric.reduce((sum, { weight }) => sum + weight, 0);
+  const earned = worstAnswers(rubric, given).reduce(
+    (sum, { met }, index) => sum + CREDIT[met] * (rubric[index]?.weight ?? 0),
+    0,
+  );
+  return Math.round((1000 * earned) / total) / 10;
+}

@@ -1,0 +1,41 @@
+import { posix } from "node:path";
+import type { Run } from "../engine/run.ts";
+import type { Task } from "../engine/task.ts";
+import { bounded, type Claim, type Finding } from "../evidence/finding.ts";
+import { quoteFinder } from "../evidence/quote.ts";
+
+/** Holds each claim against the files of a commit. The findings come in the order of the claims. */
+export async function verifyClaims(run: Run, key: string, commit: string, claims: Claim[]): Promise<Finding[]> {
+  return claims.length === 0 ? [] : run.step(key, quotesTask, { commit, claims });
+}
+
+export const quotesTask: Task<{ commit: string; claims: Claim[] }, Finding[]> = {
+  name: "quotes",
+  async run({ commit, claims }, { workspace: { history, origin } }) {
+    const files = await history.files(commit);
+    const meanings = claims.map(({ file }) => meaningsOf(file, origin.subfolder).filter((path) => files.has(path)));
+    const texts = await history.texts(meanings.flat().map((path) => files.get(path)));
+    const finders = new Map([...texts].map(([id, text]) => [id, quoteFinder(text)]));
+
+    return claims.map((claim, index): Finding => {
+      const paths = meanings[index] ?? [];
+      const lines = paths.map((path) => finders.get(files.get(path)?.id ?? "")?.(claim.quote));
+      const found = lines.findIndex((line) => line !== undefined);
+      const isOmission = claim.quote.trim() === "" && (paths.length > 0 || claim.file.trim() === "");
+      const file = paths[Math.max(found, 0)] ?? claim.file;
+      return { ...bounded({ ...claim, file }), line: lines[found] ?? null, isVerified: found >= 0 || isOmission };
+    });
+  },
+};
+
+/** The paths that a model may mean: from the root, from its working folder, from a diff's heading, or absolute. */
+function meaningsOf(file: string, subfolder: string): string[] {
+  const path = posix.normalize(
+    file
+      .trim()
+      .replaceAll("\\", "/")
+      .replace(/:\d+([-:]\d+)?$/, ""),
+  );
+  const inWorktree = /\/worktrees\/[^/]+\/[^/]+\/[^/]+\/(.+)/.exec(path)?.[1];
+  return [file, path, posix.join(subfolder, path), path.replace(/^[ab]\//, ""), inWorktree ?? path];
+}
