@@ -1,0 +1,135 @@
+export type Verdict = "proven" | "harmful" | "inconclusive" | "invalid";
+
+/** One task, run fresh by both sides. A score lies in 0 to 1, and is `null` where it could not be measured. */
+export interface Pair {
+  task: string;
+  incumbent: number | null;
+  candidate: number | null;
+}
+
+export interface GateRules {
+  /** The most candidates that the run may test. They share one 5% chance of a false proof. */
+  finalists: number;
+  /** Broken pairs count too. */
+  maxPairs: number;
+  /** Stop once a proof is out of sight. Never set it to ask whether something harms: that stop comes first. */
+  givesUp: boolean;
+}
+
+export interface Evidence {
+  /** `null` while further pairs are wanted. */
+  verdict: Verdict | null;
+  wins: number;
+  losses: number;
+  ties: number;
+  /** Pairs with a score missing. They count for neither side. */
+  broken: number;
+  /** The distinct tasks among the sound pairs. A proof holds for tasks like these only. */
+  tasks: number;
+  /** What a stake of 1 on the candidate has grown to, and one on the incumbent. */
+  forGain: number;
+  forHarm: number;
+  /** What either must reach. */
+  threshold: number;
+}
+
+/** The shares of its wealth that each of four gamblers stakes on every pair. Bold ones find a large gain soon. */
+const BETS = [0.3, 0.5, 0.7, 0.9];
+/** Fair bets multiply a stake by 20 at most one time in 20, however long they go on. */
+const ODDS = 20;
+export const HOPELESS = 0.2;
+const MAX_TIES_IN_A_ROW = 20;
+const MAX_BROKEN_IN_A_ROW = 10;
+
+/**
+ * The paired gate: what these pairs, in the order in which they were drawn, say of a frozen candidate.
+ * It is safe to ask after every pair. The first verdict stands, and later pairs are not looked at.
+ */
+export function weigh(pairs: readonly Pair[], rules: GateRules): Evidence {
+  const tally = new Tally();
+  for (const pair of pairs) {
+    if (verdictOf(tally, rules)) break;
+    tally.add(pair);
+  }
+  const { wins, losses, ties, broken, tasks, gain, harm } = tally;
+  return {
+    verdict: verdictOf(tally, rules),
+    ...{ wins, losses, ties, broken, tasks: tasks.size },
+    ...{ forGain: gain.after(0), forHarm: harm.after(0), threshold: thresholdOf(rules.finalists) },
+  };
+}
+
+export function thresholdOf(finalists: number): number {
+  return ODDS * finalists;
+}
+
+/** The evidence for a gain after so many clear wins and losses. */
+export function evidenceAfter(wins: number, losses: number): number {
+  return BETS.reduce((sum, bet) => sum + (1 + bet) ** wins * (1 - bet) ** losses, 0) / BETS.length;
+}
+
+function verdictOf(tally: Tally, { finalists, maxPairs, givesUp }: GateRules): Verdict | null {
+  const threshold = thresholdOf(finalists);
+  const sound = tally.wins + tally.losses + tally.ties;
+  const left = maxPairs - sound - tally.broken;
+  // A side that breaks where it would have lost looks better than it is in the pairs that remain.
+  const isLopsided = Math.max(tally.candidateBreaks.after(0), tally.incumbentBreaks.after(0)) >= threshold;
+  if (isLopsided || tally.brokenInARow >= MAX_BROKEN_IN_A_ROW) return "invalid";
+  if (tally.gain.after(0) >= threshold) return "proven";
+  if (tally.harm.after(0) >= threshold) return "harmful";
+
+  // A budget that was too small from the start is spent all the same, for the sake of the figures.
+  const isOutOfReach = tally.gain.after(left) < threshold && evidenceAfter(maxPairs, 0) >= threshold;
+  const isHopeless = isOutOfReach || tally.gain.after(0) <= HOPELESS || tally.tiesInARow >= MAX_TIES_IN_A_ROW;
+  if (left > 0 && !(givesUp && isHopeless)) return null;
+  return tally.broken > sound ? "invalid" : "inconclusive";
+}
+
+class Tally {
+  wins = 0;
+  losses = 0;
+  ties = 0;
+  broken = 0;
+  tiesInARow = 0;
+  brokenInARow = 0;
+  readonly tasks = new Set<string>();
+  readonly gain = new Wealth();
+  readonly harm = new Wealth();
+  readonly candidateBreaks = new Wealth();
+  readonly incumbentBreaks = new Wealth();
+
+  add({ task, incumbent, candidate }: Pair): void {
+    for (const score of [incumbent, candidate]) {
+      if (score !== null && !(score >= 0 && score <= 1)) throw new RangeError(`The score ${score} is not in 0 to 1.`);
+    }
+    if (incumbent === null || candidate === null) {
+      const side = Number(candidate === null) - Number(incumbent === null);
+      this.candidateBreaks.settle(side);
+      this.incumbentBreaks.settle(-side);
+      this.broken++;
+      this.brokenInARow++;
+      return;
+    }
+    const difference = candidate - incumbent;
+    this.gain.settle(difference);
+    this.harm.settle(-difference);
+    this[difference > 0 ? "wins" : difference < 0 ? "losses" : "ties"]++;
+    this.tiesInARow = difference === 0 ? this.tiesInARow + 1 : 0;
+    this.brokenInARow = 0;
+    this.tasks.add(task);
+  }
+}
+
+/** What the gamblers hold, having begun with 1 each. */
+class Wealth {
+  private readonly purses = BETS.map((bet) => ({ bet, amount: 1 }));
+
+  settle(difference: number): void {
+    for (const purse of this.purses) purse.amount *= 1 + purse.bet * difference;
+  }
+
+  /** Their mean, if so many clear wins were still to come. */
+  after(wins: number): number {
+    return this.purses.reduce((sum, { bet, amount }) => sum + amount * (1 + bet) ** wins, 0) / BETS.length;
+  }
+}
