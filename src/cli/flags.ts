@@ -18,6 +18,19 @@ export const AGENT_FLAGS: Option[] = [
   flag("--model <name>", "the agent's model"),
 ];
 
+/** What a builder's work is held to. */
+export const RULE_FLAGS: Option[] = [
+  repeatable("--check <command>", "a command that must pass"),
+  repeatable("--protect <glob>", "files that the builder may not change"),
+  repeatable("--unprotect <glob>", "protected files that it may change"),
+  repeatable("--allow-failing <test>", "a test that may keep failing"),
+];
+
+export const SCORING_FLAGS: Option[] = [
+  flag("--rubric <file>", "the criteria, in Markdown or YAML (default: pawl's own)"),
+  flag("--target <score>", "the score to reach, out of 100").argParser(score).default(90),
+];
+
 export const LIMIT_FLAGS: Option[] = [
   flag("--max-rounds <n>", "the most rounds").argParser(wholeNumber),
   flag("--max-cost <usd>", "the most to spend").argParser(dollars),
@@ -59,7 +72,13 @@ function dollars(text: string): number {
   return value;
 }
 
-function duration(text: string): number {
+function score(text: string): number {
+  const value = /^\d+(\.\d+)?%?$/.test(text) ? Number.parseFloat(text) : -1;
+  if (value < 0 || value > 100) throw new InvalidArgumentError("Give a number from 0 to 100.");
+  return value;
+}
+
+export function duration(text: string): number {
   const ms = parseDuration(text);
   if (ms === undefined) throw new InvalidArgumentError("Give a time with its unit, such as 90s, 20m or 2h.");
   return ms;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { clip, oneLine } from "../system/text.ts";
+import { oneLine } from "../system/text.ts";
 
 /** Worst first. */
 export const SEVERITIES = ["critical", "major", "minor"] as const;
@@ -32,7 +32,7 @@ export function bounded(claim: Claim): Claim {
     ...claim,
     title: oneLine(claim.title),
     file: oneLine(claim.file, 500),
-    quote: clip(claim.quote, 800),
+    quote: claim.quote.slice(0, 800),
     fix: oneLine(claim.fix, 800),
     source: oneLine(claim.source, 400),
   };

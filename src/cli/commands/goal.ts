@@ -1,22 +1,18 @@
-import { realpathSync } from "node:fs";
 import { startRun } from "../../engine/start.ts";
 import { goalLoop } from "../../loops/goal/goal.ts";
 import { PawlError } from "../../system/errors.ts";
-import { isWithin, readText } from "../../system/files.ts";
+import { readText } from "../../system/files.ts";
 import { pathInProject } from "../../workspace/project.ts";
 import { attend } from "../attend.ts";
 import type { LoopFlags } from "../flags.ts";
-import { checksOf, findSetting, rootedGlobs } from "../setting.ts";
+import { type RuleFlags, rulesOf } from "../rules.ts";
+import { findSetting } from "../setting.ts";
 
-interface GoalFlags extends LoopFlags {
+interface GoalFlags extends LoopFlags, RuleFlags {
   file?: string;
-  check?: string[];
   holdout?: string;
   testsFirst?: boolean;
   judge: boolean;
-  protect?: string[];
-  unprotect?: string[];
-  allowFailing?: string[];
 }
 
 const MAX_OBJECTIVE_BYTES = 256 * 1024;
@@ -29,26 +25,14 @@ export async function run(typed: string | undefined, flags: GoalFlags): Promise<
     throw new PawlError("usage", file ? `${file} is empty.` : "There is no objective.", hint);
   }
   const { project, config } = await findSetting(flags);
-  const checks = checksOf(project, config, flags.check);
-  if (checks.length === 0 && (testsFirst || !judge)) {
+  const rules = rulesOf(project, config, flags, [file]);
+  if (rules.checks.length === 0 && (testsFirst || !judge)) {
     const flag = testsFirst ? "--tests-first" : "--no-judge";
     throw new PawlError("usage", `${flag} needs a check.`, 'Add one, such as --check "npm test".');
   }
   if (holdout?.trim() === "") throw new PawlError("usage", "--holdout must not be empty.");
 
-  const globs = (name: "protect" | "unprotect"): string[] => [
-    ...rootedGlobs(project, project.home, config[name]),
-    ...rootedGlobs(project, project.cwd, flags[name]),
-  ];
-  const promptFile =
-    file && isWithin(project.root, realpathSync(file)) ? [pathInProject(project, realpathSync(file))] : [];
-  const rules = {
-    checks,
-    holdout: holdout ? { command: holdout, folder: pathInProject(project, project.cwd) } : null,
-    allowFailing: flags.allowFailing ?? [],
-    protect: [...globs("protect"), ...promptFile],
-    unprotect: globs("unprotect"),
-  };
+  if (holdout) rules.holdout = { command: holdout, folder: pathInProject(project, project.cwd) };
   const input = { rules, testsFirst, judge };
   return attend((observer) => startRun(goalLoop, { project, config, objective, input }, observer), flags);
 }

@@ -1,4 +1,4 @@
-import { AGENT_FLAGS, flag, LIMIT_FLAGS, repeatable } from "../flags.ts";
+import { AGENT_FLAGS, flag, LIMIT_FLAGS, RULE_FLAGS } from "../flags.ts";
 import type { LoopSpec } from "./spec.ts";
 
 export const goal: LoopSpec = {
@@ -7,13 +7,10 @@ export const goal: LoopSpec = {
   example: 'pawl goal "make the parser accept ISO dates" --check "npm test"',
   flags: [
     flag("--file <path>", "read the objective from a file, such as PROMPT.md"),
-    repeatable("--check <command>", "a command that must pass"),
     flag("--holdout <command>", "a last check, hidden from the builder"),
     flag("--tests-first", "have failing tests written first, and protect them"),
     flag("--no-judge", "let the checks alone decide"),
-    repeatable("--protect <glob>", "files that the builder may not change"),
-    repeatable("--unprotect <glob>", "protected files that it may change"),
-    repeatable("--allow-failing <test>", "a test that may keep failing"),
+    ...RULE_FLAGS,
     ...AGENT_FLAGS,
     ...LIMIT_FLAGS,
   ],

@@ -1,0 +1,23 @@
+import { join } from "node:path";
+import { readRubric } from "../../evidence/rubric.ts";
+import { verifyLoop } from "../../loops/verify/verify.ts";
+import { readText } from "../../system/files.ts";
+import { DEMO_FILES } from "./files.ts";
+import { NODE_TESTS, stage } from "./stage.ts";
+
+export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {
+  return stage(scratchFolder, flags, {
+    loop: verifyLoop,
+    objective: "raise the score to 90",
+    input: {
+      description: readText(join(DEMO_FILES, "verify", "project", "README.md")),
+      rubric: readRubric(undefined),
+      target: 90,
+      startup: null,
+      isDeep: false,
+      rules: { ...NODE_TESTS, protect: ["README.md"] },
+    },
+    plot: "The builder will rewrite the requirements, then make things worse where no test looks, then do the job.",
+    command: 'pawl verify --check "npm test"',
+  });
+}

@@ -1,0 +1,49 @@
+import type { Run } from "../../engine/run.ts";
+import type { Case, Sighting } from "../../evidence/ledger.ts";
+import type { Part } from "../../scoring/parts.ts";
+import { verifyClaims } from "../../scoring/verification.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import { criticRole, critique, type Purpose, purposeFor } from "./critics.ts";
+import { docketOf } from "./docket.ts";
+
+interface Reading {
+  at: Snapshot;
+  critics: string[];
+  purpose: Purpose;
+  parts: Part[];
+  /** Findings whose text is as it was, so that a critic's silence would confirm nothing unless it were asked. */
+  rechecks: Case[];
+}
+
+/** Has every critic read every part, side by side. If one cannot, `onPartial` gets what the others found. */
+export async function readByAll(
+  run: Run,
+  key: string,
+  { at, critics, purpose, parts, rechecks }: Reading,
+  onPartial: (sightings: Sighting[]) => void,
+): Promise<Sighting[]> {
+  const partOf = ({ file }: Case): Part | undefined => parts.find(({ paths }) => paths.includes(file)) ?? parts[0];
+  const read = async (critic: string, part: Part, number: number): Promise<Sighting[]> => {
+    const own = rechecks.filter((known) => known.critics.includes(critic) && partOf(known) === part);
+    const facts = {
+      ...purposeFor(critic, purpose),
+      hearing: null,
+      text: part.text,
+      part: number,
+      parts: parts.length,
+      subfolder: run.origin.subfolder,
+      rechecks: docketOf(own, { named: false }),
+    };
+    const place = `${key}/${critic}/${number}`;
+    const { findings } = await run.ask(place, criticRole(critic), facts, at, critique);
+    return (await verifyClaims(run, `${place}/quotes`, at.commit, findings)).map((finding) => ({ ...finding, critic }));
+  };
+
+  const readings = parts.flatMap((part, index) => critics.map((critic) => read(critic, part, index + 1)));
+  const results = await Promise.allSettled(readings);
+  const sightings = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+  const failure = results.find((result) => result.status === "rejected");
+  if (!failure) return sightings;
+  onPartial(sightings);
+  throw failure.reason;
+}

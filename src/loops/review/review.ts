@@ -1,0 +1,89 @@
+import type { Outcome } from "../../engine/events.ts";
+import type { Loop, Run } from "../../engine/run.ts";
+import type { Task } from "../../engine/task.ts";
+import { overruledCriticals } from "../../evidence/ledger-report.ts";
+import { Builder, builderRole, FINDINGS_A_ROUND } from "../../ratchet/builder.ts";
+import { Ratchet } from "../../ratchet/ratchet.ts";
+import type { Rules } from "../../ratchet/rules.ts";
+import { RATCHET_TASKS } from "../../ratchet/tasks.ts";
+import { SCORING_TASKS } from "../../scoring/scorer.ts";
+import { count, fenced, listSome } from "../../system/text.ts";
+import { findScope, type Request, type Scope } from "../../workspace/scope.ts";
+import { criticRole } from "./critics.ts";
+import { Panel, type Terms } from "./panel.ts";
+import { chairRole, orchestratorRole } from "./rulings.ts";
+
+export interface Review extends Terms {
+  request: Request;
+  /** What fixes are held to. None for a review that only reports. */
+  rules: Rules | null;
+}
+
+const scopeTask: Task<Request, Scope> = {
+  name: "scope",
+  run: (request, { workspace }) => findScope(workspace, request),
+};
+
+export const reviewLoop: Loop<Review> = {
+  name: "review",
+  roles: ({ critics, isCouncil, rules }) => [
+    ...critics.map(criticRole),
+    isCouncil ? chairRole : orchestratorRole,
+    ...(rules ? [builderRole] : []),
+  ],
+  tasks: [...RATCHET_TASKS, ...SCORING_TASKS, scopeTask],
+  run: async (run, review) => {
+    const panel = new Panel(run, review, await run.step("scope", scopeTask, review.request));
+    return review.rules
+      ? reviewAndFix(run, review, panel, await Ratchet.start(run, review.rules))
+      : report(run, review, panel);
+  },
+};
+
+/** Reviews and fixes in turn, until a full round leaves nothing open that is serious enough to count. */
+async function reviewAndFix(run: Run, review: Review, panel: Panel, ratchet: Ratchet): Promise<Outcome> {
+  const builder = new Builder(run, ratchet);
+  let impasse: Outcome | undefined;
+
+  for (let round = 1; ; round++) {
+    const steering = run.steering(`round/${round}`);
+    if (steering) builder.heed(steering);
+    else if (impasse) return impasse;
+
+    run.startRound(round);
+    await panel.review(`round/${round}`, ratchet.checkpoint, steering?.notes ?? []);
+    if (panel.blocking.length === 0) return done(review, panel, ratchet.standing.failures);
+
+    const assignment = { ...assignmentOf(review), findings: panel.assign(FINDINGS_A_ROUND) };
+    impasse = panel.stall ?? (await builder.build(round, assignment)) ?? builder.stall;
+  }
+}
+
+async function report(run: Run, review: Review, panel: Panel): Promise<Outcome> {
+  run.startRound(1);
+  await panel.review("round/1", run.origin.base, []);
+  if (panel.blocking.length === 0) return done(review, panel, []);
+  const reason = `${count(panel.blocking.length, "finding")} at or above ${review.failOn} stayed open, as --no-fix asks.`;
+  return { status: "blocked", reason, hint: "Without --no-fix, pawl has them fixed.", isFinal: true };
+}
+
+function assignmentOf({ goal, style }: Review): { objective: string; context: string } {
+  const context = [
+    "Change no more than they need: the critics then read all of it again. A check that already fails is not yours to fix.",
+    goal && `The work is for this: ${goal}`,
+    style && `It should read as this guide says:\n\n${fenced(style)}`,
+  ];
+  return { objective: "Fix the findings of a review.", context: context.filter(Boolean).join("\n\n") };
+}
+
+function done({ failOn }: Review, panel: Panel, failures: string[]): Outcome {
+  const overruled = overruledCriticals(panel.ledger).map(({ id, state }) => `${id} (${state})`);
+  const sentences = [
+    panel.hasRead
+      ? `A full round left nothing open at or above ${failOn}.`
+      : "Nothing was reviewed: no changed file holds text for a critic.",
+    overruled.length > 0 && `Critical, and not fixed: ${listSome(overruled)}.`,
+    failures.length > 0 && `The checks fail, as they did before the review: ${listSome(failures, 3)}.`,
+  ];
+  return { status: "done", reason: sentences.filter(Boolean).join(" ") };
+}

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import type { Role } from "../../engine/calls/role.ts";
+import type { Run } from "../../engine/run.ts";
+import { type Case, openCases, ruled } from "../../evidence/ledger.ts";
+import { oneLine } from "../../system/text.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import chairPrompt from "./chair.md";
+import { criticRole, type Purpose, purposeFor } from "./critics.ts";
+import { batchesOf, docketOf, historyOf } from "./docket.ts";
+import prompt from "./orchestrator.md";
+
+type RulingRole = Role<Purpose & { notes: string[]; history: string[]; docket: string }>;
+
+export const orchestratorRole: RulingRole = { name: "orchestrator", access: "read", prompt };
+
+export const chairRole: RulingRole = {
+  name: "chair",
+  access: "read",
+  prompt: chairPrompt + prompt.slice(prompt.indexOf("<!-- brief -->")),
+};
+
+/** One round's business. */
+export interface Sitting {
+  run: Run;
+  at: Snapshot;
+  purpose: Purpose;
+  critics: string[];
+  /** The person's. */
+  notes: string[];
+  ledger: Case[];
+}
+
+/** Some of the open findings once they have been ruled on. */
+interface Decision {
+  cases: Case[];
+  summary: string;
+}
+
+type Procedure = (sitting: Sitting, key: string, cases: Case[]) => Promise<Decision>;
+
+/** The ledger once every open finding has been put through the procedure. */
+export async function decide(sitting: Sitting, key: string, procedure: Procedure): Promise<Decision> {
+  const { run, ledger } = sitting;
+  const batches = batchesOf(openCases(ledger));
+  const decisions = await run.together(batches.map((cases, index) => procedure(sitting, `${key}/${index + 1}`, cases)));
+  const decided = new Map(decisions.flatMap(({ cases }) => cases).map((known) => [known.id, known]));
+  const summary = decisions.map((decision) => decision.summary).join(" ");
+  return { cases: ledger.map((known) => decided.get(known.id) ?? known), summary: summary.trim() };
+}
+
+export const byOrchestrator: Procedure = async ({ run, at, purpose, notes, ledger }, key, cases) => {
+  const facts = { ...purpose, notes, history: historyOf(ledger), docket: docketOf(cases, { named: true }) };
+  const schema = z.object({ rulings: rulingsOn(cases) });
+  const { rulings } = await run.ask(`${key}/orchestrator`, orchestratorRole, facts, at, schema);
+  return { cases: cases.map((known) => withRuling(known, rulings)), summary: "" };
+};
+
+/** The chair cannot set aside what no critic has disputed. */
+export const byCouncil: Procedure = async (sitting, key, undebated) => {
+  const { run, at, purpose, notes, ledger } = sitting;
+  const cases = await debate(sitting, key, undebated);
+  const facts = { ...purpose, notes, history: historyOf(ledger), docket: docketOf(cases, { named: false }) };
+  const schema = z.object({ summary: z.string().default(""), rulings: rulingsOn(cases).default([]) });
+  const { summary, rulings } = await run.ask(`${key}/chair`, chairRole, facts, at, schema);
+  const isDisputed = ({ opinions = [] }: Case): boolean => opinions.some(({ stance }) => stance === "dispute");
+  return {
+    cases: cases.map((known) => withRuling(known, isDisputed(known) ? rulings : [])),
+    summary: oneLine(summary, 2000),
+  };
+};
+
+/** The findings with what each critic has to say of those that are not its own. */
+async function debate({ run, at, purpose, critics }: Sitting, key: string, cases: Case[]): Promise<Case[]> {
+  const hearings = critics.map(async (critic) => {
+    const others = cases
+      .filter((known) => !known.critics.includes(critic))
+      .map((known) => ({ ...known, opinions: [] }));
+    if (others.length === 0) return [];
+    const opinion = z.object({ id: idOf(others), stance: z.enum(["support", "dispute"]), reason: z.string() });
+    const facts = { ...purposeFor(critic, purpose), hearing: docketOf(others, { named: false }) };
+    const schema = z.object({ opinions: z.array(opinion).default([]) });
+    const { opinions } = await run.ask(`${key}/council/${critic}`, criticRole(critic), facts, at, schema);
+    return [...new Map(opinions.map((given) => [given.id, { ...given, critic }])).values()];
+  });
+  const opinions = (await run.together(hearings)).flat();
+  return cases.map((known) => ({
+    ...known,
+    opinions: opinions
+      .filter(({ id }) => id === known.id)
+      .map(({ critic, stance, reason }) => ({ critic, stance, reason: oneLine(reason, 400) })),
+  }));
+}
+
+function idOf(cases: readonly Case[]): z.ZodType<string> {
+  return z.enum(cases.map(({ id }) => id));
+}
+
+type GivenRuling = { id: string } & NonNullable<Case["ruling"]>;
+
+function rulingsOn(cases: readonly Case[]): z.ZodType<GivenRuling[]> {
+  return z.array(
+    z.object({ id: idOf(cases), action: z.enum(["fix", "reject", "defer"]), reason: z.string().default("") }),
+  );
+}
+
+/** A finding with no ruling is to be fixed, and so is one with rulings that disagree. */
+function withRuling(known: Case, rulings: readonly GivenRuling[]): Case {
+  const own = rulings.filter(({ id }) => id === known.id);
+  const ruling = own.find(({ action }) => action === "fix") ?? own[0];
+  return ruling ? ruled(known, { action: ruling.action, reason: oneLine(ruling.reason, 600) }) : known;
+}

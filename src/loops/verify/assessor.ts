@@ -1,0 +1,100 @@
+import type { Startup } from "../../checks/startup.ts";
+import { describeStanding } from "../../engine/narration.ts";
+import type { Run } from "../../engine/run.ts";
+import { afterRound, type Case, openCases } from "../../evidence/ledger.ts";
+import type { Criterion } from "../../evidence/rubric.ts";
+import type { Ratchet } from "../../ratchet/ratchet.ts";
+import { merged, type Scoring, score, vetoesOf } from "../../scoring/scorer.ts";
+import { listSome, oneLine } from "../../system/text.ts";
+import type { Skipped } from "../../workspace/material.ts";
+import { Audit } from "./audit.ts";
+import { findStartupFault } from "./startup.ts";
+
+/** What a version is held to. */
+export interface Standard {
+  /** What the app should do. */
+  description: string;
+  rubric: Criterion[];
+  target: number;
+  startup: Startup | null;
+  isDeep: boolean;
+}
+
+/** A commit as pawl and the scorers have found it. */
+export interface Version {
+  commit: string;
+  /** The lowest of its `scorings`. */
+  score: number;
+  scorings: number[];
+  scoring: Scoring;
+  /** Failing tests, and an app that does not start: what pawl has seen for itself. */
+  faults: number;
+  /** Why it is not done, whatever its score. */
+  vetoes: string[];
+  ledger: Case[];
+  skipped: Skipped[];
+  isDone: boolean;
+}
+
+/** Starts and scores the checkpoints of a run. */
+export class Assessor {
+  private readonly audit: Audit | undefined;
+  /** The same files are never scored again: with a noisy scorer, asking often enough would pass anything. */
+  private readonly known = new Map<string, Version>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly standard: Standard,
+  ) {
+    this.audit = standard.isDeep ? new Audit(run) : undefined;
+  }
+
+  /** `ledger` holds the findings of the version that this one was built from. */
+  async assess(key: string, ratchet: Ratchet, ledger: Case[]): Promise<Version> {
+    const identity = JSON.stringify([ratchet.checkpoint.tree, ratchet.standing.holds]);
+    const version = this.known.get(identity) ?? (await this.assessAfresh(key, ratchet, ledger));
+    this.known.set(identity, version);
+    return version;
+  }
+
+  private async assessAfresh(key: string, ratchet: Ratchet, earlier: Case[]): Promise<Version> {
+    const { run, audit } = this;
+    const { description, rubric, target, startup } = this.standard;
+    const { checkpoint, standing } = ratchet;
+    const fault = startup ? await findStartupFault(run, `${key}/startup`, checkpoint.commit, startup) : undefined;
+    const failing = standing.holds ? "" : ` Failing: ${listSome(standing.failures)}`;
+    const observed = [
+      standing.checks.total > 0 &&
+        `${listSome(ratchet.rules.checks.map(({ command }) => command))}: ${describeStanding(standing)}.${failing}`,
+      startup && `${startup.command}: ${fault?.title ?? "the app starts"}.`,
+    ].flatMap((fact) => (fact ? oneLine(fact, 1000) : []));
+    const brief = { description, rubric, observed, subject: "" };
+
+    const versionOf = (scorings: Scoring[]): Version => {
+      const scoring = merged(rubric, scorings);
+      const sightings = [
+        ...(fault ? [fault] : []),
+        ...scoring.findings.map((found) => ({ ...found, critic: "scorer" })),
+      ];
+      const ledger = afterRound(earlier, sightings, () => true);
+      const vetoes = [
+        ...(standing.holds ? [] : [`the checks do not hold: ${listSome(standing.failures, 3)}`]),
+        ...vetoesOf(rubric, { ...scoring, findings: openCases(ledger) }),
+      ];
+      const scores = scorings.map((one) => one.score);
+      const lowest = Math.min(...scores);
+      const faults = standing.failures.length + Number(fault !== undefined);
+      const common = { commit: checkpoint.commit, scoring, faults, vetoes, ledger, skipped: audit?.skipped ?? [] };
+      return { ...common, score: lowest, scorings: scores, isDone: lowest >= target && vetoes.length === 0 };
+    };
+    const scoreOnce = (at: string, isFull: boolean): Promise<Scoring> =>
+      audit ? audit.pass(at, checkpoint, brief, { isFull }) : score(run, at, checkpoint, brief);
+
+    const first = await scoreOnce(`${key}/score`, false);
+    const unconfirmed = versionOf([first]);
+    if (!unconfirmed.isDone) return unconfirmed;
+    const text = `A first scoring gives ${first.score}, so a second has to confirm it.`;
+    run.report(`${key}/confirm`, { type: "notice", level: "info", text });
+    return versionOf([first, await scoreOnce(`${key}/confirm`, true)]);
+  }
+}

@@ -1,0 +1,95 @@
+import type { Outcome } from "../../engine/events.ts";
+import type { Run } from "../../engine/run.ts";
+import { isAtLeast } from "../../evidence/finding.ts";
+import { openCases } from "../../evidence/ledger.ts";
+import { publishFindings, tellFindings } from "../../scoring/publication.ts";
+import { escaped, listSome, oneLine } from "../../system/text.ts";
+import type { Standard, Version } from "./assessor.ts";
+
+/** `close` is too near the best for a noisy scorer to tell them apart: work goes on from it, but it is no result. */
+type Placing = "best" | "close" | "worse";
+
+const ROUNDS_TO_PLATEAU = 3;
+const NOISE_POINTS = 5;
+
+/** Every scored round, and the best version among them. */
+export class Scoreboard {
+  private best: Version | undefined;
+  private readonly rounds: { round: number; placing: Placing; version: Version }[] = [];
+  private roundsWithoutGain = 0;
+
+  constructor(
+    private readonly run: Run,
+    private readonly standard: Standard,
+  ) {
+    run.fields = { score: null, scores: [], target: standard.target, findings: [] };
+  }
+
+  get plateau(): Outcome | undefined {
+    if (!this.best || this.roundsWithoutGain < ROUNDS_TO_PLATEAU) return undefined;
+    const { score, vetoes } = this.best;
+    const besides = vetoes.length > 0 ? `, and ${listSome(vetoes, 3)}` : "";
+    const reason = `${ROUNDS_TO_PLATEAU} rounds in a row brought no gain. The best version scores ${score} against a target of ${this.standard.target}${besides}.`;
+    return { status: "stalled", reason };
+  }
+
+  startAfresh(): void {
+    this.roundsWithoutGain = 0;
+  }
+
+  placingOf(version: Version): Placing {
+    if (!this.best || compare(version, this.best) >= 0) return "best";
+    return compare({ ...version, score: version.score + NOISE_POINTS }, this.best) > 0 ? "close" : "worse";
+  }
+
+  /** Tells the views of a round's version. `from` is the one that it was built from. */
+  tell(key: string, version: Version, from: Version | undefined): void {
+    const { run } = this;
+    run.report(key, { type: "scored", commit: version.commit, score: version.score });
+    tellFindings(run, key, from?.ledger ?? [], version.ledger);
+    if (version.vetoes.length === 0) return;
+    run.report(`${key}/vetoes`, { type: "notice", level: "bad", text: `Not done: ${listSome(version.vetoes, 3)}.` });
+  }
+
+  /** For when the run's branch has followed, so that the published score is always that of its commit. */
+  record(round: number, version: Version): void {
+    const placing = this.placingOf(version);
+    this.roundsWithoutGain = !this.best || compare(version, this.best) > 0 ? 0 : this.roundsWithoutGain + 1;
+    this.rounds.push({ round, placing, version });
+    this.best = placing === "best" ? version : (this.best ?? version);
+    this.publish(this.best);
+  }
+
+  private publish(best: Version): void {
+    const { run } = this;
+    const { rubric, target } = this.standard;
+    const scores = this.rounds.map(({ version }) => version.score);
+    run.fields = { score: best.score, scores, target, criteria: best.scoring.answers, vetoes: best.vetoes };
+    publishFindings(run, best.ledger, best.skipped);
+    run.highlights.unshift(`Score: ${best.score} of 100, target ${target} (by round: ${scores.slice(-10).join(", ")})`);
+
+    const rows = rubric.map(({ text, weight, required }, index) => {
+      const { met = "no", evidence = "" } = best.scoring.answers[index] ?? {};
+      return `| ${escaped(oneLine(text, 400))} | ${weight}${required ? ", required" : ""} | ${met} | ${escaped(evidence)} |`;
+    });
+    const table = ["| Criterion | Weight | Met | Evidence |", "| --- | --- | --- | --- |", ...rows].join("\n");
+    run.details = `## Score: ${best.score} of 100\n\n${table}\n\n${run.details}`;
+
+    const rounds = this.rounds.map(({ round, placing, version: { commit, score, scorings, scoring, vetoes } }) => {
+      return { round, commit, score, scorings, placing, vetoes, criteria: scoring.answers };
+    });
+    run.save("scores.json", `${JSON.stringify({ version: 1, target, rubric, rounds }, null, 2)}\n`);
+  }
+}
+
+/** Above 0 if `a` is the better. What pawl has measured outranks a veto, and a veto any score. */
+function compare(a: Version, b: Version): number {
+  const serious = ({ ledger }: Version): number =>
+    openCases(ledger).filter(({ severity }) => isAtLeast(severity, "major")).length;
+  return (
+    b.faults - a.faults ||
+    Number(b.vetoes.length > 0) - Number(a.vetoes.length > 0) ||
+    a.score - b.score ||
+    serious(b) - serious(a)
+  );
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { type Startup, type StartupResult, tryStartup } from "../../checks/startup.ts";
+import type { Run } from "../../engine/run.ts";
+import type { Task } from "../../engine/task.ts";
+import type { Sighting } from "../../evidence/ledger.ts";
+import { oneLine } from "../../system/text.ts";
+
+export const startupTask: Task<{ commit: string; startup: Startup }, StartupResult> = {
+  name: "startup",
+  run: ({ commit, startup }, context) =>
+    context.workspace.borrow("checks", commit, async (worktree) => {
+      context.showActivity(`starting: ${startup.command}`);
+      const problem = await worktree.lend(commit, context);
+      if (problem) return { hasStarted: false, reason: "its dependencies could not be installed", output: problem };
+      return tryStartup(startup, worktree, join(context.transcripts(), "start.log"), context.signal);
+    }),
+};
+
+/** The critical finding that the app does not start, if it does not. */
+export async function findStartupFault(
+  run: Run,
+  key: string,
+  commit: string,
+  startup: Startup,
+): Promise<Sighting | undefined> {
+  const result = await run.step(key, startupTask, { commit, startup });
+  if (result.hasStarted) {
+    run.report(key, { type: "notice", level: "good", text: "The app starts." });
+    return undefined;
+  }
+  const output = result.output && ` Its output ends: ${JSON.stringify(oneLine(result.output, 1500))}`;
+  return {
+    title: `The app does not start: ${result.reason}`,
+    severity: "critical",
+    file: "",
+    quote: "",
+    fix: `Make \`${startup.command}\` start it.${output}`,
+    source: "",
+    line: null,
+    isVerified: true,
+    critic: "pawl",
+  };
+}

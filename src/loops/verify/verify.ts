@@ -1,0 +1,95 @@
+import type { Outcome } from "../../engine/events.ts";
+import type { Loop, Run } from "../../engine/run.ts";
+import { openCases } from "../../evidence/ledger.ts";
+import { Builder, builderRole } from "../../ratchet/builder.ts";
+import { Ratchet } from "../../ratchet/ratchet.ts";
+import type { Rules } from "../../ratchet/rules.ts";
+import { RATCHET_TASKS, setAsideTask } from "../../ratchet/tasks.ts";
+import { SCORING_TASKS, scorerRole, shortfallsOf } from "../../scoring/scorer.ts";
+import { fenced } from "../../system/text.ts";
+import { Assessor, type Standard, type Version } from "./assessor.ts";
+import { auditPlannerRole } from "./audit-plan.ts";
+import { Scoreboard } from "./scoreboard.ts";
+import { startupTask } from "./startup.ts";
+
+export interface Verify extends Standard {
+  rules: Rules;
+}
+
+export const verifyLoop: Loop<Verify> = {
+  name: "verify",
+  roles: ({ isDeep }) => [builderRole, scorerRole, ...(isDeep ? [auditPlannerRole] : [])],
+  tasks: [...RATCHET_TASKS, ...SCORING_TASKS, startupTask],
+  run: raiseScore,
+};
+
+/** Scores, then builds and scores in turn until two scorings reach the target. The branch follows the best version. */
+async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
+  const scoreboard = new Scoreboard(run, verify);
+  const assessor = new Assessor(run, verify);
+  const best = await Ratchet.start(run, verify.rules);
+  const draft = best.fork("draft");
+  const builder = new Builder(run, draft);
+  let current: Version | undefined;
+  let setback = "";
+  let impasse: Outcome | undefined;
+
+  for (let round = 1; ; round++) {
+    const key = `round/${round}`;
+    const steering = run.steering(key);
+    if (steering) {
+      builder.heed(steering);
+      best.unprotect(steering.unprotect);
+      scoreboard.startAfresh();
+    } else if (impasse) return impasse;
+
+    run.startRound(round);
+    impasse = current && (await builder.build(round, assignmentOf(verify, current, setback)));
+    const version = await assessor.assess(key, draft, current?.ledger ?? []);
+    if (version !== current) {
+      const placing = scoreboard.placingOf(version);
+      scoreboard.tell(key, version, current);
+      if (placing === "best") await best.moveTo(`${key}/best`, draft);
+      scoreboard.record(round, version);
+      if (version.isDone) return { status: "done", reason: whyDone(verify, version) };
+
+      setback = placing === "worse" ? await rollBack(run, round, draft, best) : "";
+      current = await assessor.assess(key, draft, []);
+    }
+    impasse ??= builder.stall ?? scoreboard.plateau;
+  }
+}
+
+/** Resolves to what the next builder should know of it. */
+async function rollBack(run: Run, round: number, draft: Ratchet, best: Ratchet): Promise<string> {
+  const key = `round/${round}/worse`;
+  const { commit } = draft.checkpoint;
+  const ref = await run.step(key, setAsideTask, { commit, name: `round-${round}` });
+  await draft.moveTo(key, best);
+  run.report(key, { type: "notice", level: "bad", text: `Worse than the best, so rolled back and kept as ${ref}` });
+  return `The last attempt passed the checks, but was then found worse and rolled back. \`git show ${commit.slice(0, 12)}\` shows it.`;
+}
+
+/** It holds no score, which a builder could pass on to the scorer. */
+function assignmentOf(
+  { description, rubric }: Verify,
+  version: Version,
+  setback: string,
+): Parameters<Builder["build"]>[1] {
+  return {
+    objective: "Fix what an independent review has found wanting, the worst first.",
+    context: [description && `The app should do this:\n\n${fenced(description)}`, setback].filter(Boolean).join("\n\n"),
+    findings: openCases(version.ledger),
+    missing: shortfallsOf(rubric, version.scoring),
+  };
+}
+
+function whyDone({ target, rules, startup }: Verify, { scorings }: Version): string {
+  const sentences = [
+    `Two fresh scorings gave ${scorings.join(" and ")}, against a target of ${target}.`,
+    rules.checks.length > 0 && "The checks hold.",
+    startup && "The app starts.",
+    rules.checks.length === 0 && "Nothing was tested: there were no checks.",
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
