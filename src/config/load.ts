@@ -9,6 +9,16 @@ import { type Config, configSchema } from "./schema.ts";
 
 export const CONFIG_FILE = "pawl.yaml";
 
+const MISNAMED = ["pawl.yml", ".pawl.yaml", ".pawl.yml"];
+const KINDS: Record<string, string> = {
+  string: "text; put it in quotes",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list, such as [a, b]",
+  record: "names, each with its value",
+};
+
 const MAX_BYTES = 256 * 1024;
 
 type Path = readonly PropertyKey[];
@@ -21,13 +31,25 @@ interface Problem {
 /** Reads `pawl.yaml` from a folder; the defaults where there is none. `roles` are the names that pawl itself casts. */
 export function loadConfig(folder: string, roles: readonly string[]): Config {
   const file = join(folder, CONFIG_FILE);
-  if (!existsSync(file)) return configSchema.parse({});
+  if (!existsSync(file)) {
+    // Passed over, it would leave a run without the checks and limits that the person wrote down.
+    const misnamed = MISNAMED.map((name) => join(folder, name)).find(existsSync);
+    if (misnamed) throw new PawlError("usage", `pawl does not read ${misnamed}.`, `Rename it to ${CONFIG_FILE}.`);
+    return configSchema.parse({});
+  }
   const lineCounter = new LineCounter();
   const document = parseDocument(readText(file, MAX_BYTES), { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number, message: string): string => `${file}:${lineCounter.linePos(offset).line}: ${message}`;
 
   const [syntax] = document.errors;
   if (syntax) throw new PawlError("usage", at(syntax.pos[0], syntax.message));
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      const message = `YAML takes *${alias.source} for an alias. Put a glob in quotes: "*${alias.source}"`;
+      throw new PawlError("usage", at(alias.range?.[0] ?? 0, message));
+    },
+  });
   const unknownKeys = configSchema.safeParse(valuesOf(document, file)).error?.issues.filter(isUnknownKey) ?? [];
   // A known key with nothing after it, as when its items are commented out, is as good as absent.
   if (unknownKeys.length === 0)
@@ -59,11 +81,33 @@ function isUnknownKey({ code }: z.core.$ZodIssue): boolean {
 function describeIssue(issue: z.core.$ZodIssue): Problem[] {
   const { path } = issue;
   if (issue.code !== "unrecognized_keys")
-    return [{ path, message: `${path.join(".") || "the file"}: ${issue.message}` }];
+    return [{ path, message: `${path.join(".") || "the file"}: ${complaintOf(issue)}` }];
   return issue.keys.map((key) => ({
     path: [...path, key],
-    message: `unknown key "${key}". The nearest known key is "${nearest(key, keysAt(path))}".`,
+    message: `unknown key "${key}". ${adviceOn(key, path)}`,
   }));
+}
+
+/** What the schema has not put in its own words, in those of one who writes YAML. */
+function complaintOf(issue: z.core.$ZodIssue): string {
+  if (issue.code !== "invalid_type" || !issue.message.startsWith("Invalid input")) return issue.message;
+  if (issue.message.endsWith("received undefined")) return "is missing";
+  if (issue.expected === "object") return `must hold keys, among them: ${keysAt(issue.path).join(", ")}`;
+  const kind = KINDS[issue.expected];
+  return kind ? `must be ${kind}` : issue.message;
+}
+
+/** A key may be spelt well and stand at the wrong depth, as a limit does that is written like its flag. */
+function adviceOn(key: string, path: Path): string {
+  const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+  const keyAt = (place: Path): string | undefined => keysAt(place).find((known) => plain(known) === plain(key));
+  if (!keyAt(path)) {
+    for (const section of ["limits", "reflect"]) {
+      if (keyAt([section])) return `"${keyAt([section])}" belongs under "${section}".`;
+    }
+    if (keyAt([])) return `"${keyAt([])}" belongs at the top level.`;
+  }
+  return `The nearest known key is "${nearest(key, keysAt(path))}".`;
 }
 
 /** Any name may be a role, so only a near miss of a known one is taken for a mistake. */

@@ -56,6 +56,28 @@ test.each([
   });
 });
 
+test.each([
+  ["max-rounds: 3", ':1: unknown key "max-rounds". "maxRounds" belongs under "limits".'],
+  ["limits:\n  checks: [x]", ':2: unknown key "checks". "checks" belongs at the top level.'],
+  ["agent: a\nprotect: [*.csv]", ':2: YAML takes *.csv for an alias. Put a glob in quotes: "*.csv"'],
+  ["roles: { judge: codex }", ":1: roles.judge: must hold keys, among them: agent, model"],
+  ["sandbox: yes", ":1: sandbox: must be true or false"],
+  ["model: 4.5", ":1: model: must be text; put it in quotes"],
+  ["prices: { a: { input: 1 } }", ":1: prices.a.output: is missing"],
+])("a mistake is told with its remedy: %j", (text, message) => {
+  expect(() => load(text)).toThrow(`pawl.yaml${message}`);
+});
+
+test("an alias of an anchor is read", () => {
+  expect(load("protect: &mine [a]\ncopy: *mine").copy).toEqual(["a"]);
+});
+
+test("a pawl.yml is not passed over", () => {
+  const sandbox = createSandbox();
+  sandbox.write({ "pawl.yml": CLEAN });
+  expect(() => loadConfig(sandbox.project, [])).toThrow(/does not read .*pawl\.yml/);
+});
+
 test("any text is a config or a usage error", () => {
   const sandbox = createSandbox();
   const fragments = [
