@@ -73,6 +73,31 @@ test.each([
   );
 });
 
+test("finds what would fail only once a run uses it", async () => {
+  const sandbox = createSandbox();
+  sandbox.write({
+    "package.json": '{ "scripts": { "lint": "true" } }',
+    "pawl.yaml": JSON.stringify({
+      agents: { mine: { type: "command", command: ["node", "gone.mjs"] }, spare: { type: "comand" } },
+      checks: ["npm run lint", "npm run lnt"],
+      copy: ["../secret"],
+    }),
+  });
+  sandbox.commit();
+  expect(troubles(await sandbox.pawlJson(["doctor"]))).toMatchObject([
+    { level: "problem", subject: "agent mine (default)", text: expect.stringMatching(/no file .*gone\.mjs/) },
+    { level: "warning", subject: "agent spare", text: expect.stringContaining("unknown type") },
+    { level: "warning", subject: "check `npm run lnt`", text: 'package.json has no script "lnt"' },
+    { level: "problem", subject: "copy", text: expect.stringContaining("outside the project") },
+  ]);
+});
+
+test("blames nothing else for a config that cannot be read", async () => {
+  const sandbox = createSandbox();
+  sandbox.write({ "pawl.yaml": "agents: { a: { type: command, command: [sh] } }\nchek: [x]" });
+  expect(troubles(await sandbox.pawlJson(["doctor"])).map(({ subject }) => subject)).toEqual(["config"]);
+});
+
 test("goes on without git", async () => {
   const sandbox = createSandbox();
   rmSync(join(sandbox.bin, "git"));

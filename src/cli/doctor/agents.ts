@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import which from "which";
 import { agentEnvironment } from "../../agents/environment.ts";
 import { AGENT_KINDS } from "../../agents/kinds.ts";
@@ -7,14 +8,17 @@ import { type ConfiguredAgent, configuredAgent, defaultAgent, playerOf } from ".
 import { findProgram } from "../../engine/calls/preflight.ts";
 import { MINUTE } from "../../system/duration.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
+import { PawlError } from "../../system/errors.ts";
 import { inScratchFolder, readTail } from "../../system/files.ts";
 import { startProcess } from "../../system/process.ts";
 import { oneLine } from "../../system/text.ts";
 import { type Diagnosis, problemOf } from "./diagnosis.ts";
 
 const DEADLINE = { timeoutMs: 2 * MINUTE, signal: new AbortController().signal };
+const INTERPRETER = /(^|\/)(node|tsx|bun|python[\d.]*|ruby|perl|(ba|z)?sh)$/;
+const SCRIPT = /^[^-].*\.([cm]?[jt]s|py|rb|pl|sh)$/;
 
-/** Each agent that is installed or in use. With `call`, those in use are called once. */
+/** Each agent that is installed, defined or in use. With `call`, those in use are called once. */
 export async function diagnoseAgents(
   config: Config,
   projectHome: string,
@@ -32,23 +36,30 @@ export async function diagnoseAgents(
     ({ type }) => type,
   );
 
-  const diagnoses = [...new Set([main, ...inUse, ...installed])].map(async (name): Promise<Diagnosis[]> => {
+  const names = new Set([main, ...inUse, ...installed, ...Object.keys(config.agents)]);
+  const diagnoses = [...names].map(async (name): Promise<Diagnosis[]> => {
     const subject = `agent ${name}${name === main ? " (default)" : ""}`;
     try {
-      // One that is only installed is not held to what the config asks of those in use.
-      const agent = configuredAgent(
-        inUse.has(name) ? config : { ...config, sandbox: false, agents: {} },
-        name,
-        projectHome,
-      );
+      // One that is not in use is not held to what the config asks of those that are.
+      const agent = configuredAgent(inUse.has(name) ? config : { ...config, sandbox: false }, name, projectHome);
+      requireScript(agent, projectHome);
       const version = await diagnoseVersion(subject, agent);
       if (!call || !inUse.has(name)) return [version];
       return [version, await diagnoseCall(subject, agent, playerOf(config, name, { small: true }, projectHome).model)];
     } catch (error) {
-      return [problemOf(subject, error, "Correct it in pawl.yaml.")];
+      const problem = problemOf(subject, error, "Correct it in pawl.yaml.");
+      return [inUse.has(name) ? problem : { ...problem, level: "warning" }];
     }
   });
   return (await Promise.all(diagnoses)).flat();
+}
+
+/** An interpreter is on the PATH whether or not the script that it is given exists. */
+function requireScript({ settings: { command } }: ConfiguredAgent, projectHome: string): void {
+  const [program = "", script = ""] = command;
+  if (INTERPRETER.test(program) && SCRIPT.test(script) && !existsSync(resolve(projectHome, script))) {
+    throw new PawlError("usage", `there is no file ${resolve(projectHome, script)}`);
+  }
 }
 
 async function diagnoseVersion(subject: string, agent: ConfiguredAgent): Promise<Diagnosis> {

@@ -1,12 +1,16 @@
-import { resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import which from "which";
+import { z } from "zod";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { programsOf } from "../../checks/guard/shell-words.ts";
 import type { Config } from "../../config/schema.ts";
-import { listSome } from "../../system/text.ts";
+import { listSome, parseJson } from "../../system/text.ts";
 import { type Project, pathInProject } from "../../workspace/project.ts";
 import { uncopiedFiles } from "../../workspace/supplies/supplies.ts";
-import type { Diagnosis } from "./diagnosis.ts";
+import { type Diagnosis, problemOf } from "./diagnosis.ts";
+
+const manifest = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });
 
 /** The checks are looked at, not run: in the person's own folder they could change files, or take an hour. */
 export async function diagnoseChecks(project: Project, config: Config): Promise<Diagnosis[]> {
@@ -20,6 +24,11 @@ export async function diagnoseChecks(project: Project, config: Config): Promise<
     const missing = programsOf(command).find(
       (program) => !which.sync(program.includes("/") ? resolve(project.home, program) : program, { nothrow: true }),
     );
+    const script = missing ? undefined : missingScript(command, project.home);
+    if (script) {
+      const fix = "Add it, or correct `checks:` in pawl.yaml. Otherwise the builder decides what it checks.";
+      return { level: "warning", subject, text: `package.json has no script "${script}"`, fix };
+    }
     if (!missing) return { level: "ok", subject, text: "its program exists" };
     const level = config.setup ? "warning" : "problem";
     return {
@@ -30,13 +39,28 @@ export async function diagnoseChecks(project: Project, config: Config): Promise<
     };
   });
 
+  return [
+    ...diagnoses,
+    ...(await diagnoseCopy(project, config).catch((error) => [problemOf("copy", error, "Correct it in pawl.yaml.")])),
+  ];
+}
+
+/** Only in the plain form: a flag may lead to another package, and Yarn and Bun also run programs this way. */
+function missingScript(command: string, folder: string): string | undefined {
+  const script = /^p?npm (?:run (?=\w)|(?=test$))([\w:.-]+)$/.exec(command)?.[1];
+  const file = join(folder, "package.json");
+  if (!script || !existsSync(file)) return undefined;
+  const scripts = manifest.safeParse(parseJson(readFileSync(file, "utf8").trim())).data?.scripts;
+  return scripts && !Object.hasOwn(scripts, script) ? script : undefined;
+}
+
+async function diagnoseCopy(project: Project, config: Config): Promise<Diagnosis[]> {
   const uncopied = project.gitDir
     ? await uncopiedFiles({ cwd: project.root }, pathInProject(project, project.home), config.copy)
     : [];
-  if (uncopied.length === 0) return diagnoses;
+  if (uncopied.length === 0) return [];
   const fix = "If the checks need them, list them under `copy:` in pawl.yaml.";
   return [
-    ...diagnoses,
     { level: "warning", subject: "ignored files", text: `${listSome(uncopied)} will not be in a run's worktree`, fix },
   ];
 }

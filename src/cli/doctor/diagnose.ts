@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { CONFIG_FILE, loadConfig } from "../../config/load.ts";
-import { type Config, configSchema } from "../../config/schema.ts";
+import type { Config } from "../../config/schema.ts";
 import { lastNight } from "../../memory/last-night.ts";
 import { oneLine } from "../../system/text.ts";
 import { git } from "../../workspace/git.ts";
@@ -20,19 +20,22 @@ export async function diagnose({ call = false, agent }: { call?: boolean; agent?
   const cwd = process.cwd();
   const diagnoses = [await diagnoseGit(cwd)];
   let project: Project = { root: cwd, home: cwd, cwd, gitDir: undefined };
-  let config: Config = configSchema.parse({});
+  let config: Config | undefined;
   try {
     if (diagnoses[0]?.level === "ok") project = await locateProject(cwd);
     config = loadConfig(project.home, ROLE_NAMES);
     const file = join(project.home, CONFIG_FILE);
     diagnoses.push({ level: "ok", subject: "config", text: existsSync(file) ? file : "none, so the defaults apply" });
   } catch (error) {
-    diagnoses.push(problemOf("config", error, "Correct it there. What follows goes by the defaults."));
+    diagnoses.push(
+      problemOf("config", error, "Correct it there. Until then, the agents and the checks are not looked at."),
+    );
   }
   return [
     ...diagnoses,
-    ...(await diagnoseAgents({ ...config, agent: agent ?? config.agent }, project.home, { call })),
-    ...(await diagnoseChecks(project, config)),
+    // The defaults would show problems that the person does not have, and call an agent that they did not choose.
+    ...(config ? await diagnoseAgents({ ...config, agent: agent ?? config.agent }, project.home, { call }) : []),
+    ...(config ? await diagnoseChecks(project, config) : []),
     ...diagnoseNight("last night", project.home, "pawl reflect"),
     ...(project.home === homedir() ? [] : diagnoseNight("last global night", homedir(), "pawl reflect --global")),
   ];
