@@ -3,7 +3,9 @@ import { describeEffort, describeStanding, nextCommands } from "../../engine/nar
 import { statusOf } from "../../engine/result.ts";
 import type { RunState } from "../../engine/state.ts";
 import { listSome, printable } from "../../system/text.ts";
-import { styled, table } from "./style.ts";
+import { styled } from "./style.ts";
+
+const MAX_ALIGNED = 50;
 
 /** What happened, why, and what to type next. */
 export function summaryOf(
@@ -22,7 +24,9 @@ export function summaryOf(
     branch && `Branch ${branch.origin.branch}, at ${branch.checkpoint.slice(0, 7)}${checks}`,
     flaky.size > 0 && `Flaky: ${listSome([...flaky])}`,
   ].filter((line) => typeof line === "string");
-  const commands = table(next.map(({ command, purpose }) => [`  ${command}`, `# ${purpose}`]));
+  // One long command must not push every comment past the terminal's edge.
+  const width = Math.max(0, ...next.map(({ command }) => command.length).filter((length) => length <= MAX_ALIGNED));
+  const commands = next.map(({ command, purpose }) => `  ${command.padEnd(width)}  # ${purpose}`);
   const headline = styled(["bold", status === "done" ? "green" : "yellow"], `${status}: ${printable(reason)}`, stream);
   return [
     "",

@@ -4,7 +4,9 @@ import { Builder, builderRole } from "../../ratchet/builder.ts";
 import { Ratchet } from "../../ratchet/ratchet.ts";
 import type { Rules } from "../../ratchet/rules.ts";
 import { RATCHET_TASKS } from "../../ratchet/tasks.ts";
+import { oneLine } from "../../system/text.ts";
 import { diffsTask, judge, judgeRole } from "./judge.ts";
+import { missingProgramTask, requireHoldoutProgram, unmatchedGlobsTask, warnOfSlips } from "./slips.ts";
 import { testWriterRole, writeTests } from "./test-writer.ts";
 
 export interface Goal {
@@ -13,10 +15,14 @@ export interface Goal {
   judge: boolean;
 }
 
+const HOLDOUT_FAILED =
+  "A holdout check, which is hidden from you, failed. Look for cases of the objective that the work does not cover.";
+const MAX_HIGHLIGHTS = 5;
+
 export const goalLoop: Loop<Goal> = {
   name: "goal",
   roles: (goal) => [builderRole, ...(goal.judge ? [judgeRole] : []), ...(goal.testsFirst ? [testWriterRole] : [])],
-  tasks: [...RATCHET_TASKS, diffsTask],
+  tasks: [...RATCHET_TASKS, diffsTask, missingProgramTask, unmatchedGlobsTask],
   run: pursue,
 };
 
@@ -24,7 +30,9 @@ export const goalLoop: Loop<Goal> = {
 async function pursue(run: Run, goal: Goal): Promise<Outcome> {
   const { objective } = run.charter;
   run.fields = { tested: goal.rules.checks.length > 0 || goal.rules.holdout !== null };
+  await requireHoldoutProgram(run, goal.rules);
   const ratchet = await Ratchet.start(run, goal.rules, { testsToCome: goal.testsFirst });
+  await warnOfSlips(run, ratchet, { testsToCome: goal.testsFirst });
   let impasse = goal.testsFirst ? await writeTests(run, ratchet) : undefined;
   if (impasse) return impasse;
 
@@ -43,6 +51,7 @@ async function pursue(run: Run, goal: Goal): Promise<Outcome> {
     if (!impasse && ratchet.standing.holds) {
       missing = missingByTree.get(ratchet.checkpoint.tree) ?? (await findMissing(run, `round/${round}`, goal, ratchet));
       missingByTree.set(ratchet.checkpoint.tree, missing);
+      run.highlights = missing.slice(0, MAX_HIGHLIGHTS).map(highlightOf);
       if (missing.length === 0) return { status: "done", reason: whyDone(goal) };
     }
     impasse ??= builder.stall;
@@ -60,9 +69,14 @@ async function findMissing(run: Run, key: string, goal: Goal, ratchet: Ratchet):
   const { holdout } = goal.rules;
   if (!holdout || (await ratchet.passesUnseen(`${key}/holdout`, holdout))) return [];
   run.report(`${key}/holdout`, { type: "notice", level: "warning", text: "The holdout failed." });
-  return [
-    "A holdout check, which is hidden from you, failed. Look for cases of the objective that the work does not cover.",
-  ];
+  return [HOLDOUT_FAILED];
+}
+
+/** Without it, a run could end with all its checks holding and no word of why it is not done. */
+function highlightOf(missing: string): string {
+  return missing === HOLDOUT_FAILED
+    ? "The holdout failed when it last ran."
+    : `Last found missing: ${oneLine(missing, 300)}`;
 }
 
 function whyDone({ rules, judge }: Goal): string {

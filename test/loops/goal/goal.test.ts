@@ -100,7 +100,10 @@ describe("the judge", () => {
 
   test("is not asked again about the same files", async () => {
     const project = calculator({ builder: fix, judge: [object("More."), approve] });
-    expect(await project.goal()).toMatchObject({ status: "stalled", rounds: 4 });
+    const result = await project.goal();
+    expect(result).toMatchObject({ status: "stalled", rounds: 4 });
+    expect(result.progress).toMatch(/stalled: .*\nLast found missing: More\./);
+    expect(result.progress).toMatch(/^ {2}pawl apply \S+ {2}# /m);
     expect(project.agent.calls("judge")).toHaveLength(1);
   });
 
@@ -235,6 +238,9 @@ describe("--allow-failing", () => {
     const project = calculator({ builder: note("x") }, { files });
     const result = await project.goal("--allow-failing", "known bug", "--allow-failing", "tracts", "--max-rounds", "1");
     expect(result).toMatchObject({ status: "exhausted", checks: { failures: ["subtracts"] } });
+    expect(result.progress.match(/--allow-failing .* fits no test/g)).toEqual([
+      '--allow-failing "tracts" fits no test',
+    ]);
   });
 });
 
@@ -252,7 +258,10 @@ describe("--holdout", () => {
   });
 
   test("keeps a run from being done for as long as it fails", async () => {
-    expect(await calculator({ builder: fix }).goal("--holdout", "false")).toMatchObject({ status: "stalled" });
+    expect(await calculator({ builder: fix }).goal("--holdout", "false")).toMatchObject({
+      status: "stalled",
+      progress: expect.stringMatching(/stalled: .*\nThe holdout failed/),
+    });
   });
 });
 
@@ -328,6 +337,7 @@ test("a project's own role file replaces the instructions, and the brief still f
 describe("bad usage exits 2 and starts nothing", () => {
   test.each([
     [["x", "--check", "no-such-runner --all"], /no-such-runner.*does not exist.*--tests-first/s],
+    [["x", "--holdout", "no-such-runner --all"], /holdout.*does not exist: no-such-runner/],
     [["x", "--no-judge"], /--no-judge needs a check/],
     [["x", "--tests-first"], /--tests-first needs a check/],
     [[" "], /no objective/],
@@ -348,6 +358,12 @@ describe("bad usage exits 2 and starts nothing", () => {
     expect(project.git("worktree", "list").split("\n")).toHaveLength(1);
     expect((await project.pawlJson(["runs"])).runs).toEqual([]);
   });
+});
+
+test("a script or a protected path that does not exist is pointed out before the first round", async () => {
+  const project = calculator({ builder: { reply: "BLOCKED: enough" } });
+  const { progress } = await project.goal("--check", "npm run tset", "--protect", "scr/", "--protect", "src/");
+  expect(progress).toMatch(/`npm run tset` names a script that .*\n.*No file fits the protected scr\.\nRound 1/);
 });
 
 test("a failing baseline points out ignored files that stay behind", async () => {
