@@ -38,6 +38,14 @@ describe("pawl init", () => {
     expect((await project.pawlJson(["doctor"])).diagnoses.filter(({ level }) => level !== "ok")).toEqual([]);
   });
 
+  test("without an agent, shows how to define one, and suggests no limit that one could not keep", async () => {
+    const sandbox = createSandbox();
+    await sandbox.pawl(["init"]);
+    const config = sandbox.read("pawl.yaml").replace(/^# (?=(agents?|limits): )/gm, "");
+    sandbox.write({ "pawl.yaml": config, "my-agent.mjs": 'console.log("BLOCKED: reached")' });
+    expect(await sandbox.pawlJson(["goal", "x"])).toMatchObject({ status: "blocked" });
+  });
+
   test.each([
     [{ "package.json": '\ufeff{ "scripts": { "test": "jest" } }', "pnpm-lock.yaml": "" }, "Checks: pnpm test"],
     [{ "tests/test_a.py": "", "uv.lock": "" }, "Checks: uv run python -m pytest"],
@@ -59,13 +67,39 @@ test("runs lists the newest first, and show tells any run's story", async () => 
   const second = await project.pawlJson(["goal", "second try", "--max-rounds", "2"]);
 
   expect((await project.pawl(["runs"])).stdout).toMatch(
-    new RegExp(`${second.run} +goal +done .*second try\n${first.run} +goal +exhausted `),
+    new RegExp(`${second.run} +goal +done +unapplied .*second try\n${first.run} +goal +exhausted +none `),
   );
   expect((await project.pawl(["show", first.run])).stdout).toMatch(
     /first try.*fails: subtracts.*exhausted: The limit of 1 round/s,
   );
   expect(await project.pawlJson(["show"])).toMatchObject({ run: second.run, status: "done", commit: second.commit });
   expect(await project.pawlJson(["show", "nope"])).toMatchObject({ exitCode: 2 });
+
+  expect((await project.pawl(["apply", first.run])).stdout).toContain("has kept no change");
+  expect((await project.pawl(["steer", first.run.slice(-5), "try harder"])).stdout).toContain(
+    `\`pawl resume --max-rounds 2 ${first.run}\``,
+  );
+  project.write({ "pawl.yaml": `${project.read("pawl.yaml")}model: other\n` });
+  expect((await project.pawl(["resume", first.run])).stderr).toContain("pawl.yaml has been edited since");
+});
+
+test("a call that is open or was killed has an unknown cost, and resume finds its run behind a later night", async () => {
+  const project = calculator({ builder: [{ reply: null, hang: true }, { reply: "BLOCKED: enough" }] });
+  const pawl = project.pawl(["goal", "x"]);
+  await project.agent.hanging();
+  const running = await project.pawlJson(["show"]);
+  expect(running).toMatchObject({ status: "running", usage: { costUsd: null } });
+  pawl.kill("SIGKILL");
+  await pawl;
+  await project.pawl(["reflect"]);
+
+  const { runs } = await project.pawlJson(["runs"]);
+  expect(runs).toMatchObject([
+    { loop: "reflect", status: "done" },
+    { status: "interrupted", usage: { costUsd: null } },
+  ]);
+  expect(running.workMs).toBeGreaterThan(runs[1].workMs);
+  expect(await project.pawlJson(["resume"])).toMatchObject({ run: running.run, status: "blocked" });
 });
 
 test.skipIf(process.platform !== "linux" || !which.sync("script", { nothrow: true }))(

@@ -191,6 +191,19 @@ describe("pawl apply", () => {
     });
     expect(belongings(project)).toEqual(before);
   });
+
+  test("on a conflict, gives a git command that does not bring back a draft dropped since", async () => {
+    const project = calculator({ builder }, { files });
+    project.write({ "draft.txt": "uncommitted at the start" });
+    await project.goal();
+    project.git("clean", "--force", "draft.txt");
+    project.commit({ "list.txt": lines("mine") });
+    const command = (await project.pawl(["apply"])).stderr.split("\n").at(-1);
+
+    expect(() => project.git(...command.trim().split(" ").slice(1))).toThrow(/conflict in list\.txt/);
+    expect(project.read("src/calc.js")).toBe(calc.fixed);
+    expect(project.exists("draft.txt")).toBe(false);
+  });
 });
 
 describe("pawl clean", () => {
@@ -199,7 +212,7 @@ describe("pawl clean", () => {
   test("removes the worktree but keeps unapplied work, which can still be applied", async () => {
     const project = calculator({ builder: fix });
     const { branch } = await project.goal();
-    expect((await project.pawl(["clean"])).stdout).toContain(`Kept ${branch}`);
+    expect((await project.pawl(["clean"])).stdout).toContain(`Kept ${branch}: you have not applied it`);
 
     expect(existsSync(project.agent.calls()[0].cwd)).toBe(false);
     expect(project.git("worktree", "list").split("\n")).toHaveLength(1);
@@ -207,6 +220,8 @@ describe("pawl clean", () => {
     expect(project.read("src/calc.js")).toBe(calc.fixed);
     await project.pawl(["clean"]);
     expect(branches(project)).toBe("");
+    expect((await project.pawl(["clean", "--all"])).stdout).toBe("There is nothing to clean.");
+    expect(await project.pawlJson(["show"])).toMatchObject({ branch, next: [] });
   });
 
   test("deletes unapplied work when told to", async () => {

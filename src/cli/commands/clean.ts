@@ -1,21 +1,32 @@
 import { cleanRun } from "../../engine/afterwards.ts";
 import { driverOf } from "../../engine/lock.ts";
 import { Records } from "../../engine/records.ts";
+import { hasUnappliedWork } from "../../engine/state.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { hasBranch } from "../find-run.ts";
+import { branchRemains } from "../../workspace/remains.ts";
+import { hasBranch, readRun } from "../find-run.ts";
+
+const UNAPPLIED = "you have not applied it. --force deletes it.";
+const BY_HAND = "it holds changes made by hand. --force deletes it.";
 
 export async function run(id: string | undefined, { all = false, force = false, json = false }): Promise<number> {
   const project = await locateProject(process.cwd());
   const isIdle = (records: Records): boolean => hasBranch(records) && !driverOf(records);
   const chosen = all ? Records.all(project).filter(isIdle) : [Records.find(project, id, hasBranch)];
   const cleaned: { run: string; kept: string[] }[] = [];
-  for (const records of chosen) cleaned.push({ run: records.run, kept: await cleanRun(records, { force }) });
-  console.log(json ? JSON.stringify({ cleaned }) : cleaned.map(describe).join("\n") || "There is nothing to clean.");
+  const lines: string[] = [];
+  for (const records of chosen) {
+    const { run } = records;
+    const { branch } = readRun(records).state;
+    const hadBranch = branch && (await branchRemains(project, branch.origin));
+    const kept = await cleanRun(records, { force });
+    cleaned.push({ run, kept });
+    if (!branch || (!hadBranch && kept.length === 0)) continue;
+    lines.push(`Removed the worktree${kept.length === 0 ? " and branch" : ""} of run ${run}.`);
+    const whyBranch = !force && hasUnappliedWork(branch) ? UNAPPLIED : "you have it checked out.";
+    lines.push(...kept.map((ref) => `  Kept ${ref}: ${ref === branch.origin.branch ? whyBranch : BY_HAND}`));
+  }
+  const nothing = all ? "There is nothing to clean." : `Run ${chosen[0]?.run} has been cleaned already.`;
+  console.log(json ? JSON.stringify({ cleaned }) : lines.join("\n") || nothing);
   return 0;
-}
-
-function describe({ run, kept }: { run: string; kept: string[] }): string {
-  if (kept.length === 0) return `Removed the worktree and branch of run ${run}.`;
-  const why = "which you have not applied, or have checked out. --force deletes unapplied work.";
-  return `Removed the worktree of run ${run}. Kept ${kept.join(" and ")}, ${why}`;
 }

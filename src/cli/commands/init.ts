@@ -10,6 +10,9 @@ import { listSome, printable } from "../../system/text.ts";
 import { locateProject, pathInProject } from "../../workspace/project.ts";
 import { uncopiedFiles } from "../../workspace/supplies/supplies.ts";
 
+const OWN_AGENT = `# Any program will do that reads a prompt on standard input, edits the files and prints a reply.
+# agents: { mine: { type: command, command: [node, my-agent.mjs] } }`;
+
 export async function run({ force = false }): Promise<number> {
   const project = await locateProject(process.cwd());
   // In a package of a larger repository, the person means that package.
@@ -29,7 +32,7 @@ export async function run({ force = false }): Promise<number> {
     checks.length > 0 ? `Checks: ${checks.join(", ")}` : "No test command was found. Add yours under `checks:`.",
     uncopied.length > 0 &&
       `Ignored files stay behind in a run. If the checks need ${listSome(uncopied)}, list that under \`copy:\`.`,
-    'Next: pawl goal "what is to be true at the end"',
+    agent ? 'Next: pawl goal "what is to be true at the end"' : "Then: pawl doctor",
   ];
   console.log(printable(lines.filter(Boolean).join("\n")));
   return 0;
@@ -39,7 +42,7 @@ function configText(agent: string | undefined, checks: string[], uncopied: strin
   const list = (items: string[]): string =>
     stringify(items, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trim();
   return `# The agent that does the work: claude, codex, gemini or opencode.
-${agent ? `agent: ${agent}` : "# agent: claude"}
+${agent ? `agent: ${agent}` : `# agent: mine\n${OWN_AGENT}`}
 
 # pawl runs these itself after every round. A run is done only when they hold.
 ${checks.length > 0 ? `checks: ${list(checks)}` : "# checks: [npm test]"}
@@ -50,6 +53,6 @@ ${checks.length > 0 ? `checks: ${list(checks)}` : "# checks: [npm test]"}
 # Prepares the copy, where your dependencies are not enough.
 # setup: npm ci
 
-# limits: { maxRounds: 10, maxTime: 2h, maxCost: 10 }
+# limits: { maxRounds: 10, maxTime: 2h, timeout: 20m }
 `;
 }

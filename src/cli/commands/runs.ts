@@ -1,12 +1,12 @@
-import { driverOf } from "../../engine/lock.ts";
 import { describeCost } from "../../engine/narration.ts";
 import { Records } from "../../engine/records.ts";
 import { resultOf, statusOf } from "../../engine/result.ts";
+import { hasUnappliedWork, type RunState } from "../../engine/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { readRun } from "../find-run.ts";
+import { lookAt } from "../views/onlooker.ts";
 import { table } from "../views/style.ts";
 
 export async function run({ json }: { json?: boolean }): Promise<number> {
@@ -14,7 +14,8 @@ export async function run({ json }: { json?: boolean }): Promise<number> {
     .toReversed()
     .flatMap((records) => {
       try {
-        return { state: readRun(records).state, isDriven: driverOf(records) !== undefined };
+        const { state, isDriven } = lookAt(records);
+        return { state, isDriven };
       } catch (error) {
         console.error(`pawl: ${oneLine(messageOf(error), 500)}`);
         return [];
@@ -25,6 +26,7 @@ export async function run({ json }: { json?: boolean }): Promise<number> {
     state.charter.run,
     state.charter.loop,
     statusOf(state, isDriven),
+    describeChanges(state),
     String(state.rounds),
     formatDuration(state.workMs),
     describeCost(state.usage).replace("cost ", ""),
@@ -32,6 +34,14 @@ export async function run({ json }: { json?: boolean }): Promise<number> {
   ]);
   if (json) console.log(JSON.stringify({ runs: runs.map(({ state, isDriven }) => resultOf(state, isDriven)) }));
   else if (rows.length === 0) console.log('No runs yet. Start one with `pawl goal "…"`.');
-  else console.log(table([["RUN", "LOOP", "STATUS", "ROUNDS", "TIME", "COST", "OBJECTIVE"], ...rows]).join("\n"));
+  else
+    console.log(
+      table([["RUN", "LOOP", "STATUS", "CHANGES", "ROUNDS", "TIME", "COST", "OBJECTIVE"], ...rows]).join("\n"),
+    );
   return 0;
+}
+
+function describeChanges({ branch }: RunState): string {
+  if (!branch || branch.checkpoint === branch.origin.base.commit) return "none";
+  return hasUnappliedWork(branch) ? "unapplied" : "applied";
 }

@@ -22,7 +22,7 @@ export async function run(id: string | undefined, { json = false }): Promise<num
   // Taking the lock ends whatever a driver that died has left running.
   (await Lock.take(records)).release();
   const text = driver
-    ? `Stopped run ${records.run}. \`pawl resume\` goes on with it.`
+    ? `Stopped run ${records.run}. \`pawl resume ${records.run}\` goes on with it.`
     : `Run ${records.run} is not running.`;
   console.log(json ? JSON.stringify({ run: records.run, stopped: driver !== undefined }) : text);
   return 0;
