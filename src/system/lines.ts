@@ -1,15 +1,17 @@
+import { closeSync, openSync, readSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MEGABYTE } from "./files.ts";
 
-/** A longer line is skipped, so that memory stays flat whatever a program prints. */
-const MAX_LINE_BYTES = 8 * MEGABYTE;
+/** No more of a line is held, so that memory stays flat whatever a file holds. */
+const MAX_OUTPUT_LINE_BYTES = 8 * MEGABYTE;
+const MAX_LOG_LINE_BYTES = 16 * MEGABYTE;
 const CHUNK_BYTES = 64 * 1024;
 const POLL_MS = 100;
 const NEWLINE = 0x0a;
 
 /**
- * Streams a file's lines, without their line ends.
+ * Streams a program's output, without its line ends. A line that is too long is skipped.
  * With `writerEnded`, follows the file as it grows until that promise settles, then reads what is left.
  */
 export async function readLines(
@@ -22,7 +24,7 @@ export async function readLines(
   const stopFollowing = (): void => ended.abort();
   writerEnded?.then(stopFollowing, stopFollowing);
 
-  const splitter = new LineSplitter(onLine);
+  const splitter = new LineSplitter(MAX_OUTPUT_LINE_BYTES, onLine);
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   const file = await open(path);
   try {
@@ -38,38 +40,73 @@ export async function readLines(
   }
 }
 
+/** Shared by all logs: a chunk is split before the next read. */
+const logChunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+
+/** A log's lines, a chunk's worth at a time. One that is too long is cut off: to skip it would shift the numbers. */
+export function* lineBatches(path: string): Generator<string[]> {
+  const lines: string[] = [];
+  const keep = (line: string): number => lines.push(line);
+  const splitter = new LineSplitter(MAX_LOG_LINE_BYTES, keep, keep);
+  const file = openSync(path, "r");
+  try {
+    for (let size = readSync(file, logChunk); size > 0; size = readSync(file, logChunk)) {
+      splitter.push(logChunk.subarray(0, size));
+      yield lines.splice(0);
+    }
+    splitter.end();
+    yield lines;
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** `node:readline` would do, but that it holds a line of any length in memory. */
 class LineSplitter {
-  // The system backs these pages only once they are written to.
-  private readonly line = Buffer.allocUnsafeSlow(MAX_LINE_BYTES);
+  /** The start of a line that goes on in the next chunk. */
+  private held = Buffer.alloc(0);
   private length = 0;
 
-  constructor(private readonly onLine: (line: string) => void) {}
+  constructor(
+    private readonly maxBytes: number,
+    private readonly onLine: (line: string) => void,
+    private readonly onTooLong?: (start: string) => void,
+  ) {}
 
   push(bytes: Buffer): void {
     let start = 0;
     for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-      this.hold(bytes, start, end);
-      this.emit();
+      if (this.length === 0) this.emit(bytes.toString("utf8", start, end));
+      else {
+        this.hold(bytes, start, end);
+        this.end();
+      }
       start = end + 1;
     }
     this.hold(bytes, start, bytes.length);
   }
 
+  /** Ends the line that is held, if any. */
   end(): void {
-    if (this.length > 0) this.emit();
+    const { held, length } = this;
+    this.length = 0;
+    if (length > this.maxBytes) this.onTooLong?.(held.toString("utf8", 0, CHUNK_BYTES));
+    else if (length > 0) this.emit(held.toString("utf8", 0, length));
   }
 
   private hold(bytes: Buffer, start: number, end: number): void {
-    if (this.length + end - start <= MAX_LINE_BYTES) bytes.copy(this.line, this.length, start, end);
+    const { held, length } = this;
     this.length += end - start;
+    if (this.length > this.maxBytes) return;
+    if (this.length > held.length) {
+      // Generously: the system backs these pages only once they are written to.
+      this.held = Buffer.allocUnsafeSlow(Math.min(16 * this.length, this.maxBytes));
+      held.copy(this.held, 0, 0, length);
+    }
+    bytes.copy(this.held, length, start, end);
   }
 
-  private emit(): void {
-    const { length } = this;
-    this.length = 0;
-    if (length > MAX_LINE_BYTES) return;
-    const line = this.line.toString("utf8", 0, length);
+  private emit(line: string): void {
     this.onLine(line.endsWith("\r") ? line.slice(0, -1) : line);
   }
 }

@@ -1,9 +1,9 @@
 import { setImmediate as letSignalsIn } from "node:timers/promises";
+import { lineBatches } from "../system/lines.ts";
 import { parseJson } from "../system/text.ts";
 import type { Format, Reader } from "./events.ts";
 import { asList, type Fields, isFields } from "./fields.ts";
 import { JsonDocument } from "./json-document.ts";
-import { lineBatches } from "./log-lines.ts";
 import { claude } from "./readers/claude.ts";
 import { codex } from "./readers/codex.ts";
 import { gemini } from "./readers/gemini.ts";

@@ -40,7 +40,7 @@ export interface Pattern {
   observations: string[];
 }
 
-export interface Occurrence {
+interface Occurrence {
   session: string;
   at: number;
   /** How often within the session. */

@@ -3,11 +3,11 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { isWithin, listFolder, stateFolder } from "../system/files.ts";
+import { lineBatches } from "../system/lines.ts";
 import { parseJson } from "../system/text.ts";
 import type { Identity } from "./events.ts";
 import { asFields, asText } from "./fields.ts";
 import { sha256 } from "./hash.ts";
-import { lineBatches } from "./log-lines.ts";
 import type { ScanRequest } from "./scan-types.ts";
 
 export type Owner = { kind: "person" } | { kind: "run"; run: string } | { kind: "foreign" };

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 
 /** A conversation, in the same terms for every agent. */
-export type Step =
+type Step =
   | { user: string }
   | { say: string }
   | { run: string; output?: string; exit?: number }
