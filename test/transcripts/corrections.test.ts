@@ -51,6 +51,14 @@ test("the same words are one pattern, and other words another", async () => {
   expect(patterns.map(({ occurrences }) => occurrences.length)).toEqual([2, 1]);
 });
 
+test("the point after a long paste is kept, and no part of a key", async () => {
+  const told = async (user) => (await scanSessions([...WORK, { user }])).patterns[0].occurrences[0].context;
+  const paste = `No, look:\n${"a line of output\n".repeat(200)}`;
+  expect(await told(`${paste}Keep the old name.`)).toMatch(/They said: No, look: .{500,600} … Keep the old name.$/);
+  expect(await told(`${paste}-----BEGIN PRIVATE KEY-----\nMIIE vQ`)).not.toContain("MIIE");
+  expect(await told(`${paste}password:\nhunter2`)).not.toContain("hunter2");
+});
+
 test("an interruption counts though nothing follows it", async () => {
   expect((await scanSessions([...WORK, { interrupt: true }])).titles).toEqual(["The person interrupted the agent"]);
 });

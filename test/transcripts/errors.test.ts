@@ -68,6 +68,52 @@ test.each([
   expect((await scanSessions(steps)).titles).toEqual([title]);
 });
 
+test.each([
+  "src/a.go:3:7: os.Exit must not be called (forbidigo)",
+  "[lint:go] src/a.go:3:7: missing cases in switch (exhaustive)",
+  "src/a.ts(3,7): error TS6133: 'x' is never read",
+  "3:7 error 'x' is never used no-unused-vars",
+  "F401 [*] `os` imported but unused",
+])("a failed lint is told with what it objects to: %s", async (objection) => {
+  const { patterns } = await scanSessions([failure(`[lint] ERROR task failed\n\n  ${objection}\n  ^`, "make lint")]);
+  expect(patterns).toMatchObject([
+    { title: "`make lint` fails", occurrences: [{ context: `Failed: make lint\n${objection}` }] },
+  ]);
+  expect(objection).toContain(patterns[0].occurrences[0].evidence.quote);
+});
+
+const read = (file_path, error?) => ({ tool: "Read", input: { file_path }, error });
+const failed = (run) => failure("fatal: no", run);
+
+test.each([
+  [
+    "another program",
+    [failed("cd a && pnpm i x | tail"), failed("yarn i x"), { run: "npm i x" }],
+    ["succeeded: npm i x"],
+  ],
+  ["another path", [failed("cat a.md"), { run: "ls" }, { run: "cat docs/a.md" }], ["succeeded: cat docs/a.md"]],
+  ["a longer name", [read(".env", "No file"), read("b"), read(".env.local")], ["succeeded: Read .env.local"]],
+  [
+    "a step that was missing",
+    [failed("npm run migrate"), { run: "git status" }, { run: "npm run db" }, { run: "npm run migrate" }],
+    [": npm run db", "succeeded: npm run migrate"],
+  ],
+  [
+    "a file that had to be read",
+    [{ ...EDIT, error: "Not read yet" }, read("b"), read("src/date.js"), EDIT],
+    [": Read src/date.js", "succeeded: Edit src/date.js"],
+  ],
+  ["no other command", [failed("cat -A a.go"), { run: "go build ./..." }], []],
+  ["no other subcommand", [failed("./tool.sh set-up"), { run: "./tool.sh list" }], []],
+  ["no part of the line", [failed("git add a && ./tool.sh"), { run: "git add a" }], []],
+  ["no look at the same file", [failed("node a.js"), { run: "cat a.js" }], []],
+  ["no other file", [read("a.go", "No file"), read("b.json")], []],
+  ["no much later call", [failed("git push"), ...Array(6).fill(EDIT), { run: "git push" }], []],
+])("what worked next has the same aim: %s", async (_name, steps, expected) => {
+  const { context } = (await scanSessions(steps)).patterns[0].occurrences[0];
+  expect(context.split(/\nThen ?/).slice(1)).toEqual(expected);
+});
+
 test("nine retries are one occurrence, and a waste", async () => {
   const { patterns } = await scanSessions(Array(9).fill(failure("fatal: no remote", "git push")));
   expect(patterns).toMatchObject([

@@ -67,7 +67,7 @@ export function digestOf(ledger: Ledger, findings: Findings, { place, projectRoo
   const patternsSection = section(ranked, DIGEST_TOKENS - rules.tokens - endingsSection.tokens, (pattern, detail) => ({
     id: pattern.id,
     kind: pattern.kind,
-    title: quote(pattern.title, pattern.kind === "flag" ? Math.max(detail.length, 200) : detail.length),
+    title: titleOf(pattern, detail, quote),
     sessions: sessions.get(pattern.id),
     ...examplesOf(pattern, detail, quote),
     ...historyOf(ruleFor(ledger, pattern.id), detail, quote),
@@ -83,6 +83,11 @@ export function digestOf(ledger: Ledger, findings: Findings, { place, projectRoo
 
 type Quote = (text: string, length: number) => string;
 
+/** A correction's title would only repeat the start of its example. */
+function titleOf({ kind, title }: Pattern, { length }: Detail, quote: Quote): string | undefined {
+  return kind === "user-correction" ? undefined : quote(title, kind === "flag" ? Math.max(length, 200) : length);
+}
+
 function examplesOf({ kind, observations, occurrences }: Pattern, { length, examples }: Detail, quote: Quote): object {
   if (kind === "flag" || examples === 0) return {};
   const noticed = observations.slice(0, examples).map((observation) => quote(observation, length));
@@ -92,10 +97,17 @@ function examplesOf({ kind, observations, occurrences }: Pattern, { length, exam
       // Line by line, or a long command would push out what worked next. The person's words are all of a correction.
       const lines = context.split("\n").filter(Boolean).slice(0, CONTEXT_LINES);
       const isTold = kind === "user-correction" ? lines.length > 0 : context.includes(evidence.quote);
-      const log = (isTold ? lines : [evidence.quote, ...lines]).map((line) => quote(line, length));
+      const log = (isTold ? lines : [evidence.quote, ...lines]).map((line) =>
+        line.startsWith("They said:") ? bothEnds(quote(line, line.length), 2 * length) : quote(line, length),
+      );
       return { log, times: times > 1 ? times : undefined };
     }),
   };
+}
+
+/** People quote first and come to their point last. */
+function bothEnds(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length / 2)} … ${text.slice(-length / 2)}` : text;
 }
 
 function historyOf(rule: Rule | undefined, { length, examples }: Detail, quote: Quote): object {

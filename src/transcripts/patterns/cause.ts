@@ -4,11 +4,16 @@ import { excerpt } from "../evidence.ts";
 export const SURROUNDINGS =
   /command not found|: not found$|not recognized as|Missing script|Cannot find (?:module|package) ['"][^./]|No module named|\b(?:ECONNREFUSED|EADDRINUSE|EACCES|ENOSPC|ENOTFOUND)\b|[Cc]onnection refused|[Pp]ermission denied|out of memory|\b[A-Z_]{4,}\b (?:is not set|must be set|is required)/m;
 
+/** What a linter or a compiler objects to: `a.go:3:7: …`, `a.ts(3,7): …`, ESLint's `3:7  error  …`, Ruff's `F401 …`. */
+const DIAGNOSTIC =
+  /^\s*(?:\[\S+\] +)?(?:\S+\.\w+(?::\d+:\d+:?|:\d+:|\(\d+,\d+\):) +\S|\d+:\d+ +error +\S|[A-Z]{1,4}\d{3,4} \S)/;
+
 /** From the most telling kind of line to the least. */
 const TELLING = [
   SURROUNDINGS,
   /^\s*(?:E +)?(?:[\w.]*(?:Error|Exception)\b.*: |(?:fatal|error|panic)(?:\[\w+\])?: )|\berror(?: TS\d+)?: /i,
   /\b(?:no such|not found|cannot|can't|could not|unable to|denied|refused|invalid|illegal|unknown|unrecognized|undefined|timed out)\b/i,
+  /^\S+\.\w+:\d+:\d+: (?!warning|note)/,
   /\b(?:error|err|fail(?:ed|ure|s)?|fatal)\b|[✗✖]/i,
 ];
 /** Lines that only frame a message. */
@@ -47,6 +52,10 @@ export function tellingLine(output: string): string {
     if (found) return found.trim();
   }
   return lines[0]?.trim() ?? "";
+}
+
+export function diagnostics(output: string): string[] {
+  return output.split("\n").flatMap((line) => (DIAGNOSTIC.test(line) ? line.trim() : []));
 }
 
 /** A tool's own message comes first, and what follows it is detail. */

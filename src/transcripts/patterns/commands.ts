@@ -6,6 +6,8 @@ export interface Command {
   program: string;
   /** The program with its subcommand or task: `git push`, `npm run lint`. */
   name: string;
+  /** Its arguments, but for options, assignments, redirections and quoted text. */
+  operands: string[];
   check: CheckKind | undefined;
   /** Whether something later decides the line's exit code, as after `|`, `;` or `||`. */
   isMasked: boolean;
@@ -46,22 +48,29 @@ export function commandsOf(line: string): Command[] {
 function identify(command: string): Omit<Command, "isMasked"> {
   const [path = "", ...args] = command.replace(WRAPPER, "").split(/[\s)]+/, 12);
   const program = lastSegment(path);
-  const operands = args.filter((arg, index) => /^[\w./]/.test(arg) && !OPTION_WITH_VALUE.test(args[index - 1] ?? ""));
-  const [first = "", second = ""] = operands.filter((operand) => !/[<>=]/.test(operand));
+  const operands = args.filter(
+    (arg, index) => /^[\w./][^<>=]*$/.test(arg) && !OPTION_WITH_VALUE.test(args[index - 1] ?? ""),
+  );
+  const [first = "", second = ""] = operands;
 
   if (TASK_RUNNER.test(program)) {
     const isIndirect = /^(?:run|run-script|clean)$/.test(first);
     const task = isIndirect ? second : first;
     const check = program === "make" && !first ? "build" : (kindIn(TASKS, task) ?? kindIn(PROGRAMS, task));
-    return { program, name: [program, isIndirect && first, lastSegment(task)].filter(Boolean).join(" "), check };
+    return {
+      program,
+      operands,
+      name: [program, isIndirect && first, lastSegment(task)].filter(Boolean).join(" "),
+      check,
+    };
   }
   if (INTERPRETER.test(program)) {
-    if (args.includes("--test")) return { program, name: `${program} --test`, check: "test" };
-    return { program, name: `${program} ${lastSegment(first)}`.trim(), check: scriptKind(first) };
+    if (args.includes("--test")) return { program, operands, name: `${program} --test`, check: "test" };
+    return { program, operands, name: `${program} ${lastSegment(first)}`.trim(), check: scriptKind(first) };
   }
-  if (HAS_SUBCOMMANDS.test(program)) return { program, name: `${program} ${first}`.trim(), check: undefined };
+  if (HAS_SUBCOMMANDS.test(program)) return { program, operands, name: `${program} ${first}`.trim(), check: undefined };
   const check = kindIn(PROGRAMS, program) ?? (path.includes("/") ? scriptKind(path) : undefined);
-  return { program, name: program, check: args.includes("--version") ? undefined : check };
+  return { program, operands, name: program, check: args.includes("--version") ? undefined : check };
 }
 
 /** By its name: `scripts/lint.sh`, `run_tests.py`, `date.test.mjs`. */

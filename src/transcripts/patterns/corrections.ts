@@ -14,6 +14,7 @@ const OBJECTION =
   /^(?:no )?(?:stop|wrong|don't|do not|never(?! mind)|undo|revert that|arrête|n'utilise|ne \p{L}+ (?:pas|jamais)|falsch)(?!\p{L})|^(?:不对|不要|違う)|\b(?:(?:that|this|it)(?:'s| is) (?:wrong|incorrect|not (?:correct|right|what))|not what I|I (?:already )?(?:told you|said|didn't ask|never asked)|why did you|you (?:forgot|broke|ignored|should(?:n't| not) have)|je t'ai (?:déjà )?dit|pas ce que j|c'est faux|te dije)/iu;
 /** An agent that finishes more calls than this after a stop has worked on, and what is said next is about that. */
 const CALLS_UNDER_WAY = 3;
+const MAX_SAID_LENGTH = 1200;
 
 interface Stop {
   source: Source;
@@ -73,20 +74,30 @@ export class CorrectionFinder {
     const title = `The person ${what}${said && `: ${excerpt(said, 100)}`}`;
     const cause = said && !rejected?.call.command ? gist(said) : what;
     const deed = rejected ? `Rejected: ${excerpt(describeCall(rejected), 200)}` : `Interrupted${this.lastDeed()}`;
-    const context = said ? `${deed}\nThey said: ${excerpt(said, 400)}` : deed;
+    const context = said ? `${deed}\nThey said: ${wordsOf(said)}` : deed;
     this.tally.note({ kind: "user-correction", cause, title, passage: rejected?.reason ?? text, context }, source);
   }
 
   private noteWords(said: string, source: Source, occasion: string): void {
     const title = `The person said: ${excerpt(said, 100)}`;
-    const context = `${occasion}\nThey said: ${excerpt(said, 400)}`;
+    const context = `${occasion}\nThey said: ${wordsOf(said)}`;
     this.tally.note({ kind: "user-correction", cause: gist(said), title, passage: said, context }, source);
   }
 
   private lastDeed(): string {
     const { last } = this;
-    return last ? ` after: ${excerpt(last.type === "result" ? describeCall(last) : last.text, 200)}` : "";
+    const deed = last && excerpt(last.type === "result" ? describeCall(last) : last.text, 200);
+    return deed ? ` after: ${deed}` : "";
   }
+}
+
+/** After a long paste, the point is in the last line. It is taken from its start, or a secret could lose its name. */
+function wordsOf(said: string): string {
+  const text = said.trim();
+  const lastLine = text.slice(text.lastIndexOf("\n") + 1);
+  const isBeyond = text.length > MAX_SAID_LENGTH && lastLine !== text && /\S \S/.test(lastLine);
+  if (!isBeyond || text.includes("-----BEGIN")) return excerpt(text, MAX_SAID_LENGTH);
+  return `${excerpt(text.slice(0, -lastLine.length), MAX_SAID_LENGTH / 2)} ${excerpt(lastLine, MAX_SAID_LENGTH / 2)}`;
 }
 
 function isQuestion(event: Seen): boolean {

@@ -1,14 +1,14 @@
 import { isAbsolute, normalize, relative } from "node:path";
 import type { Result, Source } from "../events.ts";
 import { excerpt } from "../evidence.ts";
-import { firstLine, generalise, SURROUNDINGS, tellingLine } from "./cause.ts";
+import { diagnostics, firstLine, generalise, SURROUNDINGS, tellingLine } from "./cause.ts";
 import { describeCall, FAILED_TESTS, type Judged, pathIn, type Seen } from "./outcome.ts";
-import { type Note, type Sighting, Tally } from "./tally.ts";
+import { Recoveries } from "./recovery.ts";
+import { type Note, Tally } from "./tally.ts";
 
 const TIMED_OUT = /\btimed out\b|\bETIMEDOUT\b|\btimeout (?:of .+ )?exceeded|deadline exceeded/i;
 const MISSING = /does not exist|no such file|(?:file|path|directory) not found/i;
-/** A success later than this many calls after a failure is other work. */
-const RECOVERY_CALLS = 3;
+const DIAGNOSTICS_KEPT = 2;
 
 /** Failed calls and timeouts, by cause. */
 export class ErrorFinder {
@@ -16,7 +16,7 @@ export class ErrorFinder {
   readonly redTests: Tally;
   testsPassedAt = 0;
   private lastCommand: string | undefined;
-  private unresolved: { sighting: Sighting; tool: string; callsLeft: number } | undefined;
+  private readonly recoveries = new Recoveries();
 
   constructor(
     private readonly tally: Tally,
@@ -32,6 +32,7 @@ export class ErrorFinder {
       const context = excerpt(event.text, 300);
       this.tally.note({ kind, cause: title.toLowerCase(), title, passage: event.text, context }, source);
     } else if (event.type === "result") {
+      this.recoveries.see(event);
       if (event.status === "passed") this.passed(event, source.at);
       else if (event.status !== "rejected") this.failed(event, source);
     }
@@ -43,11 +44,6 @@ export class ErrorFinder {
       this.testsPassedAt = at;
     }
     if (result.call.command) this.lastCommand = result.step;
-    if (!this.unresolved) return;
-    const { sighting, tool } = this.unresolved;
-    const isRecovery = tool === result.call.tool;
-    if (isRecovery) sighting.context += structuredClone(`\nThen succeeded: ${excerpt(describeCall(result), 160)}`);
-    if (isRecovery || --this.unresolved.callsLeft === 0) this.unresolved = undefined;
   }
 
   private failed(result: Judged, source: Source): void {
@@ -57,16 +53,19 @@ export class ErrorFinder {
     const isRedTest = isAboutCode && checks[0] !== "lint" && checks[0] !== "build" && FAILED_TESTS.test(output);
     // What a test or a linter objects to differs each time. What recurs is that it fails.
     const isCheckItself = isRedTest || (isAboutCode && checks[0] === "lint");
+    // A linter's last word is only that it failed.
+    const objections = isCheckItself && !isRedTest ? diagnostics(output).slice(0, DIAGNOSTICS_KEPT) : [];
+    const told = (objections.length > 0 ? objections : [passage]).map((line) => excerpt(line, 240));
     const note: Note = {
       ...(isCheckItself ? named("error", `\`${result.step}\` fails`) : byMessage(result, passage)),
-      passage,
+      passage: objections[0] ?? passage,
       whole: result.text,
-      context: `Failed: ${excerpt(describeCall(result), 200)}\n${excerpt(passage, 240)}`,
+      context: `Failed: ${excerpt(describeCall(result), 200)}\n${told.join("\n")}`,
       after: this.lastCommand === result.step ? undefined : this.lastCommand,
       missing: MISSING.test(passage) ? this.missingPath(result, passage) : undefined,
     };
     const sighting = (isRedTest ? this.redTests : this.tally).note(note, source);
-    if (sighting) this.unresolved = { sighting, tool: call.tool, callsLeft: RECOVERY_CALLS };
+    if (sighting) this.recoveries.watch(result, sighting);
   }
 
   private missingPath({ call }: Result, message: string): string | undefined {

@@ -22,7 +22,7 @@ export type Seen = Exclude<Happening, Result> | Judged;
 
 const END_LENGTH = 6000;
 const EDIT_TOOL = /^(?:(?:multi|notebook)?edit|write|write_file|replace|(?:apply_)?patch)$/i;
-const PREAMBLE = /^(?:cd|pushd|export|set|source|\.|echo|sleep|mkdir|for|if|\w+=.*)$/;
+export const PREAMBLE = /^(?:cd|pushd|export|set|source|\.|echo|sleep|mkdir|for|if|\w+=.*)$/;
 /** These answer "no" with exit code 1. */
 const QUESTION =
   /^(?:[ef]?grep|rg|ag|diff|cmp|test|\[\[?|which|type|command|pgrep|lsof|git (?:grep|diff|check-ignore))$/;
