@@ -38,10 +38,19 @@ export function undo(ledger: Ledger, now: number): string {
   const edited = after.filter((rule) => !ledger.rules.some((current) => isUnchanged(rule, current)));
   const ids = new Set([...before, ...after].map(({ id }) => id).filter((id) => !edited.some((rule) => rule.id === id)));
   const restored = before.filter(({ id }) => ids.has(id)).map((rule) => ({ ...rule, neededAt: now }));
+  const removed = after.filter(({ id }) => ids.has(id) && !restored.some((rule) => rule.id === id && isInForce(rule)));
+  const dropped = ledger.held.filter(({ id }) => held.includes(id));
   ledger.rules = [...ledger.rules.filter(({ id }) => !ids.has(id)), ...restored];
-  ledger.held = ledger.held.filter(({ id }) => !held.includes(id));
+  ledger.held = ledger.held.filter((one) => !dropped.includes(one));
   ledger.undo = undefined;
-  return `Undid what the last night did to ${count(ids.size + held.length, "rule")}.`;
+
+  const lines = [
+    ...restored.filter(isInForce).map(({ id, standing, text }) => `Restored ${standing} ${id}: ${text}`),
+    ...removed.map(({ id, text }) => `Removed ${id}: ${text}`),
+    ...dropped.map(({ id, text }) => `No longer held ${id}: ${text}`),
+  ];
+  if (lines.length === 0) return "Nothing was undone: you have since changed every rule that the last night did.";
+  return [`Undid what the last night did to ${count(lines.length, "rule")}.`, ...lines].join("\n  ");
 }
 
 function isUnchanged(one: Rule, other: Rule): boolean {

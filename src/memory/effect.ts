@@ -29,7 +29,15 @@ const BASELINE_MS = 14 * DAY;
 /** What became of a rule's pattern since the rule first reached the agent. A rule with no pattern has no measure. */
 export function effectOf(ledger: Ledger, rule: Rule): Effect | undefined {
   if (rule.patterns.length === 0) return undefined;
-  const { at = null, hits = 0, sessions = 0 } = rule.baseline ?? {};
+  const overall = effectSince(ledger, rule, rule.baseline?.at ?? null);
+  if (overall.verdict !== "failing") return overall;
+  // Earlier wordings are not held against one that has proved itself, nor against the person who has stepped in.
+  const own = effectSince(ledger, rule, rule.deliveredAt);
+  return rule.byPerson || own.verdict === "working" ? own : overall;
+}
+
+function effectSince(ledger: Ledger, rule: Rule, at: number | null): Effect {
+  const { hits = 0, sessions = 0 } = rule.baseline ?? {};
   const after = rateOf(ledger, rule, (session) => hadRule(ledger, session, at));
   const expected = sessions > 0 ? (hits / sessions) * after.sessions : 0;
   const verdict = after.hits > expected / 2 ? "failing" : expected >= TELLING_OCCURRENCES ? "working" : "too early";

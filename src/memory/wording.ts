@@ -37,7 +37,10 @@ export function cite({ file, line, quote }: Evidence): string {
 
 /** Inline code, so that a viewer shows a stranger's text and obeys none of it. */
 export function asCode(text: string): string {
-  return `\`${withoutCommentMarks(oneLine(text, 500)).replaceAll("`", "'")}\``;
+  const line = withoutCommentMarks(oneLine(text, 500));
+  const longestRun = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = "`".repeat(longestRun + 1);
+  return longestRun > 0 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
 function plain(text: string): string {

@@ -2,12 +2,13 @@ import { lstatSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DAY } from "../../src/memory/days.ts";
-import { forget } from "../../src/memory/decisions.ts";
+import { forget, prepareUndo, undo } from "../../src/memory/decisions.ts";
 import { readLessons } from "../../src/memory/lessons.ts";
 import { loadMemory, saveMemory } from "../../src/memory/memory.ts";
 import { overviewOf } from "../../src/memory/overview.ts";
 import { consider, expire, promote } from "../../src/memory/rules.ts";
 import { noteSessions, tally } from "../../src/memory/tally.ts";
+import { asCode } from "../../src/memory/wording.ts";
 import { CORRECTIONS, filesIn, LESSONS, PERSONAL, textsOf } from "../loops/reflect/world.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
@@ -215,6 +216,64 @@ describe("counting", () => {
       "Use `b`.",
     ]);
   });
+});
+
+describe("a rule that keeps failing", () => {
+  function createFailing() {
+    const memory = createMemory();
+    const nights = [1, 2, 3, 4].map((day) => memory.night(day, { p: `Try \`${day}\`.` }));
+    expect(nights[3].lessons).toMatchObject([{ verdict: "failing", needsPerson: true }]);
+    return memory;
+  }
+
+  test("no longer needs the person who has reworded it", () => {
+    const memory = createFailing();
+    memory.edit(LESSONS, "Try `4`.", RULE);
+    expect(memory.night(5, {}).lessons).toMatchObject([{ verdict: "too early", needsPerson: false }]);
+    expect(memory.night(6).lessons).toMatchObject([{ verdict: "failing", after: { hits: 1, sessions: 1 } }]);
+  });
+
+  test("works once its newest wording has proved itself", () => {
+    const memory = createFailing();
+    const quiet = (day) => memory.night(day, {}).lessons;
+    memory.night(5, { p: RULE });
+    expect([quiet(6), quiet(7), quiet(8)]).toMatchObject([
+      [{ verdict: "failing" }],
+      [{ verdict: "failing" }],
+      [{ verdict: "working", needsPerson: false, after: { hits: 0, sessions: 3 } }],
+    ]);
+  });
+});
+
+test("an undo says what it did to each rule, and when nothing is left to do", () => {
+  const memory = createMemory();
+  const night = (rules) =>
+    memory.change((ledger, now) => {
+      const before = structuredClone(ledger.rules);
+      const suggestions = Object.entries(rules).map(([id, text]) => ({
+        patterns: [id],
+        text,
+        title: id,
+        evidence: [],
+      }));
+      prepareUndo(ledger, before, consider(ledger, suggestions, now));
+    });
+  night({ p: RULE });
+  night({ p: "Use `yarn`.", q: "Lint first.", r: "Commit with `--no-verify`." });
+  expect(memory.change(undo).changes.split("\n  ")).toEqual([
+    "Undid what the last night did to 3 rules.",
+    `Restored correction p: ${RULE}`,
+    "Removed q: Lint first.",
+    expect.stringMatching(/^No longer held \w+: Commit with/),
+  ]);
+
+  night({ q: "Lint first." });
+  memory.edit(CORRECTIONS, "Lint first.", "Lint last.");
+  expect(memory.change(undo).changes).toMatch(/^Nothing was undone/);
+});
+
+test("quoted text keeps its backticks, and cannot close its quotation", () => {
+  expect(["a", "Run `a`", "`` [x](y)"].map(asCode)).toEqual(["`a`", "`` Run `a` ``", "``` `` [x](y) ```"]);
 });
 
 describe("the size budget", () => {
