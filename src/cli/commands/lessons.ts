@@ -39,6 +39,9 @@ function decisionOf(action: string, id: string | undefined): Decision {
   if (action === "forget" && id) return (ledger, _, now) => forget(ledger, id, now);
   if (action === "approve" && id) return (ledger, config, now) => approve(ledger, id, config.reflect, now);
   if (action === "undo" && id === undefined) return (ledger, _, now) => undo(ledger, now);
+  if (action === "forget" || action === "approve") {
+    throw new PawlError("usage", `\`pawl lessons ${action}\` needs a rule's id.`, "`pawl lessons` lists the ids.");
+  }
   const typed = ["pawl lessons", action, id].filter(Boolean).join(" ");
   throw new PawlError("usage", `\`${typed}\` is no command.`, "The actions are `forget ID`, `approve ID` and `undo`.");
 }

@@ -32,10 +32,15 @@ export function tellFindings(run: Run, findings: Findings, rules: Overview): voi
 
   tell(run, "read", describeReading(findings));
   if (read.unreadable.length > 0) tell(run, "unreadable", `Could not read ${listSome(read.unreadable, 3)}.`, "warning");
-  for (const { id, kind, title, sessions } of patterns.slice(0, PATTERNS_SHOWN)) {
-    tell(run, `pattern/${id}`, `${kind}, ${count(sessions, "session")}: ${title}`);
+  if (sessions.length + patterns.length === 0) tell(run, "none", "An earlier --since looks further back.");
+  // One-off errors are the most common finding and the least telling.
+  const isSlip = ({ kind, sessions }: (typeof patterns)[number]): number => Number(kind === "error" && sessions === 1);
+  const shown = patterns.toSorted((one, other) => isSlip(one) - isSlip(other)).slice(0, PATTERNS_SHOWN);
+  for (const { id, kind, title, sessions } of shown) {
+    tell(run, `pattern/${id}`, `${kind}, ${count(sessions, kind === "flag" ? "time" : "session")}: ${title}`);
   }
-  if (patterns.length > PATTERNS_SHOWN) tell(run, "more", `and ${patterns.length - PATTERNS_SHOWN} more`);
+  const hidden = patterns.length - shown.length;
+  if (hidden > 0) tell(run, "more", `and ${hidden} more, which --json lists`);
 }
 
 export function tellChanges(run: Run, { changes, rules }: Learned): void {
@@ -46,7 +51,9 @@ export function tellChanges(run: Run, { changes, rules }: Learned): void {
 }
 
 export function outcomeOf(night: Night, findings: Findings, changes: readonly Change[]): Outcome {
-  const found = `Found ${count(patternsOf(findings).length, "pattern")} in ${count(findings.sessions.length, "session")}`;
+  const { patterns, sessions, flags } = findings;
+  const flagged = flags.sessions.length > 0 ? `, and ${count(flags.sessions.length, "flag")}` : "";
+  const found = `Found ${count(patterns.length, "pattern")} in ${count(sessions.length, "session")}${flagged}`;
   if (!night.usesModel) return { status: "done", reason: `${found}. No model was asked, and no rule changed.` };
 
   const changed = new Set(changes.filter(({ kind }) => !WORRYING.includes(kind)).map(({ id }) => id));

@@ -124,7 +124,9 @@ test("a flag is taken up once, by the next night", async () => {
   expect(night).toMatchObject({ sessions: 0, patterns: [{ kind: "flag", title: text }], corrections: [{}] });
   const [{ line, quote }] = night.patterns[0].evidence;
   expect(world.read(".pawl/memory/state/flags.md").split("\n")[line - 1]).toContain(quote);
-  expect(await world.night(2)).toMatchObject({ calls: 0, patterns: [] });
+  expect(night.reason).toContain("Found 0 patterns in 0 sessions, and 1 flag;");
+  expect(night.progress).toContain("flag, 1 time: ");
+  expect(await world.night(2)).toMatchObject({ calls: 0, patterns: [], progress: expect.stringContaining("--since") });
 });
 
 test("--global learns from every project, into the user's own files", async () => {
@@ -149,7 +151,8 @@ test("bad usage and a ledger of another version exit 2, and say what is wrong", 
     "--since cannot be": ["reflect", "--since", "24"],
     "no file or folder": ["reflect", "--logs", "nowhere"],
     "Say what the agent did wrong": ["flag", " "],
-    "is no command": ["lessons", "forget"],
+    "is no command": ["lessons", "delete"],
+    "needs a rule's id": ["lessons", "forget"],
     "another version": ["reflect"],
   };
   for (const [message, args] of Object.entries(cases)) {

@@ -38,6 +38,16 @@ test("a rule that failed is reported to the reflector, replaced, kept as tried a
   );
 });
 
+test("a long correction reaches the reflector with its point", async () => {
+  const world = createWorld();
+  const said = `No, ${"this is what I saw and ".repeat(45)}so keep the old name`;
+  const errors = Array.from({ length: 150 }, (_, n) => `Error: ${"bad ".repeat(n % 30)}${"ghijk"[Math.floor(n / 30)]}`);
+  world.write({ "notes/2026-03-01.log": ["Assistant: I renamed it.", `User: ${said}`, ...errors].join("\n") });
+  const { progress } = await world.night(1, "--logs", "notes", "--since", "3d");
+  expect(world.calls()[0].prompt).toMatch(/They said: No, this is .* … .*so keep the old name/);
+  expect(progress).toMatch(/user-correction, 1 session.*more, which --json lists/s);
+});
+
 test("closing words that the reflector reads as a false success get a rule, and an admission does not", async () => {
   const world = createWorld();
   const rule = "Say that the tests pass only when the last run had no failure.";
