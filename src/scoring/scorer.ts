@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Role } from "../engine/calls/role.ts";
 import type { Run } from "../engine/run.ts";
 import type { AnyTask } from "../engine/task.ts";
-import { claimSchema, type Finding } from "../evidence/finding.ts";
+import { claimSchema, type Finding, headingOf } from "../evidence/finding.ts";
 import type { Criterion } from "../evidence/rubric.ts";
 import { type Answer, scoreOf, VERDICTS, worstAnswers } from "../evidence/score.ts";
 import { oneLine } from "../system/text.ts";
@@ -20,6 +20,8 @@ export interface Brief {
   observed: string[];
   /** A Markdown section that says what to score, such as a diff. The loop bounds it, and fences what others wrote. */
   subject: string;
+  /** Earlier findings that the scorer is asked about, since its silence alone would not show them fixed. */
+  rechecks?: Finding[];
 }
 
 export interface Scoring {
@@ -30,7 +32,11 @@ export interface Scoring {
   findings: Finding[];
 }
 
-export const scorerRole: Role<Brief> = { name: "scorer", access: "read", prompt };
+export const scorerRole: Role<Omit<Brief, "rechecks"> & { rechecks: { heading: string; quote: string }[] }> = {
+  name: "scorer",
+  access: "read",
+  prompt,
+};
 
 export const SCORING_TASKS: AnyTask[] = [quotesTask, materialTask];
 
@@ -43,7 +49,8 @@ export async function score(run: Run, key: string, at: Snapshot, brief: Brief): 
     evidence: z.string().default(""),
   });
   const schema = z.object({ criteria: z.array(answer), findings: z.array(claimSchema).default([]) });
-  const reply = await run.ask(key, scorerRole, brief, at, schema);
+  const rechecks = (brief.rechecks ?? []).map((finding) => ({ heading: headingOf(finding), quote: finding.quote }));
+  const reply = await run.ask(key, scorerRole, { ...brief, rechecks }, at, schema);
   const answers = reply.criteria.map((given) => ({ ...given, evidence: oneLine(given.evidence, 500) }));
   return scoringOf(rubric, answers, await verifyClaims(run, `${key}/quotes`, at.commit, reply.findings));
 }

@@ -5,6 +5,7 @@ import { afterRound, type Case, openCases } from "../../evidence/ledger.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
 import type { Ratchet } from "../../ratchet/ratchet.ts";
 import { merged, type Scoring, score, vetoesOf } from "../../scoring/scorer.ts";
+import { verifyClaims } from "../../scoring/verification.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import type { Skipped } from "../../workspace/material.ts";
 import { Audit } from "./audit.ts";
@@ -35,6 +36,8 @@ export interface Version {
   skipped: Skipped[];
   isDone: boolean;
 }
+
+const MAX_RECHECKS = 10;
 
 /** Starts and scores the checkpoints of a run. */
 export class Assessor {
@@ -68,7 +71,9 @@ export class Assessor {
         `${listSome(ratchet.rules.checks.map(({ command }) => command))}: ${describeStanding(standing)}.${failing}`,
       startup && `${startup.command}: ${fault?.title ?? "the app starts"}.`,
     ].flatMap((fact) => (fact ? oneLine(fact, 1000) : []));
-    const brief = { description, rubric, observed, subject: "" };
+    const critical = openCases(earlier).filter(({ severity, quote }) => severity === "critical" && quote !== "");
+    const now = await verifyClaims(run, `${key}/standing`, checkpoint.commit, critical.slice(0, MAX_RECHECKS));
+    const brief = { description, rubric, observed, subject: "", rechecks: now.filter(({ isVerified }) => isVerified) };
 
     const versionOf = (scorings: Scoring[]): Version => {
       const scoring = merged(rubric, scorings);

@@ -39,7 +39,7 @@ export class Scoreboard {
 
   placingOf(version: Version): Placing {
     if (!this.best || compare(version, this.best) >= 0) return "best";
-    return compare({ ...version, score: version.score + NOISE_POINTS }, this.best) > 0 ? "close" : "worse";
+    return compare({ ...version, score: version.score + NOISE_POINTS }, this.best) >= 0 ? "close" : "worse";
   }
 
   /** Tells the views of a round's version. `from` is the one that it was built from. */

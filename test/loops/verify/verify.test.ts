@@ -1,0 +1,149 @@
+import { describe, expect, test } from "vitest";
+import { realAgent } from "../../agents/real-agents.ts";
+import { createSandbox, isRunning } from "../../support/sandbox.ts";
+import { app, finding, README, RUBRIC, scores } from "./app.ts";
+
+test("it scores first, computes the score itself, guards PRD and rubric, and confirms the target", async () => {
+  const first = scores(
+    "pp-",
+    finding("Untidy", "minor"),
+    finding("Rude", "major", "// hello"),
+    finding("Unreal", "critical", "bye"),
+  );
+  const project = app(
+    {
+      scorer: [{ reply: { ...first.reply, score: 100 } }, scores("yyy"), scores("yyp")],
+      builder: { write: { "app.js": "// good day\n", "PRD.md": "Nothing.", "rubric.md": "- Exists" } },
+    },
+    { "PRD.md": "\uFEFFIt bows.\r\n" },
+  );
+  const result = await project.verify("--prd", "PRD.md");
+
+  expect(result).toMatchObject({ exitCode: 0, status: "done", rounds: 2, score: 95, scores: [45, 95] });
+  expect(project.agent.roles()).toEqual(["scorer", "builder", "scorer", "scorer"]);
+  expect(project.changedIn(result)).toEqual(["app.js"]);
+  expect(result.findings.map(({ title, state }) => `${title} ${state}`)).toEqual([
+    "Unreal unverified",
+    "Rude fixed",
+    "Untidy fixed",
+  ]);
+  expect(project.agent.prompts()[0]).toMatch(/It bows\..*Rude.*Untidy.*Partly met: Greets.*Not met: Is tidy/s);
+  expect(project.agent.prompts()[0]).not.toMatch(/Unreal|\b45\b/);
+  // Every scorer is told the same: nothing of earlier scores.
+  expect(new Set(project.agent.prompts("scorer")).size).toBe(1);
+  expect(project.agent.prompts("scorer")[0]).toContain("It bows.");
+  expect(project.record(result, "scores.json").rounds).toMatchObject([
+    { round: 1, score: 45 },
+    { round: 2, score: 95, scorings: [100, 95], commit: result.commit },
+  ]);
+  expect(project.record(result, "findings.json").findings).toEqual(result.findings);
+});
+
+test("one lucky scoring is not done, and the same files get no third chance", async () => {
+  const project = app({ scorer: [scores("yyy"), scores("ynn"), scores("yyy")], builder: {} });
+  const result = await project.verify();
+
+  expect(result).toMatchObject({ exitCode: 1, status: "stalled", score: 60, scores: [60] });
+  expect(project.agent.prompts("scorer")).toEqual([expect.stringContaining("greets people"), expect.anything()]);
+});
+
+test("the best version is the result, a worse one is rolled back, and a plateau stalls", async () => {
+  const project = app({ scorer: ["nnn", "ypy", "ynn", "ypp", "ynn"].map((answers) => scores(answers)) });
+  const result = await project.verify("--target", "99");
+  const { rounds } = project.record(result, "scores.json");
+
+  expect(result).toMatchObject({ status: "stalled", score: 85, scores: [0, 85, 60, 80, 60], commit: rounds[1].commit });
+  expect(project.git("rev-parse", result.branch)).toBe(result.commit);
+  // Round 4 went on from the best; round 5 from round 4, which was within a scorer's noise of it.
+  const parentOf = (round) => project.git("rev-parse", `${rounds[round - 1].commit}^`);
+  expect([parentOf(4), parentOf(5)]).toEqual([rounds[1].commit, rounds[3].commit]);
+  expect(project.git("rev-parse", `refs/pawl/${result.run}/round-3`)).toBe(rounds[2].commit);
+  expect(project.agent.prompts()[2]).toContain("found worse and rolled back");
+});
+
+describe("whatever the score, done is ruled out by", () => {
+  test("a red check, and mending it is better even at a lower score", async () => {
+    const project = app({ scorer: [scores("yyy"), scores("ynn")] });
+    const first = await project.verify("--check", "test -f versions.txt", "--max-rounds", "1");
+    expect(first).toMatchObject({
+      status: "exhausted",
+      score: 100,
+      calls: 1,
+      vetoes: [expect.stringContaining("checks")],
+    });
+    expect(await project.pawlJson(["resume", "--max-rounds", "2"])).toMatchObject({ score: 60, vetoes: [] });
+  });
+
+  test("a required criterion that is only partly met", async () => {
+    const project = app({ scorer: scores("yyp") }, { "rubric.md": RUBRIC.replace("10", "10, required") });
+    expect(await project.verify("--max-rounds", "1")).toMatchObject({ exitCode: 1, score: 95, calls: 1 });
+  });
+
+  test("a critical finding, even from the second scoring, about which the next scorer is asked", async () => {
+    const project = app({ scorer: [scores("yyy"), scores("yyy", finding("Leaks", "critical"))] });
+    const result = await project.verify("--max-rounds", "2");
+    expect(result).toMatchObject({ exitCode: 1, score: 100, findings: [{ id: "F1", state: "open" }] });
+    expect(project.agent.prompts("scorer")[2]).toMatch(/To look at again.*Leaks/s);
+  });
+});
+
+describe("--start", () => {
+  const SERVER =
+    'require("http").createServer().listen(process.env.PORT); require("fs").writeFileSync(process.env.HOME + "/pid", "" + process.pid)';
+
+  test("an app that does not start is a critical finding, until it does", async () => {
+    const project = app(
+      { scorer: scores("yyy"), builder: { write: { "app.js": SERVER } } },
+      { "app.js": 'console.log("ready"); throw new Error("no database")' },
+    );
+    const result = await project.verify("--start", "node app.js");
+
+    expect(result).toMatchObject({ status: "done", rounds: 2, findings: [{ severity: "critical", state: "fixed" }] });
+    expect(project.agent.prompts()[0]).toMatch(/does not start: it ended \(exit code 1\).*no database/s);
+    expect(isRunning(Number(project.read("../home/pid")))).toBe(false);
+  });
+
+  test.each([
+    ["echo Listening; sleep 60", [], "done"],
+    ["echo All set; sleep 60", ["--ready", "All set"], "done"],
+    ["echo Usage: greet NAME", [], "done"],
+    ["echo not ready; sleep 60", ["--start-timeout", "1s"], "exhausted"],
+    ["echo Listening; sleep 60", ["--ready", "All set", "--start-timeout", "1s"], "exhausted"],
+    ["true", [], "exhausted"],
+  ])("`%s` with %j ends %s", async (command, flags, status) => {
+    const project = app({ scorer: scores("yyy") });
+    expect(await project.verify("--start", command, ...flags, "--max-rounds", "1")).toMatchObject({ status });
+  });
+});
+
+test.each([
+  [["--target", "101"], "0 to 100"],
+  [["--ready", "3000"], "--start needs a command"],
+  [["--prd", "none.md"], "no file none.md"],
+  [["--rubric", "README.md"], "README.md, line 1: the rubric is empty"],
+])("verify %j is refused before any call", async (flags, cause) => {
+  const project = app({});
+  expect(await project.verify(...flags)).toMatchObject({ exitCode: 2, reason: expect.stringContaining(cause) });
+  expect(project.agent.calls()).toEqual([]);
+});
+
+test("it runs through the real Claude Code, with a scorer that has no tool to edit", async () => {
+  let isBuilt = false;
+  const { sandbox, model } = await realAgent("claude", ({ prompt }) => {
+    isBuilt ||= prompt.includes("You are the builder");
+    if (prompt.includes("You are the builder")) return [{ write: "app.js", content: "// hello\n" }, { say: "Done." }];
+    return [scores(isBuilt ? "yyy" : "nnn")];
+  });
+  sandbox.write({ "README.md": README, "rubric.md": RUBRIC });
+
+  expect(await sandbox.pawlJson(["verify", "--rubric", "rubric.md"])).toMatchObject({ exitCode: 0, scores: [0, 100] });
+  const tools = model.requests
+    .filter(({ prompt }) => prompt.includes("You are the scorer"))
+    .flatMap(({ tools }) => tools);
+  expect(tools).toContain("Read");
+  expect(tools.filter((tool) => /Bash|Edit|Write/.test(tool))).toEqual([]);
+});
+
+test("the demo uses the default rubric, and rolls back what only the scorer can see", async () => {
+  expect(await createSandbox().pawlJson(["demo", "verify"])).toMatchObject({ exitCode: 0, scores: [57, 65, 53, 100] });
+});
