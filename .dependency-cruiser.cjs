@@ -21,7 +21,13 @@ const layers = [
 
 module.exports = {
   forbidden: [
-    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    {
+      name: "no-cycles",
+      severity: "error",
+      from: {},
+      // The table of commands loads each lazily, long after it has been evaluated itself.
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["dynamic-import"] } },
+    },
     ...layers.slice(1).map((layer, index) => ({
       name: `${layer}-imports-downwards`,
       severity: "error",

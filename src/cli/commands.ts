@@ -2,10 +2,12 @@ import { flag, JSON_FLAG, LIMIT_FLAGS, RESULT_AS_JSON, repeatable } from "./flag
 import { LOOPS } from "./loops.ts";
 import { MEMORY_COMMANDS } from "./specs/reflect.ts";
 import type { CommandSpec } from "./specs/spec.ts";
+import { ui } from "./specs/ui.ts";
 
 export const COMMANDS: CommandSpec[] = [
   ...LOOPS.values(),
   ...MEMORY_COMMANDS,
+  ...ui,
   {
     usage: "runs",
     summary: "list this project's runs",
@@ -17,7 +19,7 @@ export const COMMANDS: CommandSpec[] = [
     usage: "show [run]",
     summary: "tell what happened in a run",
     example: "pawl show",
-    flags: [JSON_FLAG],
+    flags: [flag("--html [file]", "write one page to share, with secrets redacted"), JSON_FLAG],
     load: () => import("./commands/show.ts"),
   },
   {

@@ -40,10 +40,10 @@ function createProgram(version: string): Command {
   return program;
 }
 
-function usageError({ message }: CommanderError): PawlError {
-  return new PawlError(
-    "usage",
-    message.replace(/^error: /, ""),
-    "`pawl --help` lists the commands, `pawl COMMAND --help` their flags.",
-  );
+function usageError({ code, message }: CommanderError): PawlError {
+  const hint =
+    code === "commander.excessArguments"
+      ? "Put text of several words in quotes."
+      : "`pawl --help` lists the commands, `pawl COMMAND --help` their flags.";
+  return new PawlError("usage", message.replace(/^error: /, ""), hint);
 }

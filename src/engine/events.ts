@@ -101,7 +101,7 @@ export interface CallFailure {
 
 export type RunEvent =
   | ({ type: "run-started"; version: number } & Charter)
-  | { type: "run-resumed"; limits: Limits }
+  | { type: "run-resumed"; limits: Limits; unpriced: string[] }
   | { type: "step-finished"; key: string; task: string; inputHash: string; output: unknown }
   | { type: "call-started"; key: string; role: string; agent: string; model?: string }
   | {

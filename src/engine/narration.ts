@@ -16,7 +16,7 @@ const MAX_LINES = 10;
 
 /** What an entry tells a person; most tell nothing. The terminal, `pawl show` and the report all read from this. */
 export function narrate(entry: Entry): Line[] {
-  return sentences(entry).map(([tone, text]) => ({ tone, text: oneLine(text, 600) }));
+  return sentences(entry).flatMap(([tone, text]) => (text ? { tone, text: oneLine(text, 600) } : []));
 }
 
 function sentences(entry: Entry): Sentence[] {
@@ -25,12 +25,12 @@ function sentences(entry: Entry): Sentence[] {
       return [
         ["heading", `pawl ${entry.loop}: ${oneLine(entry.objective, 100)}`],
         ["plain", `Run ${entry.run}, with ${entry.config.agent ? `agent ${entry.config.agent}` : "no agent"}`],
-        ["plain", describeLimits(entry.limits, entry.unpriced)],
+        ["plain", entry.config.agent ? describeLimits(entry.limits, entry.unpriced) : ""],
       ];
     case "run-resumed":
       return [
         ["heading", "Resumed"],
-        ["plain", describeLimits(entry.limits, [])],
+        ["plain", describeLimits(entry.limits, entry.unpriced)],
       ];
     case "baseline":
       if (entry.standing.checks.total === 0) return [["warning", "There are no checks, so nothing will be tested."]];
@@ -126,7 +126,7 @@ export function describeCost({ costUsd, knownCostUsd, estimated }: Spending): st
 export function describeEffort({ rounds, calls, workMs, usage }: RunState): string {
   const tokens = usage.inputTokens + usage.outputTokens;
   const parts = [
-    count(rounds, "round"),
+    rounds > 0 && count(rounds, "round"),
     count(calls, "call"),
     formatDuration(workMs),
     tokens > 0 && count(tokens, "token"),

@@ -40,7 +40,7 @@ export async function resumeRun(
 
     const leftovers = await takeBackBranch(records, state);
     const recorder = new Recorder(records, journal, lock, state, observer.onEntry);
-    recorder.record({ type: "run-resumed", limits: { ...state.limits, ...limits } });
+    recorder.record({ type: "run-resumed", limits: { ...state.limits, ...limits }, unpriced: charter.unpriced });
     if (journal.hadForeignLines)
       recorder.warn(`Lines that pawl did not write were moved to ${records.journal}.rejected.`);
     if (leftovers) recorder.warn(`The worktree or branch had been changed by hand. That is kept as ${leftovers}.`);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { oneLine } from "../system/text.ts";
 
 /** Worst first. */
-export const SEVERITIES = ["critical", "major", "minor"] as const;
+const SEVERITIES = ["critical", "major", "minor"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 /** A finding as a critic or a scorer gives it. */

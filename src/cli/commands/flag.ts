@@ -7,8 +7,8 @@ import { locateProject } from "../../workspace/project.ts";
 
 const MAX_LENGTH = 500;
 
-export async function run(typed: string, flags: { global?: boolean; json?: boolean }): Promise<number> {
-  const text = oneLine(await redact(typed), MAX_LENGTH + 1);
+export async function run(words: string[], flags: { global?: boolean; json?: boolean }): Promise<number> {
+  const text = oneLine(await redact(words.join(" ")), MAX_LENGTH + 1);
   if (text === "" || text.length > MAX_LENGTH) {
     const hint = 'For example: pawl flag "refactored when I asked for a fix"';
     throw new PawlError("usage", `Say what the agent did wrong, in at most ${MAX_LENGTH} characters.`, hint);

@@ -45,7 +45,7 @@ export const MEMORY_COMMANDS: CommandSpec[] = [
     load: () => import("../commands/schedule.ts"),
   },
   {
-    usage: "flag <text>",
+    usage: "flag <text...>",
     summary: "record a mistake that no log shows, for the next night",
     example: 'pawl flag "refactored when I asked for a fix"',
     flags: [GLOBAL, JSON_FLAG],

@@ -20,7 +20,7 @@ export function lessonsView(
     const notes = [
       effectLine(rule, stream),
       ...rule.tried.map((text) => printable(`tried before: ${text}`)),
-      !rule.delivered && "not with the agent: it is new since the last night, or beyond the size budget",
+      !rule.delivered && "not with the agent: the next `pawl reflect` delivers it, if it fits the size budget",
       rule.needsPerson && `needs you: mend the cause, reword the rule, or ${command("forget", rule.id)}`,
     ];
     return [head(rule), ...notes.filter(Boolean).map((note) => INDENT + note)];

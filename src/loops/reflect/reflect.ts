@@ -12,7 +12,7 @@ export const reflectLoop: Loop<Night> = {
   roles: (night) => (night.usesModel ? [reflectorRole] : []),
   tasks: [surveyTask, learnTask],
   needsWorkspace: false,
-  limits: { timeout: 5 * MINUTE },
+  limits: { maxRounds: 1, timeout: 5 * MINUTE },
   run: reflect,
 };
 

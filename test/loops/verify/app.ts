@@ -23,8 +23,8 @@ export const finding = (title, severity, quote = "hello") => ({
   fix: "Mend it.",
 });
 
-/** Changes something in every round, and says in a file how many versions lie behind its own. */
-export const TINKER = { shell: "echo $$ >> versions.txt" };
+/** A builder's turn that changes something in every round. */
+const TINKER = { shell: "echo $$ >> versions.txt" };
 
 export function app(script, files = {}) {
   const sandbox = createSandbox();
