@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import type { Environment } from "../system/process.ts";
-import type { CallRequest, Failure } from "./agent.ts";
+import type { CallRequest, Failure, Isolation } from "./agent.ts";
+import type { Undo } from "./isolation.ts";
 import type { AgentSettings } from "./kind.ts";
 import type { Progress } from "./progress.ts";
 
@@ -11,6 +12,8 @@ export interface Adapter {
   /** Makes the reader of one call. */
   reader(progress: Progress, settings: AgentSettings): Reader;
   loginHint: string;
+  /** Readies the working folder of a call in isolation, where flags are not enough. */
+  furnish?(request: CallRequest, isolation: Isolation): Undo[];
 }
 
 export interface Launch {

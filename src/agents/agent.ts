@@ -23,8 +23,18 @@ export interface CallRequest {
   env: Environment;
   /** An existing folder of this call's own, for its prompt, its transcript and any file that the CLI needs. */
   folder: string;
+  isolation?: Isolation;
   signal: AbortSignal;
   onEvent(event: AgentEvent): void;
+}
+
+/** For a call that must know of one skill just what pawl gives it, whatever the person has installed. */
+export interface Isolation {
+  skillName: string;
+  /** A folder of this call's own, outside `cwd`. If the agent is to have the skill, that is in `skills/<name>` there. */
+  kit: string;
+  /** Files and folders that it may not read. */
+  hidden: string[];
 }
 
 /** What an agent is doing, in the same terms for all of them. */
@@ -32,6 +42,8 @@ export type AgentEvent =
   | { type: "text"; text: string }
   | { type: "tool-call"; tool: string; detail: string }
   | { type: "command-failed"; command: string; output: string }
+  /** From an agent that does not tell of its tools. */
+  | { type: "skill-used" }
   /** The call's total so far. */
   | { type: "usage"; usage: Usage };
 

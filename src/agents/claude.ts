@@ -2,6 +2,8 @@ import type { Environment } from "../system/process.ts";
 import { type Adapter, flag, type Launch } from "./adapter.ts";
 import type { CallRequest } from "./agent.ts";
 import { claudeReader } from "./claude-events.ts";
+import { isolate, isSandboxReady } from "./claude-isolation.ts";
+import { agentEnvironment } from "./environment.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { cliAgent } from "./runner.ts";
 import { schemaText } from "./schema.ts";
@@ -17,6 +19,7 @@ export const claude: AgentKind = {
   smallModel: ({ env }) => (knowsHaiku({ ...process.env, ...env }) ? "haiku" : undefined),
   reportsCost: true,
   hasSandbox: true,
+  isSandboxReady,
   create: (settings) => cliAgent(adapter, settings),
 };
 
@@ -32,11 +35,18 @@ const SANDBOX = { enabled: true, failIfUnavailable: true, allowUnsandboxedComman
 function launch(request: CallRequest, settings: AgentSettings): Launch {
   const reads = request.access === "read";
   const web = request.webSearch ? ["WebSearch", "WebFetch"] : [];
-  const overrides = { ...(reads && { disableAllHooks: true }), ...(settings.sandbox && { sandbox: SANDBOX }) };
+  const { isolation } = request;
+  const apart = isolation && isolate(isolation, request.env);
+  const overrides = {
+    ...apart?.settings,
+    ...(reads && { disableAllHooks: true }),
+    ...(settings.sandbox && { sandbox: { ...SANDBOX, filesystem: apart && { denyRead: apart.hidden } } }),
+  };
   return {
     args: [
       ...["--print", "--output-format", "stream-json", "--verbose"],
       ...(reads ? readOnly(web) : ["--permission-mode", "acceptEdits", "--allowedTools", ["Bash", ...web].join()]),
+      ...(apart?.args ?? []),
       ...["--settings", JSON.stringify(overrides)],
       ...flag("--model", request.model),
       ...flag("--json-schema", request.schema && schemaText(request.schema)),
@@ -46,7 +56,10 @@ function launch(request: CallRequest, settings: AgentSettings): Launch {
     ],
     prompt: request.prompt,
     // A builder can write to that memory, and its judge would read it.
-    env: reads ? { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" } : {},
+    env: {
+      ...(apart && agentEnvironment(apart.env, settings)),
+      ...((reads || apart) && { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" }),
+    },
   };
 }
 

@@ -1,14 +1,11 @@
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
-import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
-import { readText } from "../system/files.ts";
-import type { Environment } from "../system/process.ts";
 import { oneLine } from "../system/text.ts";
 import { type Adapter, flag, type Launch, type Reader } from "./adapter.ts";
 import type { CallRequest } from "./agent.ts";
 import { saveFile } from "./agent-process.ts";
+import { isolate, withoutProject } from "./codex-isolation.ts";
 import { classify } from "./failures.ts";
+import { offerSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import type { Progress } from "./progress.ts";
 import { cliAgent } from "./runner.ts";
@@ -20,21 +17,30 @@ export const codex: AgentKind = {
   cli: { program: "codex", title: "Codex", installCommand: "npm install -g @openai/codex", testedVersion: "0.177.3" },
   reportsCost: false,
   hasSandbox: true,
+  isSandboxReady: ({ args }) => !args.some((arg) => /^(--yolo|--dangerously-)|danger-full-access/.test(arg)),
   create: (settings) => cliAgent(adapter, settings),
 };
 
-const adapter: Adapter = { launch, reader, loginHint: "Run `codex login`, or set CODEX_API_KEY." };
+const adapter: Adapter = {
+  launch,
+  reader,
+  loginHint: "Run `codex login`, or set CODEX_API_KEY.",
+  furnish: (request) => offerSkill(request, ".agents/skills"),
+};
 
 /** The arguments that lift Codex's sandbox. A user may give them to the builder; a read role never gets them. */
 const UNSANDBOXING =
   /^(--yolo|--dangerously-|--approve-for-me|--trust|--sandbox|-s|workspace-write$|danger-full-access$)/;
 
+const WORKSPACE_WRITE = 'sandbox_mode="workspace-write"';
+
 function launch(request: CallRequest, settings: AgentSettings): Launch {
   const reads = request.access === "read";
+  const { isolation } = request;
   const config = [
     'approval_policy="never"',
     ...(request.webSearch ? ['web_search="live"'] : []),
-    ...(reads ? isolation(request) : ['sandbox_mode="workspace-write"']),
+    ...(reads ? withoutProject(request) : isolation ? isolate(isolation, request.env) : [WORKSPACE_WRITE]),
   ];
   return {
     args: [
@@ -48,32 +54,6 @@ function launch(request: CallRequest, settings: AgentSettings): Launch {
     ],
     prompt: request.prompt,
   };
-}
-
-/** Keeps the project's settings, instructions and skills out, even where the user has trusted it. */
-function isolation({ cwd, env }: CallRequest): string[] {
-  const folders = [cwd];
-  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) folders.push(dirname(folder));
-  const untrusted = folders.map((folder) => `${JSON.stringify(folder)}={trust_level="untrusted"}`);
-  return [
-    `projects={${untrusted.join()}}`,
-    "project_doc_max_bytes=0",
-    "skills.include_instructions=false",
-    // These act outside the sandbox.
-    ...["hooks", "plugins", "apps"].map((feature) => `features.${feature}=false`),
-    `mcp_servers={${usersServers(env).map((name) => `${JSON.stringify(name)}={enabled=false}`)}}`,
-  ];
-}
-
-/** The names of the user's MCP servers, which can be switched off only one by one. */
-function usersServers(env: Environment): string[] {
-  const path = join(env.CODEX_HOME || join(env.HOME ?? homedir(), ".codex"), "config.toml");
-  try {
-    return Object.keys(parseToml(readText(path)).mcp_servers ?? {});
-  } catch {
-    // There is no such file, or Codex will say what is wrong with it.
-    return [];
-  }
 }
 
 const item = z.discriminatedUnion("type", [

@@ -5,10 +5,14 @@ import { oneLine, parseJson } from "../system/text.ts";
 import type { CallRequest, CallResult } from "./agent.ts";
 import { failureOfExit, QUIET_MS, saveFile, startAgent } from "./agent-process.ts";
 import { agentEnvironment } from "./environment.ts";
+import { givenSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { MAX_REPLY_SIZE } from "./reply.ts";
 import { promptWithSchema } from "./schema.ts";
 import { UNKNOWN_USAGE } from "./usage.ts";
+
+/** What a command agent prints on standard error to say that it took up the skill in `PAWL_SKILL`. */
+export const SKILL_USED = "pawl: used the skill";
 
 const LOOK_MS = 250;
 
@@ -25,6 +29,7 @@ async function call(request: CallRequest, settings: AgentSettings): Promise<Call
   const env = {
     ...agentEnvironment(request.env, settings),
     PAWL_ROLE: request.role,
+    PAWL_SKILL: givenSkill(request),
     PAWL_SCHEMA: schema && saveFile(request, "schema.json", JSON.stringify(schema)),
   };
   const prompt = promptWithSchema(request);
@@ -43,6 +48,8 @@ async function call(request: CallRequest, settings: AgentSettings): Promise<Call
   const exit = await agent.exit;
   clearInterval(looks);
   clearTimeout(quiet);
+  if (env.PAWL_SKILL && readTail(agent.stderr, MAX_REPLY_SIZE).includes(SKILL_USED))
+    request.onEvent({ type: "skill-used" });
 
   const common = { usage: UNKNOWN_USAGE, withoutWebSearch: request.webSearch };
   return (exit.kind === "exited" ? exit.code === 0 : lingered)

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import type { Environment } from "../system/process.ts";
 import type { AgentSettings } from "./kind.ts";
 
@@ -21,4 +22,8 @@ export function agentEnvironment(inherited: Environment, { env }: AgentSettings)
   const passes = (name: string): boolean =>
     !replaced.includes(name) && !SURROUNDING_SESSION.some((pattern) => pattern.test(name));
   return { ...Object.fromEntries(Object.entries(inherited).filter(([name]) => passes(name))), ...env };
+}
+
+export function homeOf(env: Environment): string {
+  return env.HOME ?? homedir();
 }

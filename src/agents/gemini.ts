@@ -1,8 +1,11 @@
+import { join } from "node:path";
 import { z } from "zod";
+import { parseJson } from "../system/text.ts";
 import { type Adapter, flag, type Launch, type Reader } from "./adapter.ts";
-import type { CallRequest, Failure } from "./agent.ts";
+import type { CallRequest, Failure, Isolation } from "./agent.ts";
 import { saveFile } from "./agent-process.ts";
 import { classify } from "./failures.ts";
+import { amendFile, givenSkill, offerSkill, type Undo } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { detailOf, type Progress } from "./progress.ts";
 import { appendToReply } from "./reply.ts";
@@ -23,7 +26,7 @@ export const gemini: AgentKind = {
   create: (settings) => cliAgent(adapter, settings),
 };
 
-const adapter: Adapter = { launch, reader, loginHint: "Run `gemini` and sign in, or set GEMINI_API_KEY." };
+const adapter: Adapter = { launch, furnish, reader, loginHint: "Run `gemini` and sign in, or set GEMINI_API_KEY." };
 
 function launch(request: CallRequest, settings: AgentSettings): Launch | Failure {
   const common = ["--output-format", "stream-json", "--skip-trust", ...flag("--model", request.model)];
@@ -46,6 +49,18 @@ function launch(request: CallRequest, settings: AgentSettings): Launch | Failure
     // A container would not see the policy, and a role with no shell needs none.
     env: { GEMINI_CLI_TRUST_WORKSPACE: "false", GEMINI_SANDBOX: "false" },
   };
+}
+
+/** A skill in the working folder outranks an installed one of its name. The layers' lists of disabled ones add up. */
+function furnish(request: CallRequest, { skillName }: Isolation): Undo[] {
+  if (givenSkill(request)) return offerSkill(request, ".agents/skills");
+  const section = z.looseObject({}).catch({});
+  const disable = (text: string): string => {
+    const own = section.parse(parseJson(text));
+    const skills = section.parse(own.skills);
+    return JSON.stringify({ ...own, skills: { ...skills, disabled: [skills.disabled ?? [], skillName].flat() } });
+  };
+  return [amendFile(join(request.cwd, ".gemini", "settings.json"), disable)];
 }
 
 /** No approval mode is read-only: the model can leave plan mode by itself. */

@@ -19,6 +19,8 @@ export interface AgentKind {
   smallModel?(settings: AgentSettings): string | undefined;
   reportsCost: boolean;
   hasSandbox: boolean;
+  /** Whether that sandbox can be counted on here, when nobody has asked for it. */
+  isSandboxReady?(settings: AgentSettings): boolean;
   create(settings: AgentSettings): Agent;
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { parseJson } from "../system/text.ts";
 import { type Adapter, flag, type Launch } from "./adapter.ts";
 import type { CallRequest, Failure } from "./agent.ts";
+import { ALIAS_SUFFIX, offerSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { opencodeReader } from "./opencode-events.ts";
 import { cliAgent } from "./runner.ts";
@@ -24,10 +25,17 @@ const adapter: Adapter = {
   launch,
   reader: opencodeReader,
   loginHint: "Run `opencode auth login`, or set the provider's API key.",
+  // Of two skills with one name, OpenCode keeps whichever it happens to read last.
+  furnish: (request) => offerSkill(request, ".opencode/skills", ALIAS_SUFFIX),
 };
 
 const READER = "pawl-reader";
-const usersConfig = z.looseObject({ agent: z.looseObject({}).optional(), experimental: z.looseObject({}).optional() });
+const section = z.looseObject({}).optional();
+const usersConfig = z.looseObject({
+  agent: section,
+  experimental: section,
+  permission: z.union([section, z.string().transform((action) => ({ "*": action }))]),
+});
 
 function launch(request: CallRequest, settings: AgentSettings): Launch | Failure {
   const own = usersConfig.safeParse(parseJson(request.env.OPENCODE_CONFIG_CONTENT || "{}")).data;
@@ -36,10 +44,12 @@ function launch(request: CallRequest, settings: AgentSettings): Launch | Failure
     return { kind: "setup", message: "OPENCODE_CONFIG_CONTENT is not a JSON object", hint };
   }
   const reads = request.access === "read";
+  const { isolation } = request;
   const config = {
     ...own,
     // Otherwise one step outside the project ends the run with no answer.
     experimental: { ...own.experimental, continue_loop_on_deny: true },
+    ...(isolation && { permission: { ...own.permission, skill: { [isolation.skillName]: "deny" } } }),
     ...(reads && { agent: { ...own.agent, [READER]: readOnlyAgent(request.webSearch) } }),
   };
   return {
@@ -55,6 +65,7 @@ function launch(request: CallRequest, settings: AgentSettings): Launch | Failure
     env: {
       OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
       ...(request.webSearch && { OPENCODE_ENABLE_EXA: "1" }),
+      ...(isolation && { OPENCODE_DISABLE_EXTERNAL_SKILLS: "1" }),
       ...(reads && { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
     },
   };

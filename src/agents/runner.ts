@@ -15,7 +15,16 @@ const REFUSALS: FailureKind[] = ["setup", "login", "usage-limit"];
 
 /** Makes an agent of a CLI that an adapter describes. */
 export function cliAgent(adapter: Adapter, settings: AgentSettings): Agent {
-  return { call: (request) => call(adapter, settings, { ...request, env: agentEnvironment(request.env, settings) }) };
+  return {
+    async call(request) {
+      const undos = request.isolation && adapter.furnish?.(request, request.isolation);
+      try {
+        return await call(adapter, settings, { ...request, env: agentEnvironment(request.env, settings) });
+      } finally {
+        for (const undo of undos ?? []) undo();
+      }
+    },
+  };
 }
 
 async function call(adapter: Adapter, settings: AgentSettings, asked: CallRequest): Promise<CallResult> {

@@ -3,8 +3,10 @@ import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Origin } from "../workspace/workspace.ts";
+import type { Scene } from "./calls/agent-call.ts";
 import { Caller, type Delivery } from "./calls/caller.ts";
 import type { AnyRole, Role } from "./calls/role.ts";
+import type { Venue } from "./calls/venue.ts";
 import type { Charter, Limits, Outcome, Report, Steering } from "./events.ts";
 import { unreadNotes } from "./inbox.ts";
 import type { Recorder } from "./recorder.ts";
@@ -87,10 +89,21 @@ export class Run {
     key: string,
     role: Role<Facts>,
     facts: Facts,
-    at: Snapshot | null,
+    at: Scene,
     schema: z.ZodType<Value>,
   ): Promise<Value> {
     return this.caller.ask(key, role, facts, at, schema);
+  }
+
+  /** Calls a write role in a folder of its own, which `venue` furnishes from `setting` and reads afterwards. */
+  callIn<Facts extends object, Setting, Found>(
+    key: string,
+    role: Role<Facts>,
+    facts: Facts,
+    venue: Venue<Setting, Found>,
+    setting: Setting,
+  ): Promise<Found> {
+    return this.caller.callIn(key, role, facts, venue, setting);
   }
 
   /** Like `Promise.all`, but a failure waits for the rest: a call that is cut off has to be paid for again. */

@@ -65,7 +65,7 @@ export function configuredAgent(config: Config, name: string, projectHome: strin
 export function playersOf(config: Config, role: AnyRole, projectHome: string): Player[] {
   const casting = config.roles[role.name] ?? config.roles[role.name.split(":")[0] ?? ""];
   const first = casting?.agent ?? defaultAgent(config);
-  return [...new Set([first, ...config.fallback])].map((agent) => {
+  return [...new Set([first, ...(role.isMeasured ? [] : config.fallback)])].map((agent) => {
     const player = playerOf(config, agent, role, projectHome);
     // A role's model is one of its first choice's, and would mean nothing to a fallback.
     return agent === first && casting?.model ? { agent, model: casting.model } : player;
@@ -78,6 +78,12 @@ export function playerOf(config: Config, agent: string, role: { small?: boolean 
   // Another provider behind a known CLI has none of that CLI's models.
   const canBeSmall = role.small && !(usual && hasOwnEndpoint(config, agent));
   return { agent, model: (canBeSmall ? kind.smallModel?.(settings) : undefined) ?? usual };
+}
+
+/** For a call in isolation, which gets a sandbox that is ready for use unless the config declines it. */
+export function isSandboxed(config: Config, agent: string, projectHome: string): boolean {
+  const { kind, settings } = configuredAgent(config, agent, projectHome);
+  return config.agents[agent]?.sandbox ?? config.sandbox ?? kind.isSandboxReady?.(settings) ?? false;
 }
 
 export function pricesOf(config: Config, { agent, model }: Player): Prices | undefined {

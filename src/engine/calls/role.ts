@@ -15,6 +15,8 @@ export interface Role<Facts> {
   /** A small model will do. */
   small?: boolean;
   webSearch?: boolean;
+  /** Its calls are compared with each other, so no fallback may take one over. */
+  isMeasured?: boolean;
   /** Never set: it only ties the role to the type of its facts. */
   facts?: (facts: Facts) => void;
 }

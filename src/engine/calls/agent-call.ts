@@ -1,0 +1,89 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Access, AgentEvent, CallRequest, CallResult, Usage } from "../../agents/agent.ts";
+import type { Config } from "../../config/schema.ts";
+import { oneLine } from "../../system/text.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import type { TaskContext } from "../task.ts";
+import { configuredAgent, hasOwnEndpoint, isSandboxed, type Player, pricesOf } from "./casting.ts";
+
+/** The files that an agent finds: a commit's, a copy of a folder that an earlier step left, or none. */
+export type Scene = Snapshot | { copyOf: string } | null;
+
+/** What is asked in a call, whoever answers it. */
+export interface Question {
+  role: string;
+  access: Access;
+  prompt: string;
+  schema: Record<string, unknown> | undefined;
+  webSearch: boolean;
+  at: Scene;
+  /** For the commit of a write role's work. */
+  message: string;
+}
+
+export interface CallInput {
+  question: Question;
+  player: Player;
+  maxCostUsd: number | undefined;
+}
+
+type Site = Pick<CallRequest, "cwd" | "env" | "folder" | "isolation"> & Partial<Pick<CallRequest, "onEvent">>;
+type Surroundings = Omit<TaskContext, "workspace" | "transcripts">;
+
+/** Of a reply in prose the journal keeps the end. The whole is in `reply.md`. */
+const MAX_PROSE_LENGTH = 4000;
+
+/** Runs the agent in a folder that is ready for it, shows what it does and prices what it spent. */
+export async function callAgent(input: CallInput, site: Site, context: Surroundings): Promise<CallResult> {
+  const { question, player, maxCostUsd } = input;
+  const { config, project, timeoutMs, signal } = context;
+  const { kind, settings } = configuredAgent(config, player.agent, project.home);
+  if (site.isolation) settings.sandbox = isSandboxed(config, player.agent, project.home);
+
+  let doing = "starting";
+  let usage: Usage | undefined;
+  const show = (): void => context.showActivity(`${question.role}: ${doing}`, usage);
+  const onEvent = (event: AgentEvent): void => {
+    if (event.type === "usage") usage = priced(event.usage, config, player);
+    else doing = describe(event) || doing;
+    show();
+    site.onEvent?.(event);
+  };
+  show();
+  const request = { ...question, ...site, model: player.model, maxCostUsd, timeoutMs, signal, onEvent };
+  const result = await kind.create(settings).call(request);
+
+  if (result.kind === "answered" && existsSync(site.folder)) writeFileSync(join(site.folder, "reply.md"), result.reply);
+  return { ...result, usage: priced(result.usage, config, player) };
+}
+
+export function forJournal(result: CallResult, { question }: CallInput): CallResult {
+  if (result.kind === "failed" || question.schema) return result;
+  return { ...result, reply: result.reply.trimEnd().slice(-MAX_PROSE_LENGTH) };
+}
+
+function describe(event: Exclude<AgentEvent, { type: "usage" }>): string {
+  switch (event.type) {
+    case "text":
+      return oneLine(event.text);
+    case "tool-call":
+      return oneLine(`${event.tool} ${event.detail}`);
+    case "command-failed":
+      return oneLine(`failed: ${event.command}`);
+    case "skill-used":
+      return "used the skill";
+  }
+}
+
+/** A CLI's own figure stands, unless it would be its vendor's price for another provider's model. */
+function priced(usage: Usage, config: Config, player: Player): Usage {
+  const prices = pricesOf(config, player);
+  const isReported = usage.costUsd !== null && !hasOwnEndpoint(config, player.agent);
+  if (!prices || isReported || usage.inputTokens + usage.outputTokens === 0) return usage;
+  const perMillion =
+    (usage.inputTokens - usage.cachedTokens) * prices.input +
+    usage.cachedTokens * (prices.cachedInput ?? prices.input) +
+    usage.outputTokens * prices.output;
+  return { ...usage, costUsd: perMillion / 1e6, estimated: true };
+}

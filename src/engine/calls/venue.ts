@@ -1,0 +1,94 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { AgentEvent, CallResult, Isolation } from "../../agents/agent.ts";
+import type { Config } from "../../config/schema.ts";
+import { inheritedEnvironment } from "../../system/environment.ts";
+import { inScratchFolder } from "../../system/files.ts";
+import type { Task, TaskContext } from "../task.ts";
+import { type CallInput, callAgent, forJournal } from "./agent-call.ts";
+import { configuredAgent, isSandboxed } from "./casting.ts";
+
+/** The task of a call that works in a folder of its own. With nothing `found`, the engine deals with its failure. */
+export type Venue<Setting, Found> = Task<CallInput & { setting: Setting }, { result: CallResult; found: Found | null }>;
+
+/** Empty folders for one call. All but `transcripts` are removed after it. */
+export interface Stage {
+  /** Holds the next two. */
+  scratch: string;
+  cwd: string;
+  /** The agent has a skill if it is put here. */
+  skills: string;
+  transcripts: string;
+  /** Whether the agent reports its tool calls. */
+  tellsTools: boolean;
+  call(direction: Direction): Promise<CallResult>;
+}
+
+interface Direction extends Omit<Isolation, "kit"> {
+  onEvent(event: AgentEvent): void;
+  /** Asked after each event. Once it holds, the call is ended and counts as answered with nothing. */
+  hasSeenEnough?(): boolean;
+}
+
+/** `host` furnishes the stage, makes the call and reads what it left, in one step: the folder would not outlast it. */
+export function venue<Setting, Found>(
+  name: string,
+  host: (setting: Setting, stage: Stage, context: TaskContext) => Promise<Found | null>,
+): Venue<Setting, Found> {
+  return {
+    name: `call/${name}`,
+    identity: ({ question, setting }) => [question, setting],
+    run: (input, context) =>
+      inScratchFolder(async (scratch) => {
+        const { kind } = configuredAgent(context.config, input.player.agent, context.project.home);
+        const [cwd, skills] = [join(scratch, "work"), join(scratch, "kit", "skills")];
+        for (const folder of [cwd, skills]) mkdirSync(folder, { recursive: true });
+        const place = { scratch, cwd, skills, transcripts: context.transcripts(), tellsTools: kind.type !== "command" };
+
+        let result: CallResult | undefined;
+        const call = async (direction: Direction): Promise<CallResult> => {
+          result = await callInIsolation(input, place, direction, context);
+          return result;
+        };
+        const found = await host(input.setting, { ...place, call }, context);
+        if (!result) throw new Error(`The venue "${name}" made no call.`);
+        return { result: forJournal(result, input), found };
+      }),
+  };
+}
+
+/** What this agent lacks for calls in isolation, as warnings for the person. */
+export function isolationGaps(config: Config, agent: string, projectHome: string): string[] {
+  const { kind } = configuredAgent(config, agent, projectHome);
+  const cure = kind.hasSandbox ? " docs/agents.md says what its sandbox needs." : "";
+  return [
+    !isSandboxed(config, agent, projectHome) &&
+      `Agent ${agent} has no sandbox here: trials run any command as you, and could go looking for the answers.${cure}`,
+    kind.type === "acp" &&
+      "pawl cannot hide a skill from an ACP agent. If you have this one installed, uninstall it first.",
+  ].filter((gap) => typeof gap === "string");
+}
+
+async function callInIsolation(
+  input: CallInput,
+  { scratch, cwd, transcripts }: Omit<Stage, "call">,
+  { skillName, hidden, onEvent, hasSeenEnough }: Direction,
+  context: TaskContext,
+): Promise<CallResult> {
+  const enough = new AbortController();
+  // The first two lead back to the project. A home folder kept in git is not the trial's repository.
+  const env = { ...inheritedEnvironment(), OLDPWD: undefined, INIT_CWD: undefined, GIT_CEILING_DIRECTORIES: scratch };
+  const site = {
+    ...{ cwd, env, folder: transcripts, isolation: { skillName, hidden, kit: join(scratch, "kit") } },
+    onEvent(event: AgentEvent): void {
+      onEvent(event);
+      if (hasSeenEnough?.()) enough.abort();
+    },
+  };
+  const { project, config, timeoutMs, showActivity } = context;
+  const signal = AbortSignal.any([context.signal, enough.signal]);
+  const result = await callAgent(input, site, { project, config, timeoutMs, showActivity, signal });
+  return enough.signal.aborted && result.kind === "failed"
+    ? { kind: "answered", reply: "", usage: result.usage }
+    : result;
+}

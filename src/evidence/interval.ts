@@ -1,0 +1,47 @@
+/** A figure with its 95% interval. */
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+const Z = 1.96;
+/** Student's t for 1 to 4 degrees of freedom, below which the formula in `meanEstimate` is too narrow. */
+const T = [12.71, 4.3, 3.18, 2.78];
+
+export function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+export function deviation(values: readonly number[]): number {
+  const centre = mean(values);
+  return Math.sqrt(values.reduce((sum, value) => sum + (value - centre) ** 2, 0) / Math.max(values.length - 1, 1));
+}
+
+/** Wilson's interval. Scores between 0 and 1 vary less than passes and fails do, so for them it errs on the wide side. */
+export function rateEstimate(rate: number, trials: number): Estimate {
+  const weight = Z ** 2 / trials;
+  const centre = (rate + weight / 2) / (1 + weight);
+  const reach = Math.sqrt(weight * rate * (1 - rate) + weight ** 2 / 4) / (1 + weight);
+  return { value: rate, low: Math.max(centre - reach, 0), high: Math.min(centre + reach, 1) };
+}
+
+/** Newcombe's interval for one rate minus another. */
+export function differenceEstimate(one: Estimate, other: Estimate): Estimate {
+  const value = one.value - other.value;
+  return {
+    value,
+    low: value - Math.hypot(one.value - one.low, other.high - other.value),
+    high: value + Math.hypot(one.high - one.value, other.value - other.low),
+  };
+}
+
+/** For amounts that cannot be negative. One value gives no interval. */
+export function meanEstimate(values: readonly number[]): Estimate | null {
+  const freedom = values.length - 1;
+  if (freedom < 1) return null;
+  const t = T[freedom - 1] ?? Z + 2.4 / freedom + 3 / freedom ** 2;
+  const reach = (t * deviation(values)) / Math.sqrt(values.length);
+  const value = mean(values);
+  return { value, low: Math.max(value - reach, 0), high: value + reach };
+}

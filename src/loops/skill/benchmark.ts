@@ -1,0 +1,64 @@
+import { deviation, mean } from "../../evidence/interval.ts";
+import type { Trial } from "./lab.ts";
+import type { Study } from "./study.ts";
+
+const MEASURES = {
+  pass_rate: ({ score }: Trial): number => score ?? 0,
+  time_seconds: ({ ms }: Trial): number => ms / 1000,
+  tokens: ({ tokens }: Trial): number => tokens,
+};
+
+const DELTA_DIGITS = { pass_rate: 2, time_seconds: 1, tokens: 0 };
+
+/** The sound trials of the skill as it stands and of no skill, as skill-creator's viewer reads them. */
+export function benchmarkOf({ job, found, lab, incumbent }: Study): object {
+  const [withSkill = [], without = []] = [incumbent, null].map((one) =>
+    lab.trialsOf(one).filter(({ score }) => score !== null),
+  );
+  const runs = [...runsOf(withSkill, "with_skill"), ...runsOf(without, "without_skill")];
+  return {
+    metadata: {
+      skill_name: found.name,
+      skill_path: job.skill.path,
+      executor_model: found.player,
+      timestamp: found.at,
+      evals_run: [...new Set(runs.map(({ eval_id }) => eval_id))],
+      runs_per_configuration: Math.max(0, ...runs.map(({ run_number }) => run_number)),
+    },
+    runs,
+    run_summary: {
+      with_skill: byMeasure((measure) => statisticsOf(withSkill.map(MEASURES[measure]))),
+      without_skill: byMeasure((measure) => statisticsOf(without.map(MEASURES[measure]))),
+      delta: byMeasure((measure) => {
+        const delta = mean(withSkill.map(MEASURES[measure])) - mean(without.map(MEASURES[measure]));
+        return Number.isNaN(delta) ? null : `${delta < 0 ? "" : "+"}${delta.toFixed(DELTA_DIGITS[measure])}`;
+      }),
+    },
+  };
+}
+
+function runsOf(trials: readonly Trial[], configuration: string): { eval_id: string | number; run_number: number }[] {
+  return trials.map(({ task, marks, score, ms, tokens, toolCalls, failedCommands, number }) => {
+    const passed = marks.filter((mark) => mark.passed).length;
+    return {
+      eval_id: /^(0|[1-9]\d{0,8})$/.test(task.id) ? Number(task.id) : task.id,
+      eval_name: task.name,
+      configuration,
+      run_number: trials.filter((other) => other.task === task && other.number <= number).length,
+      result: {
+        ...{ pass_rate: score, passed, failed: marks.length - passed, total: marks.length },
+        ...{ time_seconds: ms / 1000, tokens, tool_calls: toolCalls, errors: failedCommands },
+      },
+      expectations: marks,
+    };
+  });
+}
+
+function byMeasure(figure: (measure: keyof typeof MEASURES) => unknown): object {
+  return { pass_rate: figure("pass_rate"), time_seconds: figure("time_seconds"), tokens: figure("tokens") };
+}
+
+/** With no values, JSON makes each of them `null`. */
+function statisticsOf(values: number[]): object {
+  return { mean: mean(values), stddev: deviation(values), min: Math.min(...values), max: Math.max(...values) };
+}

@@ -1,0 +1,66 @@
+import { SKILL_USED } from "../../agents/command.ts";
+import { type Pair, type Verdict, weigh } from "../../evidence/gate.ts";
+import { differenceEstimate } from "../../evidence/interval.ts";
+import { count } from "../../system/text.ts";
+import { type Figures, figuresOf } from "./figures.ts";
+import type { Trial } from "./lab.ts";
+import { describeFigures } from "./wording.ts";
+
+/** What a run's first trials say of the skill as it found it. */
+export interface Measurement {
+  withSkill: Figures;
+  /** None of these two for triggers, which have one arm. */
+  without: Figures | null;
+  verdict: Verdict | null;
+  lines: string[];
+  conclusion: string;
+}
+
+/** To call a gap of this size "no difference" would mislead. */
+const NOTABLE = 0.1;
+
+/** None if either arm has no sound trial. */
+export function compareArms(
+  trials: readonly Trial[],
+  pairs: readonly Pair[],
+  canIgnoreSkill: boolean,
+): Measurement | null {
+  const withSkill = figuresOf(trials.filter(({ version }) => version));
+  const without = figuresOf(trials.filter(({ version }) => !version));
+  if (!withSkill || !without) return null;
+  const { verdict } = weigh(pairs, { finalists: 1, maxPairs: pairs.length, givesUp: false });
+  const lines = [`With the skill:    ${describeFigures(withSkill)}`, `Without the skill: ${describeFigures(without)}`];
+  if (canIgnoreSkill && withSkill.uses !== null) {
+    const advice = withSkill.uses < withSkill.trials / 2 ? " Work on its description first, with --triggers." : "";
+    lines.push(`The agent used it in ${withSkill.uses} of ${count(withSkill.trials, "trial")}.${advice}`);
+  }
+  return { withSkill, without, verdict, lines, conclusion: describeWorth(verdict, withSkill, without) };
+}
+
+export function countTriggers(trials: readonly Trial[]): Measurement | null {
+  const withSkill = figuresOf(trials);
+  if (!withSkill) return null;
+  const fired = (should: boolean): string => {
+    const sound = trials.filter(({ task, score }) => task.shouldTrigger === should && score !== null);
+    return `${sound.filter(({ usedSkill }) => usedSkill).length} of ${count(sound.length, "trial")}`;
+  };
+  const lines = [`With the skill:    ${describeFigures(withSkill)}`];
+  if (withSkill.uses === null)
+    lines.push(`A command agent tells that it used the skill by printing "${SKILL_USED}" on standard error.`);
+  const conclusion = `The skill fired in ${fired(true)} where it should, and in ${fired(false)} where it should not.`;
+  return { withSkill, without: null, verdict: null, lines, conclusion };
+}
+
+/** Whether having the skill is better than not, in words that claim no more than the trials show. */
+function describeWorth(verdict: Verdict | null, withSkill: Figures, without: Figures): string {
+  const { value, low, high } = differenceEstimate(withSkill.passRate, without.passRate);
+  const signed = (gain: number): string => `${gain >= 0.005 ? "+" : ""}${Math.round(gain * 100) || 0}`;
+  const difference = `${signed(value)} points (${signed(low)} to ${signed(high)})`;
+  if (verdict === "invalid") return "Too many trials broke, or too many on one side, to say whether the skill helps.";
+  if (verdict === "proven") return `The skill helps: ${difference}.`;
+  if (verdict === "harmful") return `The skill does harm: ${difference}.`;
+  if (low > 0 || high < 0)
+    return `The skill seems to ${low > 0 ? "help" : "do harm"}, but that is not proven: ${difference}.`;
+  if (Math.abs(value) >= NOTABLE) return `No difference is proven, and this much can be chance: ${difference}.`;
+  return `The skill makes no difference that these trials can show: ${difference}.`;
+}

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import type { Role } from "../../engine/calls/role.ts";
+import type { Outcome } from "../../engine/events.ts";
+import type { Run } from "../../engine/run.ts";
+import type { Task } from "../../engine/task.ts";
+import { type Drafts, saveDrafts } from "../../skills/drafts.ts";
+import type { Examination } from "../../skills/examine.ts";
+import type { Skill } from "../../skills/skill.ts";
+import prompt from "./eval-writer.md";
+import type { Job } from "./job.ts";
+import { commandFor } from "./outcome.ts";
+
+export const evalWriterRole: Role<{ text: string; ofTriggers: boolean }> = {
+  name: "eval-writer",
+  access: "read",
+  prompt,
+};
+
+const request = z.string().trim().min(1);
+const path = z
+  .string()
+  .refine((text) => text.split("/").every((name) => /^(?!\.+$)[\w. -]+$/.test(name)), "Give a plain relative path.");
+
+const evals = z.object({
+  evals: z
+    .array(
+      z.object({
+        domain: z.string().default(""),
+        prompt: request,
+        files: z.array(z.object({ path, content: z.string() })).default([]),
+        check: z.string().default(""),
+        expectations: z.array(z.string()).default([]),
+        expected_output: z.string().default(""),
+      }),
+    )
+    .min(1),
+});
+
+const triggers = z.object({ triggers: z.array(z.object({ query: request, should_trigger: z.boolean() })).min(1) });
+
+export const saveDraftsTask: Task<{ skill: Skill; evalsFile: string; drafts: Drafts }, null> = {
+  name: "save-drafts",
+  async run({ skill, evalsFile, drafts }) {
+    saveDrafts(skill, evalsFile, drafts);
+    return null;
+  },
+};
+
+export async function draftEvals(
+  run: Run,
+  { skill, ofTriggers }: Job,
+  { version, evalsFile }: Examination,
+): Promise<void> {
+  run.report("draft", { type: "notice", level: "heading", text: `Drafting ${evalsFile}` });
+  const facts = { text: version.text, ofTriggers };
+  const drafts = await run.ask<typeof facts, Drafts>(
+    "draft",
+    evalWriterRole,
+    facts,
+    null,
+    ofTriggers ? triggers : evals,
+  );
+  await run.step("draft/save", saveDraftsTask, { skill, evalsFile, drafts });
+}
+
+export function awaitingReview(job: Job, { evalsFile, warnings }: Examination): Outcome {
+  const why = job.ofTriggers
+    ? "they say when the skill should be used"
+    : "their checks are commands that pawl will run";
+  return {
+    status: "blocked",
+    reason: `The skill had no evals, so some were drafted. Read ${evalsFile} first: ${why}.`,
+    hint: warnings.join("\n") || undefined,
+    isFinal: true,
+    next: [{ command: commandFor(job, ...(job.onlyMeasures ? ["--measure"] : [])), purpose: "go on with them" }],
+  };
+}

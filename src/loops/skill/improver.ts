@@ -1,0 +1,95 @@
+import type { Role } from "../../engine/calls/role.ts";
+import { venue } from "../../engine/calls/venue.ts";
+import { describeEdit, editBetween, isCut } from "../../skills/edit.ts";
+import type { Version } from "../../skills/examine.ts";
+import { type Files, readFiles, textOf, writeFiles } from "../../skills/files.ts";
+import { quotesEval } from "../../skills/leak.ts";
+import { editsTried } from "../../skills/learning.ts";
+import { formatRounds } from "../../skills/learning-text.ts";
+import { type EditRules, refusalOf } from "../../skills/refusal.ts";
+import { Store } from "../../skills/store.ts";
+import { PawlError } from "../../system/errors.ts";
+import { oneLine } from "../../system/text.ts";
+import { type Briefing, briefingOf } from "./briefing.ts";
+import prompt from "./improver.md";
+import type { Study } from "./study.ts";
+import { hiddenPaths, Witness } from "./witness.ts";
+
+export type Proposal =
+  | { kind: "none" }
+  | { kind: "refused"; summary: string; reason: string }
+  | { kind: "edit"; id: string; summary: string; isCut: boolean; version: Version };
+
+interface Setting extends EditRules {
+  name: string;
+  /** Ids in the store: what is to be edited, and all that this run has run. */
+  draft: string;
+  versions: string[];
+  journal: string;
+}
+
+export const improverRole: Role<Briefing> = { name: "improver", access: "write", prompt };
+
+/** A reply shorter than this, such as "Done.", does not say what was done. */
+const SHORTEST_SUMMARY = 16;
+
+/** Has the improver edit a copy of the draft, and checks what it left. */
+export async function propose(study: Study, round: number): Promise<Proposal> {
+  const { run, job, found, lab, learning } = study;
+  const key = `round/${round}`;
+  study.notes.push(...(run.steering(key)?.notes ?? []));
+  const proposal = await run.callIn(`${key}/improve`, improverRole, briefingOf(study), improverVenue, {
+    ...{ skill: job.skill, name: found.name, evals: found.evals, onlyDescription: job.ofTriggers },
+    draft: study.draft.id,
+    versions: [...new Set(lab.trials.flatMap(({ version }) => version?.id ?? []))],
+    tried: [...editsTried(learning), ...study.pile.map(({ edit }) => edit)],
+    journal: formatRounds(learning),
+  });
+
+  study.tell(`${key}/edit`, "info", proposal.kind === "none" ? "The improver changed nothing." : proposal.summary);
+  if (proposal.kind === "refused") {
+    study.note({ round, tried: proposal.summary, verdict: "refused", evidence: proposal.reason });
+    study.tell(`${key}/refusal`, "bad", `Refused before any trial: ${proposal.reason}.`);
+  }
+  return proposal;
+}
+
+export const improverVenue = venue<Setting, Proposal>("improver", async (setting, stage, { project }) => {
+  const { skill, name, evals } = setting;
+  const store = new Store(skill);
+  const before = store
+    .files(setting.draft)
+    .set(skill.journal, { bytes: Buffer.from(setting.journal), isExecutable: false });
+  writeFiles(stage.cwd, before);
+  const hidden = hiddenPaths(skill, project);
+  const witness = new Witness(name, hidden, stage.scratch);
+  const result = await stage.call({ skillName: name, hidden, onEvent: (event) => witness.see(event) });
+  if (result.kind === "failed") return null;
+
+  const after = filesIn(stage.cwd);
+  if (!after) return { kind: "refused", summary: "An edit that could not be read.", reason: "it is too large" };
+  const edit = editBetween(before, after);
+  if (edit.paths.length === 0) return { kind: "none" };
+
+  // The summary is published in the skill's journal, so it must give no eval away either.
+  const said = oneLine(result.reply, 240);
+  const isUsable = said.length >= SHORTEST_SUMMARY && !witness.peek && !quotesEval(said, "", evals);
+  const summary = isUsable ? said : `${describeEdit(edit)}.`;
+  const reason = witness.peek ? "the improver looked outside its folder" : refusalOf(edit, before, after, setting);
+  if (reason) return { kind: "refused", summary, reason };
+
+  after.delete(skill.journal);
+  const version = { id: store.keep(after), text: textOf(after.get(skill.main)) };
+  if (setting.versions.includes(version.id)) return { kind: "refused", summary, reason: "it was already tried" };
+  return { kind: "edit", id: edit.id, summary, isCut: isCut(edit), version };
+});
+
+/** None past the limits of a skill. */
+function filesIn(folder: string): Files | undefined {
+  try {
+    return readFiles(folder, ["."]);
+  } catch (error) {
+    if (error instanceof PawlError) return undefined;
+    throw error;
+  }
+}

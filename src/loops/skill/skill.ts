@@ -1,0 +1,59 @@
+import type { Outcome } from "../../engine/events.ts";
+import type { Loop, Run } from "../../engine/run.ts";
+import { awaitingReview, draftEvals, evalWriterRole, saveDraftsTask } from "./eval-writer.ts";
+import { graderRole } from "./grader.ts";
+import { improverRole, improverVenue, propose } from "./improver.ts";
+import type { Job } from "./job.ts";
+import { measure } from "./measure.ts";
+import { outcomeOf } from "./outcome.ts";
+import { prove, retest } from "./prove.ts";
+import { NO_RESULTS, publish } from "./results.ts";
+import { isPromising, screen } from "./screen.ts";
+import { type Stop, whyStop } from "./stops.ts";
+import { Study } from "./study.ts";
+import { examineTask, recordTask, settleTask } from "./tasks.ts";
+import { trialRole, trialVenue } from "./trial.ts";
+
+export const skillLoop: Loop<Job> = {
+  name: "skill",
+  roles: (job) => [trialRole, graderRole, evalWriterRole, ...(job.onlyMeasures ? [] : [improverRole])],
+  tasks: [examineTask, saveDraftsTask, trialVenue, improverVenue, settleTask, recordTask],
+  needsWorkspace: false,
+  run: studySkill,
+};
+
+/** Measures a skill with and without, then improves it, and keeps only what the gate proves. */
+async function studySkill(run: Run, job: Job): Promise<Outcome> {
+  run.fields = NO_RESULTS;
+  let found = await run.step("examine", examineTask, job);
+  if (found.evals.length === 0) {
+    await draftEvals(run, job, found);
+    if (!job.trustsDrafts) return awaitingReview(job, found);
+    found = await run.step("examine/drafted", examineTask, job);
+  }
+
+  const study = new Study(run, job, found);
+  try {
+    if (job.retest) return outcomeOf(study, await retest(study, job.retest));
+    return outcomeOf(study, (await measure(study)) ?? (await improve(study)));
+  } finally {
+    publish(study);
+  }
+}
+
+/** Edits that pass the cheap screen pile up in a draft, until together they are worth the gate's price. */
+async function improve(study: Study): Promise<Stop> {
+  for (let round = 1; ; round++) {
+    let stop = await whyStop(study, round);
+    if (!stop) {
+      publish(study);
+      study.run.startRound(round);
+      const proposal = await propose(study, round);
+      if (proposal.kind === "edit") await screen(study, round, proposal);
+      if (proposal.kind === "none") stop = "no-ideas";
+    }
+    if (study.pile.length > 0 && (stop || isPromising(study))) await prove(study);
+    await study.record(`round/${round}/record`);
+    if (stop) return stop;
+  }
+}

@@ -1,0 +1,54 @@
+import { playersOf } from "../../engine/calls/casting.ts";
+import { resolveCommit } from "../../engine/calls/project-copy.ts";
+import { isolationGaps } from "../../engine/calls/venue.ts";
+import type { Task } from "../../engine/task.ts";
+import { adoptProven } from "../../skills/adoption.ts";
+import { type Examination, examine } from "../../skills/examine.ts";
+import { pointToLessons } from "../../skills/install.ts";
+import { recordRounds } from "../../skills/learning.ts";
+import type { Round } from "../../skills/learning-text.ts";
+import type { Skill } from "../../skills/skill.ts";
+import { type Candidate, Store } from "../../skills/store.ts";
+import { PawlError } from "../../system/errors.ts";
+import type { Job } from "./job.ts";
+import { trialRole } from "./trial.ts";
+
+export interface Findings extends Examination {
+  /** Who plays the trials. */
+  player: string;
+  /** ISO time. */
+  at: string;
+}
+
+export const examineTask: Task<Job, Findings> = {
+  name: "examine-skill",
+  async run({ skill, ofTriggers, retest }, { project, config }) {
+    const found = examine(skill, ofTriggers);
+    if (retest && retest.base !== found.version.id) {
+      throw new PawlError("usage", `The skill has changed since candidate ${retest.id} was made from it.`);
+    }
+    // A branch may move while the run goes on.
+    for (const one of found.evals) one.commit &&= await resolveCommit(project, one.commit, `Eval ${one.id}`);
+    const [{ agent = "", model } = {}] = playersOf(config, trialRole, project.home);
+    found.warnings.push(...isolationGaps(config, agent, project.home));
+    return { ...found, player: model ?? agent, at: new Date().toISOString() };
+  },
+};
+
+/** Saves a finalist, and installs it if it is proven. Gives the person's edits, if those stood in the way. */
+export const settleTask: Task<{ skill: Skill; candidate: Candidate }, string[]> = {
+  name: "settle-candidate",
+  async run({ skill, candidate }) {
+    new Store(skill).saveCandidate(candidate);
+    return candidate.verdict === "proven" ? adoptProven(skill, candidate) : [];
+  },
+};
+
+export const recordTask: Task<{ skill: Skill; rounds: Round[]; version: string }, null> = {
+  name: "record-learning",
+  async run({ skill, rounds, version }) {
+    recordRounds(skill, rounds);
+    pointToLessons(skill, version);
+    return null;
+  },
+};

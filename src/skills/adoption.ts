@@ -1,0 +1,76 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { PawlError } from "../system/errors.ts";
+import { listSome } from "../system/text.ts";
+import { editedPaths, moveSkill } from "./install.ts";
+import { readLearning, recordRounds } from "./learning.ts";
+import type { Round } from "./learning-text.ts";
+import { withoutPointer } from "./pointer.ts";
+import type { Skill } from "./skill.ts";
+import { type Candidate, Store } from "./store.ts";
+
+/** Installs a proven candidate, but only in the very skill that it beat. Otherwise returns what the person edited. */
+export async function adoptProven(skill: Skill, candidate: Candidate): Promise<string[]> {
+  const edited = editedPaths(skill, { from: candidate.base, to: candidate.id });
+  if (edited.length === 0) await install(skill, candidate);
+  return edited;
+}
+
+/** Installs a saved candidate at the person's word. A proof does not cover a skill that has been edited since. */
+export async function adopt(skill: Skill, id: string): Promise<Candidate & { isProven: boolean }> {
+  const candidate = new Store(skill).candidate(id);
+  const isUnedited = editedPaths(skill, { from: candidate.base, to: candidate.id }).length === 0;
+  const isProven = candidate.verdict === "proven" && isUnedited;
+  const note = noteOf(skill, candidate, isProven ? "proven" : "adopted unproven");
+  await install(skill, candidate);
+  recordRounds(skill, note);
+  return { ...candidate, isProven };
+}
+
+/** Takes the last adopted candidate out again. */
+export async function undo(skill: Skill): Promise<Candidate> {
+  const store = new Store(skill);
+  const { adopted } = store.ledger();
+  const candidate = adopted.pop();
+  if (!candidate) throw new PawlError("usage", `There is nothing to undo: pawl has adopted nothing in ${skill.path}.`);
+  const note = noteOf(skill, candidate, "undone");
+  await move(skill, candidate.id, candidate.base);
+  store.update({ adopted });
+  recordRounds(skill, note);
+  if (adopted.length === 0) {
+    const main = join(skill.folder, skill.main);
+    writeFileAtomic.sync(main, withoutPointer(readFileSync(main)));
+  }
+  return candidate;
+}
+
+async function install(skill: Skill, candidate: Candidate): Promise<void> {
+  const store = new Store(skill);
+  const earlier = store.ledger().adopted.filter(({ id }) => id !== candidate.id);
+  await move(skill, candidate.base, candidate.id);
+  store.update({ adopted: [...earlier, candidate] });
+}
+
+async function move(skill: Skill, from: string, to: string): Promise<void> {
+  const conflicts = await moveSkill(skill, { from, to });
+  if (conflicts.length === 0) return;
+  const message = `Nothing was changed: ${listSome(conflicts)} has been edited in the same places since.`;
+  throw new PawlError("usage", message, `Copy what you want from ${new Store(skill).pathOf(to)}.`);
+}
+
+/** The candidate's rounds under a new verdict, or one round for it if the journal has lost them. */
+function noteOf(skill: Skill, { id, run, summary }: Candidate, verdict: Round["verdict"]): Round[] {
+  const rounds = readLearning(skill).rounds.filter(({ candidate }) => candidate === id);
+  const lost = {
+    run,
+    round: 1,
+    tried: summary,
+    withSkill: "",
+    withoutSkill: "",
+    evidence: "",
+    edit: "",
+    candidate: id,
+  };
+  return (rounds.length > 0 ? rounds : [lost]).map((round) => ({ ...round, verdict }));
+}

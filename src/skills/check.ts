@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { inheritedEnvironment } from "../system/environment.ts";
+import { readTail } from "../system/files.ts";
+import { describeExit, type Environment, type ProcessOptions, startProcess } from "../system/process.ts";
+import { oneLine, printable } from "../system/text.ts";
+
+export type CheckResult = { kind: "passed" | "failed"; output: string } | { kind: "broken"; reason: string };
+
+interface CheckSite {
+  cwd: string;
+  env?: Environment;
+  /** Where its output is kept. */
+  transcripts: string;
+}
+
+type Deadline = Pick<ProcessOptions, "timeoutMs" | "signal">;
+
+const OUTPUT_BYTES = 1500;
+/** A shell's ways to say that it could not start a program. */
+const NOT_STARTED = [126, 127, 9009];
+/** The check's own shell, not a script that the agent wrote. In a pipe, this is all that shows of a missing program. */
+const SHELL_COMPLAINT = /^\/bin\/sh: .*(not found$|syntax error)/im;
+
+/** Runs an eval's command in a trial's folder. One that cannot run says nothing about the trial. */
+export async function runInTrial(
+  name: string,
+  command: string,
+  site: CheckSite,
+  { timeoutMs, signal }: Deadline,
+): Promise<CheckResult> {
+  const log = join(site.transcripts, `${name}.log`);
+  const env = { CI: "true", ...inheritedEnvironment(), ...site.env };
+  const exit = await startProcess({ command, cwd: site.cwd, env, stdout: log, stderr: log, timeoutMs, signal }).exit;
+  const output = printable(readTail(log, OUTPUT_BYTES)).trim();
+  const didRun = exit.kind === "exited" && !NOT_STARTED.includes(exit.code);
+  if (didRun && exit.code === 0) return { kind: "passed", output };
+  if (didRun && !SHELL_COMPLAINT.test(output)) return { kind: "failed", output };
+  return { kind: "broken", reason: oneLine(`${describeExit(exit)} ${output}`) };
+}

@@ -1,0 +1,48 @@
+import { count, listSome } from "../system/text.ts";
+import { changedPaths, type Files, shortHash, textOf } from "./files.ts";
+
+/** What was changed, line by line. */
+export interface Edit {
+  /** The same for the same lines, wherever they are put and however they are spaced. */
+  id: string;
+  paths: string[];
+  added: string[];
+  removed: string[];
+}
+
+export function editBetween(before: Files, after: Files): Edit {
+  const paths = changedPaths(before, after);
+  const linesOf = (files: Files): string[] =>
+    paths
+      .flatMap((path) => textOf(files.get(path)).split("\n"))
+      .map((line) => line.trim().replace(/\s+/g, " "))
+      .filter(Boolean);
+  const [old, current] = [linesOf(before), linesOf(after)];
+  const [added, removed] = [without(current, old), without(old, current)];
+  // Lines that only moved, or a binary file, can be told apart by nothing but the result.
+  const marks =
+    added.length + removed.length > 0
+      ? [added, removed].map((lines) => lines.join(" ").toLowerCase())
+      : paths.flatMap((path) => [path, after.get(path)?.bytes ?? ""]);
+  return { id: shortHash(marks), paths, added, removed };
+}
+
+/** `SKILL.md: 2 lines added, 1 removed`. */
+export function describeEdit({ paths, added, removed }: Edit): string {
+  return `${listSome(paths, 3)}: ${count(added.length, "line")} added, ${removed.length} removed`;
+}
+
+export function isCut({ added, removed }: Edit): boolean {
+  return added.join("").length < removed.join("").length;
+}
+
+/** Each of `others` takes away one equal line. */
+function without(lines: readonly string[], others: readonly string[]): string[] {
+  const left = new Map<string, number>();
+  for (const line of others) left.set(line, (left.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const matches = left.get(line) ?? 0;
+    left.set(line, matches - 1);
+    return matches <= 0;
+  });
+}

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { PawlError } from "../system/errors.ts";
+import { oneLine } from "../system/text.ts";
+
+const FORMAT = 1;
+
+const BEFORE_THE_GATE = ["measured", "refused", "dropped", "screened"] as const;
+const AT_THE_GATE = ["proven", "harmful", "inconclusive", "invalid"] as const;
+const VERDICTS = [...BEFORE_THE_GATE, ...AT_THE_GATE, "adopted unproven", "undone"] as const;
+
+const round = z.object({
+  run: z.string(),
+  /** 0 is the measurement that a run starts with. */
+  round: z.string().regex(/^\d+$/).transform(Number),
+  tried: z.string(),
+  /** Pass rates, such as `83%`. */
+  withSkill: z.string(),
+  withoutSkill: z.string(),
+  verdict: z.string().toLowerCase().pipe(z.enum(VERDICTS)),
+  evidence: z.string(),
+  /** The ids of the edit, and of the candidate that it became part of. */
+  edit: z.string(),
+  candidate: z.string(),
+});
+
+export type Round = z.output<typeof round>;
+
+export interface Learning {
+  rounds: Round[];
+  /** Tried in rounds that are no longer listed. */
+  olderEdits: string[];
+}
+
+const COLUMNS = round.keyof().options;
+const TITLES = ["Run", "Round", "Tried", "With", "Without", "Verdict", "Evidence", "Edit", "Candidate"];
+const HEADER = /<!-- pawl:learning (\d+)([\da-f ]*)-->/;
+const MAX_LESSONS = 8;
+
+/** The table is the record, and the lessons are drawn from it afresh. */
+export function formatRounds({ rounds, olderEdits }: Learning): string {
+  const row = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
+  return [
+    `<!-- pawl:learning ${[FORMAT, ...olderEdits].join(" ")} -->`,
+    "",
+    "## Rounds",
+    "",
+    row(TITLES),
+    row(TITLES.map(() => "---")),
+    ...rounds.map((one) => row(COLUMNS.map((column) => escaped(String(one[column]))))),
+    "",
+    "## Lessons",
+    "",
+    "pawl writes these from measured trials. Only what is listed as working was proven, and on this skill's evals.",
+    ...lessons("What works", rounds, ["proven"], "No edit has been proven yet."),
+    ...lessons("What does not", rounds, ["dropped", "harmful"], "Nothing has been ruled out yet."),
+    ...lessons("Unproven", rounds, ["inconclusive", "adopted unproven"]),
+    "",
+  ].join("\n");
+}
+
+/** Rows that a person has made unreadable are passed over. */
+export function parseRounds(text: string, path: string): Learning {
+  const [, format = FORMAT, older = ""] = HEADER.exec(text) ?? [];
+  if (Number(format) > FORMAT) {
+    throw new PawlError("usage", `${path} was written by a newer pawl (format ${format}).`, "Update pawl.");
+  }
+  const rounds = text.split(/\r\n?|\n/).flatMap((line) => {
+    const cells = line.match(/\|(?:\\.|[^\\|])*/g)?.map((cell) => cell.slice(1).trim().replace(/\\(.)/g, "$1")) ?? [];
+    return round.safeParse(Object.fromEntries(COLUMNS.map((column, index) => [column, cells[index]]))).data ?? [];
+  });
+  return { rounds, olderEdits: older.split(" ").filter(Boolean) };
+}
+
+function lessons(title: string, rounds: readonly Round[], verdicts: Round["verdict"][], ifNone?: string): string[] {
+  const items = rounds
+    .filter(({ verdict }) => verdicts.includes(verdict))
+    .slice(-MAX_LESSONS)
+    .map(({ tried }) => `- ${escaped(tried)}`);
+  if (items.length === 0 && !ifNone) return [];
+  return ["", `### ${title}`, "", ...(items.length > 0 ? items : [`${ifNone}`])];
+}
+
+/** An agent's words must not end a cell or the block, or become a link. */
+function escaped(text: string): string {
+  return oneLine(text, 300).replace(/[\\|<[]/g, "\\$&");
+}

@@ -1,0 +1,43 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { findBlock, withBlock } from "../memory/marked-block.ts";
+import { readText } from "../system/files.ts";
+import { formatRounds, type Learning, parseRounds, type Round } from "./learning-text.ts";
+import type { Skill } from "./skill.ts";
+
+const MAX_RECENT_ROUNDS = 12;
+const MAX_PROVEN_ROUNDS = 8;
+const MAX_FORGOTTEN_EDITS = 60;
+
+export function readLearning(skill: Skill): Learning {
+  const path = join(skill.folder, skill.journal);
+  if (!existsSync(path)) return { rounds: [], olderEdits: [] };
+  // For its limit on size.
+  readText(path);
+  return parseRounds(findBlock(readFileSync(path), path)?.body ?? "", path);
+}
+
+/** Adds rounds to the journal, or replaces what it said of them. What the person wrote around pawl's block stays. */
+export function recordRounds(skill: Skill, rounds: readonly Round[]): Learning {
+  const path = join(skill.folder, skill.journal);
+  const learning = withRounds(readLearning(skill), rounds);
+  const file = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  writeFileAtomic.sync(path, withBlock(file, formatRounds(learning), path));
+  return learning;
+}
+
+/** It stays short: of older rounds it keeps those that were proven, and of the rest only that they were tried. */
+export function withRounds(learning: Learning, added: readonly Round[]): Learning {
+  const all = [...new Map([...learning.rounds, ...added].map((one) => [`${one.run}/${one.round}`, one])).values()];
+  const proven = all.filter(({ verdict }) => verdict === "proven").slice(-MAX_PROVEN_ROUNDS);
+  const kept = new Set([...proven, ...all.slice(-MAX_RECENT_ROUNDS)]);
+  const older = editsTried({ ...learning, rounds: all.filter((round) => !kept.has(round)) });
+  return { rounds: all.filter((round) => kept.has(round)), olderEdits: older.slice(-MAX_FORGOTTEN_EDITS) };
+}
+
+/** The edits that have had their chance. One that was never properly measured may come again. */
+export function editsTried({ rounds, olderEdits }: Learning): string[] {
+  const measured = rounds.filter(({ verdict }) => verdict !== "invalid" && verdict !== "screened");
+  return [...new Set([...olderEdits, ...measured.map(({ edit }) => edit)])].filter(Boolean);
+}

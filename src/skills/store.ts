@@ -1,0 +1,102 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { hasCode, PawlError } from "../system/errors.ts";
+import { readText, stateFolder } from "../system/files.ts";
+import { parseJson } from "../system/text.ts";
+import { type Files, readFiles, shortHash, writeFiles } from "./files.ts";
+import type { Skill } from "./skill.ts";
+
+const FORMAT = 1;
+
+const id = z.string().regex(/^[\da-f]+$/);
+
+const candidate = z.object({
+  /** Of its version, and of the one that it was tested against. */
+  id,
+  base: id,
+  run: z.string(),
+  summary: z.string(),
+  verdict: z.enum(["proven", "harmful", "inconclusive", "invalid"]),
+  wins: z.int(),
+  losses: z.int(),
+  ties: z.int(),
+  broken: z.int(),
+  evals: z.int(),
+});
+
+const ledger = z.object({
+  format: z.literal(FORMAT),
+  candidates: z.array(candidate),
+  /** The candidates that are in the skill, oldest first. */
+  adopted: z.array(candidate),
+});
+
+/** A version that has faced the gate, with its figures. */
+export type Candidate = z.output<typeof candidate>;
+type Ledger = z.output<typeof ledger>;
+
+/** One skill's versions and candidates. They are kept away from it, where no agent takes them for further skills. */
+export class Store {
+  readonly folder: string;
+  private readonly ledgerFile: string;
+
+  constructor({ path }: Skill) {
+    this.folder = join(stateFolder(), "skills", shortHash([path]));
+    this.ledgerFile = join(this.folder, "ledger.json");
+  }
+
+  /** Keeps the files, and returns their id. Equal files have equal ids. */
+  keep(files: Files): string {
+    const entries = [...files].sort(([one], [other]) => (one < other ? -1 : 1));
+    const id = shortHash(entries.flatMap(([path, { bytes, isExecutable }]) => [path, `${isExecutable}`, bytes]));
+    if (existsSync(this.pathOf(id))) return id;
+    mkdirSync(this.folder, { recursive: true });
+    const unfinished = mkdtempSync(join(this.folder, "unfinished-"));
+    writeFiles(unfinished, files);
+    try {
+      renameSync(unfinished, this.pathOf(id));
+    } catch (error) {
+      // Another run has kept the same files meanwhile.
+      if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
+      rmSync(unfinished, { recursive: true });
+    }
+    return id;
+  }
+
+  files(id: string, paths: readonly string[] = ["."]): Files {
+    if (existsSync(this.pathOf(id))) return readFiles(this.pathOf(id), paths);
+    throw new PawlError("surroundings", `The saved version ${this.pathOf(id)} is gone.`, "Start a new run.");
+  }
+
+  pathOf(id: string): string {
+    return join(this.folder, id);
+  }
+
+  ledger(): Ledger {
+    if (!existsSync(this.ledgerFile)) return { format: FORMAT, candidates: [], adopted: [] };
+    const found = ledger.safeParse(parseJson(readText(this.ledgerFile))).data;
+    if (found) return found;
+    const hint = "Update pawl, or delete that file to forget the skill's saved candidates.";
+    throw new PawlError("usage", `${this.ledgerFile} is damaged, or was written by a newer pawl.`, hint);
+  }
+
+  /** The candidate whose id starts so. */
+  candidate(start: string): Candidate {
+    const { candidates } = this.ledger();
+    const [found, another] = candidates.filter(({ id }) => id.startsWith(start.toLowerCase()));
+    if (found && !another) return found;
+    const known = candidates.map(({ id, verdict }) => `${id} (${verdict})`).join(", ");
+    throw new PawlError("usage", `"${start}" names no one candidate of this skill.`, `Saved: ${known || "none"}.`);
+  }
+
+  /** Its latest figures replace any earlier ones. */
+  saveCandidate(saved: Candidate): void {
+    this.update({ candidates: [...this.ledger().candidates.filter(({ id }) => id !== saved.id), saved] });
+  }
+
+  update(change: Partial<Ledger>): void {
+    writeFileAtomic.sync(this.ledgerFile, `${JSON.stringify({ ...this.ledger(), ...change }, null, 2)}\n`);
+  }
+}
