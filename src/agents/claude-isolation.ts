@@ -51,8 +51,9 @@ let canUnshare: boolean | undefined;
 /** Many containers have `bwrap` and forbid what it does. There every command of every trial would fail. */
 export function isSandboxReady(): boolean {
   if (process.platform !== "linux") return process.platform === "darwin";
-  if (!which.sync("socat", { nothrow: true })) return false;
+  const [bwrap, socat] = ["bwrap", "socat"].map((tool) => which.sync(tool, { nothrow: true }));
+  if (!bwrap || !socat) return false;
   const probe = ["--unshare-net", "--unshare-pid", "--ro-bind", "/", "/", "--proc", "/proc", "/bin/sh", "-c", ":"];
-  canUnshare ??= spawnSync("bwrap", probe, { stdio: "ignore", timeout: 10 * SECOND }).status === 0;
+  canUnshare ??= spawnSync(bwrap, probe, { stdio: "ignore", timeout: 10 * SECOND }).status === 0;
   return canUnshare;
 }

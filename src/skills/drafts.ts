@@ -3,7 +3,7 @@ import { basename, dirname, posix } from "node:path";
 import { type Files, writeFiles } from "./files.ts";
 import { EVALS_FOLDER, type Skill } from "./skill.ts";
 
-export interface DraftedEval {
+interface DraftedEval {
   domain: string;
   prompt: string;
   expected_output: string;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
+import type { Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { type Files, textOf } from "./files.ts";
 import { frontMatterOf } from "./front-matter.ts";
@@ -10,13 +11,6 @@ import { EVALS_FOLDER, type Skill } from "./skill.ts";
 export interface Faults {
   errors: string[];
   warnings: string[];
-}
-
-interface MarkdownNode {
-  type: string;
-  url?: string;
-  value?: string;
-  children?: MarkdownNode[];
 }
 
 const MAX_KILOBYTES = 256;
@@ -72,11 +66,11 @@ function missingLinks(skill: Skill, files: Files, text: string): string[] {
   return [...new Set(linksIn(fromMarkdown(text)))].filter((path) => !exists(path));
 }
 
-function linksIn({ type, url, value = "", children = [] }: MarkdownNode): string[] {
+function linksIn(node: Nodes): string[] {
   // In code, only the folders that skills have by convention tell a file of the skill from one of the project.
-  if (type === "inlineCode") return /^(references|assets)\/[\w./-]+\.\w+$/.test(value) ? [value] : [];
-  const [path = ""] = url?.split(/[#?]/) ?? [];
+  if (node.type === "inlineCode") return /^(references|assets)\/[\w./-]+\.\w+$/.test(node.value) ? [node.value] : [];
+  const [path = ""] = "url" in node ? node.url.split(/[#?]/) : [];
   const isLocal = path !== "" && !/^([a-z][\w+.-]*:|[/~])|[{$<]/i.test(path);
   const own = isLocal ? [posix.normalize(percentDecoded(path)).replace(/\/$/, "")] : [];
-  return [...own, ...children.flatMap(linksIn)];
+  return [...own, ...("children" in node ? node.children.flatMap(linksIn) : [])];
 }
