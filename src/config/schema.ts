@@ -45,6 +45,25 @@ const agent = z.strictObject({
   prices: prices.optional(),
 });
 
+/** Where calls and checks run. A worker's own file names the same server, queue and remote. */
+const executor = z.strictObject({
+  type: text.toLowerCase().pipe(z.enum(["local", "temporal"], "must be local or temporal")),
+  address: text.default("localhost:7233"),
+  namespace: text.default("default"),
+  taskQueue: text.default("pawl"),
+  /** A git remote's name or address, through which commits and results travel. */
+  remote: text.optional(),
+  shareUncommitted: z.boolean().default(false),
+  /** Paths of PEM files, or just `true`. */
+  tls: z
+    .union([z.boolean(), z.strictObject({ ca: text.optional(), cert: text.optional(), key: text.optional() })])
+    .optional(),
+  /** A run keeps a copy of its config, so that must not hold the key itself. */
+  apiKey: text.regex(/^\$\{\w+\}$/, `must name a variable, as in \${TEMPORAL_API_KEY}`).optional(),
+  /** How long a worker may be silent before its step goes to another. */
+  heartbeat: duration.default(30_000),
+});
+
 export const configSchema = z.strictObject({
   agent: text.optional(),
   model: text.optional(),
@@ -60,6 +79,7 @@ export const configSchema = z.strictObject({
   unprotect: listOf(text).default([]),
   setup: word.pipe(text).optional(),
   copy: listOf(text).default([]),
+  executor: executor.optional(),
   reflect: z
     .strictObject({
       promoteAfter: whole.default(3),
@@ -82,4 +102,5 @@ export const configSchema = z.strictObject({
 
 export type Config = z.output<typeof configSchema>;
 export type AgentConfig = z.output<typeof agent>;
+export type ExecutorConfig = z.output<typeof executor>;
 export type Prices = z.output<typeof prices>;
