@@ -1,6 +1,7 @@
 /** Top to bottom. A layer imports only from those after it. */
 const layers = [
   "cli",
+  "web",
   "loops",
   "ratchet",
   "scoring",
@@ -34,6 +35,12 @@ module.exports = {
       from: { path: `^src/${layer}/` },
       to: { path: `^src/(${layers.slice(0, index + 1).join("|")})/` },
     })),
+    {
+      name: "page-runs-in-a-browser",
+      severity: "error",
+      from: { path: "^src/web/page/" },
+      to: { path: "^src/", pathNot: "^src/web/page/", dependencyTypesNot: ["type-only"] },
+    },
     {
       name: "loops-stand-alone",
       severity: "error",

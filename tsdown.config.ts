@@ -1,13 +1,30 @@
 import { defineConfig } from "tsdown";
 
 /** Every run loads these, and as hundreds of small files they would take a third of its start-up. */
-const BUNDLED = ["zod", "yaml", "liquidjs", "picomatch", "commander"];
+const ON_EVERY_RUN = ["zod", "yaml", "liquidjs", "picomatch", "commander"];
+/** The dashboard uses a small part of these, so they are not installed with pawl. */
+const FOR_THE_SERVER = ["hono", "@hono/node-server"];
 
-export default defineConfig({
-  entry: { pawl: "src/cli/pawl.ts", reaper: "src/system/reaper.ts" },
-  loader: { ".md": "text" },
-  deps: { alwaysBundle: BUNDLED, onlyBundle: BUNDLED },
-  fixedExtension: false,
-  dts: false,
-  logLevel: "warn",
-});
+export default defineConfig([
+  {
+    entry: { pawl: "src/cli/pawl.ts", reaper: "src/system/reaper.ts" },
+    loader: { ".md": "text" },
+    deps: { alwaysBundle: ON_EVERY_RUN, onlyBundle: [...ON_EVERY_RUN, ...FOR_THE_SERVER] },
+    fixedExtension: false,
+    dts: false,
+    logLevel: "warn",
+  },
+  {
+    entry: { page: "src/web/page/main.tsx" },
+    tsconfig: "src/web/page/tsconfig.json",
+    platform: "browser",
+    target: "es2023",
+    deps: { onlyBundle: ["preact"] },
+    minify: true,
+    css: { fileName: "page.css", minify: true },
+    banner: { js: "/*! Includes Preact: MIT licence, copyright 2015-present Jason Miller. */" },
+    fixedExtension: false,
+    dts: false,
+    logLevel: "warn",
+  },
+]);
