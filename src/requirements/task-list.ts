@@ -1,0 +1,188 @@
+import { z } from "zod";
+import { PawlError } from "../system/errors.ts";
+import { listSome } from "../system/text.ts";
+import { type Data, type Path, parseJsonData, parseYamlData } from "./data.ts";
+import { priorityOf } from "./mentions.ts";
+import { type Reading, type Requirement, refuseTooMany, type Source, type Splice } from "./requirement.ts";
+
+type Fields = Record<string, unknown>;
+
+const LISTS = ["userstories", "stories", "tasks", "features", "requirements"];
+const FLAGS = ["passes", "completed", "done"];
+const DONE = /^(true|yes|done|completed?|passed)$/i;
+
+const fields = z.record(z.string(), z.unknown(), "must have fields, such as `title`");
+const word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform((value) => `${value}`.trim());
+const words = z.preprocess((value) => (typeof value === "string" ? value.split(",") : [value].flat()), z.array(word));
+const prose = z.union([word, z.array(word).transform((lines) => lines.join("\n"))], "must be text");
+const criterion = z.union([word, fields.transform((all) => Object.entries(all).map(asLine).join("; "))]);
+
+/** By keys in lower case and without `_`, since files differ in that. */
+const partSchema = z.object({
+  id: word.optional(),
+  title: word.optional(),
+  name: word.optional(),
+  description: prose.optional(),
+  details: prose.optional(),
+  status: word.optional(),
+  passes: word.optional(),
+  completed: word.optional(),
+  done: word.optional(),
+});
+
+const taskSchema = partSchema.extend({
+  teststrategy: prose.optional(),
+  notes: prose.optional(),
+  files: words.optional(),
+  acceptancecriteria: z.preprocess((value) => [value].flat(), z.array(criterion)).optional(),
+  steps: z.array(criterion).optional(),
+  priority: word.optional(),
+  dependson: words.optional(),
+  dependencies: words.optional(),
+  parallelgroup: word.optional(),
+  subtasks: z
+    .array(z.preprocess((value) => uniform(typeof value === "string" ? { title: value } : value), partSchema))
+    .default([]),
+});
+
+type Part = z.output<typeof partSchema>;
+type Task = z.output<typeof taskSchema>;
+
+export function isData({ path, text }: Source): boolean {
+  return /\.(json|ya?ml)$/i.test(path) || /^\s*(\[\s*)?\{\s*"/.test(text);
+}
+
+/** JSON or YAML with a list of tasks: Ralph's `prd.json`, Task Master's `tasks.json`, ralphy's YAML and their like. */
+export function readTaskList(source: Source): Reading {
+  const data = /\.ya?ml$/i.test(source.path) ? parseYamlData(source) : parseJsonData(source);
+  const { path, list, notes } = findList(source, data.value);
+  refuseTooMany(source.path, list.length);
+  const tasks = list.map((raw, index) => taskOf(raw, `${source.path}: task ${index + 1}`));
+  const isGraph =
+    tasks.some((task) => task.dependson ?? task.dependencies) && !tasks.some((task) => task.parallelgroup);
+  const usualFlag =
+    list.map(flagOf).find(Boolean) ?? (/stories/i.test(`${path.at(-1)}`) ? "passes" : isGraph ? "status" : "completed");
+  const { project, description } = z.object({ project: word, description: word }).partial().catch({}).parse(data.value);
+  return {
+    kind: "task list",
+    background: [project, description].filter(Boolean).join(": "),
+    requirements: tasks.map((task, index) => requirementOf(task, index, isGraph)),
+    notes,
+    ticks: (index) => ticksOf(data, [...path, index], list[index], usualFlag),
+  };
+}
+
+/** At the top, or under one of Task Master's tags. */
+function findList({ path, tag }: Source, value: unknown): { path: Path; list: unknown[]; notes: string[] } {
+  const own = Array.isArray(value) ? { path: [], list: value } : listIn(value);
+  const tagged = Object.entries(fields.catch({}).parse(own ? {} : value)).flatMap(([name, inner]) => {
+    const found = listIn(inner);
+    return found ? { name, path: [name, ...found.path], list: found.list } : [];
+  });
+  const names = listSome(tagged.map(({ name }) => name));
+  const wanted = tagged.find(({ name }) => name === (tag ?? "master"));
+  if (tag !== undefined && !wanted)
+    throw new PawlError("usage", `${path} has no tag "${tag}".`, names && `It has: ${names}.`);
+  const found = own ?? wanted ?? tagged[0];
+  if (!found)
+    throw new PawlError("usage", `${path} holds no list of tasks.`, "pawl looks for `userStories` or `tasks`.");
+  if (found.list.length === 0) throw new PawlError("usage", `The list ${found.path.join(".")} in ${path} is empty.`);
+  const isGuess = tagged.length > 1 && tag === undefined;
+  return { ...found, notes: isGuess ? [`This is the tag "${found.path[0]}". --tag chooses among: ${names}.`] : [] };
+}
+
+function listIn(value: unknown): { path: Path; list: unknown[] } | undefined {
+  const lists = LISTS.flatMap((name) => keyIn(value, [name]) ?? []).flatMap((key) => {
+    const list = fields.parse(value)[key];
+    return Array.isArray(list) ? { path: [key], list } : [];
+  });
+  return lists.find(({ list }) => list.length > 0) ?? lists[0];
+}
+
+function taskOf(raw: unknown, where: string): Task {
+  const parsed = fields.pipe(taskSchema).safeParse(uniform(raw));
+  if (parsed.success && titleOf(parsed.data)) return parsed.data;
+  const [issue] = parsed.error?.issues ?? [];
+  const field = issue?.path.length ? `: ${keyIn(raw, [String(issue.path[0])])}` : "";
+  throw new PawlError("usage", `${where}${field} ${issue?.message ?? "has no title"}.`);
+}
+
+function requirementOf(task: Task, index: number, isGraph: boolean): Requirement {
+  const title = titleOf(task);
+  const parts = task.subtasks.filter((part) => !shelvingOf(part));
+  const paragraphs = [
+    task.description !== title && task.description,
+    task.details,
+    task.teststrategy && `How to test it: ${task.teststrategy}`,
+    task.notes && `Notes: ${task.notes}`,
+    task.files?.length && `Files to read first: ${task.files.join(", ")}`,
+    ...parts.map((part) => part.details && !isDone(part) && `On "${titleOf(part)}": ${part.details}`),
+  ];
+  const isParallel = task.parallelgroup && task.parallelgroup !== "0";
+  return {
+    id: task.id || `${index + 1}`,
+    title,
+    description: paragraphs.filter(Boolean).join("\n\n"),
+    criteria: [
+      ...(task.acceptancecriteria ?? task.steps ?? []),
+      ...parts.map((part) => [...new Set([titleOf(part), part.description])].filter(Boolean).join(": ")),
+    ].filter(Boolean),
+    done: isDone(task),
+    shelved: shelvingOf(task),
+    priority: priorityOf(task.priority ?? ""),
+    dependsOn: (task.dependson ?? task.dependencies ?? []).filter(Boolean),
+    parent: null,
+    group: isGraph ? "all" : isParallel ? (task.parallelgroup ?? null) : null,
+  };
+}
+
+/** A task's subtasks are its acceptance criteria, and are done with it, as Task Master itself has it. */
+function ticksOf(data: Data, path: Path, raw: unknown, usualFlag: string): Splice[] {
+  const tick = (at: Path, key: string): Splice => data.set(at, key, nameOf(key) === "status" ? "done" : true);
+  const key = keyIn(raw, ["subtasks"]) ?? "";
+  const subtasks = z.array(z.unknown()).catch([]).parse(fields.parse(raw)[key]);
+  const ofParts = subtasks.flatMap((subtask, index) => {
+    const flag = flagOf(subtask);
+    const part = flag && partSchema.parse(uniform(subtask));
+    return part && !isDone(part) && !shelvingOf(part) ? tick([...path, key, index], flag) : [];
+  });
+  return [tick(path, flagOf(raw) ?? usualFlag), ...ofParts];
+}
+
+function titleOf({ title, name, description }: Part): string {
+  return title || name || description || "";
+}
+
+function isDone({ passes, completed, done, status }: Part): boolean {
+  return DONE.test(passes ?? completed ?? done ?? status ?? "");
+}
+
+function shelvingOf({ status = "" }: Part): Requirement["shelved"] {
+  return /^cancell?ed$/i.test(status) ? "cancelled" : /^deferred$/i.test(status) ? "deferred" : null;
+}
+
+/** The key that says whether it is done. */
+function flagOf(raw: unknown): string | undefined {
+  return keyIn(raw, [...FLAGS, "status"]);
+}
+
+/** The first of these keys that is there, as the file spells it. */
+function keyIn(value: unknown, names: string[]): string | undefined {
+  const keys = Object.keys(fields.catch({}).parse(value));
+  return names.map((name) => keys.find((key) => nameOf(key) === name)).find(Boolean);
+}
+
+/** With its keys as the schema has them, and without those that hold nothing. */
+function uniform(value: unknown): unknown {
+  const all: Fields | undefined = fields.safeParse(value).data;
+  if (!all) return value;
+  return Object.fromEntries(Object.entries(all).flatMap(([key, held]) => (held === null ? [] : [[nameOf(key), held]])));
+}
+
+function nameOf(key: string): string {
+  return key.toLowerCase().replace(/[-_ ]/g, "");
+}
+
+function asLine([key, value]: [string, unknown]): string {
+  return `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
+}
