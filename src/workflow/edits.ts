@@ -1,0 +1,114 @@
+import { PawlError } from "../system/errors.ts";
+import { listSome, oneLine } from "../system/text.ts";
+import { asInstruction, findStep, MAX_STEPS, nameFrom, type Step, unusedName } from "./document.ts";
+import type { Problem } from "./ledger.ts";
+import type { Workflow } from "./workflow.ts";
+
+/** All that an optimizer can ask for. The checks, the rubric, the target and the limits are not within its reach. */
+export interface Edit {
+  action: "add" | "change" | "remove" | "reorder";
+  /** The name of the step; for `add`, of the new one. */
+  step: string;
+  kind: Step["kind"];
+  text: string;
+  /** The step that it is to follow, or `start`. Anything else is the end. */
+  after: string;
+  problem: Problem;
+}
+
+export const MAX_STEP_LENGTH = 300;
+/** With more at once, nothing could be told about any of them. */
+export const MAX_TRIALS = 3;
+const MAX_WAITING = 3;
+
+/** Makes an edit, on trial; a command only once the person has approved it. Returns why not, if it is refused. */
+export function propose(workflow: Workflow, edit: Edit, occasion: string): string | undefined {
+  const old = edit.action === "add" ? undefined : findStep(workflow.steps, edit.step);
+  const refusal = whyNot(workflow, edit, old);
+  if (refusal) return refusal;
+
+  const problem = { text: asInstruction(edit.problem.text, 200), quote: oneLine(edit.problem.quote, 200) };
+  const after = /^(start|0)$/i.test(edit.after) ? null : (findStep(workflow.steps, edit.after)?.name ?? "");
+  const { name } = old ?? { name: unusedName(nameFrom(edit.step || edit.text), namesInUse(workflow)) };
+  const text = edit.kind === "command" ? edit.text.trim() : asInstruction(edit.text, MAX_STEP_LENGTH);
+  const step = { name, kind: edit.kind, text };
+  const why = `against: ${problem.text}`;
+
+  if (!old && step.kind === "command") {
+    workflow.ledger.waiting.push({ step, after, problem });
+    workflow.record(occasion, `The command \`${text}\` waits for your approval as "${name}", ${why}`);
+  } else if (!old || edit.action === "change") {
+    putOnTrial(workflow, name, step, old ? workflow.predecessorOf(name) : after, problem);
+    workflow.record(occasion, `${old ? "Changed" : "Added"} "${name}" on trial, ${why}`);
+  } else {
+    putOnTrial(workflow, name, edit.action === "remove" ? null : old, after, problem);
+    workflow.record(occasion, `${edit.action === "remove" ? "Removed" : "Moved"} "${name}" on trial, ${why}`);
+  }
+  return undefined;
+}
+
+/** The person's answer to a command that waits. */
+export function answer(workflow: Workflow, wanted: string, isApproved: boolean): void {
+  const { ledger } = workflow;
+  const proposal = ledger.waiting.find(({ step }) => step.name === nameFrom(wanted));
+  if (!proposal) {
+    const names = listSome(ledger.waiting.map(({ step }) => step.name));
+    throw new PawlError("usage", `No command "${oneLine(wanted)}" waits for approval.`, names && `These do: ${names}.`);
+  }
+  if (isApproved && workflow.steps.length >= MAX_STEPS) {
+    throw new PawlError("usage", `The workflow has ${MAX_STEPS} steps, which is the most.`, "Remove one first.");
+  }
+  const step = { ...proposal.step, name: unusedName(proposal.step.name, workflow.steps) };
+  ledger.waiting = ledger.waiting.filter((other) => other !== proposal);
+  if (isApproved) putOnTrial(workflow, step.name, step, proposal.after, proposal.problem);
+  else workflow.discard(step);
+  workflow.record("by hand", `${isApproved ? "Approved, on trial" : "Rejected"}: "${step.name}", \`${step.text}\``);
+}
+
+/** With no `step`, the one of that name is removed. */
+export function putOnTrial(
+  workflow: Workflow,
+  name: string,
+  step: Step | null,
+  after: string | null,
+  problem?: Problem,
+): void {
+  const { ledger } = workflow;
+  const was = { before: workflow.step(name) ?? null, wasAfter: workflow.predecessorOf(name) };
+  workflow.place(name, step, after);
+  ledger.trials.push({ name, ...was, after: step, revision: ledger.revision, baseline: ledger.showings, showings: [] });
+  if (step && problem) workflow.evidenceOf(step).problem = { ...problem, cameBack: 0 };
+}
+
+function whyNot(workflow: Workflow, edit: Edit, old: Step | undefined): string | undefined {
+  const { steps, ledger } = workflow;
+  const { action, kind, text } = edit;
+  if (action !== "add") {
+    if (!old) return "there is no such step";
+    if (old.kind === "command" || (action === "change" && kind === "command"))
+      return "only you may change what pawl runs";
+    if (workflow.trialOf(old.name)) return "that step is on trial";
+    if (workflow.evidenceOf(old).proof?.verdict === "needed") return "that step has been proven to be needed";
+    if (action === "remove" && steps.length === 1) return "it is the only step";
+  }
+  if (action === "add" || action === "change") {
+    const isSame = (other: string): boolean => other.toLowerCase() === oneLine(text, MAX_STEP_LENGTH).toLowerCase();
+    if (!oneLine(text) || text.length > MAX_STEP_LENGTH) return `a step takes 1 to ${MAX_STEP_LENGTH} characters`;
+    if (namesInUse(workflow).some((step) => isSame(step.text))) return "that step is there already";
+    if (ledger.discarded.some(isSame)) return "that step has been discarded before";
+  }
+  if (action === "add" && kind === "command") {
+    // What the person approves must be what they were shown, and what the file gives back.
+    if (oneLine(text, MAX_STEP_LENGTH) !== text.trim() || text.includes("<!--")) return "a command is one plain line";
+    return ledger.waiting.length >= MAX_WAITING ? `${MAX_WAITING} commands wait for approval already` : undefined;
+  }
+  // A removal that is reverted needs its place back.
+  const removed = ledger.trials.filter(({ after }) => !after).length;
+  if (action === "add" && steps.length + removed >= MAX_STEPS) return `the list is at its cap of ${MAX_STEPS} steps`;
+  return ledger.trials.length >= MAX_TRIALS ? `${MAX_TRIALS} edits are on trial already` : undefined;
+}
+
+function namesInUse({ steps, ledger }: Workflow): Step[] {
+  const removed = ledger.trials.flatMap(({ before, after }) => (before && !after ? before : []));
+  return [...steps, ...removed, ...ledger.waiting.map(({ step }) => step)];
+}
