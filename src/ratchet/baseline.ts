@@ -10,13 +10,9 @@ import type { Rules } from "./rules.ts";
 import { reachTask, uncopiedFilesTask } from "./tasks.ts";
 
 /** Checks the person's files as they are. A check whose program is missing is their mistake, unless `testsToCome`. */
-export async function takeBaseline(
-  run: Run,
-  checker: Checker,
-  rules: Rules,
-  { testsToCome = false },
-): Promise<Yardstick> {
+export async function takeBaseline(run: Run, checker: Checker, { testsToCome = false }): Promise<Yardstick> {
   const { base } = run.origin;
+  const { rules } = checker;
   const { allowFailing } = rules;
   const measure = await measureAt(run, "baseline/reach", base.commit, rules);
   const { results, unprepared } = await checker.once("baseline/checks", base.commit, measure);
@@ -28,7 +24,7 @@ export async function takeBaseline(
     throw new PawlError(
       "usage",
       `The check \`${impossible.command}\` runs a program that does not exist: ${oneLine(impossible.excerpt)}`,
-      "Correct or install it. If the tests are yet to be written, add --tests-first.",
+      "Correct or install it. If the tests are yet to be written, use `pawl goal --tests-first`.",
     );
   }
 

@@ -1,11 +1,13 @@
 import { posix } from "node:path";
 import type { CheckResult } from "../checks/check.ts";
+import type { Delivery } from "../engine/calls/caller.ts";
 import type { Role } from "../engine/calls/role.ts";
 import type { Outcome, Steering } from "../engine/events.ts";
 import type { Run } from "../engine/run.ts";
 import { type Finding, headingOf, worstFirst } from "../evidence/finding.ts";
 import { describeExit } from "../system/process.ts";
 import { clip, oneLine } from "../system/text.ts";
+import type { Snapshot } from "../workspace/history.ts";
 import prompt from "./builder.md";
 import { Progress } from "./progress.ts";
 import type { Attempt, Ratchet } from "./ratchet.ts";
@@ -29,7 +31,7 @@ interface BuilderFacts {
 export const builderRole: Role<BuilderFacts> = { name: "builder", access: "write", prompt };
 
 /** What a builder is to do in one round. */
-interface Assignment {
+export interface Assignment {
   objective: string;
   /** Markdown that follows the objective. The loop bounds it, and fences what others wrote. */
   context?: string;
@@ -37,6 +39,10 @@ interface Assignment {
   missing?: string[];
   /** The same, tied to quotes. The builder is given the worst. */
   findings?: Finding[];
+  /** Files to start from in place of the checkpoint's, made from it and not checked yet. */
+  from?: Snapshot;
+  /** What pawl does to the builder's work before that is guarded and checked. */
+  finish?(work: Snapshot): Promise<Snapshot>;
 }
 
 const MAX_NOTES = 5;
@@ -48,7 +54,8 @@ const MAX_FAILURE_LENGTH = 8000;
 export class Builder {
   private readonly progress: Progress;
   private notes: string[] = [];
-  private last: Attempt | undefined;
+  private heeded = 0;
+  private last: (Attempt & { delivery: Delivery }) | undefined;
 
   constructor(
     private readonly run: Run,
@@ -62,10 +69,22 @@ export class Builder {
     return this.progress.stall;
   }
 
+  /** What the latest builder did, and what became of it. */
+  get latest(): Attempt & { delivery: Delivery } {
+    if (!this.last) throw new Error("Nothing has been built yet.");
+    return this.last;
+  }
+
   heed({ notes, unprotect }: Steering): void {
     this.notes = [...this.notes, ...notes].slice(-MAX_NOTES);
     this.ratchet.unprotect(unprotect);
     this.progress.startAfresh();
+    this.heeded++;
+  }
+
+  /** For one of several builders: heeds what it has not heard yet of all that the person has said. */
+  catchUp(heard: readonly Steering[]): void {
+    for (const steering of heard.slice(this.heeded)) this.heed(steering);
   }
 
   /** Resolves to `blocked` if the builder gave up. What it did until then is kept or rolled back all the same. */
@@ -73,10 +92,10 @@ export class Builder {
     const { run, ratchet } = this;
     const key = `round/${round}`;
     const message = `${oneLine(assignment.objective, 60)}\n\nRound ${round} of pawl run ${run.charter.run}.`;
-    const delivery = await run.build(`${key}/build`, builderRole, this.facts(assignment), ratchet.checkpoint, message);
-    const attempt = await ratchet.attempt(key, delivery.work);
-    this.last = attempt;
-    const { missing = [], findings = [] } = assignment;
+    const { missing = [], findings = [], from = ratchet.checkpoint, finish } = assignment;
+    const delivery = await run.build(`${key}/build`, builderRole, this.facts(assignment), from, message);
+    const attempt = await ratchet.attempt(key, { ...delivery.work, ...(await finish?.(delivery.work)) });
+    this.last = { ...attempt, delivery };
     const failures = [...ratchet.standing.failures, ...missing, ...findings.map(({ title }) => title)];
     this.progress.record(round, delivery, attempt, failures);
 
@@ -130,6 +149,6 @@ export function blockedReason(reply: string): string | undefined {
   return reason === undefined ? undefined : oneLine(reason, 1000).replace(/^[*_` ]+|[*_`]+$/g, "") || "no reason given";
 }
 
-function failureOf({ excerpt, exit }: CheckResult, maxLength: number): string {
+export function failureOf({ excerpt, exit }: CheckResult, maxLength: number): string {
   return `${clip(excerpt.trimEnd(), maxLength)}\n(${describeExit(exit)})`.trimStart();
 }

@@ -1,7 +1,8 @@
-import type { Check, CheckResult } from "../checks/check.ts";
+import type { CheckResult } from "../checks/check.ts";
 import type { Measure } from "../checks/guard/measure.ts";
 import { describeRegression, type Regression, subjectOf } from "../checks/regressions.ts";
 import type { Run } from "../engine/run.ts";
+import type { Rules } from "./rules.ts";
 import { type ChecksOutput, checksTask } from "./tasks.ts";
 
 /** What the checks showed of a commit. */
@@ -25,10 +26,10 @@ export class Checker {
 
   constructor(
     private readonly run: Run,
-    private readonly checks: Check[],
+    readonly rules: Rules,
   ) {}
 
-  async once(key: string, commit: string, { reach }: Measure, checks = this.checks): Promise<ChecksOutput> {
+  async once(key: string, commit: string, { reach }: Measure, checks = this.rules.checks): Promise<ChecksOutput> {
     if (checks.length === 0) return { results: [], unprepared: null };
     return this.run.step(key, checksTask, { commit, checks, reachedCommands: reach.commands });
   }

@@ -2,6 +2,7 @@ import { type Check, type CheckResult, lacksProgram, passes } from "../checks/ch
 import type { Guarded, Tampering } from "../checks/guard/guard.ts";
 import { type Measure, protectionsOf } from "../checks/guard/measure.ts";
 import { flawOfNewTests } from "../checks/new-tests.ts";
+import { regressions } from "../checks/regressions.ts";
 import { holds, type Standing, standingOf } from "../checks/standing.ts";
 import type { Run } from "../engine/run.ts";
 import { PawlError } from "../system/errors.ts";
@@ -9,7 +10,7 @@ import { oneLine } from "../system/text.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Work } from "../workspace/worktree.ts";
 import { measureAt, takeBaseline } from "./baseline.ts";
-import { Checker } from "./checker.ts";
+import { Checker, type Verdict } from "./checker.ts";
 import { Examination, type Yardstick } from "./examination.ts";
 import type { Rules } from "./rules.ts";
 import { guardTask, keepTask, obstaclesTask, setAsideTask } from "./tasks.ts";
@@ -30,28 +31,56 @@ export class Ratchet {
 
   private constructor(
     private readonly run: Run,
-    readonly rules: Rules,
-    private readonly checker: Checker,
+    private checker: Checker,
     private yardstick: Yardstick,
     /** The name of the ref that a draft moves in place of the run's branch. */
     private readonly draft?: string,
   ) {}
 
   static async start(run: Run, rules: Rules, { testsToCome = false } = {}): Promise<Ratchet> {
-    const checker = new Checker(run, rules.checks);
-    return new Ratchet(run, rules, checker, await takeBaseline(run, checker, rules, { testsToCome }));
+    const checker = new Checker(run, rules);
+    return new Ratchet(run, checker, await takeBaseline(run, checker, { testsToCome }));
+  }
+
+  /** A draft that starts at any commit, under any rules. Resolves to why not, if no check could be run there. */
+  static async draftAt(run: Run, name: string, rules: Rules, checkpoint: Snapshot): Promise<Ratchet | string> {
+    const checker = new Checker(run, rules);
+    const measure = await measureAt(run, `${name}/reach`, checkpoint.commit, rules);
+    const { results, unprepared } = await checker.once(`${name}/checks`, checkpoint.commit, measure);
+    const yardstick = { measure, allowFailing: rules.allowFailing, checkpoint, results, baselines: [results] };
+    return unprepared ?? new Ratchet(run, checker, yardstick, name);
   }
 
   /** A draft that starts here. Its checkpoints become the run's only through `moveTo`. */
   fork(name: string): Ratchet {
-    return new Ratchet(this.run, this.rules, this.checker, copyOf(this.yardstick), name);
+    return new Ratchet(this.run, this.checker, copyOf(this.yardstick), name);
   }
 
-  /** Takes another ratchet's checkpoint and measure for its own. */
+  /** Takes another ratchet's checkpoint, measure and rules for its own. */
   async moveTo(key: string, other: Ratchet): Promise<void> {
     const { checkpoint, results } = other;
+    this.checker = other.checker;
     await this.advance(key, { ...checkpoint, unprotected: [...other.unprotected] }, results);
     this.yardstick = copyOf(other.yardstick);
+  }
+
+  /** Moves to a commit of pawl's own making, whose code is that of `proven`, and protects every test that it holds. */
+  async seal(key: string, sealed: Snapshot, proven: Ratchet = this): Promise<void> {
+    const rules = { ...this.rules, unprotect: this.measure.unprotect };
+    const measure = await measureAt(this.run, `${key}/reach`, sealed.commit, rules);
+    await this.advance(key, { ...sealed, unprotected: [...proven.unprotected] }, proven.results);
+    this.yardstick = { ...this.yardstick, measure, baselines: [proven.results] };
+  }
+
+  /** Runs the checks afresh on the checkpoint, or on another commit, and holds them against its results. */
+  recheck(key: string, commit = this.checkpoint.commit): Promise<Verdict> {
+    return this.checker.untilSure(key, commit, this.measure, (results) =>
+      regressions(this.results, results, this.rules.allowFailing),
+    );
+  }
+
+  get rules(): Rules {
+    return this.checker.rules;
   }
 
   get checkpoint(): Snapshot {
@@ -76,7 +105,7 @@ export class Ratchet {
   }
 
   unprotect(globs: string[]): void {
-    this.yardstick.measure = { ...this.measure, unprotect: [...this.measure.unprotect, ...globs] };
+    this.yardstick.measure = { ...this.measure, unprotect: [...new Set([...this.measure.unprotect, ...globs])] };
   }
 
   async attempt(key: string, work: Work): Promise<Attempt> {

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { readRubric } from "../../evidence/rubric.ts";
+import { iterateLoop } from "../../loops/iterate/iterate.ts";
+import { loadTaskFile } from "../../requirements/read.ts";
+import { DEMO_FILES } from "./files.ts";
+import { NODE_TESTS, stage } from "./stage.ts";
+
+export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {
+  return stage(scratchFolder, flags, {
+    loop: iterateLoop,
+    objective: "all of PRD.md",
+    input: {
+      mode: "build",
+      prd: { path: "PRD.md", text: loadTaskFile(join(DEMO_FILES, "iterate", "project", "PRD.md")) },
+      planPath: null,
+      names: "all",
+      isFinished: false,
+      rules: { ...NODE_TESTS, protect: ["PRD.md"] },
+      isBare: true,
+      bar: { rubric: readRubric(undefined), target: 90 },
+      attempts: 3,
+      workflow: { document: null, ledger: null },
+      optimizes: true,
+    },
+    plot: "The builder will tick its own boxes and forget empty input. The workflow gains a step, and it forgets no more.",
+    command: "pawl iterate all",
+  });
+}

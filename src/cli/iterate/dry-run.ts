@@ -1,0 +1,75 @@
+import type { Check } from "../../checks/check.ts";
+import { rowOf } from "../../loops/iterate/report.ts";
+import type { Chosen } from "../../requirements/order.ts";
+import type { Reading } from "../../requirements/requirement.ts";
+import { count, listSome, oneLine } from "../../system/text.ts";
+import { standingOf } from "../../workflow/standing.ts";
+import type { Workflow } from "../../workflow/workflow.ts";
+import { table } from "../views/style.ts";
+
+interface Understanding {
+  path: string;
+  reading: Reading;
+  chosen: Chosen[];
+  checks: Check[];
+  workflow: Workflow;
+}
+
+/** Prints what a run would go by. It starts none, and writes nothing. */
+export function showUnderstanding(understanding: Understanding, { json = false }): number {
+  const { path, reading, chosen, checks, workflow } = understanding;
+  const { kind, requirements, notes } = reading;
+  const done = requirements.filter((requirement) => requirement.done).length;
+  const reason = `${path} (${kind}) has ${count(requirements.length, "requirement")}: ${done} done, ${chosen.length} to build.`;
+  const commands = checks.map(({ command }) => command);
+  const steps = workflow.steps.map((step) => standingOf(workflow, step));
+  if (json) {
+    const usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+    const nothing = {
+      run: null,
+      loop: "iterate",
+      status: "done",
+      reason,
+      rounds: 0,
+      calls: 0,
+      branch: null,
+      commit: null,
+      usage,
+    };
+    const rows = requirements.map((requirement) => rowOf(requirement));
+    const order = chosen.map(({ id }) => id);
+    console.log(JSON.stringify({ ...nothing, prd: path, kind, requirements: rows, order, notes, workflow: { steps } }));
+    return 0;
+  }
+
+  const lines = [
+    oneLine(reason, 600),
+    ...notes.map((note) => oneLine(note, 600)),
+    "",
+    ...table(rowsOf(understanding)),
+    "",
+    `Checks: ${oneLine(commands.join(", "), 600) || "none yet, so a first round will set them up"}`,
+    `Workflow: ${steps.map(({ name, standing }) => `${name} (${standing})`).join(", ")}`,
+  ];
+  console.log(lines.join("\n"));
+  return 0;
+}
+
+/** First what would be built, in that order, and then the rest. */
+function rowsOf({ reading, chosen }: Understanding): string[][] {
+  const ids = new Set(chosen.map(({ id }) => id));
+  const others = reading.requirements.filter(({ id }) => !ids.has(id));
+  return [
+    ...chosen.map(({ id, title, criteria, needs, group }, index) => {
+      const isParallel =
+        group !== null && [chosen[index - 1], chosen[index + 1]].some((other) => other?.group === group);
+      const remarks = [
+        criteria.length > 0 && `${criteria.length} ${criteria.length === 1 ? "criterion" : "criteria"}`,
+        needs.length > 0 && `after ${listSome(needs, 3)}`,
+        isParallel && "parallel",
+      ];
+      return ["build", id, title, remarks.filter(Boolean).join("; ")];
+    }),
+    ...others.map(({ id, title, done, shelved }) => [done ? "done" : (shelved ?? "not chosen"), id, title, ""]),
+  ].map((cells) => cells.map((cell) => oneLine(cell, 64)));
+}

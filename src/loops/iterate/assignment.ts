@@ -1,0 +1,47 @@
+import { render } from "../../engine/calls/role.ts";
+import type { Assignment } from "../../ratchet/builder.ts";
+import { type Scoring, shortfallsOf } from "../../scoring/scorer.ts";
+import { oneLine } from "../../system/text.ts";
+import type { Step } from "../../workflow/document.ts";
+import template from "./assignment.md";
+import type { Brief } from "./brief.ts";
+import { type CommandRun, isBeforeBuilder } from "./commands.ts";
+import { criteriaOf } from "./grading.ts";
+import type { Bar } from "./input.ts";
+import type { Round } from "./round.ts";
+import type { Rework } from "./trunk.ts";
+
+/** What stays the same through the rounds of one requirement. */
+export interface Order {
+  brief: Brief;
+  bar: Bar;
+  steps: readonly Step[];
+}
+
+interface Situation {
+  last: Round | undefined;
+  /** Of the files that the builder starts from. */
+  scoring: Scoring | undefined;
+  /** The workflow's commands that have just run, ahead of the builder. */
+  commands: CommandRun[];
+  rework: Rework | undefined;
+}
+
+/** What a builder is told of its requirement, the workflow, and what was wrong with the last attempt. */
+export function assignmentOf({ brief, bar, steps }: Order, { last, scoring, commands, rework }: Situation): Assignment {
+  const facts = {
+    brief,
+    rubric: bar.rubric.map(({ text }) => oneLine(text, 300)),
+    steps: steps.map((step) => ({ ...step, isBefore: isBeforeBuilder(steps, step) })),
+    failedCommands: [...commands, ...(last?.commands.after ?? [])].filter(({ failure }) => failure !== ""),
+    clash: rework ?? null,
+  };
+  // Of a round that was scored, the shortfalls say more than the faults.
+  const faults = last && !last.scoring ? last.faults : [];
+  return {
+    objective: `${brief.id}: ${brief.title}`,
+    context: render({ instructions: "", brief: template }, facts).trim(),
+    missing: [...faults, ...(scoring ? shortfallsOf(criteriaOf(brief, bar), scoring) : [])],
+    findings: scoring?.findings.filter(({ isVerified }) => isVerified),
+  };
+}

@@ -1,0 +1,86 @@
+import type { Outcome } from "../../engine/events.ts";
+import type { Chosen } from "../../requirements/order.ts";
+import type { Requirement } from "../../requirements/requirement.ts";
+import type { Round } from "./round.ts";
+import type { Clash } from "./trunk.ts";
+
+/** A chosen requirement, and how far it has come. */
+export interface Ticket {
+  requirement: Chosen;
+  /** `built` has reached its target while the checks fail as they did before, so that they cannot vouch for it yet. */
+  state: "open" | "building" | "built" | "done" | "set aside";
+  /** Its own, since it was last opened. */
+  rounds: Round[];
+  /** The wholes of which it is the last part, and which are scored and done with it. */
+  closes: Ticket[];
+  score: number | null;
+  /** Why it was set aside. */
+  impasse?: Outcome;
+  /** Its earlier work could not be merged. It is redone alone, so that this cannot happen twice. */
+  clash?: Clash;
+}
+
+/** The requirements of a run, and which may be built next. */
+export class Backlog {
+  /** In the order in which they would be built one at a time. */
+  readonly tickets: Ticket[];
+  private readonly byId: Map<string, Ticket>;
+
+  constructor(
+    /** All of the file's, in its order. */
+    readonly requirements: Requirement[],
+    chosen: Chosen[],
+  ) {
+    this.tickets = chosen.map((requirement) => ({ requirement, state: "open", rounds: [], closes: [], score: null }));
+    this.byId = new Map(this.tickets.map((ticket) => [ticket.requirement.id, ticket]));
+  }
+
+  ticketOf(id: string): Ticket | undefined {
+    return this.byId.get(id);
+  }
+
+  having(...states: Ticket["state"][]): Ticket[] {
+    return this.tickets.filter(({ state }) => states.includes(state));
+  }
+
+  /** The first whose needs are met, if the file shows it to be independent of all that are running. */
+  take(running: readonly Ticket[]): Ticket | undefined {
+    const next = this.tickets.find((ticket) => ticket.state === "open" && this.unmetNeeds(ticket).length === 0);
+    const groupOf = ({ clash, requirement }: Ticket): string | null => (clash ? null : requirement.group);
+    if (!next || running.some((other) => groupOf(next) === null || groupOf(other) !== groupOf(next))) return undefined;
+    next.state = "building";
+    next.closes = this.wholesClosedBy(next);
+    return next;
+  }
+
+  unmetNeeds({ requirement }: Ticket): string[] {
+    return requirement.needs.filter((id) => !this.isBuilt(id));
+  }
+
+  /** Whether nothing in the file would be left to build after this one, so that no check has an excuse to fail. */
+  isLast(ticket?: Ticket): boolean {
+    const own = new Set(ticket && [ticket, ...ticket.closes].map(({ requirement }) => requirement.id));
+    return this.requirements.every(
+      ({ id, done, shelved }) => done || own.has(id) || this.isBuilt(id) || (shelved && !this.byId.has(id)),
+    );
+  }
+
+  reopen(state: "building" | "set aside"): void {
+    for (const ticket of this.having(state)) {
+      ticket.state = "open";
+      if (state === "set aside") ticket.rounds = [];
+      ticket.impasse = undefined;
+    }
+  }
+
+  private isBuilt(id: string): boolean {
+    const state = this.byId.get(id)?.state;
+    return state === "built" || state === "done";
+  }
+
+  private wholesClosedBy({ requirement: part }: Ticket): Ticket[] {
+    const whole = this.byId.get(part.parent ?? "");
+    const isClosed = whole?.state === "open" && this.unmetNeeds(whole).every((id) => id === part.id);
+    return isClosed ? [whole, ...this.wholesClosedBy(whole)] : [];
+  }
+}

@@ -1,0 +1,61 @@
+import { standingOf } from "../../checks/standing.ts";
+import type { Outcome } from "../../engine/events.ts";
+import { count, listSome } from "../../system/text.ts";
+import type { Ticket } from "./backlog.ts";
+import type { Site } from "./site.ts";
+
+/** Runs the checks on the whole. The run is `done` only if every chosen requirement is, and they do not object. */
+export async function conclude(site: Site, key: string): Promise<Outcome> {
+  const { backlog, trunk, learner, publication } = site;
+  const { rules } = trunk.branch;
+  const done = backlog.having("done");
+  const { results, broke } =
+    done.length > 0 ? await trunk.branch.recheck(key) : { results: trunk.branch.results, broke: [] };
+  const standing = standingOf(results, rules.allowFailing);
+  site.run.report(key, { type: "checkpoint", commit: trunk.branch.checkpoint.commit, standing });
+  const next = [...publication.nextCommands(), ...learner.nextCommands()];
+  if (done.length < backlog.tickets.length) return { ...unfinished(site), next };
+
+  const built =
+    done.length > 0
+      ? `${count(done.length, "requirement")} ${done.length > 1 ? "are" : "is"} done`
+      : "Nothing was left to build";
+  const failures = listSome(broke.length > 0 ? broke : standing.failures);
+  if (broke.length > 0 || (!standing.holds && backlog.isLast())) {
+    const hint = "`pawl goal` can mend that.";
+    return {
+      status: "stalled",
+      reason: `${built}, but the checks fail on the whole: ${failures}.`,
+      hint,
+      isFinal: true,
+      next,
+    };
+  }
+  if (rules.checks.length === 0)
+    return { status: "done", reason: `${built}. Nothing was tested: there were no checks.`, next };
+  const checks = standing.holds ? "and the checks hold on the whole" : `and what failed before still does: ${failures}`;
+  return { status: "done", reason: `${built}, ${checks}.`, next };
+}
+
+function unfinished({ backlog, trunk }: Site): Outcome {
+  const listOf = (label: string, state: Ticket["state"]): string => {
+    const ids = backlog.having(state).map(({ requirement }) => requirement.id);
+    return ids.length > 0 ? ` ${label}: ${listSome(ids)}.` : "";
+  };
+  const impasses = backlog.having("set aside").flatMap(({ impasse }) => impasse ?? []);
+  const flags = impasses.flatMap(({ resumeWith }) => resumeWith ?? []);
+  const hint = `Built work that the checks never confirmed is in commit ${trunk.tip.checkpoint.commit.slice(0, 10)}. If they fail for another reason, use --allow-failing or another --check.`;
+  return {
+    status: impasses.length > 0 && impasses.every(({ status }) => status === "blocked") ? "blocked" : "stalled",
+    reason: [
+      `Done: ${backlog.having("done").length} of ${count(backlog.tickets.length, "requirement")}.`,
+      listOf("Set aside", "set aside"),
+      listOf("Not confirmed by the checks", "built"),
+      listOf("Waiting", "open"),
+      impasses.length === 1 ? ` ${impasses[0]?.reason}` : "",
+    ].join(""),
+    hint: backlog.having("built").length > 0 ? hint : undefined,
+    resumeWith: flags.length > 0 ? flags : undefined,
+    isFinal: impasses.length === 0,
+  };
+}

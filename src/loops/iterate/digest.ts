@@ -1,0 +1,44 @@
+import { headingOf, worstFirst } from "../../evidence/finding.ts";
+import { clip, listSome, oneLine } from "../../system/text.ts";
+import type { CommandRun } from "./commands.ts";
+import type { Round } from "./round.ts";
+
+/** The first shows how the workflow did unaided, and the last ones how the requirement ended. */
+const ROUNDS_SHOWN = 4;
+const MAX_LISTED = 5;
+
+/** What happened while a requirement was built, in a few hundred words a round. An optimizer's quotes must be in it. */
+export function digestOf(rounds: readonly Round[]): string {
+  return rounds
+    .map((round, index) => [`Attempt ${index + 1} of ${rounds.length}`, ...linesOf(round)].join("\n"))
+    .filter((_, index) => index === 0 || index > rounds.length - ROUNDS_SHOWN)
+    .join("\n\n");
+}
+
+function linesOf({ delivery, commands, tampering, failure, scoring, faults }: Round): string[] {
+  const { reply, cutShort } = delivery;
+  const gaps = scoring?.answers.filter(({ met }) => met !== "yes") ?? [];
+  const findings = worstFirst(scoring?.findings.filter(({ isVerified }) => isVerified) ?? []);
+  return [
+    ...commands.before.map(describeCommand),
+    cutShort ? `The builder was cut short: ${cutShort}` : `The builder said: ${oneLine(reply.slice(-1000), 1000)}`,
+    ...commands.after.map(describeCommand),
+    ...tampering.slice(0, MAX_LISTED).map(({ path, offence }) => `pawl undid a change: ${oneLine(path)} ${offence}`),
+    ...(failure ? [`A check failed with: ${oneLine(clip(failure, 600), 700)}`] : []),
+    ...(scoring ? [`Score: ${scoring.score}`] : []),
+    ...gaps
+      .slice(0, MAX_LISTED)
+      .map(({ id, met, evidence }) => `Criterion ${id}, met: ${met}. ${oneLine(evidence, 300)}`),
+    ...findings.slice(0, MAX_LISTED).map((finding) => `Finding, ${oneLine(headingOf(finding), 300)}`),
+    faults.length > 0 ? `Not accepted. ${oneLine(faults.join(" "), 600)}` : "Accepted.",
+  ];
+}
+
+function describeCommand({ name, command, failure, changed }: CommandRun): string {
+  const outcome = failure
+    ? `it failed: ${oneLine(failure, 300)}`
+    : changed.length > 0
+      ? `it changed ${listSome(changed)}`
+      : "it passed";
+  return oneLine(`pawl ran the step ${name}, \`${command}\`, and ${outcome}`, 700);
+}

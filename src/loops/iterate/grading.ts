@@ -1,0 +1,91 @@
+import { standingOf } from "../../checks/standing.ts";
+import { render } from "../../engine/calls/role.ts";
+import type { Run } from "../../engine/run.ts";
+import type { Task } from "../../engine/task.ts";
+import type { Criterion } from "../../evidence/rubric.ts";
+import type { Ratchet } from "../../ratchet/ratchet.ts";
+import { type Scoring, score, vetoesOf } from "../../scoring/scorer.ts";
+import { listSome, oneLine } from "../../system/text.ts";
+import { type BoundedDiff, boundedDiff } from "../../workspace/diff.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import type { Brief } from "./brief.ts";
+import subject from "./grading.md";
+import type { Bar } from "./input.ts";
+
+const MAX_DIFF_LENGTH = 48_000;
+/** Each acceptance criterion has a veto as it is. More weight would only water down what the target asks of the rubric. */
+const ACCEPTANCE_SHARE = 0.2;
+
+/** Has the change from `start` to the draft's checkpoint scored, and not the unfinished whole. */
+export async function grade(
+  run: Run,
+  key: string,
+  { brief, bar }: { brief: Brief; bar: Bar },
+  start: Snapshot,
+  draft: Ratchet,
+): Promise<Scoring> {
+  const { checkpoint } = draft;
+  const diff = await run.read(`${key}/diff`, diffTask, {
+    from: start.commit,
+    to: checkpoint.commit,
+    maxLength: MAX_DIFF_LENGTH,
+  });
+  const scoring = await score(run, `${key}/score`, checkpoint, {
+    description: [`${brief.id}: ${brief.title}`, brief.description, brief.file && `(It comes from ${brief.file}.)`]
+      .filter(Boolean)
+      .join("\n\n"),
+    rubric: criteriaOf(brief, bar),
+    observed: observedOf(draft),
+    subject: render({ instructions: "", brief: subject }, { diff }).trim(),
+  });
+  run.report(key, { type: "scored", commit: checkpoint.commit, score: scoring.score });
+  return scoring;
+}
+
+/** The acceptance criteria, then the rubric. */
+export function criteriaOf({ criteria }: Brief, { rubric }: Bar): Criterion[] {
+  const total = rubric.reduce((sum, { weight }) => sum + weight, 0);
+  const weight = (total * ACCEPTANCE_SHARE) / (1 - ACCEPTANCE_SHARE) / criteria.length;
+  let prefix = "acceptance-";
+  while (rubric.some(({ id }) => id.startsWith(prefix))) prefix = `own-${prefix}`;
+  return [...criteria.map((text, index) => ({ id: `${prefix}${index + 1}`, text, weight, required: true })), ...rubric];
+}
+
+/** Why a scoring does not clear the bar, a line each. */
+export function missesOf(brief: Brief, bar: Bar, scoring: Scoring): string[] {
+  const criteria = criteriaOf(brief, bar).map((one) => ({ ...one, id: `"${oneLine(one.text, 80)}"` }));
+  const [veto, ...more] = vetoesOf(criteria, scoring);
+  const others = more.length > 0 ? ` (and ${more.length} more)` : "";
+  return [
+    ...(scoring.score < bar.target ? [`It scored ${scoring.score}, and the target is ${bar.target}.`] : []),
+    ...(veto ? [`Vetoed: ${veto}${others}.`] : []),
+  ];
+}
+
+export const diffTask: Task<{ from: string; to: string; paths?: string[]; maxLength: number }, BoundedDiff> = {
+  name: "diff",
+  async run({ from, to, paths, maxLength }, { workspace: { history } }) {
+    const changes = (await history.changes(from, to)).filter(({ path }) => paths?.includes(path) ?? true);
+    return boundedDiff(history, { from, to }, changes, maxLength);
+  },
+};
+
+function observedOf({ results, rules, unprotected }: Ratchet): string[] {
+  const checks = results.map((result) => {
+    const { holds, tests, failures } = standingOf([result], rules.allowFailing);
+    const ofTests = tests ? ` (${tests.passed} of ${tests.total} tests pass)` : "";
+    if (holds) return `\`${result.command}\` holds on the changed files${ofTests}.`;
+    const failing = listSome(
+      failures.map((name) => oneLine(name)),
+      20,
+    );
+    return `\`${result.command}\` fails${ofTests}, as it did before this change. That counts against the requirement only if the failure is its own: ${failing}`;
+  });
+  const paths = listSome(
+    [...unprotected].map((path) => oneLine(path)),
+    20,
+  );
+  return paths
+    ? [...checks, `The person let the builder change these existing tests, as far as it had to: ${paths}`]
+    : checks;
+}

@@ -1,0 +1,49 @@
+import type { Criterion } from "../../evidence/rubric.ts";
+import type { Rules } from "../../ratchet/rules.ts";
+import type { Source } from "../../requirements/requirement.ts";
+import type { WorkflowFiles } from "../../workflow/workflow.ts";
+import type { Replay } from "./replays.ts";
+
+/** What `pawl iterate` was asked to do. Paths are from the project's root. */
+export type Iterate = Building | Planning | Proving;
+
+/** What a requirement has to reach. */
+export interface Bar {
+  rubric: Criterion[];
+  target: number;
+}
+
+/** Only splits prose into requirements. */
+export interface Planning {
+  mode: "plan";
+  prd: Source;
+  planPath: string;
+}
+
+export interface Building {
+  mode: "build";
+  prd: Source;
+  /** Where the requirements go, if `prd` is prose. */
+  planPath: string | null;
+  names: string[] | "all";
+  /** Whether the file shows all that was asked for as done already. */
+  isFinished: boolean;
+  rules: Rules;
+  /** There is no code yet, so a check may name a program that is still to come. */
+  isBare: boolean;
+  bar: Bar;
+  /** The most rounds for one requirement. */
+  attempts: number;
+  workflow: WorkflowFiles;
+  optimizes: boolean;
+}
+
+export interface Proving {
+  mode: "prove";
+  step: string;
+  replays: Replay[];
+  maxTrials: number;
+  seed: number;
+  bar: Bar;
+  workflow: WorkflowFiles;
+}

@@ -1,0 +1,79 @@
+import type { AnyRole } from "../../engine/calls/role.ts";
+import type { Outcome } from "../../engine/events.ts";
+import type { Loop, Run } from "../../engine/run.ts";
+import { builderRole } from "../../ratchet/builder.ts";
+import { Ratchet } from "../../ratchet/ratchet.ts";
+import { scorerRole } from "../../scoring/scorer.ts";
+import type { Ticket } from "./backlog.ts";
+import { conclude } from "./conclusion.ts";
+import type { Building, Iterate } from "./input.ts";
+import { type InTurn, Lanes } from "./lanes.ts";
+import { consult, optimizerRole } from "./optimizer.ts";
+import { plannerRole, planOnBranch, planOnly } from "./planner.ts";
+import { prove } from "./prove.ts";
+import { setUpChecks } from "./setup.ts";
+import { Site } from "./site.ts";
+import { ITERATE_TASKS } from "./tasks.ts";
+
+export const iterateLoop: Loop<Iterate> = {
+  name: "iterate",
+  roles: rolesOf,
+  tasks: ITERATE_TASKS,
+  limits: { concurrency: 1 },
+  run(run, input) {
+    if (input.mode === "build") return buildAll(run, input);
+    return input.mode === "plan" ? planOnly(run, input) : prove(run, input);
+  },
+};
+
+/** Delivers the chosen requirements, as many at once as the file and the limits allow, then checks the whole. */
+async function buildAll(run: Run, input: Building): Promise<Outcome> {
+  run.fields = { requirements: [] };
+  const ratchet = await Ratchet.start(run, input.rules, { testsToCome: input.isBare });
+  const prd = input.planPath ? await planOnBranch(run, ratchet, input.prd, input.planPath) : input.prd;
+  const site = await Site.open(run, input, ratchet, prd);
+  if (ratchet.rules.checks.length === 0 && !input.isFinished) {
+    const impasse = await setUpChecks(site);
+    if (impasse) return impasse;
+  }
+
+  const lanes = new Lanes<Ticket>(
+    run,
+    (running) => site.backlog.take(running),
+    (ticket, inTurn) => deliver(site, ticket, inTurn),
+  );
+  for (let pass = 1; ; pass++) {
+    await lanes.work().finally(() => site.rest());
+    const outcome = await conclude(site, `end/${pass}`);
+    // What was set aside gets another go once the person has said something new.
+    if (outcome.status === "done" || !site.rounds.listen(`end/${pass}`)) return outcome;
+    site.backlog.reopen("set aside");
+  }
+}
+
+/** Builds and scores one requirement until it lands or is set aside, then learns from how that went. */
+async function deliver(site: Site, ticket: Ticket, inTurn: InTurn): Promise<void> {
+  const { run, input } = site;
+  const { job, edition } = await inTurn(() => site.begin(ticket));
+  for (let attempt = 1; ticket.state === "building"; attempt++) {
+    const terms = await inTurn(() => site.startRound(ticket));
+    const round = await job.attempt(terms);
+    await inTurn(() => site.settle(ticket, job, round, attempt >= input.attempts));
+  }
+  // Work that clashed with another's is open again, and is reviewed when it has been redone.
+  if (ticket.state === "open" || !input.optimizes) return;
+  const advice = await consult(run, job, edition, ticket.rounds);
+  await inTurn(() => site.learn(job, advice));
+}
+
+function rolesOf(input: Iterate): AnyRole[] {
+  if (input.mode === "plan") return [plannerRole];
+  if (input.mode === "prove") return [builderRole, scorerRole];
+  if (input.isFinished) return [];
+  return [
+    builderRole,
+    scorerRole,
+    ...(input.optimizes ? [optimizerRole] : []),
+    ...(input.planPath ? [plannerRole] : []),
+  ];
+}

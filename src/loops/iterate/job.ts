@@ -1,0 +1,127 @@
+import { newFailures } from "../../checks/headway.ts";
+import type { Run } from "../../engine/run.ts";
+import { Builder, failureOf } from "../../ratchet/builder.ts";
+import type { Ratchet } from "../../ratchet/ratchet.ts";
+import type { Scoring } from "../../scoring/scorer.ts";
+import { listSome, oneLine } from "../../system/text.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import { assignmentOf, type Order } from "./assignment.ts";
+import { type CommandRun, commandsAmong, runCommands } from "./commands.ts";
+import { grade, missesOf } from "./grading.ts";
+import type { Round, Terms } from "./round.ts";
+import { markersTask, type Rework } from "./trunk.ts";
+
+/** What pawl made of a builder's files before they went to the checks. */
+interface Finishing {
+  commands: CommandRun[];
+  /** Files that were put back because they held conflict markers. */
+  marked: string[];
+}
+
+/** The building of one requirement in a draft of its own, so that nothing of it reaches the result unless it lands. */
+export class Job {
+  readonly draft: Ratchet;
+  /** As things stood when it began. */
+  readonly start: Pick<Ratchet, "checkpoint" | "results">;
+  private readonly builder: Builder;
+  /** The same files are never scored twice: asking until the answer changes is not verifying. */
+  private readonly scorings = new Map<string, Scoring>();
+  private last: Round | undefined;
+
+  constructor(
+    private readonly run: Run,
+    /** Names its steps and its draft. */
+    readonly key: string,
+    from: Ratchet,
+    readonly order: Order,
+    /** Earlier work, until it has been fitted in. */
+    private rework?: Rework,
+  ) {
+    this.draft = from.fork(key);
+    this.start = { checkpoint: from.checkpoint, results: from.results };
+    this.builder = new Builder(run, this.draft);
+  }
+
+  /** One round: the builder, the workflow's commands and the checks, and then the scorer if those have no objection. */
+  async attempt({ number, heard, mustHold }: Terms): Promise<Round> {
+    this.builder.catchUp(heard);
+    const round = await this.build(number);
+    if (round.faults.length === 0) round.faults = this.faultsOfChecks(mustHold);
+    if (round.faults.length === 0) {
+      round.scoring = await this.score(`round/${number}`);
+      round.faults = missesOf(this.order.brief, this.order.bar, round.scoring);
+    }
+    this.last = round;
+    return round;
+  }
+
+  private async build(number: number): Promise<Round> {
+    const { run, draft, builder, order, rework, last } = this;
+    const key = `round/${number}`;
+    const start = rework?.from ?? draft.checkpoint;
+    const before = await runCommands(run, `${key}/before`, commandsAmong(order.steps, "before"), start);
+    const scoring = this.scorings.get(draft.checkpoint.tree);
+    const finishing: Finishing = { commands: [], marked: [] };
+    const impasse = await builder.build(number, {
+      ...assignmentOf(order, { last, scoring, commands: before.commands, rework }),
+      from: before.files,
+      finish: (work) => this.finish(key, before.files, work, finishing),
+    });
+
+    const { commit, verdict, broke, undone, results, delivery } = builder.latest;
+    const { commands, marked } = finishing;
+    if (rework && verdict !== "rolled-back" && marked.length === 0) this.rework = undefined;
+    const [broken] = verdict === "rolled-back" ? draft.failing(results) : [];
+    const faults = [
+      impasse?.reason,
+      broke.length > 0 && `The work was rolled back: ${oneLine(listSome(broke, 3), 600)}.`,
+      marked.length > 0 && `Conflict markers were left in ${listSome(marked)}, so those changes were dropped.`,
+      ...commands.map(({ command, failure }) => failure !== "" && `The workflow's command \`${command}\` failed.`),
+    ];
+    return {
+      number,
+      requirement: order.brief.id,
+      commit,
+      delivery,
+      commands: { before: before.commands, after: commands },
+      tampering: undone,
+      failure: broken ? failureOf(broken, 1000) : "",
+      scoring: null,
+      faults: faults.filter((fault) => typeof fault === "string"),
+      impasse,
+    };
+  }
+
+  /** Only a builder that fits work in has any occasion to leave conflict markers. */
+  private async finish(key: string, parent: Snapshot, work: Snapshot, finishing: Finishing): Promise<Snapshot> {
+    const { run, order, rework } = this;
+    const clean = rework && (await run.step(`${key}/markers`, markersTask, { parent, work }));
+    const { files, commands } = await runCommands(
+      run,
+      `${key}/after`,
+      commandsAmong(order.steps, "after"),
+      clean ?? work,
+    );
+    finishing.marked = clean?.conflicts ?? [];
+    finishing.commands = commands;
+    return files;
+  }
+
+  /** Tests of requirements that are still to come may fail. The requirement's own may not. */
+  private faultsOfChecks(mustHold: boolean): string[] {
+    const { results, rules, standing } = this.draft;
+    if (mustHold && !standing.holds) {
+      return [`This is the last requirement, so every check has to hold. These fail: ${listSome(standing.failures)}.`];
+    }
+    const failures = newFailures(this.start.results, results, rules.allowFailing);
+    return failures.length > 0 ? [`New tests fail: ${listSome(failures)}.`] : [];
+  }
+
+  private async score(key: string): Promise<Scoring> {
+    const { run, draft, start, order, scorings } = this;
+    const { tree } = draft.checkpoint;
+    const scoring = scorings.get(tree) ?? (await grade(run, key, order, start.checkpoint, draft));
+    scorings.set(tree, scoring);
+    return scoring;
+  }
+}

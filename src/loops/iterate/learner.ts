@@ -1,0 +1,65 @@
+import type { NextCommand } from "../../engine/events.ts";
+import type { Run } from "../../engine/run.ts";
+import type { Task } from "../../engine/task.ts";
+import { oneLine, shellWord } from "../../system/text.ts";
+import { propose } from "../../workflow/edits.ts";
+import { observe } from "../../workflow/observation.ts";
+import { saveWorkflowFiles, workflowPath } from "../../workflow/store.ts";
+import { Workflow, type WorkflowFiles } from "../../workflow/workflow.ts";
+import type { Advice } from "./optimizer.ts";
+
+/** Keeps a run's workflow, and writes what is learned of it in the project, where the next run finds it. */
+export class Learner {
+  readonly workflow: Workflow;
+  /** `workflow.md` as pawl last read or wrote it. */
+  private known: string | null;
+
+  constructor(
+    private readonly run: Run,
+    files: WorkflowFiles,
+  ) {
+    this.workflow = new Workflow("workflow.md", files);
+    this.known = files.document;
+  }
+
+  async learn(key: string, { observation, edits, unfounded }: Advice): Promise<void> {
+    const { run, workflow } = this;
+    observe(workflow, observation);
+    const refused = [
+      ...unfounded.map((edit) => ({ edit, why: "its quote is not in the round's record" })),
+      ...edits.map((edit) => ({ edit, why: propose(workflow, edit, observation.occasion) })),
+    ].filter(({ why }) => why);
+    for (const [index, { edit, why }] of refused.entries()) {
+      const text = `The optimizer's edit (${edit.action} "${oneLine(edit.step, 40)}") was refused: ${why}.`;
+      run.report(`${key}/refused/${index}`, { type: "notice", level: "info", text });
+    }
+    await this.save(key);
+  }
+
+  async save(key: string): Promise<void> {
+    const { run, workflow } = this;
+    const { files } = workflow;
+    for (const [index, news] of workflow.takeNews().entries()) {
+      run.report(`${key}/workflow/${index}`, { type: "notice", level: "info", text: `Workflow: ${news}` });
+    }
+    run.save("workflow.md", files.document);
+    if (await run.step(`${key}/workflow`, saveWorkflowTask, { known: this.known, files })) this.known = files.document;
+    else {
+      const text =
+        ".pawl/workflow.md has been edited since the run began, so it stays as it is. The run's own is in its folder.";
+      run.report("workflow/edited", { type: "notice", level: "warning", text });
+    }
+  }
+
+  nextCommands(): NextCommand[] {
+    return this.workflow.ledger.waiting.map(({ step }) => ({
+      command: `pawl iterate --approve ${shellWord(step.name)}`,
+      purpose: `have pawl run this in every round: ${step.text}`,
+    }));
+  }
+}
+
+export const saveWorkflowTask: Task<{ known: string | null; files: { document: string; ledger: string } }, boolean> = {
+  name: "save-workflow",
+  run: async ({ known, files }, { project }) => saveWorkflowFiles(workflowPath(project.home), known, files),
+};

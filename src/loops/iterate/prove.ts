@@ -1,0 +1,108 @@
+import type { Outcome } from "../../engine/events.ts";
+import type { Run } from "../../engine/run.ts";
+import type { Task } from "../../engine/task.ts";
+import { dealt, seeded, shuffled } from "../../evidence/chance.ts";
+import { type Evidence, type Pair, weigh } from "../../evidence/gate.ts";
+import { Ratchet } from "../../ratchet/ratchet.ts";
+import { PawlError } from "../../system/errors.ts";
+import { count } from "../../system/text.ts";
+import type { Step } from "../../workflow/document.ts";
+import { type Proof, settleProof } from "../../workflow/proof.ts";
+import type { Proving } from "./input.ts";
+import { Job } from "./job.ts";
+import { Learner } from "./learner.ts";
+import { describeBudget, gateFor, type Replay } from "./replays.ts";
+import { publishWorkflow } from "./report.ts";
+import { type Round, Rounds } from "./round.ts";
+
+const ARMS = ["with", "without"] as const;
+const CHARACTERS_A_TOKEN = 4;
+
+/** Builds finished requirements again from their starting commits, with the step and without, until the gate decides. */
+export async function prove(run: Run, input: Proving): Promise<Outcome> {
+  const learner = new Learner(run, input.workflow);
+  const { workflow } = learner;
+  const step = workflow.step(input.step);
+  if (!step) throw new Error(`The workflow has no step ${input.step}.`);
+  const steps = { with: workflow.steps, without: workflow.steps.filter((other) => other !== step) };
+  const gate = gateFor(input.maxTrials);
+  const replays = await replayable(run, input.replays);
+  run.fields = { requirements: replays.map(({ brief: { id, title } }) => ({ id, title, done: true, score: null })) };
+  run.report("budget", { type: "notice", level: "warning", text: describeBudget(input.maxTrials, replays.length) });
+
+  const rounds = new Rounds(run);
+  const starts = new Map<Replay, Ratchet>();
+  const pairs: Pair[] = [];
+  const trials = { with: [] as Round[], without: [] as Round[] };
+  for (const replay of dealt(replays, gate.maxPairs, seeded(input.seed, "requirements"))) {
+    const { brief } = replay;
+    const start = starts.get(replay) ?? (await startOf(run, `replay-${starts.size + 1}`, replay));
+    starts.set(replay, start);
+    const order = shuffled(ARMS, seeded(input.seed, "arms", pairs.length));
+    const started = order.map((arm) => ({ arm, terms: rounds.start(`${brief.id} again, ${arm} "${step.name}"`) }));
+    await run.together(
+      started.map(async ({ arm, terms }) => {
+        const job = new Job(run, `trial-${terms.number}`, start, { brief, bar: input.bar, steps: steps[arm] });
+        trials[arm].push(await job.attempt(terms));
+      }),
+    );
+    const passes = (arm: Round[]): number => Number(arm.at(-1)?.faults.length === 0);
+    pairs.push({
+      task: `${replays.indexOf(replay)}`,
+      candidate: passes(trials.with),
+      incumbent: passes(trials.without),
+    });
+    const evidence = weigh(pairs, gate);
+    run.report(`pair/${pairs.length}`, { type: "notice", level: "info", text: `So far, ${describeTally(evidence)}.` });
+    if (evidence.verdict) break;
+  }
+
+  const evidence = weigh(pairs, gate);
+  const verdict =
+    evidence.verdict === "proven" ? "needed" : evidence.verdict === "harmful" ? "harmful" : "not shown to help";
+  const proof: Proof = { verdict, summary: `In trials, ${describeTally(evidence)}. ${describeCost(step)}` };
+  settleProof(workflow, step, proof, `run ${run.charter.run}`);
+  await learner.save("proof");
+  const { wins, losses, ties, tasks } = evidence;
+  run.fields.proof = { step: step.name, verdict, wins, losses, ties, trials: 2 * pairs.length, requirements: tasks };
+  publishWorkflow(run, workflow);
+  const fate = verdict === "harmful" && !workflow.step(step.name) ? ", and has been removed" : "";
+  return { status: "done", reason: `The step "${step.name}" is ${verdict}${fate}. ${proof.summary}` };
+}
+
+function describeTally({ wins, losses, ties, tasks }: Evidence): string {
+  return `with the step ${count(wins, "pair")} went better, ${losses} worse and ${ties} the same, on ${count(tasks, "distinct requirement")}`;
+}
+
+function describeCost({ text }: Step): string {
+  return `Its text adds about ${count(Math.ceil(text.length / CHARACTERS_A_TOKEN), "token")} to each prompt.`;
+}
+
+async function replayable(run: Run, replays: Replay[]): Promise<Replay[]> {
+  const kept = await run.step(
+    "replays",
+    keptCommitsTask,
+    replays.map(({ start }) => start.commit),
+  );
+  if (kept.length > 0) return replays.filter(({ start }) => kept.includes(start.commit));
+  throw new PawlError(
+    "usage",
+    "The commits that the finished requirements started from are gone.",
+    "Build some more first.",
+  );
+}
+
+async function startOf(run: Run, name: string, { brief, rules, start }: Replay): Promise<Ratchet> {
+  const ratchet = await Ratchet.draftAt(run, name, rules, start);
+  if (typeof ratchet !== "string") return ratchet;
+  throw new PawlError("surroundings", `The files that ${brief.id} started from could not be prepared.\n${ratchet}`);
+}
+
+/** Git drops the commits of a run some time after it has been cleaned. */
+export const keptCommitsTask: Task<string[], string[]> = {
+  name: "kept-commits",
+  async run(commits, { workspace: { history } }) {
+    const found = await Promise.all(commits.map((commit) => history.resolve(`${commit}^{commit}`)));
+    return found.filter((commit) => commit !== undefined);
+  },
+};

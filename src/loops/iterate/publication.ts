@@ -1,0 +1,77 @@
+import { basename } from "node:path";
+import type { NextCommand } from "../../engine/events.ts";
+import type { Run } from "../../engine/run.ts";
+import type { Ratchet } from "../../ratchet/ratchet.ts";
+import { markDone } from "../../requirements/read.ts";
+import type { Source } from "../../requirements/requirement.ts";
+import { shellWord } from "../../system/text.ts";
+import type { Workflow } from "../../workflow/workflow.ts";
+import type { Backlog } from "./backlog.ts";
+import { printReplays, REPLAYS_FILE, type Replay } from "./replays.ts";
+import { publishWorkflow, rowOf } from "./report.ts";
+import type { Round } from "./round.ts";
+
+interface Subject {
+  backlog: Backlog;
+  workflow: Workflow;
+  /** The one that moves the run's branch. */
+  ratchet: Ratchet;
+  prd: Source;
+  /** Whether the run's commits hold the task file. */
+  isHeld: boolean;
+}
+
+/** Keeps the run's result and its files up to date, so that they are true however it ends. */
+export class Publication {
+  private readonly rounds: string[] = [];
+  private readonly replays: Replay[] = [];
+
+  constructor(
+    private readonly run: Run,
+    private readonly subject: Subject,
+  ) {}
+
+  update(): void {
+    const { run } = this;
+    const { backlog, workflow, ratchet, prd, isHeld } = this.subject;
+    const requirements = backlog.requirements.map((requirement) => {
+      const ticket = backlog.ticketOf(requirement.id);
+      return rowOf(requirement, ticket, ticket?.state === "open" ? backlog.unmetNeeds(ticket) : []);
+    });
+    run.fields = { prd: prd.path, tested: ratchet.rules.checks.length > 0, requirements };
+    publishWorkflow(run, workflow, requirements);
+    if (!isHeld)
+      run.save(
+        this.copyName,
+        markDone(
+          prd,
+          requirements.filter(({ done }) => done).map(({ id }) => id),
+        ),
+      );
+  }
+
+  addRound({ number, requirement, commit, scoring, faults }: Round): void {
+    const { score = null, answers = [], findings = [] } = scoring ?? {};
+    this.rounds.push(
+      JSON.stringify({ round: number, requirement, commit, score, faults, criteria: answers, findings }),
+    );
+    this.run.save("scores.json", `{"version":1,"rounds":[\n${this.rounds.join(",\n")}\n]}\n`);
+  }
+
+  addReplay(replay: Replay): void {
+    this.replays.push(replay);
+    this.run.save(REPLAYS_FILE, printReplays(this.replays));
+  }
+
+  /** `pawl apply` cannot bring the ticks of a file that no commit holds. */
+  nextCommands(): NextCommand[] {
+    const { backlog, prd, isHeld } = this.subject;
+    if (isHeld || backlog.having("done").length === 0) return [];
+    const command = `cp ${shellWord(`.pawl/runs/${this.run.charter.run}/${this.copyName}`)} ${shellWord(prd.path)}`;
+    return [{ command, purpose: "take the ticks, from the project's root: git does not hold that file" }];
+  }
+
+  private get copyName(): string {
+    return `ticked-${basename(this.subject.prd.path)}`;
+  }
+}

@@ -1,0 +1,58 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { Records } from "../../engine/records.ts";
+import type { GateRules } from "../../evidence/gate.ts";
+import { fewestPairs, smallestProvableGain } from "../../evidence/gate-power.ts";
+import type { Rules } from "../../ratchet/rules.ts";
+import { count, parseJson } from "../../system/text.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import type { Project } from "../../workspace/project.ts";
+import { type Brief, briefSchema } from "./brief.ts";
+
+export const REPLAYS_FILE = "replays.json";
+/** Of one run, and for one proof. Each costs a run of the checks before its first trial. */
+export const MAX_REPLAYS = 20;
+
+const check = z.object({ command: z.string(), folder: z.string() });
+const globs = z.array(z.string());
+const replay = z.object({
+  brief: briefSchema,
+  start: z.object({ commit: z.hex(), tree: z.hex() }),
+  rules: z.object({ checks: z.array(check), holdout: z.null(), allowFailing: globs, protect: globs, unprotect: globs }),
+});
+const file = z.object({ version: z.literal(1), replays: z.array(replay) });
+
+/** All that it takes to build a finished requirement again. */
+export interface Replay {
+  brief: Brief;
+  start: Snapshot;
+  rules: Rules;
+}
+
+export function printReplays(replays: readonly Replay[]): string {
+  return `${JSON.stringify({ version: 1, replays: replays.slice(-MAX_REPLAYS) })}\n`;
+}
+
+/** The requirements that the project's runs have finished, newest first, and each once. */
+export function findReplays(project: Project): Replay[] {
+  const all = Records.all(project).flatMap(({ folder }) => {
+    const path = join(folder, REPLAYS_FILE);
+    return (existsSync(path) && file.safeParse(parseJson(readFileSync(path, "utf8"))).data?.replays) || [];
+  });
+  return [...new Map(all.map((found) => [`${found.brief.id} ${found.brief.title}`, found])).values()].reverse();
+}
+
+/** It never gives up early, which would hide a step that does harm. */
+export function gateFor(maxTrials: number): GateRules {
+  return { finalists: 1, maxPairs: Math.floor(maxTrials / 2), givesUp: false };
+}
+
+export function describeBudget(maxTrials: number, requirements: number): string {
+  const gate = gateFor(maxTrials);
+  const gain = smallestProvableGain(gate);
+  const budget = `At most ${count(2 * gate.maxPairs, "trial")} on ${count(requirements, "finished requirement")}, each a builder's and a scorer's call`;
+  return gain === null
+    ? `${budget}. That can prove no gain: even the largest takes ${2 * fewestPairs(gate.finalists)} trials.`
+    : `${budget}. The smallest gain that this can prove is about ${Math.round(100 * gain)} points in the share delivered at the first attempt.`;
+}

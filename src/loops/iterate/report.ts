@@ -1,0 +1,93 @@
+import type { Run } from "../../engine/run.ts";
+import type { Requirement } from "../../requirements/requirement.ts";
+import { escaped, listSome, oneLine } from "../../system/text.ts";
+import { type StepStanding, standingOf } from "../../workflow/standing.ts";
+import type { Workflow } from "../../workflow/workflow.ts";
+import type { Ticket } from "./backlog.ts";
+
+/** A requirement as the result shows it. */
+export interface Row extends Pick<Requirement, "id" | "title" | "done" | "criteria" | "dependsOn" | "parent"> {
+  /** The latest. */
+  score: number | null;
+  state: Ticket["state"] | NonNullable<Requirement["shelved"]>;
+  /** Why it is not done. */
+  reason: string | null;
+  rounds: number;
+}
+
+const MAX_HIGHLIGHTS = 5;
+
+/** Puts the workflow and the requirements in the result, the summary, the report and `iterate.json`. */
+export function publishWorkflow(run: Run, workflow: Workflow, requirements: Row[] = []): void {
+  const steps = workflow.steps.map((step) => standingOf(workflow, step));
+  const waiting = workflow.ledger.waiting.map(({ step, problem }) => ({
+    name: step.name,
+    command: step.text,
+    problem: problem.text,
+  }));
+  const { history } = workflow.ledger;
+  run.fields.workflow = { steps, waiting };
+  run.save("iterate.json", `${JSON.stringify({ version: 1, ...run.fields, workflow: { steps, waiting, history } })}\n`);
+
+  const setAside = requirements.filter(({ state }) => state === "set aside");
+  run.highlights = [
+    ...(setAside.length > 1 ? setAside : [])
+      .slice(0, MAX_HIGHLIGHTS)
+      .map(({ id, reason }) => oneLine(`${id} is set aside. ${reason}`, 300)),
+    `Workflow: ${steps.map(({ name, standing }) => `${name} (${standing})`).join(", ")}`,
+  ];
+  run.details = [
+    requirements.length > 0 && `## Requirements\n\n${requirementsTable(requirements)}`,
+    `## Workflow\n\n${stepsTable(steps)}`,
+    "Requirements differ, so `observed useful` and `unused` are observations. Only `pawl iterate --prove STEP` gives proof.",
+    waiting.length > 0 &&
+      `### Commands that wait for your approval\n\n${table(["Name", "Command", "Against"], waiting.map(Object.values))}`,
+    history.length > 0 &&
+      `### History\n\n${table(
+        ["When", "What"],
+        history.map(({ occasion, text }) => [occasion, text]),
+      )}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export function rowOf(requirement: Requirement, ticket?: Ticket, waitsFor: string[] = []): Row {
+  const { id, title, criteria, dependsOn, parent, shelved } = requirement;
+  const state = ticket?.state ?? (requirement.done ? "done" : (shelved ?? "open"));
+  const reason = ticket?.impasse?.reason ?? (waitsFor.length > 0 ? `It waits for ${listSome(waitsFor)}.` : null);
+  const [score, rounds] = [ticket?.score ?? null, ticket?.rounds.length ?? 0];
+  return { id, title, done: state === "done", score, state, reason, rounds, criteria, dependsOn, parent };
+}
+
+function requirementsTable(rows: Row[]): string {
+  return table(
+    ["Id", "Requirement", "State", "Score", "Rounds", "Why not done"],
+    rows.map(({ id, title, state, score, rounds, reason }) => [
+      id,
+      oneLine(title),
+      state,
+      `${score ?? ""}`,
+      `${rounds || ""}`,
+      reason ?? "",
+    ]),
+  );
+}
+
+function stepsTable(steps: StepStanding[]): string {
+  return table(
+    ["Step", "What it says", "Standing", "Evidence"],
+    steps.map(({ name, kind, text, standing, evidence }) => [
+      name,
+      kind === "command" ? `$ ${text}` : text,
+      standing,
+      evidence,
+    ]),
+  );
+}
+
+function table(headings: string[], rows: string[][]): string {
+  const line = (cells: string[]): string =>
+    `| ${cells.map((cell) => escaped(oneLine(cell, 600)).replaceAll("|", "\\|")).join(" | ")} |`;
+  return [line(headings), `|${"---|".repeat(headings.length)}`, ...rows.map(line)].join("\n");
+}

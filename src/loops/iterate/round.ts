@@ -1,0 +1,60 @@
+import type { Tampering } from "../../checks/guard/guard.ts";
+import type { Delivery } from "../../engine/calls/caller.ts";
+import type { Outcome, Steering } from "../../engine/events.ts";
+import type { Run } from "../../engine/run.ts";
+import type { Scoring } from "../../scoring/scorer.ts";
+import type { CommandRun } from "./commands.ts";
+
+/** One builder's try at a requirement, and what came of it. */
+export interface Round {
+  number: number;
+  /** The requirement's id. */
+  requirement: string;
+  commit: string;
+  delivery: Delivery;
+  /** The workflow's, by whether they ran before the builder or after it. */
+  commands: { before: CommandRun[]; after: CommandRun[] };
+  /** What pawl had to undo. */
+  tampering: Tampering[];
+  /** The output of a check that the work broke. */
+  failure: string;
+  /** None where code had found the work wanting already. */
+  scoring: Scoring | null;
+  /** Why it does not deliver the requirement, a line each. It does if there are none. */
+  faults: string[];
+  /** If the builder gave up. */
+  impasse?: Outcome;
+}
+
+/** What a round goes by, fixed as it starts. */
+export interface Terms {
+  number: number;
+  /** All that the person has said so far. */
+  heard: Steering[];
+  /** Whether the checks have to hold, and not only be no worse. */
+  mustHold: boolean;
+}
+
+/** Numbers the rounds of a run, and listens for the person before each. */
+export class Rounds {
+  readonly heard: Steering[] = [];
+  private started = 0;
+
+  constructor(private readonly run: Run) {}
+
+  /** `subject` is what the round is about, for the views. */
+  start(subject: string, mustHold = false): Terms {
+    const number = ++this.started;
+    this.run.startRound(number);
+    this.listen(`round/${number}`);
+    this.run.report(`round/${number}`, { type: "notice", level: "info", text: subject });
+    return { number, heard: [...this.heard], mustHold };
+  }
+
+  /** Whether the person has said anything new. */
+  listen(key: string): boolean {
+    const steering = this.run.steering(key);
+    if (steering) this.heard.push(steering);
+    return steering !== undefined;
+  }
+}

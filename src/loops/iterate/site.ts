@@ -1,0 +1,153 @@
+import type { Run } from "../../engine/run.ts";
+import type { Task } from "../../engine/task.ts";
+import type { Ratchet } from "../../ratchet/ratchet.ts";
+import { choose } from "../../requirements/order.ts";
+import { readRequirements } from "../../requirements/read.ts";
+import type { Source } from "../../requirements/requirement.ts";
+import { oneLine } from "../../system/text.ts";
+import { type Edition, editionOf } from "../../workflow/edition.ts";
+import { Backlog, type Ticket } from "./backlog.ts";
+import { backgroundOf, briefOf } from "./brief.ts";
+import type { Building } from "./input.ts";
+import { Job } from "./job.ts";
+import { Learner } from "./learner.ts";
+import type { Advice } from "./optimizer.ts";
+import { Publication } from "./publication.ts";
+import { type Round, Rounds, type Terms } from "./round.ts";
+import { Trunk } from "./trunk.ts";
+
+/** What the lanes share. Each of them calls these methods only in its turn. */
+export class Site {
+  readonly backlog: Backlog;
+  readonly trunk: Trunk;
+  readonly learner: Learner;
+  readonly rounds: Rounds;
+  readonly publication: Publication;
+  readonly background: string;
+  private jobs = 0;
+
+  private constructor(
+    readonly run: Run,
+    readonly input: Building,
+    ratchet: Ratchet,
+    readonly prd: Source,
+    /** The task file's path, unless it is ignored or outside the project, so that no commit holds it. */
+    readonly file: string | null,
+  ) {
+    const { requirements, background, notes } = readRequirements(prd);
+    this.backlog = new Backlog(requirements, choose(prd.path, requirements, input.names));
+    this.trunk = new Trunk(run, ratchet, { path: prd.path, tag: prd.tag });
+    this.learner = new Learner(run, input.workflow);
+    this.rounds = new Rounds(run);
+    this.background = backgroundOf(background, file);
+    const { backlog, learner } = this;
+    this.publication = new Publication(run, {
+      backlog,
+      workflow: learner.workflow,
+      ratchet,
+      prd,
+      isHeld: file !== null,
+    });
+    this.publication.update();
+    for (const [index, note] of notes.entries()) this.say(`prd/${index}`, "info", `${prd.path}: ${note}`);
+  }
+
+  static async open(run: Run, input: Building, ratchet: Ratchet, prd: Source): Promise<Site> {
+    const isHeld = await run.step("prd", holdsFileTask, { commit: ratchet.checkpoint.commit, path: prd.path });
+    return new Site(run, input, ratchet, prd, isHeld ? prd.path : null);
+  }
+
+  /** A job starts from the trunk and the workflow as they are now, and keeps to them. */
+  async begin({ requirement, closes, clash }: Ticket): Promise<{ job: Job; edition: Edition }> {
+    const { backlog, trunk, background, file } = this;
+    const key = `job-${++this.jobs}`;
+    const parent = backlog.requirements.find(({ id }) => id === requirement.parent);
+    const brief = briefOf(requirement, { parent, closes: closes.map((whole) => whole.requirement), background, file });
+    const edition = editionOf(this.learner.workflow);
+    const rework = clash && (await trunk.reworkOf(key, clash));
+    this.publication.update();
+    const order = { brief, bar: this.input.bar, steps: edition.steps };
+    return { job: new Job(this.run, key, trunk.tip, order, rework), edition };
+  }
+
+  startRound(ticket: Ticket): Terms {
+    const { id, title } = ticket.requirement;
+    const terms = this.rounds.start(`${id}: ${title}`, this.backlog.isLast(ticket));
+    this.trunk.tip.unprotect(terms.heard.flatMap(({ unprotect }) => unprotect));
+    return terms;
+  }
+
+  /** Lands a round's work, sends it back to a builder, or sets the requirement aside. */
+  async settle(ticket: Ticket, job: Job, round: Round, isLastAttempt: boolean): Promise<void> {
+    const key = `round/${round.number}/end`;
+    const { id } = ticket.requirement;
+    const why = round.faults.join(" ");
+    ticket.rounds.push(round);
+    ticket.score = round.scoring?.score ?? ticket.score;
+    this.publication.addRound(round);
+
+    if (round.faults.length === 0) await this.land(key, ticket, job);
+    else if (!round.impasse && !isLastAttempt) this.say(key, "bad", `${id} goes back to a builder. ${why}`);
+    else {
+      ticket.state = "set aside";
+      ticket.impasse = round.impasse ?? { status: "stalled", reason: why };
+      this.say(key, "bad", `${id} is set aside. ${why} Its last attempt is ${round.commit.slice(0, 10)}.`);
+    }
+    this.publication.update();
+  }
+
+  async learn({ key }: Job, advice: Advice): Promise<void> {
+    await this.learner.learn(key, advice);
+    this.publication.update();
+  }
+
+  /** What a halt has cut off is open again. */
+  rest(): void {
+    this.backlog.reopen("building");
+    this.publication.update();
+  }
+
+  say(key: string, level: "info" | "good" | "bad" | "warning", text: string): void {
+    this.run.report(key, { type: "notice", level, text });
+  }
+
+  private async land(key: string, ticket: Ticket, { draft, start, order }: Job): Promise<void> {
+    const { id, title } = ticket.requirement;
+    const delivered = [ticket, ...ticket.closes];
+    const landed = await this.trunk.land(key, {
+      draft,
+      start: start.checkpoint,
+      ids: delivered.map(({ requirement }) => requirement.id),
+      message: `${oneLine(`${id}: ${title}`, 72)}\n\nScored ${ticket.score} of 100 in pawl run ${this.run.charter.run}.`,
+      mustHold: this.backlog.isLast(ticket),
+    });
+    if (!Array.isArray(landed)) {
+      ticket.state = "open";
+      ticket.clash = landed;
+      this.say(
+        key,
+        "warning",
+        `${id} does not go with what was merged before it: ${landed.reason}. A builder will fit it in.`,
+      );
+      return;
+    }
+
+    for (const part of delivered) {
+      part.state = "built";
+      part.score = ticket.score;
+    }
+    if (landed.length === 0)
+      this.say(key, "warning", `${id} is built, but the checks fail as before. It is done once they improve.`);
+    for (const done of landed.flatMap((doneId) => this.backlog.ticketOf(doneId) ?? [])) {
+      done.state = "done";
+      this.say(`${key}/${done.requirement.id}`, "good", `${done.requirement.id} is done: ${done.requirement.title}`);
+    }
+    if (landed.length > 0)
+      this.publication.addReplay({ brief: order.brief, start: start.checkpoint, rules: draft.rules });
+  }
+}
+
+export const holdsFileTask: Task<{ commit: string; path: string }, boolean> = {
+  name: "holds-file",
+  run: async ({ commit, path }, { workspace }) => (await workspace.history.files(commit)).has(path),
+};

@@ -1,0 +1,45 @@
+import { PawlError } from "../system/errors.ts";
+import { tryGit } from "./git.ts";
+import type { History, Snapshot } from "./history.ts";
+
+/** Two lines of work as one commit. Where they conflict, the file is as it was in the first. */
+export interface Merge extends Snapshot {
+  conflicts: string[];
+}
+
+const MARKER = /^(<{7}|>{7}) /gm;
+
+/** Puts what `commit` changed since the two parted on top of `onto`, with no worktree and no conflict marker. */
+export async function merge(history: History, onto: Snapshot, commit: string, message: string): Promise<Merge> {
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", onto.commit, commit];
+  const { code, stdout, stderr } = await tryGit(history.place, args);
+  const [marked, ...conflicts] = stdout.toString().split("\0").filter(Boolean);
+  if (!marked || (code !== 0 && code !== 1)) {
+    throw new PawlError(
+      "surroundings",
+      `git merge-tree failed: ${stderr.trim()}`,
+      "Building in parallel needs git 2.38.",
+    );
+  }
+  const tree = conflicts.length > 0 ? await withFilesOf(history, onto, marked, conflicts) : marked;
+  return { ...(tree === onto.tree ? onto : await history.commit(tree, onto.commit, message)), conflicts };
+}
+
+/** `work`, a child of `parent`, without its changes to files in which it leaves conflict markers. */
+export async function withoutMarkers(history: History, parent: Snapshot, work: Snapshot): Promise<Merge> {
+  const changes = await history.changes(parent.commit, work.commit);
+  const texts = await history.texts(changes.flatMap(({ before, after }) => [before, after]));
+  const markersIn = (id = ""): number => texts.get(id)?.match(MARKER)?.length ?? 0;
+  const marked = changes.filter(({ before, after }) => markersIn(after?.id) > markersIn(before?.id));
+  const edits = marked.map(({ path, before }) => ({ path, entry: before }));
+  const { commit, tree } = edits.length > 0 ? await history.amend(work, parent, edits) : work;
+  return { commit, tree, conflicts: marked.map(({ path }) => path) };
+}
+
+async function withFilesOf(history: History, onto: Snapshot, tree: string, paths: string[]): Promise<string> {
+  const files = await history.files(onto.commit);
+  return history.editedTree(
+    tree,
+    paths.map((path) => ({ path, entry: files.get(path) })),
+  );
+}

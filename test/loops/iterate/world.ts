@@ -1,0 +1,69 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { vi } from "vitest";
+import { createSandbox, repositoryRoot } from "../../support/sandbox.ts";
+
+/** An honest builder writes `out/ID`, and an honest scorer looks for it. */
+const HONEST = {
+  builder: ({ id, title, write }) => write(`out/${id}`, `${title}\n`),
+  scorer: ({ id, read, answer }) => answer(read(`out/${id}`) ? {} : { "acceptance-1": "no" }),
+  optimizer: () => ({ edits: [] }),
+};
+
+export const checklist = (...titles: string[]) => `# Tasks\n\n${titles.map((title) => `- [ ] ${title}\n`).join("")}`;
+
+/** Stories that say that they depend on nothing, unless they name ids. */
+export const independent = (stories: Record<string, string[]>) =>
+  JSON.stringify(
+    {
+      userStories: Object.entries(stories).map(([id, dependsOn]) => ({
+        id,
+        title: `Story ${id}`,
+        dependsOn,
+        passes: false,
+      })),
+    },
+    null,
+    2,
+  );
+
+/**
+ * A project whose agent plays `roles`. Each is a function that runs in the agent's process, so it can use nothing but
+ * the tools that agent.mjs hands it.
+ */
+export function world(files, roles = {}, { checks = ["true"], commit = true } = {}) {
+  const sandbox = createSandbox();
+  const folder = join(sandbox.root, "agent");
+  const cast = (given) => {
+    const sources = Object.entries({ ...HONEST, ...given }).map(([role, play]) => `${role}: ${play}`);
+    sandbox.write({ "roles.mjs": `export default {${sources.join(",\n")}};` }, folder);
+  };
+  cast(roles);
+  sandbox.write({ "calls.jsonl": "" }, folder);
+  const command = ["node", join(repositoryRoot, "test/loops/iterate/agent.mjs"), folder];
+  const config = { agent: "scripted", agents: { scripted: { type: "command", command } }, checks };
+  sandbox.write({ "pawl.yaml": JSON.stringify(config), ...files });
+  if (commit) sandbox.commit();
+
+  const calls = (role?: string, id?: string) =>
+    readFileSync(join(folder, "calls.jsonl"), "utf8")
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line))
+      .filter((call) => call.role === (role ?? call.role) && call.id === (id ?? call.id));
+  return {
+    ...sandbox,
+    cast,
+    calls,
+    prompts: (role: string, id?: string) => calls(role, id).map(({ prompt }) => prompt),
+    iterate: (...args: string[]) => sandbox.pawlJson(["iterate", ...args]),
+    signal: (name: string) => sandbox.write({ [name]: "" }, folder),
+    signalled: (name: string) => vi.waitUntil(() => existsSync(join(folder, name)), { timeout: 60_000 }),
+    fileAt: ({ commit }, path: string) =>
+      sandbox.run("git", ["show", `${commit}:${path}`], { stripFinalNewline: false }),
+    changedIn: ({ base, commit }) => sandbox.git("diff", "--name-only", base, commit).split("\n").filter(Boolean),
+    record: ({ run }, name: string) => sandbox.read(`.pawl/runs/${run}/${name}`),
+  };
+}
+
+export const statesOf = ({ requirements }) => Object.fromEntries(requirements.map(({ id, state }) => [id, state]));
