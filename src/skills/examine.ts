@@ -6,7 +6,7 @@ import { readEvals } from "./evals.ts";
 import { type Files, readFiles, textOf } from "./files.ts";
 import { findFixtures, type ReadyEval } from "./fixtures.ts";
 import { frontMatterOf } from "./front-matter.ts";
-import { readLearning } from "./learning.ts";
+import { readLearning, readRemarks } from "./learning.ts";
 import type { Learning } from "./learning-text.ts";
 import { lint } from "./lint.ts";
 import { withoutPointer } from "./pointer.ts";
@@ -31,6 +31,7 @@ export interface Examination {
   /** The id under which the store keeps the evals' folder and their files. */
   material: string;
   learning: Learning;
+  remarks: string;
   warnings: string[];
 }
 
@@ -60,6 +61,7 @@ export function examine(skill: Skill, ofTriggers: boolean): Examination {
     evalsFile,
     material: store.keep(readFiles(skill.folder, [...new Set([EVALS_FOLDER, ...inputs])])),
     learning: readLearning(skill),
+    remarks: readRemarks(skill),
     warnings,
   };
 }

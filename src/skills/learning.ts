@@ -3,9 +3,11 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { findBlock, withBlock } from "../memory/marked-block.ts";
 import { readText } from "../system/files.ts";
+import { clip } from "../system/text.ts";
 import { formatRounds, type Learning, parseRounds, type Round } from "./learning-text.ts";
 import type { Skill } from "./skill.ts";
 
+const MAX_REMARKS_LENGTH = 4000;
 const MAX_RECENT_ROUNDS = 12;
 const MAX_PROVEN_ROUNDS = 8;
 const MAX_FORGOTTEN_EDITS = 60;
@@ -16,6 +18,19 @@ export function readLearning(skill: Skill): Learning {
   // For its limit on size.
   readText(path);
   return parseRounds(findBlock(readFileSync(path), path)?.body ?? "", path);
+}
+
+/** What the person has written in the journal, around pawl's block. */
+export function readRemarks(skill: Skill): string {
+  const path = join(skill.folder, skill.journal);
+  return existsSync(path)
+    ? clip(
+        withBlock(Buffer.from(readText(path)), "", path)
+          .toString()
+          .trim(),
+        MAX_REMARKS_LENGTH,
+      )
+    : "";
 }
 
 /** Adds rounds to the journal, or replaces what it said of them. What the person wrote around pawl's block stays. */

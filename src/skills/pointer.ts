@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { sep } from "node:path";
 import type { Skill } from "./skill.ts";
 
 const MARK = "<!-- pawl:lessons -->";
@@ -11,7 +11,7 @@ export function withPointer(instructions: Buffer, { journal, isWorkflow, folder 
   const text = instructions.toString("latin1");
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
   // A workflow reaches the agent as a prompt, with no word of where its file is.
-  const where = isWorkflow ? `\`${basename(folder)}/${journal}\`` : `[${journal}](${journal})`;
+  const where = isWorkflow ? `\`${[...tailOf(folder), journal].join("/")}\`` : `[${journal}](${journal})`;
   const line = `${MARK} What has and has not helped in measured trials is under "Lessons" in ${where}.`;
   const end = text.length - (/\r?\n$/.exec(text)?.[0].length ?? 0);
   return Buffer.concat([instructions.subarray(0, end), Buffer.from(lineEnd + line), instructions.subarray(end)]);
@@ -23,4 +23,10 @@ export function withoutPointer(instructions: Buffer): Buffer {
 
 export function hasPointer(instructions: Buffer): boolean {
   return instructions.includes(`\n${MARK}`);
+}
+
+/** As much of a path as is the same on every machine: from a folder such as `.claude`, or else its last part. */
+function tailOf(folder: string): string[] {
+  const parts = folder.split(sep);
+  return parts.slice(parts.findLastIndex((part) => part.startsWith(".")));
 }

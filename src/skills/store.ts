@@ -17,6 +17,9 @@ const candidate = z.object({
   id,
   base: id,
   run: z.string(),
+  /** With these, a later test holds out what that run did. */
+  seed: z.int(),
+  ofTriggers: z.boolean(),
   summary: z.string(),
   verdict: z.enum(["proven", "harmful", "inconclusive", "invalid"]),
   wins: z.int(),

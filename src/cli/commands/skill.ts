@@ -55,10 +55,23 @@ function jobOf(skill: Skill, typed: string, flags: SkillFlags): Job {
     );
   }
   if ((maxTrials ?? 0) > MAX_TRIALS) throw new PawlError("usage", `--max-trials may be at most ${MAX_TRIALS}.`);
+  const job = {
+    skill,
+    typed,
+    ofTriggers: triggers,
+    onlyMeasures: measure,
+    retest: null,
+    maxTrials,
+    seed,
+    trustsDrafts: yes,
+  };
+  if (flags.prove === undefined) return job;
+
   const store = new Store(skill);
-  const saved = flags.prove === undefined ? null : store.candidate(flags.prove);
-  const retest = saved && { ...saved, text: textOf(store.files(saved.id).get(skill.main)) };
-  return { skill, typed, ofTriggers: triggers, onlyMeasures: measure, retest, maxTrials, seed, trustsDrafts: yes };
+  const saved = store.candidate(flags.prove);
+  const text = textOf(store.files(saved.id).get(skill.main));
+  // Another split would test the candidate on evals that its improver saw.
+  return { ...job, seed: saved.seed, ofTriggers: saved.ofTriggers, retest: { ...saved, text } };
 }
 
 function tell(result: { reason: string } & Record<string, unknown>, { json }: SkillFlags): number {

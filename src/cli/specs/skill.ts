@@ -12,7 +12,7 @@ export const skill: LoopSpec[] = [
     flags: [
       ...[
         flag("--measure", "only compare the agent with the skill and without it"),
-        flag("--prove <id>", "spend a whole run's trials on a saved candidate"),
+        flag("--prove <id>", "spend a whole run's trials on a saved candidate").conflicts("seed"),
         flag("--adopt <id>", "install a saved candidate, proven or not"),
         flag("--undo", "take the last adopted candidate out again"),
       ].map((mode) => mode.conflicts(MODES.filter((other) => other !== mode.name()))),

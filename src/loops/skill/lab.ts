@@ -8,7 +8,7 @@ import type { Job } from "./job.ts";
 import { type Performance, perform } from "./trial.ts";
 
 /** One eval, to be run once in one arm. */
-export interface Order {
+interface Order {
   task: ReadyEval;
   /** None in the arm without the skill. */
   version: Version | null;
@@ -51,12 +51,8 @@ export class Lab {
     );
   }
 
-  /** Runs the orders at once. One that an outage took gets a second try, which spares the other half of its pair. */
-  async runAll(orders: readonly Order[]): Promise<Trial[]> {
-    const first = await this.runOnce(orders);
-    const lost = first.filter(({ fault }) => fault?.by === "outage").slice(0, this.trialsLeft);
-    const again = await this.runOnce(lost);
-    return first.map((trial) => again[lost.indexOf(trial)] ?? trial);
+  runEach(tasks: readonly ReadyEval[], ...versions: Version[]): Promise<Trial[]> {
+    return this.runAll(tasks.flatMap((task) => versions.map((version) => ({ task, version }))));
   }
 
   /** Runs each task fresh on both sides. Chance says which side starts. */
@@ -75,6 +71,14 @@ export class Lab {
         trials.slice(2 * index, 2 * index + 2).find(({ version }) => version === side)?.score ?? null;
       return { task: id, incumbent: scoreOf(incumbent), candidate: scoreOf(candidate) };
     });
+  }
+
+  /** Runs the orders at once. One that an outage took gets a second try, which spares the other half of its pair. */
+  private async runAll(orders: readonly Order[]): Promise<Trial[]> {
+    const first = await this.runOnce(orders);
+    const lost = first.filter(({ fault }) => fault?.by === "outage").slice(0, this.trialsLeft);
+    const again = await this.runOnce(lost);
+    return first.map((trial) => again[lost.indexOf(trial)] ?? trial);
   }
 
   private runOnce(orders: readonly Order[]): Promise<Trial[]> {

@@ -63,7 +63,7 @@ function nextOf({ job, candidates, adopted, incumbent }: Study): NextCommand[] {
   if (saved.verdict === "proven") return [...next, { command: adopt, purpose: "merge the candidate with your edits" }];
   return [
     ...next,
-    { command: commandFor(job, "--prove", saved.id), purpose: "give the saved candidate a whole run's trials" },
+    { command: `${plain} --prove ${saved.id}`, purpose: "give the saved candidate a whole run's trials" },
     { command: adopt, purpose: "install it unproven" },
   ];
 }

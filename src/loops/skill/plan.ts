@@ -1,5 +1,5 @@
 import { seeded } from "../../evidence/chance.ts";
-import { fewestPairs, smallestProvableGain } from "../../evidence/gate-power.ts";
+import { smallestProvableGain } from "../../evidence/gate-power.ts";
 import type { ReadyEval } from "../../skills/fixtures.ts";
 import type { Job } from "./job.ts";
 
@@ -58,11 +58,6 @@ export function planOf(job: Job, evals: readonly ReadyEval[], maxRounds: number)
 /** A description cannot fire where there is no skill, so that arm would tell nothing. */
 export function armsOf({ ofTriggers }: Job): number {
   return ofTriggers ? 1 : 2;
-}
-
-/** The pairs that must be left after a screen. Once a finalist has had its full chance, a fair one will do. */
-export function reserveOf({ gatePairs, finalists }: Plan, tested: number): number {
-  return tested === 0 ? gatePairs : Math.min(gatePairs, 2 * fewestPairs(finalists));
 }
 
 /** Each eval draws its own lot, so that adding one moves few others across. Both sides get both kinds of trigger. */

@@ -3,7 +3,7 @@ import { type Verdict, weigh } from "../../evidence/gate.ts";
 import type { Version } from "../../skills/examine.ts";
 import type { Candidate } from "../../skills/store.ts";
 import { count } from "../../system/text.ts";
-import { tellPlan } from "./measure.ts";
+import { tellPlan } from "./forecast.ts";
 import { publish } from "./results.ts";
 import type { Stop } from "./stops.ts";
 import type { Finalist, Study } from "./study.ts";
@@ -23,6 +23,8 @@ export async function prove(study: Study): Promise<void> {
     id: draft.id,
     base: incumbent.id,
     run: run.charter.run,
+    seed: job.seed,
+    ofTriggers: job.ofTriggers,
     summary,
     verdict,
     wins,

@@ -1,24 +1,34 @@
+import type { Version } from "../../skills/examine.ts";
 import { gainOf, isFailure, passRateOf } from "./figures.ts";
 import type { Proposal } from "./improver.ts";
 import type { Study } from "./study.ts";
 import { percent } from "./wording.ts";
 
+/** A good edit can trail by this much through one lucky run of the draft. */
+const CLOSE = -0.25;
+
 /**
- * Runs the learning evals once with an edit, which joins the pile if it did better. That proves nothing: it only
- * keeps the gate's trials for edits that have a chance.
+ * Runs the learning evals with an edit, which joins the pile if it did better. That proves nothing: it only keeps
+ * the gate's trials for edits that have a chance.
  */
 export async function screen(study: Study, round: number, edit: Extract<Proposal, { kind: "edit" }>): Promise<void> {
-  const { lab, learningEvals: evals } = study;
-  const before = lab.trialsOf(study.draft, evals);
-  const after = await lab.runAll(evals.map((task) => ({ task, version: edit.version })));
+  const { lab, draft, learningEvals: evals } = study;
+  await lab.runEach(evals, edit.version);
+  if (isCloseCall(study, edit.version) && study.canSpare(2 * evals.length))
+    await lab.runEach(evals, edit.version, draft);
+
+  const [before, after] = [lab.trialsOf(draft, evals), lab.trialsOf(edit.version, evals)];
   const gain = gainOf(before, after);
   const passes = gain !== null && (gain > 0 || (gain === 0 && edit.isCut));
-
-  const [was, is, without] = [before, after, lab.trialsOf(null, evals)].map((trials) => percent(passRateOf(trials)));
+  const [was, is] = [percent(passRateOf(before)), percent(passRateOf(after))];
   const line = study.note({
-    ...{ round, tried: edit.summary, edit: edit.id, withSkill: is, withoutSkill: without },
+    round,
+    tried: edit.summary,
+    withSkill: is,
+    withoutSkill: percent(passRateOf(lab.trialsOf(null, evals))),
     verdict: gain === null ? "invalid" : passes ? "screened" : "dropped",
     evidence: gain === null ? "its trials broke" : `from ${was} to ${is} on the learning evals`,
+    edit: edit.id,
   });
   study.tell(
     `round/${round}/screen`,
@@ -35,4 +45,11 @@ export function isPromising({ lab, plan, incumbent, draft, learningEvals }: Stud
   const trials = lab.trialsOf(draft, learningEvals);
   const gain = gainOf(lab.trialsOf(incumbent, learningEvals), trials) ?? 0;
   return gain >= (plan.smallestGain ?? 1) || !trials.some(isFailure);
+}
+
+/** Level or just behind, though better on some eval: chance may have decided it. */
+function isCloseCall({ lab, draft, learningEvals }: Study, edited: Version): boolean {
+  const [before, after] = [lab.trialsOf(draft, learningEvals), lab.trialsOf(edited)];
+  const gain = gainOf(before, after) ?? CLOSE;
+  return gain <= 0 && gain > CLOSE && after.some((trial) => (gainOf(before, [trial]) ?? 0) > 0);
 }

@@ -1,5 +1,4 @@
 import { isFailure } from "./figures.ts";
-import { reserveOf } from "./plan.ts";
 import type { Study } from "./study.ts";
 
 /** Why a run goes no further. */
@@ -21,27 +20,25 @@ const MAX_REFUSALS_IN_A_ROW = 3;
 
 /** What stands in the way of this round, if anything. */
 export async function whyStop(study: Study, round: number): Promise<Stop | undefined> {
-  const { plan, lab, rounds, candidates, learningEvals, heldOutEvals } = study;
+  const { lab, draft, rounds, learningEvals, heldOutEvals } = study;
   if (study.edited.length > 0) return "edited";
   if (learningEvals.length === 0 || heldOutEvals.length === 0) return "few-evals";
 
-  const hasFailures = (): boolean => lab.trialsOf(study.draft, learningEvals).some(isFailure);
-  const canScreen = (): boolean =>
-    lab.trialsLeft - learningEvals.length >= 2 * (round === 1 ? 1 : Math.max(reserveOf(plan, candidates.length), 1));
-  const limit = limitOf(study, round, canScreen());
+  const hasFailures = (): boolean => lab.trialsOf(draft, learningEvals).some(isFailure);
   // One clean pass may be luck.
-  if (!hasFailures() && !limit) await lab.runAll(learningEvals.map((task) => ({ task, version: study.draft })));
-  if (!hasFailures()) {
-    const trials = lab.trialsOf(study.draft);
-    if (trials.some(({ score }) => score !== null)) return trials.some(isFailure) ? "nothing-to-learn" : "too-easy";
+  if (!hasFailures() && !limitOf(study, round)) await lab.runEach(learningEvals, draft);
+  if (!hasFailures() && lab.trialsOf(draft, learningEvals).some(({ score }) => score === 1)) {
+    return lab.trialsOf(draft).some(isFailure) ? "nothing-to-learn" : "too-easy";
   }
-
-  const latest = rounds.slice(-MAX_REFUSALS_IN_A_ROW);
-  return latest.every(({ verdict }) => verdict === "refused") ? "refusals" : limitOf(study, round, canScreen());
+  const isStuck = rounds.slice(-MAX_REFUSALS_IN_A_ROW).every(({ verdict }) => verdict === "refused");
+  return isStuck ? "refusals" : limitOf(study, round);
 }
 
-function limitOf({ run, plan, candidates }: Study, round: number, canScreen: boolean): Stop | undefined {
+function limitOf(study: Study, round: number): Stop | undefined {
+  const { run, plan, lab, candidates, learningEvals } = study;
   if (candidates.length >= plan.finalists) return "finalists";
   if (round > run.charter.limits.maxRounds) return "rounds";
+  // However small the budget, one edit and one pair give the person something to judge.
+  const canScreen = round === 1 ? lab.trialsLeft >= learningEvals.length + 2 : study.canSpare(learningEvals.length);
   return canScreen ? undefined : "trials";
 }

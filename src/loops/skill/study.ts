@@ -1,6 +1,7 @@
 import type { Report } from "../../engine/events.ts";
 import type { Run } from "../../engine/run.ts";
 import type { Evidence, Pair } from "../../evidence/gate.ts";
+import { fewestPairs } from "../../evidence/gate-power.ts";
 import type { Version } from "../../skills/examine.ts";
 import type { ReadyEval } from "../../skills/fixtures.ts";
 import { withRounds } from "../../skills/learning.ts";
@@ -38,7 +39,8 @@ export class Study {
   measurement: Measurement | null = null;
   /** What the person edited while a proven candidate was being tested. */
   edited: string[] = [];
-  readonly notes: string[] = [];
+  /** The person's words to the improver. */
+  readonly notes: string[];
   private recorded = "[]";
 
   constructor(
@@ -48,7 +50,9 @@ export class Study {
   ) {
     this.plan = planOf(job, found.evals, run.charter.limits.maxRounds);
     this.lab = new Lab(run, job, found, this.plan.maxTrials);
-    this.incumbent = this.draft = found.version;
+    this.incumbent = found.version;
+    this.draft = found.version;
+    this.notes = found.remarks ? [found.remarks] : [];
   }
 
   get learningEvals(): ReadyEval[] {
@@ -61,6 +65,13 @@ export class Study {
 
   get learning(): Learning {
     return withRounds(this.found.learning, this.rounds);
+  }
+
+  /** Whether a finalist could still be proven after these trials. Once one has had its full chance, a fair one will do. */
+  canSpare(trials: number): boolean {
+    const { gatePairs, finalists } = this.plan;
+    const pairs = this.candidates.length === 0 ? gatePairs : Math.min(gatePairs, 2 * fewestPairs(finalists));
+    return this.lab.trialsLeft - trials >= 2 * Math.max(pairs, 1);
   }
 
   tell(key: string, level: Level, text: string): void {

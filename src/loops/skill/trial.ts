@@ -15,7 +15,7 @@ import { Store } from "../../skills/store.ts";
 import { PawlError } from "../../system/errors.ts";
 import { clip } from "../../system/text.ts";
 import prompt from "./trial.md";
-import { hiddenPaths, Witness } from "./witness.ts";
+import { answerPaths, hiddenPaths, Witness } from "./witness.ts";
 
 /** What one agent did with one eval. */
 export interface Performance {
@@ -30,6 +30,7 @@ export interface Performance {
   /** `null` where the agent does not tell. */
   usedSkill: boolean | null;
   tokens: number;
+  costUsd: number | null;
   ms: number;
   toolCalls: number;
   failedCommands: number;
@@ -107,6 +108,7 @@ export const trialVenue = venue<Setting, Performance>("trial", async (setting, s
     reply: result.kind === "answered" ? clip(witness.blinded(result.reply).trim(), MAX_REPLY_LENGTH) : "",
     ...{ actions: witness.actions, outputs, outputsFolder, check },
     usedSkill: version !== null && (skill.isWorkflow || witness.sawUse || (stage.tellsTools ? false : null)),
+    costUsd: result.usage.costUsd,
     tokens: result.usage.inputTokens + result.usage.outputTokens,
     ...{ ms, toolCalls: witness.toolCalls, failedCommands: witness.failedCommands },
   };
@@ -116,7 +118,9 @@ export const trialVenue = venue<Setting, Performance>("trial", async (setting, s
 async function furnish(setting: Setting, hidden: string[], stage: Stage, context: TaskContext): Promise<void> {
   const { skill, name, task, material } = setting;
   const { setup } = context.config;
-  if (task.commit) await copyProject(context.project, task.commit, stage.cwd, { paths: hidden, skillName: name });
+  // Where the skill is the whole project, its folder cannot be left out.
+  const paths = [...hidden, ...answerPaths(skill)];
+  if (task.commit) await copyProject(context.project, task.commit, stage.cwd, { paths, skillName: name });
   if (task.commit && setup) {
     if ((await runInTrial("setup", setup, stage, context)).kind !== "passed") {
       throw new PawlError("surroundings", `\`setup\` failed in a copy of the project. See ${stage.transcripts}.`);

@@ -10,12 +10,12 @@ const MAX_ACTIONS = 30;
 
 /** Where an agent could find the evals' answers, or a version of the skill that it was not given. */
 export function hiddenPaths(skill: Skill, project: Project): string[] {
-  const parts = skill.isWorkflow ? [skill.main, skill.journal, EVALS_FOLDER] : [""];
-  return [
-    ...parts.map((part) => join(skill.folder, part)),
-    new Store(skill).folder,
-    join(project.home, ".pawl", "runs"),
-  ];
+  const own = skill.isWorkflow ? answerPaths(skill) : [skill.folder];
+  return [...own, new Store(skill).folder, join(project.home, ".pawl", "runs")];
+}
+
+export function answerPaths({ folder, main, journal }: Skill): string[] {
+  return [main, journal, EVALS_FOLDER].map((name) => join(folder, name));
 }
 
 /** Follows a call's tools: whether they used the skill, and whether they went where they should not. */

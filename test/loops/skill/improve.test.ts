@@ -50,7 +50,7 @@ test("an edit that fits only the evals that it saw is not adopted, and a later r
 
   const second = await world.skill();
   expect(second).toMatchObject({ trials: 16, edits: [{ verdict: "refused", evidence: "it was already tried" }] });
-  expect(world.prompts("improver")[2]).toContain('"verdict":"inconclusive"');
+  expect(world.prompts("improver")[2]).toMatch(/My own notes.\n```\n[\s\S]*"verdict":"inconclusive"/);
   expect(world.instructions()).toBe(SKILL);
   expect(world.read("notes/learning.md")).toMatch(new RegExp(`^My own notes.\n[^]*${first.run}[^]*${second.run}`));
 });
