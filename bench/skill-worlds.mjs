@@ -72,7 +72,9 @@ function executorOf({ rate, down = 0 }, chance) {
   const editsOf = (id) => id.split(".").slice(1).map(Number);
   const answers = new Map();
   const truth = {
-    ...{ edits: [], trials: 0, outages: 0 },
+    edits: [],
+    trials: 0,
+    outages: 0,
     answersToFinalists: (candidates) => candidates.reduce((sum, { id }) => sum + (answers.get(id) ?? 0), 0),
   };
   const usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0 };
@@ -81,10 +83,17 @@ function executorOf({ rate, down = 0 }, chance) {
 
   const tasks = {
     "examine-skill": () => ({
-      ...{ version: { id: "0", text: "" }, learning: { rounds: [], olderEdits: [] }, warnings: [] },
+      version: { id: "0", text: "" },
+      learning: { rounds: [], olderEdits: [] },
+      warnings: [],
       evals: Array.from({ length: EVALS }, (_, id) => ({
-        ...{ id: `${id}`, name: "", prompt: "", expectedOutput: "" },
-        ...{ fixtures: [], check: "true", shouldTrigger: null },
+        id: `${id}`,
+        name: "",
+        prompt: "",
+        expectedOutput: "",
+        fixtures: [],
+        check: "true",
+        shouldTrigger: null,
       })),
     }),
     "call/trial"({ setting: { version } }) {

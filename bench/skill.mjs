@@ -16,6 +16,7 @@ const WORLDS = [
     rate: () => BASE,
     down: 0.5,
   },
+  { what: "the first edit lifts, agent down half the time", target: "", rate: liftedBy(1), wanted: 1, down: 0.5 },
 ];
 
 function liftedBy(edit) {

@@ -54,8 +54,14 @@ export function weigh(pairs: readonly Pair[], rules: GateRules): Evidence {
   const { wins, losses, ties, broken, tasks, gain, harm } = tally;
   return {
     verdict: verdictOf(tally, rules),
-    ...{ wins, losses, ties, broken, tasks: tasks.size },
-    ...{ forGain: gain.after(0), forHarm: harm.after(0), threshold: thresholdOf(rules.finalists) },
+    wins,
+    losses,
+    ties,
+    broken,
+    tasks: tasks.size,
+    forGain: gain.after(0),
+    forHarm: harm.after(0),
+    threshold: thresholdOf(rules.finalists),
   };
 }
 

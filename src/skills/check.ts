@@ -32,8 +32,10 @@ export async function runInTrial(
   const env = { CI: "true", ...inheritedEnvironment(), ...site.env };
   const exit = await startProcess({ command, cwd: site.cwd, env, stdout: log, stderr: log, timeoutMs, signal }).exit;
   const output = printable(readTail(log, OUTPUT_BYTES)).trim();
-  const didRun = exit.kind === "exited" && !NOT_STARTED.includes(exit.code);
-  if (didRun && exit.code === 0) return { kind: "passed", output };
-  if (didRun && !SHELL_COMPLAINT.test(output)) return { kind: "failed", output };
+  // A command with `||` may have an answer to a missing program.
+  const hasFallback = command.includes("||") && exit.kind === "exited" && exit.code === 0;
+  if (exit.kind === "exited" && !NOT_STARTED.includes(exit.code) && (hasFallback || !SHELL_COMPLAINT.test(output))) {
+    return { kind: exit.code === 0 ? "passed" : "failed", output };
+  }
   return { kind: "broken", reason: oneLine(`${describeExit(exit)} ${output}`) };
 }

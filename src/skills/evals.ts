@@ -67,8 +67,15 @@ const trigger = fields({
   query: required,
   should_trigger: z.union([z.boolean(), z.stringbool()], "must be true or false"),
 }).transform(({ id, query, should_trigger }) => ({
-  ...{ id, name: null, prompt: query, shouldTrigger: should_trigger },
-  ...{ expectedOutput: "", expectations: [], files: [], check: null, commit: null },
+  id,
+  name: null,
+  prompt: query,
+  shouldTrigger: should_trigger,
+  expectedOutput: "",
+  expectations: [],
+  files: [],
+  check: null,
+  commit: null,
 }));
 
 /** Reads an `evals.json`, or a trigger set. */

@@ -24,6 +24,8 @@ interface Furnishings {
   cited: string[];
 }
 
+const EVALS_PATH = /(?:(\$\{?PAWL_EVALS\}?"?)|(?<![\w/.-])(?:\.\/)?evals)\/([\w./-]+)(?![\w./*?$-])/g;
+
 /** Finds the evals' files, and places them where each one's prompt and check expect them. */
 export function findFixtures(
   written: readonly Eval[],
@@ -57,8 +59,20 @@ export function findFixtures(
     );
     return { ...one, fixtures: inputs.map(({ from, parts }) => ({ from, to: parts.slice(leftOff).join("/") })) };
   });
+  for (const one of evals) requireCheckFiles(one, skill, evalsFile);
   const paths = evals.flatMap(({ fixtures }) => fixtures.map(({ from }) => from));
   return { evals, withheld: [EVALS_FOLDER, ...paths.filter((path) => !isPartOfSkill(path))], cited: [...cited] };
+}
+
+/** A check whose own script is not there would fail every trial, and look like a skill that does not work. */
+function requireCheckFiles({ id, check, commit, fixtures }: ReadyEval, { folder }: Skill, evalsFile: string): void {
+  const hint = `A check runs in the trial's folder, and finds ${EVALS_FOLDER}/x as "$PAWL_EVALS/x".`;
+  for (const [word, variable, path = ""] of check?.matchAll(EVALS_PATH) ?? []) {
+    const exists = existsSync(join(folder, EVALS_FOLDER, path));
+    const isInTrial = commit !== null || fixtures.some(({ to }) => isWithin(to, join(EVALS_FOLDER, path)));
+    if (variable ? exists : !exists || isInTrial) continue;
+    throw new PawlError("usage", `${evalsFile}: the check of eval ${id} will not find ${word}.`, hint);
+  }
 }
 
 function placeOf(path: string, { folder }: Skill): string {

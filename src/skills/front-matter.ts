@@ -20,7 +20,10 @@ export function frontMatterOf(text: string): FrontMatter {
   const [error] = document.errors;
   if (error) {
     const line = opening.split("\n").length - 1 + (error.linePos?.[0].line ?? 1);
-    return { kind: "invalid", problem: `line ${line} is not valid YAML (a value that holds ": " needs quotes)` };
+    return {
+      kind: "invalid",
+      problem: `line ${line} is not valid YAML (look for a ": " outside quotes, a tab or a no-break space)`,
+    };
   }
   const keys = z.record(z.string(), z.unknown()).safeParse(contentOf(document)).data;
   if (!keys) return { kind: "invalid", problem: "its front matter is not a list of `key: value` lines" };

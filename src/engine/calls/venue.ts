@@ -79,7 +79,10 @@ async function callInIsolation(
   // The first two lead back to the project. A home folder kept in git is not the trial's repository.
   const env = { ...inheritedEnvironment(), OLDPWD: undefined, INIT_CWD: undefined, GIT_CEILING_DIRECTORIES: scratch };
   const site = {
-    ...{ cwd, env, folder: transcripts, isolation: { skillName, hidden, kit: join(scratch, "kit") } },
+    cwd,
+    env,
+    folder: transcripts,
+    isolation: { skillName, hidden, kit: join(scratch, "kit") },
     onEvent(event: AgentEvent): void {
       onEvent(event);
       if (hasSeenEnough?.()) enough.abort();

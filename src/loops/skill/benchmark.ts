@@ -46,8 +46,14 @@ function runsOf(trials: readonly Trial[], configuration: string): { eval_id: str
       configuration,
       run_number: trials.filter((other) => other.task === task && other.number <= number).length,
       result: {
-        ...{ pass_rate: score, passed, failed: marks.length - passed, total: marks.length },
-        ...{ time_seconds: ms / 1000, tokens, tool_calls: toolCalls, errors: failedCommands },
+        pass_rate: score,
+        passed,
+        failed: marks.length - passed,
+        total: marks.length,
+        time_seconds: ms / 1000,
+        tokens,
+        tool_calls: toolCalls,
+        errors: failedCommands,
       },
       expectations: marks,
     };

@@ -1,4 +1,5 @@
 import { stringify } from "yaml";
+import type { Eval } from "../../skills/evals.ts";
 import { clip, oneLine } from "../../system/text.ts";
 import { isFailure, passRateOf } from "./figures.ts";
 import type { Trial } from "./lab.ts";
@@ -26,25 +27,26 @@ const MAX_OUTPUTS = 3;
 export function briefingOf({ job, lab, draft, notes, learning, learningEvals }: Study): Briefing {
   const trials = lab.trialsOf(draft, learningEvals);
   const failures = [...new Map(trials.filter(isFailure).map((trial) => [trial.task, trial])).values()];
-  const passes = new Set(
-    trials
-      .filter(({ task, score }) => score === 1 && !failures.some((one) => one.task === task))
-      .map(({ task }) => oneLine(task.prompt, 160)),
-  );
+  const passes = learningEvals.filter((task) => passRateOf(lab.trialsOf(draft, [task])) === 1);
   const edits = learning.rounds.filter(({ round }) => round > 0);
   return {
-    ...{ main: job.skill.main, isWorkflow: job.skill.isWorkflow, ofTriggers: job.ofTriggers, notes },
+    main: job.skill.main,
+    isWorkflow: job.skill.isWorkflow,
+    ofTriggers: job.ofTriggers,
+    notes,
     withSkill: percent(passRateOf(trials)) || "an unknown share",
     without: percent(passRateOf(lab.trialsOf(null, learningEvals))),
     journal: edits.map(({ tried, verdict, evidence }) => JSON.stringify({ tried, verdict, evidence })).join("\n"),
     failures: failures
       .slice(0, MAX_FAILURES)
       .map((trial) => describeFailure(trial, passRateOf(lab.trialsOf(null, [trial.task])))),
-    passes: [...passes].join("\n"),
+    passes: passes.map((task) => `${triggerOf(task)}${oneLine(task.prompt, 160)}`).join("\n"),
   };
 }
 
 function describeFailure({ task, marks, usedSkill, actions, reply, outputs }: Trial, without: number | null): string {
+  if (task.shouldTrigger !== null)
+    return stringify({ task: clip(task.prompt, MAX_EXCERPT_LENGTH), shouldUseTheSkill: task.shouldTrigger });
   const excerpt = (text: string): string | undefined => clip(text, MAX_EXCERPT_LENGTH) || undefined;
   const shown = outputs.slice(0, MAX_OUTPUTS).map(({ path, text }) => [path, excerpt(text)]);
   const account = {
@@ -60,4 +62,8 @@ function describeFailure({ task, marks, usedSkill, actions, reply, outputs }: Tr
     filesWritten: shown.length > 0 ? Object.fromEntries(shown) : undefined,
   };
   return stringify(account, { lineWidth: 0 });
+}
+
+function triggerOf({ shouldTrigger }: Eval): string {
+  return shouldTrigger === null ? "" : `(should ${shouldTrigger ? "" : "not "}use the skill) `;
 }

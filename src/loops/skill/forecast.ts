@@ -1,6 +1,7 @@
 import { fewestPairs } from "../../evidence/gate-power.ts";
 import { mean } from "../../evidence/interval.ts";
 import { count } from "../../system/text.ts";
+import type { Trial } from "./lab.ts";
 import { armsOf } from "./plan.ts";
 import type { Study } from "./study.ts";
 import { points } from "./wording.ts";
@@ -10,67 +11,53 @@ const ADVISED_HELD_OUT = 4;
 
 /** What the run will cost at most, and what it can show for that. */
 export function tellPlan(study: Study): void {
-  const { job, plan, found, run } = study;
-  const { learning, heldOut, measurements, gatePairs, finalists, smallestGain } = plan;
+  const { job, plan, found } = study;
   for (const [index, warning] of found.warnings.entries()) study.tell(`examine/${index}`, "warning", warning);
-
-  const improves = !job.onlyMeasures && !job.retest && learning.length > 0;
-  const measuring = measurements * armsOf(job);
-  const trials = improves || job.retest ? plan.maxTrials : measuring;
-  const isGraded = found.evals.some(({ check, shouldTrigger }) => check === null && shouldTrigger === null);
-  const rounds = improves ? run.charter.limits.maxRounds : 0;
-  const calls = [
-    count(trials, "trial"),
-    isGraded && "a grader for each that has no check",
-    improves && count(rounds, "edit"),
-  ].filter(Boolean);
-  study.tell(
-    "plan",
-    "heading",
-    `Plan: at most ${count(trials * (isGraded ? 2 : 1) + rounds, "call")} (${calls.join(", ")})`,
-  );
-  if (improves) {
-    const split = `${count(learning.length, "eval")} to learn from and ${heldOut.length} held out, by seed ${job.seed}.`;
-    study.tell(
-      "plan/split",
-      "info",
-      `${split} ${count(measuring, "trial")} measure, and ${2 * gatePairs} are kept for the gate.`,
-    );
-    if (heldOut.length < ADVISED_HELD_OUT) {
-      study.tell("plan/few", "warning", "With so few held-out evals, a proof says little about other tasks.");
-    }
-  }
+  const improves = !job.onlyMeasures && !job.retest && plan.learning.length > 0;
+  study.tell("plan", "heading", `Plan: at most ${describeCalls(study, improves)}`);
+  if (improves) tellSplit(study);
 
   if (job.ofTriggers && job.onlyMeasures) return;
-  if (smallestGain !== null) {
-    study.tell("plan/gain", "info", `The smallest gain that this can be expected to prove is ${points(smallestGain)}.`);
-  } else {
-    const need = `even one that wins every time needs ${2 * fewestPairs(finalists)} trials of its own`;
+  if (plan.smallestGain === null) {
+    const need = `even one that wins every time needs ${2 * fewestPairs(plan.finalists)} trials of its own`;
     study.tell("plan/gain", "warning", `These trials are too few to prove any gain: ${need}. Raise --max-trials.`);
+  } else {
+    const gain = points(plan.smallestGain);
+    study.tell("plan/gain", "info", `The smallest gain that this can be expected to prove is ${gain}.`);
   }
 }
 
 /** The plan counts trials. Once their price is known, another limit may turn out to come first. */
 export function warnOfLimits(study: Study): void {
-  const { run, plan, lab } = study;
-  const { maxCost, maxTokens, maxTime, concurrency } = run.charter.limits;
-  const reachOf = (limit: number | null, amounts: number[]): number => Math.floor((limit ?? Infinity) / mean(amounts));
-  const reaches = {
-    "--max-cost": reachOf(
-      maxCost,
-      lab.trials.map(({ costUsd }) => costUsd ?? 0),
-    ),
-    "--max-tokens": reachOf(
-      maxTokens,
-      lab.trials.map(({ tokens }) => tokens),
-    ),
-    "--max-time": reachOf(
-      maxTime * concurrency,
-      lab.trials.map(({ ms }) => ms),
-    ),
-  };
-  for (const [flag, reach] of Object.entries(reaches).filter(([, trials]) => trials < plan.maxTrials)) {
-    const text = `At this rate ${flag} stops the run within ${count(reach, "trial")}. \`pawl resume ${flag} …\` goes on from there.`;
+  const { maxCost, maxTokens, maxTime, concurrency } = study.run.charter.limits;
+  const warn = (flag: string, limit: number | null, priceOf: (trial: Trial) => number): void => {
+    const reach = Math.floor((limit ?? Infinity) / mean(study.lab.trials.map(priceOf)));
+    if (reach >= study.plan.maxTrials) return;
+    const text = `At this rate ${flag} stops the run within ${count(reach, "trial")}. A resume can raise it.`;
     study.tell(`limits/${flag}`, "warning", text);
-  }
+  };
+  warn("--max-cost", maxCost, ({ costUsd }) => costUsd ?? 0);
+  warn("--max-tokens", maxTokens, ({ tokens }) => tokens);
+  warn("--max-time", maxTime, ({ ms }) => ms / concurrency);
+}
+
+function describeCalls({ run, job, plan, found }: Study, improves: boolean): string {
+  const trials = improves || job.retest ? plan.maxTrials : plan.measurements * armsOf(job);
+  const isGraded = found.evals.some(({ check, shouldTrigger }) => check === null && shouldTrigger === null);
+  const edits = improves ? run.charter.limits.maxRounds : 0;
+  const parts = [
+    count(trials, "trial"),
+    isGraded && "a grader for each with no check",
+    improves && count(edits, "edit"),
+  ];
+  return `${count(trials * (isGraded ? 2 : 1) + edits, "call")} (${parts.filter(Boolean).join(", ")})`;
+}
+
+function tellSplit(study: Study): void {
+  const { learning, heldOut, measurements, gatePairs } = study.plan;
+  const evals = `${count(learning.length, "eval")} to learn from and ${heldOut.length} held out`;
+  const trials = `${count(measurements * armsOf(study.job), "trial")} measure, and ${2 * gatePairs} are kept for the gate`;
+  study.tell("plan/split", "info", `${evals}, by seed ${study.job.seed}. ${trials}.`);
+  if (heldOut.length >= ADVISED_HELD_OUT) return;
+  study.tell("plan/few", "warning", "With so few held-out evals, a proof says little about other tasks.");
 }

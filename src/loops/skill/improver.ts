@@ -39,7 +39,10 @@ export async function propose(study: Study, round: number): Promise<Proposal> {
   const key = `round/${round}`;
   study.notes.push(...(run.steering(key)?.notes ?? []));
   const proposal = await run.callIn(`${key}/improve`, improverRole, briefingOf(study), improverVenue, {
-    ...{ skill: job.skill, name: found.name, evals: found.evals, onlyDescription: job.ofTriggers },
+    skill: job.skill,
+    name: found.name,
+    evals: found.evals,
+    onlyDescription: job.ofTriggers,
     draft: study.draft.id,
     versions: [...new Set(lab.trials.flatMap(({ version }) => version?.id ?? []))],
     tried: [...editsTried(learning), ...study.pile.map(({ edit }) => edit)],

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { CallResult } from "../../agents/agent.ts";
+import type { CallResult, FailureKind } from "../../agents/agent.ts";
 import { copyProject } from "../../engine/calls/project-copy.ts";
 import type { Role } from "../../engine/calls/role.ts";
 import { type Stage, venue } from "../../engine/calls/venue.ts";
@@ -54,6 +54,8 @@ export const trialRole: Role<{ request: string; files: string[] }> = {
 
 /** An agent that wants a skill reaches for it at once, so a trial of a trigger need not see the task through. */
 const TRIGGER_PATIENCE = 4;
+/** Failures that cost one trial. Any other is the engine's to wait out, or to end the run for. */
+const MISHAPS: FailureKind[] = ["crash", "overload", "timeout", "context-too-long"];
 const MAX_REPLY_LENGTH = 16_000;
 
 export function perform(
@@ -75,11 +77,10 @@ function invoked(text: string, request: string): string {
 }
 
 export const trialVenue = venue<Setting, Performance>("trial", async (setting, stage, context) => {
-  const { skill, name, task, version, material } = setting;
-  const store = new Store(skill);
+  const { skill, name, task, version } = setting;
   const hidden = hiddenPaths(skill, context.project);
   await furnish(setting, hidden, stage, context);
-  if (version) writeFiles(join(stage.skills, name), store.files(version));
+  if (version) writeFiles(join(stage.skills, name), new Store(skill).files(version));
 
   const before = listFiles(stage.cwd);
   const witness = new Witness(name, hidden, stage.scratch);
@@ -91,38 +92,35 @@ export const trialVenue = venue<Setting, Performance>("trial", async (setting, s
     hasSeenEnough: () => task.shouldTrigger !== null && (witness.sawUse || witness.toolCalls >= TRIGGER_PATIENCE),
   });
   const ms = Math.round(performance.now() - started);
-  // Those are the engine's to wait out, or to end the run for.
-  if (result.kind === "failed" && !["crash", "overload", "timeout", "context-too-long"].includes(result.failure.kind))
-    return null;
+  if (result.kind === "failed" && !MISHAPS.includes(result.failure.kind)) return null;
 
   const outputsFolder = join(stage.transcripts, "outputs");
   const outputs = collectOutputs(stage.cwd, before, outputsFolder);
-  const env = {
-    PAWL_REPLY: join(stage.transcripts, "reply.md"),
-    PAWL_EVALS: join(store.pathOf(material), EVALS_FOLDER),
-  };
-  const check =
-    task.check && result.kind === "answered" ? await runInTrial("check", task.check, { ...stage, env }, context) : null;
+  const check = result.kind === "answered" ? await runCheck(setting, stage, context) : null;
   return {
     fault: faultOf(result, witness, check),
     reply: result.kind === "answered" ? clip(witness.blinded(result.reply).trim(), MAX_REPLY_LENGTH) : "",
-    ...{ actions: witness.actions, outputs, outputsFolder, check },
+    actions: witness.actions,
+    outputs,
+    outputsFolder,
+    check,
     usedSkill: version !== null && (skill.isWorkflow || witness.sawUse || (stage.tellsTools ? false : null)),
     costUsd: result.usage.costUsd,
     tokens: result.usage.inputTokens + result.usage.outputTokens,
-    ...{ ms, toolCalls: witness.toolCalls, failedCommands: witness.failedCommands },
+    ms,
+    toolCalls: witness.toolCalls,
+    failedCommands: witness.failedCommands,
   };
 });
 
 /** What both arms start from. */
 async function furnish(setting: Setting, hidden: string[], stage: Stage, context: TaskContext): Promise<void> {
   const { skill, name, task, material } = setting;
-  const { setup } = context.config;
-  // Where the skill is the whole project, its folder cannot be left out.
-  const paths = [...hidden, ...answerPaths(skill)];
-  if (task.commit) await copyProject(context.project, task.commit, stage.cwd, { paths, skillName: name });
-  if (task.commit && setup) {
-    if ((await runInTrial("setup", setup, stage, context)).kind !== "passed") {
+  const { project, config } = context;
+  if (task.commit) {
+    // Where the skill is the whole project, its folder cannot be left out.
+    await copyProject(project, task.commit, stage.cwd, { paths: [...hidden, ...answerPaths(skill)], skillName: name });
+    if (config.setup && (await runInTrial("setup", config.setup, stage, context)).kind !== "passed") {
       throw new PawlError("surroundings", `\`setup\` failed in a copy of the project. See ${stage.transcripts}.`);
     }
   }
@@ -130,6 +128,14 @@ async function furnish(setting: Setting, hidden: string[], stage: Stage, context
     const files = [...new Store(skill).files(material, [from])];
     writeFiles(stage.cwd, new Map(files.map(([path, file]) => [to + path.slice(from.length), file])));
   }
+}
+
+async function runCheck(setting: Setting, stage: Stage, context: TaskContext): Promise<CheckResult | null> {
+  const { skill, task, material } = setting;
+  if (!task.check) return null;
+  const evalsFolder = join(new Store(skill).pathOf(material), EVALS_FOLDER);
+  const env = { PAWL_REPLY: join(stage.transcripts, "reply.md"), PAWL_EVALS: evalsFolder };
+  return runInTrial("check", task.check, { ...stage, env }, context);
 }
 
 function faultOf(result: CallResult, { peek }: Witness, check: CheckResult | null): Performance["fault"] {

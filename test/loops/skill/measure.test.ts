@@ -83,7 +83,7 @@ test("a grader that is not told the arm decides where there is no check", async 
 });
 
 test("a check that cannot run is no loss, and no check that runs is no result", async () => {
-  const checks = ["no-such-tool out.txt", "no-such-tool | grep good", "if (", "grep -q good out.txt"];
+  const checks = ["no-such-tool out.txt", "! no-such-tool bad | grep bad", "if (", "grep -q good out.txt"];
   const world = createWorld({ trial: passesIf("true"), evals: evalsOf(4, (id) => ({ check: checks[id - 1] })) });
   const some = await world.skill("--measure", "--max-trials", "8");
   expect(some).toMatchObject({ exitCode: 0, brokenTrials: 6, passRate: { withSkill: 1, withoutSkill: 1 } });
@@ -145,6 +145,8 @@ test("bad input is refused by name, and nothing is started", async () => {
   expect(await refusal({}, "nowhere")).toContain("There is no ");
   expect(await refusal({}, "notes", "--measure", "--undo")).toContain("cannot be used with");
   expect(await refusal(evals({ files: ["gone.txt"] }), "notes")).toContain("gone.txt of eval 1 is missing");
+  expect(await refusal(evals({ check: "sh evals/evals.json" }), "notes")).toContain("will not find evals/evals.json");
+  expect(await refusal(evals({ check: 'sh "$PAWL_EVALS/no.sh"' }), "notes")).toContain("not find $PAWL_EVALS/no.sh");
   expect(await refusal(evals({ commit: "v9" }), "notes")).toContain('names the commit "v9"');
   expect(await refusal({ ...evals({}), "notes/SKILL.md": "# Notes\n" }, "notes")).toContain("no front matter");
   expect([world.logged("calls"), readdirSync(join(world.project, ".pawl/runs"))]).toEqual(["", [".gitignore"]]);
