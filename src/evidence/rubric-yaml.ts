@@ -1,7 +1,9 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { type Draft, type Refuse, truthOf, weightOf } from "./rubric-draft.ts";
 
-/** Reads `criteria: [{id, text, weight, required}]`, or the bare list. A criterion may be just its text. */
+const TEXT_KEYS = ["text", "name", "title", "criterion", "description"];
+
+/** Reads `criteria: [{id, text, weight, required}]`, the bare list, or a map by id. A criterion may be just its text. */
 export function yamlDrafts(source: string, refuse: Refuse): Draft[] {
   const lineCounter = new LineCounter();
   // Every value stays text, so that an id such as 1.10 is not taken for a number.
@@ -11,13 +13,13 @@ export function yamlDrafts(source: string, refuse: Refuse): Draft[] {
   const lineOf = (node: unknown): number => lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line;
 
   const list = isMap(contents) ? contents.items.find(({ key }) => /^criteria$/i.test(String(key)))?.value : contents;
-  if (!isSeq(list)) return textOf(list) ? refuse(lineOf(list), "the criteria must be a list.") : [];
-  return list.items.map((item) => {
-    const draft: Draft = { line: lineOf(item), text: textOf(item) ?? "" };
+  const draftOf = (item: unknown, start: Omit<Draft, "text">): Draft => {
+    const draft: Draft = { ...start, text: textOf(item) ?? "" };
     for (const pair of isMap(item) ? item.items : []) {
       const [key, line] = [String(pair.key).toLowerCase(), lineOf(pair.key)];
       const value = textOf(pair.value) ?? refuse(line, `"${key}" takes one value.`);
-      if (key === "id" || key === "text") draft[key] = value;
+      if (key === "id") draft.id = value;
+      else if (TEXT_KEYS.includes(key)) draft.text = [draft.text, value].filter(Boolean).join(": ");
       else if (key !== "weight" && key !== "required") refuse(line, `unknown key "${key}".`);
       else if (value === "") continue;
       else if (key === "required") draft.required = truthOf(value) ?? refuse(line, `"${value}" is not true or false.`);
@@ -25,7 +27,13 @@ export function yamlDrafts(source: string, refuse: Refuse): Draft[] {
       else refuse(line, `a weight is a number from 0 up, and "${value}" is not.`);
     }
     return draft;
-  });
+  };
+  if (isSeq(list)) return list.items.map((item) => draftOf(item, { line: lineOf(item) }));
+  // Such a key shows a single criterion that lacks its dash.
+  if (isMap(list) && !list.has("text") && !list.has("weight")) {
+    return list.items.map(({ key, value }) => draftOf(value, { line: lineOf(key), id: String(key) }));
+  }
+  return isMap(list) || textOf(list) ? refuse(lineOf(list), "the criteria must be a list.") : [];
 }
 
 function textOf(node: unknown): string | undefined {

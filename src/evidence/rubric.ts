@@ -22,10 +22,10 @@ export function readRubric(path: string | undefined): Criterion[] {
     : parseRubric(readText(path, MAX_BYTES), path);
 }
 
-/** A Markdown list, or YAML. */
+/** Markdown, or YAML. */
 export function parseRubric(text: string, file: string): Criterion[] {
   const refuse = (line: number, problem: string): never => {
-    const hint = "A rubric is a Markdown list, or YAML: `criteria: [{id, text, weight, required}]`.";
+    const hint = "A rubric is a Markdown list or table, or YAML: `criteria: [{id, text, weight, required}]`.";
     throw new PawlError("usage", `${file}, line ${line}: ${problem}`, hint);
   };
   const isYaml = /\.(ya?ml|json)$/i.test(file) || (!/\.(md|markdown)$/i.test(file) && /^criteria:/im.test(text));

@@ -29,6 +29,18 @@ describe("a rubric reads the same", () => {
     ],
     ["r.YML", '- Text: Greets by name\n  WEIGHT: "3"\n  required: Yes\n- Answers (404) well'],
     ["r", "title: Mine\nCriteria:\n- {text: Greets by name, weight: 3%, required: y}\n- Answers (404) well"],
+    ["r.md", "- Greets by name — 3 points, required\n- Answers (404) well"],
+    ["r.md", "- **Required:** Greets by name. **Weight:** 3\n- Answers (404) well"],
+    ["r.md", "- Greets by name **(must)** (x3)\n- Answers (404) well"],
+    ["r.md", "- Greets by name\n  - weight: 3\n  - required: yes\n- Answers (404) well"],
+    ["r.md", "- Greets by name: 3% (required)\n- Answers (404) well: 1%"],
+    ["r.md", "## Required\n- [3] Greets by name\n\n## Others\n- [1] Answers (404) well"],
+    ["r.md", "# Rubric\n## Greets by name (3 points, required)\n## Answers (404) well (1 point)"],
+    [
+      "r.md",
+      "| # | Criterion | Weight | Required? |\n|-|:--|--|--|\n| 1 | Greets by name | **3** | ✓ |\n| 2 | Answers (404) well | | - |\n| | **Total** | 4 | |\n\n| Grade | Meaning |\n|-|-|\n| A | Good |",
+    ],
+    ["r.yaml", "criteria:\n  c1: {description: Greets by name, weight: 3, required: true}\n  c2: Answers (404) well"],
     ["r.json", JSON.stringify({ criteria: CRITERIA })],
   ])("as %s: %j", (file, text) => {
     expect(parseRubric(text, file)).toEqual(CRITERIA);
@@ -43,6 +55,19 @@ test("what is indented belongs to its criterion, and ids never collide", () => {
 });
 
 test.each([
+  ["## Safe (40%)\n- A (weight 3)\n- B\n## Fast (60%)\nUnder a second.", { A: 30, B: 10, "Fast: Under a second.": 60 }],
+  ["# Rubric\nFor the app.\n## Safe\nNo eval.\n## Fast\nNo wait.", { "Safe: No eval.": 1, "Fast: No wait.": 1 }],
+  ["# Rubric\n**Safe: 40%**\n- A\n- B\n**Fast: 60%**\n- C", { A: 20, B: 20, C: 60 }],
+  ["- Coverage: 80%\n- Email field: required", { "Coverage: 80%": 1, "Email field: required": 1 }],
+  ["- **Safe (2 pts)**: no eval", { "**Safe**: no eval": 2 }],
+])("%j has the weights %j", (source, weights) => {
+  expect(parseRubric(source, "r.md").map(({ text, weight }) => [text, weight])).toEqual(Object.entries(weights));
+});
+
+test.each([
+  ["r.md", "# Rubric\n\n## Required\n\n## Criteria\n\nTo do.", "line 1: the rubric is empty"],
+  ["r.md", "Criterion | Weight\n--- | ---\nFast | high", 'line 3: "high" gives no number'],
+  ["r.yaml", "criteria:\n  text: x\n  weight: 2", "line 2: the criteria must be a list"],
   ["r.md", "", "line 1: the rubric is empty"],
   ["r.yaml", "criteria: []", "line 1: the rubric is empty"],
   ["r.md", "- Fast\n-\n", "line 2: this criterion has no text"],
@@ -84,6 +109,9 @@ test("any text gives a rubric that can be scored, or a message that names a line
     "```",
     "*a",
     "&a ",
+    "## ",
+    "|",
+    "**",
     ", ",
   ];
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((some) => some.join(""));
