@@ -22,7 +22,10 @@ export type StartupResult = { hasStarted: true } | { hasStarted: false; reason: 
 const POLL_MS = 50;
 /** Some servers announce themselves, and only then find that they cannot serve. */
 const SETTLE_MS = 500;
-const SAYS_READY = /\b(listening|ready|running|started|serving)\b/i;
+const SAYS_READY = /\b(listening|ready|running|started|serving)\b|https?:\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0)[:/]/i;
+/** "Running migrations" and Cargo's "Running `app`" come before the start. */
+const SAYS_BUSY = /^\W*running\s+(?!on\b|at\b)\S|\b(connect|wait)ing\b.*http/i;
+const LOCAL_ADDRESS = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1)?:([1-9]\d{0,4})\/?$/;
 const SAYS_TROUBLE = /\b(not|never|cannot|errors?|fail\w*)\b/i;
 
 /** Starts the app in a worktree that is ready for it, and ends it again. */
@@ -32,7 +35,8 @@ export async function tryStartup(
   logFile: string,
   signal: AbortSignal,
 ): Promise<StartupResult> {
-  const { command, folder, ready, deadlineMs } = startup;
+  const { command, folder, deadlineMs } = startup;
+  const ready = portIn(startup.ready) ?? startup.ready;
   const port = typeof ready === "number" ? ready : await freePort();
   if (await isOpen(port)) {
     const message = `Port ${port} is in use already, so it cannot show that the app starts.`;
@@ -55,7 +59,7 @@ export async function tryStartup(
   const isReady = async (): Promise<boolean> => {
     if (typeof ready === "string") return lines().some((line) => line.includes(ready));
     if (await isOpen(port)) return true;
-    return ready === null && lines().some((line) => SAYS_READY.test(line) && !SAYS_TROUBLE.test(line));
+    return ready === null && lines().some(saysReady);
   };
 
   let isRunning = true;
@@ -81,6 +85,16 @@ export async function tryStartup(
       ? `it did not ${awaited(ready)} within ${formatDuration(deadlineMs)}`
       : `it ended (${describeExit(exit)})`;
   return { hasStarted: false, reason, output: printable(readTail(logFile, 1500)).trim() };
+}
+
+export function saysReady(line: string): boolean {
+  return SAYS_READY.test(line) && !SAYS_BUSY.test(line) && !SAYS_TROUBLE.test(line);
+}
+
+/** Whoever types `localhost:3000` means the port, whether or not the app prints it so. */
+export function portIn(ready: Startup["ready"]): number | undefined {
+  const port = Number(LOCAL_ADDRESS.exec(String(ready))?.[1]);
+  return port <= 65535 ? port : undefined;
 }
 
 function awaited(ready: Startup["ready"]): string {

@@ -28,6 +28,19 @@ export async function findStartupFault(
     run.report(key, { type: "notice", level: "good", text: "The app starts." });
     return undefined;
   }
+  const lastLine = oneLine(
+    result.output.split("\n").findLast((line) => /error|not found/i.test(line)) ??
+      result.output.split("\n").at(-1) ??
+      "",
+  );
+  const hints = [
+    lastLine && `The app printed "${lastLine}".`,
+    startup.ready === null &&
+      result.reason.includes("$PORT") &&
+      "If it did start, give its port or its words with --ready.",
+  ];
+  const text = hints.filter(Boolean).join(" ");
+  if (text) run.report(key, { type: "notice", level: "warning", text });
   const output = result.output && ` Its output ends: ${JSON.stringify(oneLine(result.output, 1500))}`;
   return {
     title: `The app does not start: ${result.reason}`,
