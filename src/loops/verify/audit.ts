@@ -68,11 +68,12 @@ function sharesOf(pieces: readonly Piece[], plan: Plan, wholeRubric: Criterion[]
     if (!areas.get(area)?.push(piece)) areas.set(area, [piece]);
   }
   const parts = [...areas].flatMap(([area, own]) => partsOf(own).map(({ text }) => ({ area, text })));
-  const shares = parts.flatMap((part) => plan.dimensions.map((rubric) => shareOf(part, rubric)));
-  return parts.length === 1 ? shares : [...shares, shareOf({ area: null, text: "" }, wholeRubric)];
+  const isAll = parts.length === 1;
+  const shares = parts.flatMap((part) => plan.dimensions.map((rubric) => shareOf({ ...part, isAll }, rubric)));
+  return isAll ? shares : [...shares, shareOf({ area: null, text: "", isAll }, wholeRubric)];
 }
 
-function shareOf(part: { area: string | null; text: string }, rubric: Criterion[]): Share {
+function shareOf(part: { area: string | null; text: string; isAll: boolean }, rubric: Criterion[]): Share {
   const subject = render({ instructions: "", brief: shareBrief }, part);
   const id = createHash("sha256").update(subject).update(JSON.stringify(rubric)).digest("hex").slice(0, 12);
   return { id, subject, rubric, isWhole: part.area === null };

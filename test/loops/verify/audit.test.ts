@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
-import { app } from "./app.ts";
+import { app, scores } from "./app.ts";
 
 const AREAS = [
   { name: "server", paths: ["./src/**"] },
@@ -42,6 +42,12 @@ test("--deep leaves nothing out, rescores only what changed, and finishes with a
   expect(areasOf(changed)).toEqual(["server", "server", "the whole"]);
   expect(areasOf(last)).toEqual(areasOf(first));
   expect(project.agent.roles()).toEqual(["audit-planner", "builder"]);
+});
+
+test("a scorer that has every file is not told that others will notice what is missing", async () => {
+  const project = app({ "audit-planner": { reply: { areas: [], dimensions: [] } }, scorer: scores("nnn") });
+  await project.verify("--deep", "--max-rounds", "1");
+  expect(project.agent.prompts("scorer")).toEqual([expect.stringContaining("These are all the files")]);
 });
 
 test("a kill in the fan-out repeats no finished call, and a fault that is mended in another area is seen", async () => {

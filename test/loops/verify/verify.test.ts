@@ -76,7 +76,8 @@ describe("whatever the score, done is ruled out by", () => {
 
   test("a required criterion that is only partly met", async () => {
     const project = app({ scorer: scores("yyp") }, { "rubric.md": RUBRIC.replace("10", "10, required") });
-    expect(await project.verify("--max-rounds", "1")).toMatchObject({ exitCode: 1, score: 95, calls: 1 });
+    const vetoes = [expect.stringContaining("is not met (Is tidy")];
+    expect(await project.verify("--max-rounds", "1")).toMatchObject({ exitCode: 1, score: 95, calls: 1, vetoes });
   });
 
   test("a critical finding, even from the second scoring, about which the next scorer is asked", async () => {
@@ -100,6 +101,7 @@ describe("--start", () => {
 
     expect(result).toMatchObject({ status: "done", rounds: 2, findings: [{ severity: "critical", state: "fixed" }] });
     expect(project.agent.prompts()[0]).toMatch(/does not start: it ended \(exit code 1\).*no database/s);
+    expect(result.progress).toContain('The app printed "Error: no database"');
     expect(isRunning(Number(project.read("../home/pid")))).toBe(false);
   });
 
