@@ -6,7 +6,7 @@ const SECTIONS: [Case["state"], string][] = [
   ["open", "Open"],
   ["deferred", "Deferred"],
   ["rejected", "Rejected"],
-  ["unverified", "Unverified: the quote is not in the file"],
+  ["unverified", "Unverified: pawl did not find the quote or the file"],
   ["fixed", "Fixed"],
 ];
 
@@ -61,7 +61,7 @@ function caseReport(known: Case): string {
   ];
   return [
     `### ${id} ${escaped(oneLine(headingOf(known), 800))}`,
-    quote.trim() === "" ? "An omission: there is nothing to quote." : fenced(printable(quote)),
+    ...(quote.trim() === "" ? [] : [fenced(printable(quote))]),
     notes.flatMap((note) => (note ? `- ${escaped(note)}` : [])).join("\n"),
   ].join("\n\n");
 }

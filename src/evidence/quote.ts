@@ -22,7 +22,13 @@ export function quoteFinder(text: string): (quote: string) => number | undefined
   return (quote) => find(quote) ?? find(quote.replace(/^\+/gm, ""));
 }
 
-/** What is left of a text when layout counts for nothing. */
+/** What is left of a text when layout counts for nothing. Models straighten typographic punctuation as they copy. */
 export function squeezed(text: string): string {
-  return text.normalize().replace(/\s+/g, "");
+  return text
+    .normalize()
+    .replace(/\s+/g, "")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐‑–—]/g, "-")
+    .replaceAll("…", "...");
 }

@@ -4,16 +4,36 @@ import type { Task } from "../engine/task.ts";
 import { bounded, type Claim, type Finding } from "../evidence/finding.ts";
 import { quoteFinder } from "../evidence/quote.ts";
 
-/** Holds each claim against the files of a commit. The findings come in the order of the claims. */
-export async function verifyClaims(run: Run, key: string, commit: string, claims: Claim[]): Promise<Finding[]> {
-  return claims.length === 0 ? [] : run.step(key, quotesTask, { commit, claims });
+/**
+ * Holds each claim against the files of a commit. The findings come in the order of the claims.
+ * `shown` are the files that the model was shown, of which a diff may have deleted some.
+ */
+export async function verifyClaims(
+  run: Run,
+  key: string,
+  commit: string,
+  claims: Claim[],
+  shown: readonly string[] = [],
+): Promise<Finding[]> {
+  if (claims.length === 0) return [];
+  const named = new Set(claims.flatMap(({ file }) => meaningsOf(file, run.origin.subfolder)));
+  return run.step(key, quotesTask, { commit, claims, shown: shown.filter((path) => named.has(path)) });
 }
 
-export const quotesTask: Task<{ commit: string; claims: Claim[] }, Finding[]> = {
+export const quotesTask: Task<{ commit: string; claims: Claim[]; shown?: string[] }, Finding[]> = {
   name: "quotes",
-  async run({ commit, claims }, { workspace: { history, origin } }) {
+  async run({ commit, claims, shown = [] }, { workspace: { history, origin } }) {
     const files = await history.files(commit);
-    const meanings = claims.map(({ file }) => meaningsOf(file, origin.subfolder).filter((path) => files.has(path)));
+    const isFolder = (path: string): boolean =>
+      path === "." || [...files.keys()].some((file) => file.startsWith(`${path}/`));
+    const meanings = claims.map(({ file, quote }) => {
+      const paths = file.trim() === "" ? [] : meaningsOf(file, origin.subfolder);
+      const present = paths.filter((path) => files.has(path));
+      // Something may also be missing from a folder, or from a file that was deleted.
+      return present.length > 0 || quote.trim() !== ""
+        ? present
+        : paths.filter((path) => shown.includes(path) || isFolder(path));
+    });
     const texts = await history.texts(meanings.flat().map((path) => files.get(path)));
     const finders = new Map([...texts].map(([id, text]) => [id, quoteFinder(text)]));
 
@@ -34,7 +54,7 @@ function meaningsOf(file: string, subfolder: string): string[] {
     file
       .trim()
       .replaceAll("\\", "/")
-      .replace(/:\d+([-:]\d+)?$/, ""),
+      .replace(/:\d+([-:]\d+)?$|(?<=.)\/$/, ""),
   );
   const inWorktree = /\/worktrees\/[^/]+\/[^/]+\/[^/]+\/(.+)/.exec(path)?.[1];
   return [file, path, posix.join(subfolder, path), path.replace(/^[ab]\//, ""), inWorktree ?? path];

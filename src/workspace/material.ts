@@ -1,7 +1,7 @@
 import { PawlError } from "../system/errors.ts";
 import { MEGABYTE } from "../system/files.ts";
 import { hasGeneratedHeader, hasGeneratedName } from "./generated.ts";
-import { git } from "./git.ts";
+import { git, gitList } from "./git.ts";
 import { type Change, type History, MAX_TEXT_BYTES } from "./history.ts";
 
 /** What is to be read of a commit. A path is a file or a folder from the project's root; empty, the root itself. */
@@ -32,6 +32,7 @@ export interface Material {
 const MAX_TOTAL_BYTES = 64 * MEGABYTE;
 /** Keeps a command line within what every system takes. */
 const PATHS_AT_ONCE = 200;
+const PATCH = ["diff-tree", "-r", "-p", "--text", "--no-ext-diff", "--no-textconv"];
 
 /** Every selected file is either among the pieces or named as skipped. */
 export async function readMaterial(history: History, commit: string, selection: Selection): Promise<Material> {
@@ -72,7 +73,19 @@ export async function readMaterial(history: History, commit: string, selection: 
     .map((file): Piece => ({ path: file.path, kind: "file", text: textOf(file) ?? "" }));
   for (const from of new Set(selection.diffs.map((diff) => diff.from))) {
     const changes = readable.filter((change) => change.from === from);
-    pieces.push(...(await diffsOf(history, from, commit, changes)));
+    // A file that is to be read whole must not slip out of sight by moving.
+    const movable = changes.filter(({ path }) => !isUnder(selection.whole, path));
+    const renames = await renamesAmong(history, from, commit, movable);
+    const moved = new Set(renames.flat().map(({ path }) => path));
+    pieces.push(
+      ...(await diffsOf(
+        history,
+        from,
+        commit,
+        changes.filter(({ path }) => !moved.has(path)),
+      )),
+    );
+    for (const rename of renames) pieces.push(await diffOfRename(history, from, commit, rename));
   }
   return { pieces, skipped };
 }
@@ -104,14 +117,40 @@ function entryOf({ before, after }: Change): Change["after"] {
   return after ?? before;
 }
 
+type Rename = [deleted: Change, added: Change];
+
+/** Shown as a deletion and an addition, a moved file would be paid for twice, and judged as new work. */
+async function renamesAmong(history: History, from: string, to: string, changes: readonly Change[]): Promise<Rename[]> {
+  if (changes.every(({ before }) => before) || changes.every(({ after }) => after)) return [];
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  const args = ["diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", from, to];
+  const fields = await gitList(history.place, args);
+  // Each rename is three fields: its status, the old path and the new.
+  return fields.flatMap((_, index): Rename[] => {
+    const [deleted, added] = [1, 2].map((offset) => byPath.get(fields[index + offset] ?? ""));
+    return index % 3 === 0 && deleted && added ? [[deleted, added]] : [];
+  });
+}
+
+async function diffOfRename(history: History, from: string, to: string, [deleted, added]: Rename): Promise<Piece> {
+  const paths = [deleted, added].map(({ path }) => `:(literal)${path}`);
+  const isUnchanged = deleted.before?.id === added.after?.id && deleted.before?.mode === added.after?.mode;
+  // A moved folder may hold thousands of files, too many to start git for each.
+  const text = isUnchanged
+    ? `rename from ${deleted.path}\nrename to ${added.path}`
+    : await git(history.place, [...PATCH, "-M", from, to, "--", ...paths]);
+  return { path: added.path, kind: "diff", text };
+}
+
 async function diffsOf(history: History, from: string, to: string, changes: readonly Change[]): Promise<Piece[]> {
   const pieces: Piece[] = [];
-  const options = ["-r", "-p", "--text", "--no-ext-diff", "--no-textconv", "--no-renames", from, to];
   for (let start = 0; start < changes.length; start += PATHS_AT_ONCE) {
     const paths = changes.slice(start, start + PATHS_AT_ONCE).map(({ path }) => path);
     const patch = await git(history.place, [
-      "diff-tree",
-      ...options,
+      ...PATCH,
+      "--no-renames",
+      from,
+      to,
       "--",
       ...paths.map((path) => `:(literal)${path}`),
     ]);

@@ -36,7 +36,13 @@ export async function findScope(workspace: Workspace, { paths, diff }: Request):
   };
 
   if (diff !== null) {
-    const from = await forkPoint(workspace, diff.replace(/\.{2,3}(HEAD)?$/, ""));
+    const ref = diff.replace(/\.{2,3}(HEAD)?$/, "");
+    const [start, end] = ref.split(/\.{2,3}/);
+    if (end) {
+      const message = `--diff takes one ref, and compares your files with it. "${diff}" is a range.`;
+      throw new PawlError("usage", message, `Check out ${end}, and give --diff ${start || "HEAD"}.`);
+    }
+    const from = await forkPoint(workspace, ref);
     const hint = "In a shallow clone, fetch the whole history first.";
     if (!from)
       throw new PawlError("usage", `--diff: there is no commit "${diff}" that shares a history with yours.`, hint);
@@ -55,7 +61,11 @@ export async function findScope(workspace: Workspace, { paths, diff }: Request):
   let scope = await since(head, "the uncommitted changes");
   for (const name of USUAL_BASES) scope ??= await since(await forkPoint(workspace, name), `the branch against ${name}`);
   if (scope) return scope;
-  throw new PawlError("usage", "There is nothing to review: no uncommitted changes, and no branch.", WAYS_TO_CHOOSE);
+  throw new PawlError(
+    "usage",
+    "There is nothing to review: no uncommitted changes, and no commits that the main branch lacks.",
+    WAYS_TO_CHOOSE,
+  );
 }
 
 /** Where the person's work left the ref, so that what the ref has gained since is not taken for theirs. */

@@ -35,6 +35,10 @@ test("a diff's marks are forgiven, and a blank quote is nowhere", () => {
   expect(["+b\n+c", " \n"].map((quote) => locateQuote("a\nb\nc", quote))).toEqual([2, undefined]);
 });
 
+test("a quote is found with its typographic punctuation straightened", () => {
+  expect(locateQuote("a\nIt’s “free” – well…", `It's "free" - well...`)).toBe(2);
+});
+
 test.each([
   ["two critics on one quote", seen("b", "Unclear", "x = y"), 1],
   ["the same words on a longer quote", seen("b", "SQL injection here", "let x = y;"), 1],

@@ -17,7 +17,7 @@ export interface Purpose {
 type CriticFacts = Purpose &
   (
     | { hearing: null; text: string; part: number; parts: number; subfolder: string; rechecks: string }
-    | { hearing: string }
+    | { hearing: string; notes: string[]; history: string[] }
   );
 
 const INSTRUCTIONS = new Map(Object.entries({ facts, domain, safety, style }));

@@ -12,6 +12,8 @@ export function docketOf(cases: readonly Case[], { named }: { named: boolean }):
       const by = (critic: string): string => (named ? critic : "a critic");
       const notes = [
         `Fix, says ${by(known.critic)}: ${known.fix}`,
+        known.state === "deferred" &&
+          `It was deferred, and stays so unless the person's notes settle it: ${known.ruling?.reason}`,
         known.source && `Source: ${known.source}`,
         ...known.echoes.map(({ critic, title, fix }) => `On the same text, ${by(critic)} says: ${title} (${fix})`),
         ...(named ? [known.returns > 0 && "It was fixed once, and a later fix has brought it back."] : []),

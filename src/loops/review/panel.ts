@@ -1,4 +1,4 @@
-import type { Outcome } from "../../engine/events.ts";
+import type { Outcome, Steering } from "../../engine/events.ts";
 import type { Run } from "../../engine/run.ts";
 import { isAtLeast, type Severity } from "../../evidence/finding.ts";
 import { afterRound, type Case, openCases, type Sighting } from "../../evidence/ledger.ts";
@@ -64,22 +64,36 @@ export class Panel {
       .slice(0, most)
       .map((known) => {
         this.assigned.add(known.id);
+        const source = known.source ? [`Source: ${known.source}`] : [];
         const echoes = known.echoes.map(({ title, fix }) => `Another critic: ${title} (${fix})`);
         const ruling = known.ruling?.reason ? [`Ruling: ${known.ruling.reason}`] : [];
-        return { ...known, fix: [known.fix, ...echoes, ...ruling].join("\n") };
+        return { ...known, fix: [known.fix, ...source, ...echoes, ...ruling].join("\n") };
       });
   }
 
-  /** Reads the files and rules on the findings, as far as the files or the person's notes are new. */
-  async review(key: string, at: Snapshot, newNotes: string[]): Promise<void> {
-    if (at.tree === this.tree && newNotes.length === 0) return;
+  /**
+   * Reads the files and rules on the findings, as far as the files or the person's notes are new.
+   * Resolves to what the person said while the critics read, which would come too late a round on.
+   */
+  async review(key: string, at: Snapshot, earlyNotes: string[]): Promise<Steering | undefined> {
+    if (at.tree === this.tree && earlyNotes.length === 0) return undefined;
     const { run, terms, ledger: before } = this;
     if (at.tree !== this.tree) await this.read(key, at);
 
+    const late = run.steering(`${key}/rulings`);
+    const newNotes = [...earlyNotes, ...(late?.notes ?? [])];
     this.notes = [...this.notes, ...newNotes].slice(-MAX_NOTES);
     const purpose = { goal: terms.goal, style: terms.style };
     const sitting = { run, at, purpose, critics: terms.critics, notes: this.notes, ledger: this.ledger };
-    const { cases, summary } = await decide(sitting, `${key}/rulings`, terms.isCouncil ? byCouncil : byOrchestrator);
+    // A note may be the decision that a deferred finding waits for.
+    const deferred = newNotes.length > 0 ? this.ledger.filter(({ state }) => state === "deferred") : [];
+    const due = [...openCases(this.ledger), ...deferred];
+    const { cases, summary } = await decide(
+      sitting,
+      `${key}/rulings`,
+      due,
+      terms.isCouncil ? byCouncil : byOrchestrator,
+    );
     this.ledger = cases;
     this.summary = summary || this.summary;
     this.publish(true);
@@ -87,6 +101,7 @@ export class Panel {
     if (summary) run.report(`${key}/chair`, { type: "notice", level: "info", text: `The chair: ${summary}` });
     if (newNotes.length > 0) this.stalemate = new Stalemate();
     this.stalemate.record(this.blocking);
+    return late;
   }
 
   private async read(key: string, at: Snapshot): Promise<void> {
@@ -97,7 +112,8 @@ export class Panel {
     this.skipped = material.skipped;
 
     const open = openCases(ledger);
-    const now = await verifyClaims(run, `${key}/standing`, at.commit, open);
+    const shown = material.pieces.map(({ path }) => path);
+    const now = await verifyClaims(run, `${key}/standing`, at.commit, open, shown);
     const untouched = new Set(open.filter((_, index) => now[index]?.isVerified));
     const rechecks = [...untouched].filter(({ id }) => this.assigned.has(id));
     const reading = { at, critics: terms.critics, purpose: terms, parts, rechecks };
@@ -111,7 +127,7 @@ export class Panel {
 
     // A file that has been made to look binary or generated was not read, so nothing in it is confirmed.
     const hidden = new Set(material.skipped.map(({ path }) => path).filter((path) => this.everRead.has(path)));
-    for (const { path } of material.pieces) this.everRead.add(path);
+    for (const path of shown) this.everRead.add(path);
     const isConfirmed = (known: Case): boolean =>
       !hidden.has(known.file) && (!untouched.has(known) || this.assigned.has(known.id));
     this.ledger = afterRound(ledger, sightings, isConfirmed);

@@ -36,7 +36,8 @@ export async function readByAll(
     };
     const place = `${key}/${critic}/${number}`;
     const { findings } = await run.ask(place, criticRole(critic), facts, at, critique);
-    return (await verifyClaims(run, `${place}/quotes`, at.commit, findings)).map((finding) => ({ ...finding, critic }));
+    const verified = await verifyClaims(run, `${place}/quotes`, at.commit, findings, part.paths);
+    return verified.map((finding) => ({ ...finding, critic }));
   };
 
   const readings = parts.flatMap((part, index) => critics.map((critic) => read(critic, part, index + 1)));

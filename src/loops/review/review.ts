@@ -1,6 +1,7 @@
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
 import type { Task } from "../../engine/task.ts";
+import { isAtLeast } from "../../evidence/finding.ts";
 import { overruledCriticals } from "../../evidence/ledger-report.ts";
 import { Builder, builderRole, FINDINGS_A_ROUND } from "../../ratchet/builder.ts";
 import { Ratchet } from "../../ratchet/ratchet.ts";
@@ -51,7 +52,8 @@ async function reviewAndFix(run: Run, review: Review, panel: Panel, ratchet: Rat
     else if (impasse) return impasse;
 
     run.startRound(round);
-    await panel.review(`round/${round}`, ratchet.checkpoint, steering?.notes ?? []);
+    const late = await panel.review(`round/${round}`, ratchet.checkpoint, steering?.notes ?? []);
+    if (late) builder.heed(late);
     if (panel.blocking.length === 0) return done(review, panel, ratchet.standing.failures);
 
     const assignment = { ...assignmentOf(review), findings: panel.assign(FINDINGS_A_ROUND) };
@@ -63,7 +65,7 @@ async function report(run: Run, review: Review, panel: Panel): Promise<Outcome> 
   run.startRound(1);
   await panel.review("round/1", run.origin.base, []);
   if (panel.blocking.length === 0) return done(review, panel, []);
-  const reason = `${count(panel.blocking.length, "finding")} at or above ${review.failOn} stayed open, as --no-fix asks.`;
+  const reason = `${count(panel.blocking.length, "finding")} at or above ${review.failOn} ${panel.blocking.length === 1 ? "is" : "are"} open.`;
   return { status: "blocked", reason, hint: "Without --no-fix, pawl has them fixed.", isFinal: true };
 }
 
@@ -78,11 +80,16 @@ function assignmentOf({ goal, style }: Review): { objective: string; context: st
 
 function done({ failOn }: Review, panel: Panel, failures: string[]): Outcome {
   const overruled = overruledCriticals(panel.ledger).map(({ id, state }) => `${id} (${state})`);
+  const unverified = panel.ledger.filter(
+    ({ state, severity }) => state === "unverified" && isAtLeast(severity, failOn),
+  );
   const sentences = [
     panel.hasRead
       ? `A full round left nothing open at or above ${failOn}.`
       : "Nothing was reviewed: no changed file holds text for a critic.",
     overruled.length > 0 && `Critical, and not fixed: ${listSome(overruled)}.`,
+    unverified.length > 0 &&
+      `Set aside, as pawl did not find the quote or the file: ${listSome(unverified.map(({ id }) => id))}.`,
     failures.length > 0 && `The checks fail, as they did before the review: ${listSome(failures, 3)}.`,
   ];
   return { status: "done", reason: sentences.filter(Boolean).join(" ") };

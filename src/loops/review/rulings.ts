@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Role } from "../../engine/calls/role.ts";
 import type { Run } from "../../engine/run.ts";
-import { type Case, openCases, ruled } from "../../evidence/ledger.ts";
+import { type Case, ruled } from "../../evidence/ledger.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import chairPrompt from "./chair.md";
@@ -38,10 +38,10 @@ interface Decision {
 
 type Procedure = (sitting: Sitting, key: string, cases: Case[]) => Promise<Decision>;
 
-/** The ledger once every open finding has been put through the procedure. */
-export async function decide(sitting: Sitting, key: string, procedure: Procedure): Promise<Decision> {
+/** The ledger once the findings that are due have been put through the procedure. */
+export async function decide(sitting: Sitting, key: string, due: Case[], procedure: Procedure): Promise<Decision> {
   const { run, ledger } = sitting;
-  const batches = batchesOf(openCases(ledger));
+  const batches = batchesOf(due);
   const decisions = await run.together(batches.map((cases, index) => procedure(sitting, `${key}/${index + 1}`, cases)));
   const decided = new Map(decisions.flatMap(({ cases }) => cases).map((known) => [known.id, known]));
   const summary = decisions.map((decision) => decision.summary).join(" ");
@@ -64,20 +64,28 @@ export const byCouncil: Procedure = async (sitting, key, undebated) => {
   const { summary, rulings } = await run.ask(`${key}/chair`, chairRole, facts, at, schema);
   const isDisputed = ({ opinions = [] }: Case): boolean => opinions.some(({ stance }) => stance === "dispute");
   return {
-    cases: cases.map((known) => withRuling(known, isDisputed(known) ? rulings : [])),
+    cases: cases.map((known) => withRuling(known, isDisputed(known) || known.state === "deferred" ? rulings : [])),
     summary: oneLine(summary, 2000),
   };
 };
 
-/** The findings with what each critic has to say of those that are not its own. */
-async function debate({ run, at, purpose, critics }: Sitting, key: string, cases: Case[]): Promise<Case[]> {
+/**
+ * The findings with what each critic has to say of those that are not its own. Critics get the person's notes and the
+ * earlier rulings, since the chair can act on neither unless somebody disputes.
+ */
+async function debate(
+  { run, at, purpose, critics, notes, ledger }: Sitting,
+  key: string,
+  cases: Case[],
+): Promise<Case[]> {
   const hearings = critics.map(async (critic) => {
     const others = cases
       .filter((known) => !known.critics.includes(critic))
       .map((known) => ({ ...known, opinions: [] }));
     if (others.length === 0) return [];
     const opinion = z.object({ id: idOf(others), stance: z.enum(["support", "dispute"]), reason: z.string() });
-    const facts = { ...purposeFor(critic, purpose), hearing: docketOf(others, { named: false }) };
+    const hearing = docketOf(others, { named: false });
+    const facts = { ...purposeFor(critic, purpose), hearing, notes, history: historyOf(ledger) };
     const schema = z.object({ opinions: z.array(opinion).default([]) });
     const { opinions } = await run.ask(`${key}/council/${critic}`, criticRole(critic), facts, at, schema);
     return [...new Map(opinions.map((given) => [given.id, { ...given, critic }])).values()];

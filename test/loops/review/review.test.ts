@@ -50,6 +50,7 @@ test("quotes are verified, duplicates merged, and only what is real and let thro
   const result = await project.review();
 
   expect(result).toMatchObject({ exitCode: 0, status: "done", rounds: 2, calls: 10 });
+  expect(result.reason).toMatch(/Set aside.*: F1, F4/);
   expect(result.findings).toMatchObject([
     { id: "F1", state: "unverified", severity: "critical", line: null },
     { id: "F2", state: "fixed", file: "post.md", line: 3, critic: "facts", critics: ["facts", "domain"] },
@@ -60,7 +61,7 @@ test("quotes are verified, duplicates merged, and only what is real and let thro
   const [orchestrator] = project.agent.calls("orchestrator");
   expect(orchestrator.schema.properties.rulings.items.properties.id.enum).toEqual(["F2", "F3", "F5"]);
   const [builder] = project.agent.prompts();
-  expect(builder).toMatch(/post.md:3: Wrong: boils.*Say how hot.*Use Celsius.*No word on milk/s);
+  expect(builder).toMatch(/post.md:3: Wrong: boils.*a physics book.*Say how hot.*Use Celsius.*No word on milk/s);
   expect(builder).not.toMatch(/salt|Leave the bag/);
   // An omission has no quote whose going would show it fixed, so its critic is asked.
   expect(project.agent.prompts("critic:domain")[1]).toMatch(/To look at again.*No word on milk/s);
@@ -124,6 +125,13 @@ describe("a finding is not fixed", () => {
     expect(project.agent.prompts("orchestrator")[1]).toContain("We live on a mountain.");
   });
 
+  test("by moving its file", async () => {
+    const builder = { remove: ["post.md"], write: { "moved.md": POST } };
+    const project = post({ "critic:facts": [finds(BOILING), finds()], builder });
+    await project.review("post.md", ...ONE_CRITIC);
+    expect(project.agent.prompts("critic:facts")[1]).toContain("+Water boils at 50");
+  });
+
   test("by hiding its file from the critics", async () => {
     const project = post(
       { "critic:facts": [finds(BOILING), finds()], builder: rewrite("# Tea", "<!-- @generated -->") },
@@ -178,6 +186,22 @@ test("after a kill in the middle of the fan-out, no finished call is repeated", 
 
   expect(await project.pawlJson(["resume"])).toMatchObject({ status: "done", calls: 4 });
   expect(project.agent.roles().sort()).toEqual([...CRITICS, "critic:style"]);
+});
+
+test("a note sent while the critics read counts in that round, and can settle a deferred finding", async () => {
+  const project = post({
+    "critic:facts": [finds(BOILING, finding("for an hour")), { reply: null, hang: true }, finds()],
+    orchestrator: [rules(["F2", "defer"]), rules(["F2", "fix"])],
+    builder: CORRECTION,
+  });
+  const pawl = project.pawl(["review", ...ONE_CRITIC, "--max-rounds", "2"]);
+  await project.agent.hanging();
+  pawl.kill("SIGKILL");
+  await pawl;
+  await project.pawl(["steer", "Three minutes."]);
+
+  expect(statesOf(await project.pawlJson(["resume"]))).toEqual(["fixed", "open"]);
+  expect(project.agent.prompts()[1]).toMatch(/^(?=.*Three minutes).*for an hour/s);
 });
 
 test("the builder has the goal loop's protections", async () => {

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { finding, finds, post } from "./post.ts";
+import { finding, finds, POST, post } from "./post.ts";
 
 const REPORT = ["--no-fix", "--critics", "facts"];
 
@@ -32,6 +32,27 @@ test("by default the uncommitted changes are reviewed, else the branch against i
     "docs/more.md (its diff)",
     "né w.md (its diff)",
   ]);
+});
+
+test("a moved file is shown as what changed in it, and a deletion can be reported", async () => {
+  const omissions = ["auth.js", "docs/", "never.js"].map((file) => finding("", { file }));
+  const project = post(
+    { "critic:facts": finds(...omissions) },
+    { files: { "auth.js": "check()\n", "a.md": "Same.\n" } },
+  );
+  project.commit();
+  project.git("rm", "post.md", "auth.js", "a.md");
+  project.write({ "docs/tea.md": `${POST}Drink.\n`, "docs/b.md": "Same.\n" });
+  const result = await project.review(...REPORT);
+
+  expect(result.findings.map(({ file, state }) => `${file} ${state}`)).toEqual([
+    "auth.js open",
+    "docs open",
+    "never.js unverified",
+  ]);
+  const [prompt] = project.agent.prompts("critic:facts");
+  expect(prompt).toMatch(/rename from a.md\nrename to docs\/b.md.*rename from post.md.*\+Drink/s);
+  expect(prompt).not.toMatch(/Same\.|# Tea/);
 });
 
 test("from a subfolder, paths and quotes are found as the person and the critic mean them", async () => {
@@ -75,6 +96,7 @@ test.each([
   [["logo.png"], "logo.png (binary)"],
   [[".."], "outside the project"],
   [["--diff", "nowhere"], 'no commit "nowhere"'],
+  [["--diff", "main..topic"], "is a range"],
   [["--critics", "fact"], 'The nearest is "facts"'],
 ])("review %j is refused before any call", async (flags, cause) => {
   const project = post({}, { files: { "logo.png": Buffer.from([0]) } });
