@@ -1,7 +1,11 @@
 import type { Observer } from "../engine/drive.ts";
 import type { NextCommand } from "../engine/events.ts";
+import { Notifier } from "../engine/notify.ts";
 import { EXIT_CODES, resultOf } from "../engine/result.ts";
 import type { RunState } from "../engine/state.ts";
+import { refuseNesting } from "../system/nesting.ts";
+import { Background } from "./background.ts";
+import { isInBackground } from "./detach.ts";
 import { progressView } from "./views/progress.ts";
 import { summaryOf } from "./views/summary.ts";
 
@@ -13,15 +17,33 @@ export async function attend(
   { json = false },
   next?: NextCommand[],
 ): Promise<number> {
+  refuseNesting();
   // Agents can list processes, and the command line may hold a holdout.
   process.title = "pawl";
   const stop = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
 
   const stream = json ? process.stderr : process.stdout;
-  const view = await progressView(stream);
-  const state = await drive({ signal: stop.signal, ...view }).finally(view.close);
-  stream.write(summaryOf(state, stream, { next }));
-  if (json) console.log(JSON.stringify(resultOf(state)));
+  const notifier = new Notifier(process.cwd(), (text) => console.error(`pawl: ${text}`));
+  const background = isInBackground ? new Background() : undefined;
+  const view = background ? undefined : await progressView(stream);
+  const observer: Observer = {
+    signal: stop.signal,
+    onActivity: (activity) => view?.onActivity(activity),
+    onEntry(entry, state) {
+      for (const listener of [view, background, notifier]) listener?.onEntry(entry, state);
+    },
+  };
+  const state = await drive(observer)
+    .finally(view?.close)
+    .catch(async (error: unknown) => {
+      await background?.keep(error);
+      throw error;
+    });
+  if (!background?.isAlone) {
+    stream.write(summaryOf(state, stream, { next }));
+    if (json) console.log(JSON.stringify(resultOf(state)));
+  }
+  await notifier.finish(state);
   return EXIT_CODES[state.ending?.status ?? "stopped"];
 }

@@ -1,10 +1,10 @@
-import { flag, JSON_FLAG, LIMIT_FLAGS, RESULT_AS_JSON, repeatable } from "./flags.ts";
+import { duration, flag, JSON_FLAG, LIMIT_FLAGS, RESULT_AS_JSON, repeatable } from "./flags.ts";
 import { LOOPS } from "./loops.ts";
 import { MEMORY_COMMANDS } from "./specs/reflect.ts";
 import type { CommandSpec } from "./specs/spec.ts";
 import { ui } from "./specs/ui.ts";
 
-export const COMMANDS: CommandSpec[] = [
+const SPECS: CommandSpec[] = [
   ...LOOPS.values(),
   ...MEMORY_COMMANDS,
   ...ui,
@@ -12,7 +12,7 @@ export const COMMANDS: CommandSpec[] = [
     usage: "runs",
     summary: "list this project's runs",
     example: "pawl runs",
-    flags: [JSON_FLAG],
+    flags: [flag("--ids", "print only their ids"), JSON_FLAG],
     load: () => import("./commands/runs.ts"),
   },
   {
@@ -21,6 +21,17 @@ export const COMMANDS: CommandSpec[] = [
     example: "pawl show",
     flags: [flag("--html [file]", "write one page to share, with secrets redacted"), JSON_FLAG],
     load: () => import("./commands/show.ts"),
+  },
+  {
+    usage: "follow [run]",
+    summary: "watch a run until it ends, and exit as it does",
+    example: "pawl follow --for 90s",
+    flags: [
+      flag("--for <time>", "watch no longer than this, and exit 75 if the run goes on").argParser(duration),
+      flag("--quiet", "print only how it stands at the end"),
+      RESULT_AS_JSON,
+    ],
+    load: () => import("./commands/follow.ts"),
   },
   {
     usage: "resume [run]",
@@ -47,10 +58,27 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import("./commands/steer.ts"),
   },
   {
+    usage: "diff [run]",
+    summary: "show what a run has changed",
+    example: "pawl diff --stat",
+    flags: [
+      flag("--stat", "only count the changed lines of each file").conflicts("nameOnly"),
+      flag("--name-only", "only name the files"),
+      JSON_FLAG,
+    ],
+    load: () => import("./commands/diff.ts"),
+  },
+  {
     usage: "apply [run]",
-    summary: "bring a run's changes into your files",
-    example: "pawl apply",
-    flags: [JSON_FLAG],
+    summary: "bring a run's changes into your files, a commit, a branch or a pull request",
+    example: "pawl apply --squash --pr",
+    flags: [
+      flag("--squash", "make one commit of them; on your branch, unless with --branch or --pr"),
+      flag("--branch [name]", "commit them on a new branch from your HEAD, and leave your files alone"),
+      flag("--pr", "push such a branch, and open a pull request with gh"),
+      flag("-m, --message <text>", "the message of the one commit").implies({ squash: true }),
+      JSON_FLAG,
+    ],
     load: () => import("./commands/apply.ts"),
   },
   {
@@ -66,9 +94,16 @@ export const COMMANDS: CommandSpec[] = [
   },
   {
     usage: "init",
-    summary: "write a pawl.yaml for this project",
-    example: "pawl init",
-    flags: [flag("--force", "replace an existing one")],
+    summary: "write a pawl.yaml for this project, or give your agents commands such as /pawl-review",
+    example: "pawl init --skills",
+    flags: [
+      flag("--skills", "install the agents' commands, in place of writing pawl.yaml"),
+      flag("--agent <name>", "only this agent's commands")
+        .choices(["claude", "codex", "gemini", "opencode"])
+        .implies({ skills: true }),
+      flag("--global", "install them in your home folder, for all projects").implies({ skills: true }),
+      flag("--force", "replace what is there"),
+    ],
     load: () => import("./commands/init.ts"),
   },
   {
@@ -89,4 +124,24 @@ export const COMMANDS: CommandSpec[] = [
     flags: [RESULT_AS_JSON],
     load: () => import("./commands/demo.ts"),
   },
+  {
+    usage: "schema",
+    summary: "print the JSON Schema of pawl.yaml, for an editor",
+    example: "pawl schema > pawl.schema.json",
+    load: () => import("./commands/schema.ts"),
+  },
+  {
+    usage: "completion <shell>",
+    summary: "print a script that completes pawl's commands in bash, zsh or fish",
+    example: 'eval "$(pawl completion bash)"',
+    load: () => import("./commands/completion.ts"),
+  },
 ];
+
+const DETACH = flag("--detach", "run in the background, and print the run's id");
+
+/** Whichever takes limits drives a run, and so can do that in the background. */
+export const COMMANDS: CommandSpec[] = SPECS.map(({ flags = [], ...spec }) => ({
+  ...spec,
+  flags: LIMIT_FLAGS.every((limit) => flags.includes(limit)) ? [...flags, DETACH] : flags,
+}));

@@ -3,10 +3,13 @@ import { readJournal } from "../engine/journal.ts";
 import { Records } from "../engine/records.ts";
 import { type RunState, stateOf } from "../engine/state.ts";
 import { locateProject } from "../workspace/project.ts";
+import { rethrowKeptFailure } from "./background.ts";
 
 /** The run that a command names, in the project that it was typed in. */
 export async function findRun(id: string | undefined, isEligible?: (records: Records) => boolean): Promise<Records> {
-  return Records.find(await locateProject(process.cwd()), id, isEligible);
+  const project = await locateProject(process.cwd());
+  if (id !== undefined) rethrowKeptFailure(project, id);
+  return Records.find(project, id, isEligible);
 }
 
 export function readRun(records: Records): { state: RunState; entries: Entry[] } {

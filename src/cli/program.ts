@@ -1,7 +1,16 @@
 import { Command, CommanderError } from "commander";
 import { PawlError } from "../system/errors.ts";
 import { COMMANDS } from "./commands.ts";
+import { detach, isInBackground } from "./detach.ts";
 import { reportFailure } from "./failure.ts";
+
+const FIRST_STEPS = `
+Example:
+  pawl demo
+  pawl goal "make the parser accept ISO dates" --check "npm test"
+  pawl apply
+
+\`pawl COMMAND --help\` shows a command's flags, with an example.`;
 
 export async function main(version: string): Promise<void> {
   // A reader that has gone, such as `head`, must not end a run.
@@ -20,6 +29,7 @@ function createProgram(version: string): Command {
   const program = new Command("pawl")
     .description("Runs your coding agent in a loop, and keeps only what it has verified.")
     .version(version)
+    .addHelpText("after", FIRST_STEPS)
     .exitOverride()
     .configureOutput({ outputError() {} });
 
@@ -33,8 +43,11 @@ function createProgram(version: string): Command {
       .addHelpText("after", `${aboutRun}\nExample:\n  ${example}`);
     for (const flag of flags) command.addOption(flag);
     command.action(async (...args: unknown[]) => {
+      const given = command.opts<{ detach?: boolean; dryRun?: boolean; json?: boolean }>();
+      // A dry run leaves nothing to follow.
+      if (given.detach && !given.dryRun && !isInBackground) process.exitCode = await detach(given);
       // Commander has checked the arguments against the usage and the flags.
-      process.exitCode = await (await load()).run(...(args as never[]));
+      else process.exitCode = await (await load()).run(...(args as never[]));
     });
   }
   return program;

@@ -21,11 +21,13 @@ function amount(number: z.ZodNumber): z.ZodType<number> {
 
 const whole = amount(z.int().positive());
 
-const duration = word.transform((value, context) => {
-  const ms = parseDuration(value);
-  if (ms === undefined) context.addIssue("must be a time with its unit, such as 90s, 20m or 2h");
-  return ms ?? z.NEVER;
-});
+const duration = word
+  .transform((value, context) => {
+    const ms = parseDuration(value);
+    if (ms === undefined) context.addIssue("must be a time with its unit, such as 90s, 20m or 2h");
+    return ms ?? z.NEVER;
+  })
+  .meta({ type: "string", pattern: "^\\s*\\d.*[A-Za-z]\\s*$" });
 
 /** US dollars for a million tokens. */
 const prices = z.strictObject({
@@ -79,6 +81,7 @@ export const configSchema = z.strictObject({
   unprotect: listOf(text).default([]),
   setup: word.pipe(text).optional(),
   copy: listOf(text).default([]),
+  notify: listOf(word.pipe(text)).optional(),
   executor: executor.optional(),
   reflect: z
     .strictObject({

@@ -1,3 +1,4 @@
+import { DEPTH_VARIABLE, nestingDepth } from "./nesting.ts";
 import type { Environment } from "./process.ts";
 
 /**
@@ -18,6 +19,9 @@ let inherited: Environment | undefined;
 
 /** pawl's environment as a child should see it. */
 export function inheritedEnvironment(): Readonly<Environment> {
-  inherited ??= Object.fromEntries(Object.entries(process.env).filter(([name]) => !PARENT_ONLY.includes(name)));
+  inherited ??= {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PARENT_ONLY.includes(name))),
+    [DEPTH_VARIABLE]: String(nestingDepth() + 1),
+  };
   return inherited;
 }

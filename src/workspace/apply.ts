@@ -12,27 +12,50 @@ export interface Application {
   conflicts: string[];
 }
 
-/** Merges what the run changed between two commits into the person's files as they are now: all of it, or nothing. */
-export function applyChanges({ history, source }: Workspace, from: string, to: string): Promise<Application> {
+/** A part of a run's history. */
+export interface Range {
+  from: string;
+  to: string;
+}
+
+/** Merges what the run changed in a range into the person's files as they are now: all of it, or nothing. */
+export function applyChanges({ history, source }: Workspace, range: Range): Promise<Application> {
   return withPersonsFiles(history, source, async (tree, staged) => {
-    const theirFiles = await history.files(tree);
-    const changes = await history.changes(from, to);
-    const deleted = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
-    const edits: Edit[] = [];
-    const conflicts: string[] = [];
-    for (const change of changes) {
-      const theirs = theirFiles.get(change.path);
-      if (isSame(theirs, change.after)) continue;
-      const isObstructed = !theirs && change.after && isInTheWay(source.cwd, change.path, deleted);
-      const edit = isObstructed ? undefined : await merge(history, change, theirs);
-      if (!edit) conflicts.push(change.path);
-      else if (!isSame(theirs, edit.entry)) edits.push(edit);
-    }
+    const { edits, conflicts } = await mergeChanges(history, range, tree, source.cwd);
     if (conflicts.length > 0) return { changed: [], conflicts };
     // Given both trees, git writes nothing if a file has changed since it was staged a moment ago.
     if (edits.length > 0) await git(staged, ["read-tree", "-m", "-u", tree, await history.editedTree(tree, edits)]);
     return { changed: edits.map(({ path }) => path), conflicts };
   });
+}
+
+/** The edits that make a range's changes on `tree`. `root` is the folder that they will be written to, if any. */
+export async function mergeChanges(
+  history: History,
+  { from, to }: Range,
+  tree: string,
+  root?: string,
+): Promise<{ edits: Edit[]; conflicts: string[] }> {
+  const theirFiles = await history.files(tree);
+  const changes = await history.changes(from, to);
+  const deleted = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
+  const staying = new Set([...theirFiles.keys()].filter((path) => !deleted.has(path)));
+  const folders = new Set([...staying].flatMap(parentsOf));
+  const isObstructed = (path: string): boolean =>
+    root === undefined
+      ? folders.has(path) || parentsOf(path).some((parent) => staying.has(parent))
+      : isInTheWay(root, path, deleted);
+  const edits: Edit[] = [];
+  const conflicts: string[] = [];
+  for (const change of changes) {
+    const theirs = theirFiles.get(change.path);
+    if (isSame(theirs, change.after)) continue;
+    const edit =
+      !theirs && change.after && isObstructed(change.path) ? undefined : await merge(history, change, theirs);
+    if (!edit) conflicts.push(change.path);
+    else if (!isSame(theirs, edit.entry)) edits.push(edit);
+  }
+  return { edits, conflicts };
 }
 
 async function merge(history: History, { path, before, after }: Change, theirs?: Entry): Promise<Edit | undefined> {
@@ -55,13 +78,17 @@ async function merge(history: History, { path, before, after }: Change, theirs?:
 
 /** Git would write over an ignored file without a word, and so over anything of theirs where a new file goes. */
 function isInTheWay(root: string, path: string, deleted: ReadonlySet<string>): boolean {
-  const parents: string[] = [];
-  for (let parent = dirname(path); parent !== "."; parent = dirname(parent)) parents.unshift(parent);
-  for (const parent of parents) {
+  for (const parent of parentsOf(path)) {
     const stats = lstatSync(join(root, parent), { throwIfNoEntry: false });
     if (!stats?.isDirectory()) return stats !== undefined && !deleted.has(parent);
   }
   return lstatSync(join(root, path), { throwIfNoEntry: false }) !== undefined;
+}
+
+/** Outermost first. */
+function parentsOf(path: string): string[] {
+  const parent = dirname(path);
+  return parent === "." ? [] : [...parentsOf(parent), parent];
 }
 
 function isSame(one: Entry | undefined, other: Entry | undefined): boolean {

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { PawlError } from "../../src/system/errors.ts";
 import { createSandbox } from "../support/sandbox.ts";
@@ -7,6 +7,7 @@ import { createSandbox } from "../support/sandbox.ts";
 const CLEAN = "agent: claude\nchecks:\n  - npm test\nroles:\n  judge: { model: haiku }\nlimits:\n  maxTime: 1h30m\n";
 
 function load(text, sandbox = createSandbox()) {
+  vi.stubEnv("XDG_CONFIG_HOME", sandbox.home);
   sandbox.write({ "pawl.yaml": text });
   return loadConfig(sandbox.project, ["builder", "judge"]);
 }
@@ -74,6 +75,7 @@ test("an alias of an anchor is read", () => {
 
 test("a pawl.yml is not passed over", () => {
   const sandbox = createSandbox();
+  vi.stubEnv("XDG_CONFIG_HOME", sandbox.home);
   sandbox.write({ "pawl.yml": CLEAN });
   expect(() => loadConfig(sandbox.project, [])).toThrow(/does not read .*pawl\.yml/);
 });

@@ -1,34 +1,66 @@
-import { applyRun } from "../../engine/afterwards.ts";
-import type { Branch } from "../../engine/state.ts";
+import { applyRun, branchOf, unappliedRange } from "../../engine/afterwards.ts";
+import { type Publication, publishRun, type Wishes } from "../../engine/publish.ts";
+import type { Branch, RunState } from "../../engine/state.ts";
+import { PawlError } from "../../system/errors.ts";
 import { count, oneLine, shellWord } from "../../system/text.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
 
-export async function run(id: string | undefined, { json }: { json?: boolean }): Promise<number> {
-  const records = await findRun(id, hasBranch);
-  const { changed, conflicts } = await applyRun(records);
-  const { branch, ending } = readRun(records).state;
-  const list = (paths: string[]): string => paths.map((path) => `  ${oneLine(path, 500)}`).join("\n");
+const RUN_ID = /^\d{8}-\d{6}-\w{5}$/;
 
-  if (json) console.log(JSON.stringify({ run: records.run, changed, conflicts }));
-  else if (conflicts.length > 0 && branch) {
-    console.error(`Nothing was applied. Your own changes conflict with the run's in:\n${list(conflicts)}`);
-    console.error(`Your files are as they were. Undo your changes there and apply again, or ${byHand(branch)}`);
-  } else if (branch && branch.checkpoint === branch.origin.base.commit) {
+export async function run(id: string | undefined, { json, ...wishes }: Wishes & { json?: boolean }): Promise<number> {
+  // In `pawl apply --branch RUN`, the word is the run's id and no name.
+  if (id === undefined && typeof wishes.branch === "string" && RUN_ID.test(wishes.branch)) {
+    return run(wishes.branch, { ...wishes, branch: true, json });
+  }
+  if (wishes.message?.trim() === "") throw new PawlError("usage", "--message must not be empty.");
+  const records = await findRun(id, hasBranch);
+  const commits = Object.keys(wishes).length > 0;
+  const result: Publication = commits ? await publishRun(records, wishes) : await applyRun(records);
+  const { state } = readRun(records);
+  const branch = branchOf(state);
+
+  if (json) console.log(JSON.stringify({ run: records.run, ...result }));
+  else if (result.conflicts.length > 0) console.error(describeConflict(result, branch));
+  else if (branch.checkpoint === branch.origin.base.commit) {
     console.log(`Run ${records.run} has kept no change, so there is nothing to apply.`);
     if (id === undefined) console.log("`pawl runs` shows which runs have changes, and `pawl apply RUN` takes them.");
-  } else if (changed.length === 0) console.log(`Your files already hold all that run ${records.run} changed.`);
-  else {
-    console.log(`Changed ${count(changed.length, "file")}, uncommitted:\n${list(changed)}`);
-    if (ending?.status !== "done") console.log("The run was not done: this is its best checkpoint.");
-    console.log(`\`pawl clean ${records.run}\` removes its worktree and branch.`);
-  }
-  return conflicts.length > 0 ? 1 : 0;
+  } else if (result.changed.length === 0) {
+    console.log(`Your ${commits ? "commits" : "files"} already hold all that run ${records.run} changed.`);
+  } else console.log(describeSuccess(result, state));
+  return result.conflicts.length > 0 ? 1 : 0;
 }
 
-function byHand({ origin: { base, head, branch, ownRepository }, checkpoint, applied }: Branch): string {
-  const from = applied === undefined || applied === checkpoint ? base.commit : applied;
-  const range = `${from.slice(0, 10)}..${checkpoint.slice(0, 10)}`;
+function describeSuccess({ changed, commit, commits = 1, branch, pullRequest }: Publication, state: RunState): string {
+  const ofBranch = `in ${count(commits, "commit")} on the new branch ${branch}`;
+  const where = commit ? (branch ? ofBranch : `in commit ${commit.slice(0, 7)}`) : "uncommitted";
+  const lines = [
+    `Changed ${count(changed.length, "file")}, ${where}:\n${list(changed)}`,
+    state.ending?.status !== "done" && "The run was not done: this is its best checkpoint.",
+    branch && `Your files are as they were. \`git switch ${shellWord(branch)}\` goes there.`,
+    pullRequest && `Opened ${oneLine(pullRequest, 500)}`,
+    !branch && `\`pawl clean ${state.charter.run}\` removes its worktree and branch.`,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+function describeConflict({ conflicts, uncommitted = [] }: Publication, branch: Branch): string {
+  if (uncommitted.length > 0) {
+    return `Nothing was committed. The run's changes build on work of yours that is not committed, in:\n${list(uncommitted)}
+Commit that work and apply again. \`pawl apply\` alone brings the changes into your files.`;
+  }
+  return `Nothing was applied. Your own changes conflict with the run's in:\n${list(conflicts)}
+Your files are as they were. Undo your changes there and apply again, or ${byHand(branch)}`;
+}
+
+function byHand(work: Branch): string {
+  const { head, branch, ownRepository } = work.origin;
+  const { from, to } = unappliedRange(work);
+  const range = `${from.slice(0, 10)}..${to.slice(0, 10)}`;
   if (ownRepository) return `take the run's by hand from:\n  git --git-dir ${shellWord(ownRepository)} diff ${range}`;
   // A merge would also bring what was uncommitted when the run began, and what has been applied since.
   return `commit them and resolve the conflict in git:\n  git ${from === head ? `merge ${branch}` : `cherry-pick ${range}`}`;
+}
+
+function list(paths: string[]): string {
+  return paths.map((path) => `  ${oneLine(path, 500)}`).join("\n");
 }

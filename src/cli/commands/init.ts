@@ -3,28 +3,37 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import { detectTestCommands } from "../../checks/detect.ts";
-import { CONFIG_FILE } from "../../config/load.ts";
+import { CONFIG_FILE, loadUserConfig } from "../../config/load.ts";
 import { installedAgent } from "../../engine/calls/casting.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, printable } from "../../system/text.ts";
-import { locateProject, pathInProject } from "../../workspace/project.ts";
+import { locateProject, type Project, pathInProject } from "../../workspace/project.ts";
 import { uncopiedFiles } from "../../workspace/supplies/supplies.ts";
+import { type InstallFlags, installCommands } from "../in-agent/install.ts";
+import { ROLE_NAMES } from "../loops.ts";
 
 const OWN_AGENT = `# Any program will do that reads a prompt on standard input, edits the files and prints a reply.
 # agents: { mine: { type: command, command: [node, my-agent.mjs] } }`;
 
-export async function run({ force = false }): Promise<number> {
+export async function run({ skills = false, ...flags }: InstallFlags & { skills?: boolean }): Promise<number> {
   const project = await locateProject(process.cwd());
+  return skills ? installCommands(project, flags) : writeConfig(project, flags);
+}
+
+async function writeConfig(project: Project, { force = false }): Promise<number> {
   // In a package of a larger repository, the person means that package.
   const folder = detectTestCommands(project.cwd).length > 0 ? project.cwd : project.home;
   const file = join(folder, CONFIG_FILE);
   if (existsSync(file) && !force)
     throw new PawlError("usage", `${file} exists already.`, "Edit it, or replace it with --force.");
 
-  const agent = installedAgent();
+  const usual = loadUserConfig(ROLE_NAMES).agent;
+  const agent = usual ?? installedAgent();
+  // Named in the project's file, an agent would win over the one that the person has chosen for all their work.
+  const agentLine = agent ? `${usual ? "# " : ""}agent: ${agent}` : `# agent: mine\n${OWN_AGENT}`;
   const checks = detectTestCommands(folder);
   const uncopied = project.gitDir ? await uncopiedFiles({ cwd: project.root }, pathInProject(project, folder), []) : [];
-  await writeFileAtomic(file, configText(agent, checks, uncopied));
+  await writeFileAtomic(file, configText(agentLine, checks, uncopied));
 
   const lines = [
     `Wrote ${file}.`,
@@ -38,11 +47,11 @@ export async function run({ force = false }): Promise<number> {
   return 0;
 }
 
-function configText(agent: string | undefined, checks: string[], uncopied: string[]): string {
+function configText(agentLine: string, checks: string[], uncopied: string[]): string {
   const list = (items: string[]): string =>
     stringify(items, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trim();
   return `# The agent that does the work: claude, codex, gemini or opencode.
-${agent ? `agent: ${agent}` : `# agent: mine\n${OWN_AGENT}`}
+${agentLine}
 
 # pawl runs these itself after every round. A run is done only when they hold.
 ${checks.length > 0 ? `checks: ${list(checks)}` : "# checks: [npm test]"}

@@ -9,18 +9,21 @@ import { locateProject } from "../../workspace/project.ts";
 import { lookAt } from "../views/onlooker.ts";
 import { table } from "../views/style.ts";
 
-export async function run({ json }: { json?: boolean }): Promise<number> {
-  const runs = Records.all(await locateProject(process.cwd()))
-    .toReversed()
-    .flatMap((records) => {
-      try {
-        const { state, isDriven } = lookAt(records);
-        return { state, isDriven };
-      } catch (error) {
-        console.error(`pawl: ${oneLine(messageOf(error), 500)}`);
-        return [];
-      }
-    });
+export async function run({ ids = false, json = false }): Promise<number> {
+  const all = Records.all(await locateProject(process.cwd())).toReversed();
+  if (ids && !json) {
+    for (const { run } of all) console.log(run);
+    return 0;
+  }
+  const runs = all.flatMap((records) => {
+    try {
+      const { state, isDriven } = lookAt(records);
+      return { state, isDriven };
+    } catch (error) {
+      console.error(`pawl: ${oneLine(messageOf(error), 500)}`);
+      return [];
+    }
+  });
 
   const rows = runs.map(({ state, isDriven }) => [
     state.charter.run,

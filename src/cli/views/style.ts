@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import type { Line } from "../../engine/narration.ts";
 
-type Format = Parameters<typeof styleText>[0];
+export type Format = Parameters<typeof styleText>[0];
 
 const TONES: Record<Line["tone"], { mark: string; format: Format | undefined }> = {
   heading: { mark: "", format: "bold" },

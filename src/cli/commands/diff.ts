@@ -1,0 +1,26 @@
+import { branchOf } from "../../engine/afterwards.ts";
+import { diffOfRun } from "../../workspace/patch.ts";
+import { findRun, hasBranch, readRun } from "../find-run.ts";
+import { formatPatch } from "../views/patch.ts";
+
+export async function run(id: string | undefined, { stat = false, nameOnly = false, json = false }): Promise<number> {
+  const records = await findRun(id, hasBranch);
+  const { origin, checkpoint } = branchOf(readRun(records).state);
+  const diff = (...options: string[]): Promise<Buffer> => diffOfRun(records.project, origin, checkpoint, options);
+  const summary = stat ? "--stat" : nameOnly ? "--name-only" : undefined;
+
+  if (json) {
+    const files = String(await diff("--name-only", "-z", "--no-renames"))
+      .split("\0")
+      .slice(0, -1);
+    const patch = summary ? undefined : String(await diff("--binary"));
+    console.log(JSON.stringify({ run: records.run, base: origin.base.commit, commit: checkpoint, files, patch }));
+    return 0;
+  }
+  // A file or a pipe gets the exact bytes, which `git apply` takes.
+  const { stdout } = process;
+  const text = await diff(summary ?? (stdout.isTTY ? "--patch" : "--binary"));
+  stdout.write(stdout.isTTY ? formatPatch(String(text), stdout) : text);
+  if (text.length === 0) console.error(`Run ${records.run} has kept no change.`);
+  return 0;
+}

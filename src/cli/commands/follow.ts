@@ -1,0 +1,64 @@
+import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Observer } from "../../engine/drive.ts";
+import { driverOf } from "../../engine/lock.ts";
+import type { Records } from "../../engine/records.ts";
+import { EXIT_CODES, resultOf } from "../../engine/result.ts";
+import { rethrowKeptFailure } from "../background.ts";
+import { findRun } from "../find-run.ts";
+import { lookAt, type Sight } from "../views/onlooker.ts";
+import { progressView } from "../views/progress.ts";
+import { summaryOf } from "../views/summary.ts";
+
+interface FollowFlags {
+  for?: number;
+  quiet?: boolean;
+  json?: boolean;
+}
+
+const POLL_MS = 200;
+/** `EX_TEMPFAIL` of sysexits.h: ask again later. */
+const STILL_RUNNING = 75;
+
+export async function run(id: string | undefined, flags: FollowFlags): Promise<number> {
+  const records = await findRun(id, (records) => driverOf(records) !== undefined);
+  const deadline = performance.now() + (flags.for ?? Number.POSITIVE_INFINITY);
+  const stream = flags.json ? process.stderr : process.stdout;
+  const view = flags.quiet ? undefined : await progressView(stream);
+  const { state, isDriven } = await watch(records, deadline, view?.onEntry).finally(view?.close);
+
+  const again = [{ command: `pawl follow ${records.run}`, purpose: "go on watching" }];
+  stream.write(summaryOf(state, stream, isDriven ? { isDriven, next: again } : {}));
+  if (state.ending) stream.write(`\nReport: ${records.report}\n`);
+  if (flags.json) console.log(JSON.stringify(resultOf(state, isDriven)));
+  return isDriven ? STILL_RUNNING : EXIT_CODES[state.ending?.status ?? "stopped"];
+}
+
+/** Tells each entry of the journal, old and new, until nobody drives the run or the deadline has passed. */
+async function watch(records: Records, deadline: number, tell?: Observer["onEntry"]): Promise<Sight> {
+  for (let told = 0; ; ) {
+    const before = markOf(records);
+    const sight = await lookAgain(records);
+    for (const entry of sight.entries.slice(told)) tell?.(entry, sight.state);
+    told = sight.entries.length;
+    if (!sight.isDriven || performance.now() >= deadline) return sight;
+    do await sleep(POLL_MS);
+    while (markOf(records) === before && performance.now() < deadline);
+  }
+}
+
+/** Changes whenever there is news, and is cheaper than reading the journal. */
+function markOf(records: Records): string {
+  return `${driverOf(records)} ${statSync(records.journal, { throwIfNoEntry: false })?.size}`;
+}
+
+async function lookAgain(records: Records): Promise<Sight> {
+  try {
+    return lookAt(records);
+  } catch (error) {
+    // A run that is refused at its baseline takes its journal away, and leaves the reason a moment later.
+    await sleep(5 * POLL_MS);
+    rethrowKeptFailure(records.project, records.run);
+    throw error;
+  }
+}

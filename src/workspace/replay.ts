@@ -1,0 +1,71 @@
+import { mergeChanges, type Range } from "./apply.ts";
+import { gitList } from "./git.ts";
+import type { History } from "./history.ts";
+import type { Origin } from "./workspace.ts";
+
+/** A commit that is yet to be made. */
+export interface Draft {
+  tree: string;
+  message: string;
+}
+
+/** What a range gives when it is made on another commit. */
+export interface Replay {
+  /** None if there is a conflict, or nothing to change. */
+  tree: string | undefined;
+  changed: string[];
+  conflicts: string[];
+}
+
+/** In percent. */
+const MIN_COPY_LIKENESS = 90;
+
+/** Makes the changes of a range on `onto`, with nothing of the files that were uncommitted when the run began. */
+export async function replay(history: History, origin: Origin, range: Range, onto: string): Promise<Replay> {
+  const { edits, conflicts } = await mergeChanges(history, range, onto);
+  conflicts.push(...(await copiesOfUncommitted(history, origin, range, onto)));
+  if (conflicts.length > 0) return { tree: undefined, changed: [], conflicts: [...new Set(conflicts)] };
+  const tree = edits.length > 0 ? await history.editedTree(onto, edits) : undefined;
+  return { tree, changed: edits.map(({ path }) => path), conflicts };
+}
+
+/** The same commit by commit. None if one of them conflicts, as a round may that a later one took back. */
+export async function replayEach(history: History, origin: Origin, range: Range, onto: string): Promise<Draft[]> {
+  const log = ["log", "-z", "--first-parent", "--reverse", "--no-show-signature", "--format=%H %B"];
+  const drafts: Draft[] = [];
+  let from = range.from;
+  for (const entry of await gitList(history.place, [...log, `${range.from}..${range.to}`])) {
+    const to = entry.slice(0, entry.indexOf(" "));
+    const { tree, conflicts } = await replay(history, origin, { from, to }, drafts.at(-1)?.tree ?? onto);
+    if (conflicts.length > 0) return [];
+    if (tree) drafts.push({ tree, message: entry.slice(to.length + 1) });
+    from = to;
+  }
+  return drafts;
+}
+
+/** The files that the run started from uncommitted, and that `commit` does not hold in that form either. */
+export async function uncommittedFiles(history: History, { head, base }: Origin, commit: string): Promise<string[]> {
+  const atStart = head ? new Set((await history.changes(head, base.commit)).map(({ path }) => path)) : undefined;
+  return (await history.changes(commit, base.commit))
+    .filter(({ path, after }) => after && (atStart?.has(path) ?? true))
+    .map(({ path }) => path);
+}
+
+/** A merge takes a file that the run has moved or copied for the run's own work, whoever wrote it. */
+async function copiesOfUncommitted(history: History, origin: Origin, range: Range, onto: string): Promise<string[]> {
+  const uncommitted = new Set(await uncommittedFiles(history, origin, onto));
+  if (uncommitted.size === 0) return [];
+  const search = ["diff-tree", "-r", "-z", "--name-status", "--diff-filter=RC", "-C", "--find-copies-harder"];
+  // Fields come in threes: R or C with the likeness, the source, the copy.
+  const fields = await gitList(history.place, [...search, range.from, range.to]);
+  const sources = fields.filter((source, index) => {
+    if (index % 3 !== 1 || !uncommitted.has(source)) return false;
+    const status = fields[index - 1] ?? "";
+    // A new file may well resemble its neighbour.
+    return status.startsWith("R") || Number(status.slice(1)) >= MIN_COPY_LIKENESS;
+  });
+  const files = await history.files(range.from);
+  const sizes = await history.sizes(sources.map((path) => files.get(path)));
+  return sources.filter((path) => sizes.get(files.get(path)?.id ?? "") !== 0);
+}

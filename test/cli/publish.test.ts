@@ -1,0 +1,111 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import which from "which";
+import { GOAL, withShellAgent } from "./shell-agent.ts";
+
+const LIST = "one\n2\n3\n4\n5\n6\n7\n8\nnine\n";
+const TWO_ROUNDS = "if grep -q NINE list; then echo yes > done; else sed s/nine/NINE/ list > new; mv new list; fi";
+const GH = `#!/bin/sh
+[ -f "$HOME/logged-in" ] || { echo "gh auth login" >&2; exit 4; }
+printf '%s\\n' "$@" > "$HOME/gh-args"; cat > "$HOME/gh-body"; echo https://example.com/pull/1
+`;
+
+/** A project with work of the person's in hand: edited, staged and untracked. */
+function busyProject(agent) {
+  const project = withShellAgent(agent, { files: { list: LIST } });
+  project.write({ ".gitconfig": "[user]\nname = Ada\nemail = ada@example.com\n" }, project.home);
+  project.write({ list: LIST.replace("one", "PRIVATE"), staged: "PRIVATE too\n", notes: "PRIVATE notes\n" });
+  project.git("add", "staged");
+  return project;
+}
+
+test("diff and --squash hold only the run's changes, and the person's own work stays as it was", async () => {
+  const project = busyProject(TWO_ROUNDS);
+  const { run } = await project.pawlJson(GOAL);
+  const { stdout: patch } = await project.pawl(["diff"], { stripFinalNewline: false });
+  expect(project.run("git", ["apply", "--numstat", "--check"], { input: patch })).toBe("1\t0\tdone\n1\t1\tlist");
+  expect(await project.pawlJson(["diff", run.slice(-5)])).toMatchObject({ files: ["done", "list"], patch });
+
+  const status = project.git("status", "--short");
+  const applied = await project.pawlJson(["apply", "--squash"]);
+  expect(applied).toMatchObject({ exitCode: 0, changed: ["done", "list"], commit: project.git("rev-parse", "HEAD") });
+  expect(project.git("log", "--format=%an %cn %s")).toBe("Ada Ada Finish the list\nTest Test Commit by the person");
+  expect(project.git("show", "HEAD")).not.toContain("PRIVATE");
+  expect(project.git("status", "--short")).toBe(status);
+  expect(project.read("list")).toBe(LIST.replace("one", "PRIVATE").replace("nine", "NINE"));
+  expect((await project.pawl(["apply", "--squash"])).stdout).toContain("Your commits already hold all");
+});
+
+test("--pr replays each round on the newest HEAD, moves no other branch, and goes on after a failure", async () => {
+  const project = busyProject(TWO_ROUNDS);
+  const remote = join(project.root, "remote.git");
+  const inRemote = (...args) => project.git("--git-dir", remote, ...args);
+  const atHome = (name) => readFileSync(join(project.home, name), "utf8");
+  project.git("init", "--bare", remote);
+  project.git("remote", "add", "origin", remote);
+  project.git("push", "--set-upstream", "origin", "main", "main:theirs");
+  project.git("branch", "--set-upstream-to", "origin/main");
+  const { run } = await project.pawlJson(GOAL);
+  project.git("commit", "--only", "--allow-empty", "--message", "Later");
+  const before = project.git("status", "--short", "--branch");
+
+  expect(await project.pawlJson(["apply", "--pr"])).toMatchObject({
+    exitCode: 3,
+    reason: expect.stringMatching(/PATH/),
+  });
+  project.write({ gh: GH }, project.bin);
+  expect(await project.pawlJson(["apply", "--branch", "main"])).toMatchObject({ exitCode: 2 });
+  expect(await project.pawlJson(["apply", "--pr", "--branch", "theirs"])).toMatchObject({ exitCode: 3 });
+  expect(inRemote("rev-parse", "theirs")).toBe(inRemote("rev-parse", "main"));
+  expect((await project.pawlJson(["apply", "--pr"])).reason).toContain("gh auth login");
+  project.write({ "logged-in": "" }, project.home);
+
+  const branch = `pawl/finish-the-list-${run.slice(-5)}`;
+  const pullRequest = "https://example.com/pull/1";
+  expect(await project.pawlJson(["apply", "--pr"])).toMatchObject({ exitCode: 0, branch, commits: 2, pullRequest });
+  expect(inRemote("log", "--format=%an %s", `main..${branch}`)).toBe(`${"Ada Finish the list\n".repeat(2)}Test Later`);
+  expect(inRemote("cat-file", "--batch-all-objects", "--batch")).not.toContain("PRIVATE");
+  expect(atHome("gh-args")).toBe(
+    `pr\ncreate\n--head\n${branch}\n--base\nmain\n--title\nFinish the list\n--body-file\n-\n`,
+  );
+  expect(atHome("gh-body")).toBe(project.read(`.pawl/runs/${run}/report.md`));
+  expect(project.git("status", "--short", "--branch")).toBe(before);
+});
+
+test("work that builds on uncommitted files is refused until those are committed", async () => {
+  const project = busyProject(
+    "mv notes moved; cp staged copied; sed s/PRIVATE/PRIVATE!/ list > new; mv new list; touch done",
+  );
+  await project.pawl(GOAL);
+  const refs = project.git("for-each-ref");
+  const refusal = await project.pawl(["apply", "--branch"]);
+  expect(refusal).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("in:\n  list\n  notes\n  staged\n") });
+  expect(project.git("for-each-ref")).toBe(refs);
+
+  project.commit();
+  expect(await project.pawlJson(["apply", "--branch", "mine", "-m", "My words"])).toMatchObject({ exitCode: 0 });
+  expect(project.git("log", "--format=%s", "main..mine")).toBe("My words");
+});
+
+test.skipIf(!which.sync("ssh-keygen", { nothrow: true }))(
+  "the commit is signed as the person's are, and without their identity or key nothing changes",
+  async () => {
+    const project = withShellAgent("touch done");
+    await project.pawl(GOAL);
+    const key = join(project.home, "key");
+    const configure = (settings) => Object.entries(settings).map((setting) => project.git("config", ...setting));
+    configure({ "user.useConfigOnly": "true", "commit.gpgSign": "true", "gpg.format": "ssh", "user.signingKey": key });
+    project.link("ssh-keygen");
+    expect(await project.pawlJson(["apply", "--squash"])).toMatchObject({ exitCode: 2 });
+    configure({ "user.name": "Ada", "user.email": "ada@example.com" });
+    expect(await project.pawlJson(["apply", "--squash"])).toMatchObject({ exitCode: 3 });
+    expect(project.exists("done")).toBe(false);
+
+    project.run("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
+    project.write({ signers: `ada@example.com ${readFileSync(`${key}.pub`, "utf8")}` }, project.home);
+    configure({ "gpg.ssh.allowedSignersFile": join(project.home, "signers") });
+    await project.pawl(["apply", "--squash"]);
+    expect(project.git("log", "-1", "--format=%G? %GS")).toBe("G ada@example.com");
+  },
+);
