@@ -20,6 +20,7 @@ interface Item {
 }
 
 const MAX_DEPTH = 16;
+const MAX_DEPENDENCIES = 200;
 /** `T012`, `AUTH-3:`, `2.` or `2.1`, but not the `3` of "3 retries" or the `S3` of "S3 uploads". */
 const OWN_ID =
   /^[[`]?(T\d{2,}[a-z]?|[A-Z]{1,8}-?\d+(?=[\]:])|(?:T|US|TASK)-\d+|\d+(?:\.\d+)+|\d+(?=[.):]))[\]`]?[.):]?\s+(?:[-–—]\s+)?/;
@@ -35,7 +36,7 @@ export function readChecklist(path: string, lines: Line[]): Reading | undefined 
   return {
     kind: "checklist",
     background: textOf(lines.slice(0, (items[0]?.line.number ?? 1) - 1)),
-    requirements: requirementsOf(items, idsOf(items)),
+    requirements: requirementsOf(path, items, idsOf(items)),
     notes: reviewBoxes > 0 ? [`The review checklist (${count(reviewBoxes, "item")}) holds no tasks.`] : [],
     ticks: (index) => items.slice(index, index + 1).map(({ box }) => box.tick),
   };
@@ -122,7 +123,7 @@ function idsOf(items: Item[]): Map<Item | undefined, string> {
   return ids;
 }
 
-function requirementsOf(items: Item[], ids: Map<Item | undefined, string>): Requirement[] {
+function requirementsOf(path: string, items: Item[], ids: Map<Item | undefined, string>): Requirement[] {
   const byStory = new Map<string, string[]>();
   let group = 0;
   return items.map((item, index) => {
@@ -133,11 +134,16 @@ function requirementsOf(items: Item[], ids: Map<Item | undefined, string>): Requ
     if (!previous?.tags.includes("P") || previous.section !== section) group++;
     // To depend on `US1` is to depend on the tasks so far that carry its tag.
     const dependsOn = dependenciesIn(`${title}\n${details}`).flatMap((name) => byStory.get(name.toUpperCase()) ?? name);
-    for (const tag of tags)
-      byStory
-        .set(tag, byStory.get(tag) ?? [])
-        .get(tag)
-        ?.push(id);
+    if (dependsOn.length > MAX_DEPENDENCIES) {
+      throw new PawlError(
+        "usage",
+        `${path}:${item.line.number}: a task may depend on ${MAX_DEPENDENCIES} others, and no more.`,
+      );
+    }
+    for (const tag of tags) {
+      if (!byStory.has(tag)) byStory.set(tag, []);
+      byStory.get(tag)?.push(id);
+    }
     const place = section?.heading && section.heading.level > 1 ? `From the section "${section.heading.title}".` : "";
     return {
       id,

@@ -1,4 +1,5 @@
 import { PawlError } from "../system/errors.ts";
+import { printable } from "../system/text.ts";
 import type { Source, Splice } from "./requirement.ts";
 
 /**
@@ -34,6 +35,7 @@ export interface Box {
   tick: Splice;
 }
 
+const MAX_LINES = 200_000;
 const LINE = /([^\r\n]*)(?:\r\n?|\n|$)/g;
 const BULLET = String.raw`(?:[-*+•◦▪‣●○·–—]|(?<number>\d+(?:\.\d+){0,8})[.)]?|[a-zA-Z][.)]|#{1,6})`;
 const TICK = "xX✓✔✅хХｘ";
@@ -54,6 +56,8 @@ export function linesOf({ path, text }: Source): Line[] {
 
   for (const { 1: raw = "", index: start } of text.matchAll(LINE)) {
     const number = lines.length + 1;
+    if (number > MAX_LINES)
+      throw new PawlError("usage", `${path} has more than the ${MAX_LINES} lines that pawl reads.`);
     const isInCode = start < frontMatter.length || (open !== undefined && open.mark !== "-->");
     const fence = open ? undefined : FENCE.exec(raw)?.[1];
     if (open && BOX.test(raw)) open.hiddenBox ??= number;
@@ -63,7 +67,10 @@ export function linesOf({ path, text }: Source): Line[] {
       lines.push({ number, text: raw, indent: indentOf(raw), isLiteral: true });
       continue;
     }
-    const { visible, isOpen } = withoutComments(raw, open !== undefined);
+    if (raw.includes("\u001b") && BOX.test(printable(raw)) && !BOX.test(raw)) {
+      throw new PawlError("usage", `${path}:${number}: a terminal's colour codes hide this box.`, "Remove them.");
+    }
+    const { visible, isOpen } = withoutComments(raw.replaceAll("\u00a0", " "), open !== undefined);
     open = isOpen ? (open ?? { mark: "-->", line: number }) : undefined;
     const line = lineOf(number, visible, start);
     underline(lines.at(-1), lines.at(-2), line, start - (text[start - 2] === "\r" ? 2 : 1));

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { PawlError } from "../system/errors.ts";
 import { listSome } from "../system/text.ts";
-import { type Data, type Path, parseJsonData, parseYamlData } from "./data.ts";
+import type { Data, Path } from "./data.ts";
+import { parseJsonData } from "./json.ts";
 import { priorityOf } from "./mentions.ts";
 import { type Reading, type Requirement, refuseTooMany, type Source, type Splice } from "./requirement.ts";
+import { parseYamlData } from "./yaml.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 import { PawlError } from "../system/errors.ts";
-import { oneLine } from "../system/text.ts";
+import { oneLine, printable } from "../system/text.ts";
 
 export interface Step {
   name: string;
@@ -33,9 +33,10 @@ export function parseDocument(path: string, text: string): Document {
   const format = Number(/pawl workflow, format (\d+)/.exec(text)?.[1] ?? FORMAT);
   if (format > FORMAT)
     throw new PawlError("usage", `${path} is of format ${format}, from a newer pawl.`, "Update pawl.");
-  const lines = text.split("\n");
+  const plain = printable(text);
+  const lines = plain.split("\n");
   const blank = (found: string): string => found.replace(/[^\n]/g, " ");
-  const visible = text.replace(CODE_BLOCK, blank).replace(COMMENT, blank).split("\n");
+  const visible = plain.replace(CODE_BLOCK, blank).replace(COMMENT, blank).split("\n");
   const marker = visible.some((line) => NUMBERED.test(line)) ? NUMBERED : BULLETED;
   const indents = visible.map((line) => marker.exec(line)?.[1]?.length ?? Infinity);
   const listIndent = indents.find(Number.isFinite) ?? 0;

@@ -179,9 +179,12 @@ test.each([
   ["t.md", "- [ ] a\n".repeat(10_001), "at most 10000"],
   ["t.json", '{"tasks": [\n{"title": "a",}]}', "t.json:2: this is not valid JSON"],
   ["t.json", `${"[".repeat(40)}${"]".repeat(40)}`, "nested 32 deep"],
+  ["t.json", '{"tasks":\n// mine\n[]}', "t.json:2: this is not valid JSON: // has no place"],
+  ["t.md", "- [ ] a\n\u001b[32m- [ ] b", "t.md:2: a terminal's colour codes"],
   ["t.json", '{"name": "app"}', "holds no list of tasks"],
   ["t.json", '{"tasks": [{"title": "a"}, {"id": 2}]}', "task 2 has no title"],
   ["t.json", '{"tasks": [{"title": "a", "dependsOn": [{}]}]}', "task 1: dependsOn must be text"],
+  ["t.yaml", "tasks:\n  - title: a\n    title: b", 't.yaml:3: "title" is there twice'],
   ["t.yaml", "tasks:\n  - just words", "task 1 must have fields"],
   ["t.yaml", "tasks:\n  - title: a\n   completed: no", "t.yaml:3:"],
 ])("%s is refused with its cause (%#)", (path, text, message) => {
