@@ -103,12 +103,11 @@ function whyNot(workflow: Workflow, edit: Edit, old: Step | undefined): string |
     return ledger.waiting.length >= MAX_WAITING ? `${MAX_WAITING} commands wait for approval already` : undefined;
   }
   // A removal that is reverted needs its place back.
-  const removed = ledger.trials.filter(({ after }) => !after).length;
-  if (action === "add" && steps.length + removed >= MAX_STEPS) return `the list is at its cap of ${MAX_STEPS} steps`;
+  if (action === "add" && steps.length + workflow.leftOut.length >= MAX_STEPS)
+    return `the list is at its cap of ${MAX_STEPS} steps`;
   return ledger.trials.length >= MAX_TRIALS ? `${MAX_TRIALS} edits are on trial already` : undefined;
 }
 
-function namesInUse({ steps, ledger }: Workflow): Step[] {
-  const removed = ledger.trials.flatMap(({ before, after }) => (before && !after ? before : []));
-  return [...steps, ...removed, ...ledger.waiting.map(({ step }) => step)];
+function namesInUse({ steps, leftOut, ledger }: Workflow): Step[] {
+  return [...steps, ...leftOut, ...ledger.waiting.map(({ step }) => step)];
 }

@@ -66,7 +66,10 @@ function judge(workflow: Workflow, trial: Trial, occasion: string): void {
     workflow.record(occasion, `Reverted ${edit} "${name}": after that, ${decline}.`);
   } else if (showings.length >= WINDOW) {
     workflow.ledger.trials = workflow.ledger.trials.filter((other) => other !== trial);
-    workflow.record(occasion, `Kept to ${edit} "${name}": ${count(showings.length, "requirement")} went no worse.`);
+    workflow.record(
+      occasion,
+      `The trial of ${edit} "${name}" is over: ${count(showings.length, "requirement")} went no worse.`,
+    );
   }
 }
 

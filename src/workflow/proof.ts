@@ -11,7 +11,9 @@ export interface Proof {
 export function settleProof(workflow: Workflow, step: Step, proof: Proof, occasion: string): void {
   const { ledger } = workflow;
   const isRemoved = proof.verdict === "harmful" && workflow.steps.length > 1;
-  workflow.evidenceOf(step).proof = proof;
+  const evidence = workflow.evidenceOf(step);
+  // Trials that show nothing take nothing from earlier ones that did.
+  if (proof.verdict !== "not shown to help" || evidence.proof?.verdict !== "needed") evidence.proof = proof;
   if (proof.verdict === "needed") ledger.trials = ledger.trials.filter(({ name }) => name !== step.name);
   if (isRemoved) {
     workflow.place(step.name, null, null);

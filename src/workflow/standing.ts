@@ -15,6 +15,23 @@ export interface StepStanding extends Omit<Step, "typed"> {
 /** How many requirements it takes before anything is concluded. */
 export const WINDOW = 3;
 
+/** Of the steps in the list, and then of those that it is going without on trial. */
+export function standingsOf(workflow: Workflow): (StepStanding & { isLeftOut: boolean })[] {
+  const leftOut = workflow.leftOut.map((step) => {
+    const seen = workflow.evidenceOf(step);
+    const { name, kind, text } = step;
+    return { name, kind, text, standing: observedStanding(seen), evidence: describe(step, seen), isLeftOut: true };
+  });
+  return [...workflow.steps.map((step) => ({ ...standingOf(workflow, step), isLeftOut: false })), ...leftOut];
+}
+
+/** `plan (unused, left out), verify (needed)` */
+export function describeStandings(workflow: Workflow): string {
+  return standingsOf(workflow)
+    .map(({ name, standing, isLeftOut }) => `${name} (${standing}${isLeftOut ? ", left out" : ""})`)
+    .join(", ");
+}
+
 export function standingOf(workflow: Workflow, step: Step): StepStanding {
   const { name, kind, text } = step;
   const seen = workflow.evidenceOf(step);

@@ -33,6 +33,11 @@ export class Workflow {
     return this.document.steps;
   }
 
+  /** Steps that have been removed on trial, and may yet come back. */
+  get leftOut(): Step[] {
+    return this.ledger.trials.flatMap(({ before, after }) => (before && !after ? before : []));
+  }
+
   /** `workflow.md` stays exactly as it was written until its steps change. */
   get files(): { document: string; ledger: string } {
     const known = [...this.steps, ...this.ledger.trials.flatMap(({ before }) => before ?? [])];

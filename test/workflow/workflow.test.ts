@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { answer, propose } from "../../src/workflow/edits.ts";
 import { observe } from "../../src/workflow/observation.ts";
 import { settleProof } from "../../src/workflow/proof.ts";
-import { standingOf } from "../../src/workflow/standing.ts";
+import { describeStandings, standingOf } from "../../src/workflow/standing.ts";
 import { loadWorkflowFiles, saveWorkflowFiles } from "../../src/workflow/store.ts";
 import { Workflow } from "../../src/workflow/workflow.ts";
 import { createSandbox } from "../support/sandbox.ts";
@@ -67,7 +67,7 @@ test("files that cannot be read are refused with the cause", () => {
 test("an unused step is gone without, and comes back for good if it is missed", () => {
   const workflow = open();
   build(workflow, [0, 0, 0], { skipped: "plan" });
-  expect(names(workflow)).toBe("implement verify");
+  expect(describeStandings(workflow)).toBe("implement (no evidence), verify (no evidence), plan (unused, left out)");
   build(workflow, [3, 3], { revision: 0 });
   expect(names(workflow)).toBe("implement verify");
   build(workflow, [1, 1]);

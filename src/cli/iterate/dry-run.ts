@@ -3,7 +3,7 @@ import { rowOf } from "../../loops/iterate/report.ts";
 import type { Chosen } from "../../requirements/order.ts";
 import type { Reading } from "../../requirements/requirement.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
-import { standingOf } from "../../workflow/standing.ts";
+import { describeStandings, standingsOf } from "../../workflow/standing.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import { table } from "../views/style.ts";
 
@@ -22,7 +22,7 @@ export function showUnderstanding(understanding: Understanding, { json = false }
   const done = requirements.filter((requirement) => requirement.done).length;
   const reason = `${path} (${kind}) has ${count(requirements.length, "requirement")}: ${done} done, ${chosen.length} to build.`;
   const commands = checks.map(({ command }) => command);
-  const steps = workflow.steps.map((step) => standingOf(workflow, step));
+  const steps = standingsOf(workflow);
   if (json) {
     const usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
     const nothing = {
@@ -49,7 +49,7 @@ export function showUnderstanding(understanding: Understanding, { json = false }
     ...table(rowsOf(understanding)),
     "",
     `Checks: ${oneLine(commands.join(", "), 600) || "none yet, so a first round will set them up"}`,
-    `Workflow: ${steps.map(({ name, standing }) => `${name} (${standing})`).join(", ")}`,
+    `Workflow: ${describeStandings(workflow)}`,
   ];
   console.log(lines.join("\n"));
   return 0;

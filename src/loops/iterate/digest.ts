@@ -1,4 +1,6 @@
+import type { Task } from "../../engine/task.ts";
 import { headingOf, worstFirst } from "../../evidence/finding.ts";
+import { redact } from "../../system/redact.ts";
 import { clip, listSome, oneLine } from "../../system/text.ts";
 import type { CommandRun } from "./commands.ts";
 import type { Round } from "./round.ts";
@@ -14,6 +16,9 @@ export function digestOf(rounds: readonly Round[]): string {
     .filter((_, index) => index === 0 || index > rounds.length - ROUNDS_SHOWN)
     .join("\n\n");
 }
+
+/** Quotes from a digest go into the workflow's files, which people commit. */
+export const redactTask: Task<string, string> = { name: "redact", run: (digest) => redact(digest) };
 
 function linesOf({ delivery, commands, tampering, failure, scoring, faults }: Round): string[] {
   const { reply, cutShort } = delivery;

@@ -31,9 +31,7 @@ export async function grade(
     maxLength: MAX_DIFF_LENGTH,
   });
   const scoring = await score(run, `${key}/score`, checkpoint, {
-    description: [`${brief.id}: ${brief.title}`, brief.description, brief.file && `(It comes from ${brief.file}.)`]
-      .filter(Boolean)
-      .join("\n\n"),
+    description: descriptionOf(brief),
     rubric: criteriaOf(brief, bar),
     observed: observedOf(draft),
     subject: render({ instructions: "", brief: subject }, { diff }).trim(),
@@ -69,6 +67,12 @@ export const diffTask: Task<{ from: string; to: string; paths?: string[]; maxLen
     return boundedDiff(history, { from, to }, changes, maxLength);
   },
 };
+
+/** The background may hold rules for every requirement. */
+function descriptionOf({ id, title, description, background, file }: Brief): string {
+  const source = `Background${file ? `, from ${file}` : ""}. Its rules apply, but only the requirement above is to be built:`;
+  return [`${id}: ${title}`, description, background && `${source}\n\n${background}`].filter(Boolean).join("\n\n");
+}
 
 function observedOf({ results, rules, unprotected }: Ratchet): string[] {
   const checks = results.map((result) => {

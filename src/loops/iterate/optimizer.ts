@@ -8,7 +8,7 @@ import type { Edition } from "../../workflow/edition.ts";
 import { type Edit, MAX_STEP_LENGTH } from "../../workflow/edits.ts";
 import type { Observation, StepObservation } from "../../workflow/observation.ts";
 import type { StepStanding } from "../../workflow/standing.ts";
-import { digestOf } from "./digest.ts";
+import { digestOf, redactTask } from "./digest.ts";
 import type { Job } from "./job.ts";
 import prompt from "./optimizer.md";
 import type { Round } from "./round.ts";
@@ -61,7 +61,7 @@ const reply = z.object({
 
 /** Has the optimizer read the digest of a requirement's rounds, and keeps only what it can quote from that. */
 export async function consult(run: Run, { key, order }: Job, edition: Edition, rounds: Round[]): Promise<Advice> {
-  const digest = digestOf(rounds);
+  const digest = await run.read(`${key}/digest`, redactTask, digestOf(rounds));
   const facts = {
     steps: edition.standings.map((step) => ({ ...step, problem: edition.problems.get(step.name)?.text ?? "" })),
     discarded: edition.discarded,

@@ -1,7 +1,7 @@
 import type { Run } from "../../engine/run.ts";
 import type { Requirement } from "../../requirements/requirement.ts";
 import { escaped, listSome, oneLine } from "../../system/text.ts";
-import { type StepStanding, standingOf } from "../../workflow/standing.ts";
+import { describeStandings, standingsOf } from "../../workflow/standing.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import type { Ticket } from "./backlog.ts";
 
@@ -19,7 +19,7 @@ const MAX_HIGHLIGHTS = 5;
 
 /** Puts the workflow and the requirements in the result, the summary, the report and `iterate.json`. */
 export function publishWorkflow(run: Run, workflow: Workflow, requirements: Row[] = []): void {
-  const steps = workflow.steps.map((step) => standingOf(workflow, step));
+  const steps = standingsOf(workflow);
   const waiting = workflow.ledger.waiting.map(({ step, problem }) => ({
     name: step.name,
     command: step.text,
@@ -34,7 +34,7 @@ export function publishWorkflow(run: Run, workflow: Workflow, requirements: Row[
     ...(setAside.length > 1 ? setAside : [])
       .slice(0, MAX_HIGHLIGHTS)
       .map(({ id, reason }) => oneLine(`${id} is set aside. ${reason}`, 300)),
-    `Workflow: ${steps.map(({ name, standing }) => `${name} (${standing})`).join(", ")}`,
+    `Workflow: ${describeStandings(workflow)}`,
   ];
   run.details = [
     requirements.length > 0 && `## Requirements\n\n${requirementsTable(requirements)}`,
@@ -74,13 +74,13 @@ function requirementsTable(rows: Row[]): string {
   );
 }
 
-function stepsTable(steps: StepStanding[]): string {
+function stepsTable(steps: ReturnType<typeof standingsOf>): string {
   return table(
     ["Step", "What it says", "Standing", "Evidence"],
-    steps.map(({ name, kind, text, standing, evidence }) => [
+    steps.map(({ name, kind, text, standing, evidence, isLeftOut }) => [
       name,
       kind === "command" ? `$ ${text}` : text,
-      standing,
+      isLeftOut ? `${standing}; left out on trial` : standing,
       evidence,
     ]),
   );

@@ -2,6 +2,7 @@ import type { AnyTask } from "../../engine/task.ts";
 import { RATCHET_TASKS } from "../../ratchet/tasks.ts";
 import { SCORING_TASKS } from "../../scoring/scorer.ts";
 import { commandTask } from "./commands.ts";
+import { redactTask } from "./digest.ts";
 import { diffTask } from "./grading.ts";
 import { turnTask } from "./lanes.ts";
 import { saveWorkflowTask } from "./learner.ts";
@@ -16,5 +17,5 @@ export const ITERATE_TASKS: AnyTask[] = [
   ...SCORING_TASKS,
   ...[commitPlanTask, writePlanTask, holdsFileTask, detectTask, spoilTask],
   ...[turnTask, commandTask, diffTask, mergeTask, markersTask, landTask],
-  ...[saveWorkflowTask, keptCommitsTask],
+  ...[redactTask, saveWorkflowTask, keptCommitsTask],
 ];

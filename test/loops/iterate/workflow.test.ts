@@ -103,10 +103,12 @@ test("a proposed command waits for approval, and then runs on the builder's work
       edits: [{ action: "add", step: "format", kind: "command", text, problem: "Ugly.", quote: "The builder said" }],
     };
   };
-  const builder = ({ id, time, write }) => write(`out/${id}`, id === "3" && time === 1 ? "bad\n" : "ugly\n");
+  const builder = ({ id, time, write }) =>
+    write(`out/${id}`, id === "3" && time === 1 ? "bad\n" : "ugly\n") ?? "I set API_KEY=hunter2";
   const app = world({ "PRD.md": checklist("first", "second", "third") }, { builder, optimizer });
   const before = await app.iterate("1", "2");
   expect(before.next).toContain("pawl iterate --approve format");
+  expect(app.prompts("optimizer")[0]).toContain("I set API_KEY=[redacted]");
   expect(app.exists("../home/ran")).toBe(false);
   expect(app.read(".pawl/workflow.md")).not.toContain("sed");
 
