@@ -1,12 +1,23 @@
+import { writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { narrate } from "../../engine/narration.ts";
 import { resultOf } from "../../engine/result.ts";
+import { hasCode, PawlError } from "../../system/errors.ts";
+import { printable } from "../../system/text.ts";
 import { branchRemains } from "../../workspace/remains.ts";
 import { findRun } from "../find-run.ts";
 import { lookAt } from "../views/onlooker.ts";
 import { formatLine } from "../views/style.ts";
 import { summaryOf } from "../views/summary.ts";
 
-export async function run(id: string | undefined, { json }: { json?: boolean }): Promise<number> {
+interface Flags {
+  json?: boolean;
+  /** The file, if one was named. */
+  html?: string | true;
+}
+
+export async function run(id: string | undefined, { json, html }: Flags): Promise<number> {
+  if (html !== undefined) return share(id, html, json);
   const records = await findRun(id);
   const { state, entries, isDriven } = lookAt(records);
   const isCleaned = state.branch !== null && !(await branchRemains(records.project, state.branch.origin));
@@ -20,5 +31,22 @@ export async function run(id: string | undefined, { json }: { json?: boolean }):
   console.log(summaryOf(remaining, process.stdout, { isDriven }));
   if (isCleaned) console.log("Its worktree and branch have been removed.");
   console.log(`Prompts, transcripts and check output: ${records.folder}`);
+  return 0;
+}
+
+async function share(id: string | undefined, html: string | true, json = false): Promise<number> {
+  // In `pawl show --html 3k`, the word that the flag has taken is the run.
+  const isRun = id === undefined && html !== true && /^[\d-]+[\da-z]{0,2}$|^[\da-z]{1,2}$/.test(html);
+  const records = await findRun(isRun ? html : id);
+  const file = resolve(html === true || isRun ? `pawl-${records.run}.html` : html);
+  const { sharedPageOf } = await import("../../web/share.ts");
+  const { page, isWhole } = await sharedPageOf(records);
+  await writeFile(file, page).catch((error: unknown) => {
+    if (!hasCode(error, "ENOENT", "EISDIR", "ENOTDIR", "EACCES")) throw error;
+    throw new PawlError("usage", `${file} cannot be written.`, "Name a file in a folder that exists and is yours.");
+  });
+  console.log(json ? JSON.stringify({ run: records.run, file, isWhole }) : printable(file));
+  if (!isWhole) console.error("The run is too large for one file, so its last transcripts were left out.");
+  console.error("Secrets that pawl recognises are redacted. It holds prompts and code: read it before you share it.");
   return 0;
 }

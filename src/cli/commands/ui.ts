@@ -1,0 +1,13 @@
+import { serveDashboard } from "../../web/server.ts";
+import { locateProject } from "../../workspace/project.ts";
+
+export async function run({ port = 0 }: { port?: number }): Promise<number> {
+  const [, program = ""] = process.argv;
+  const dashboard = await serveDashboard(await locateProject(process.cwd()), program, port);
+  const ended = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+  console.log(dashboard.address);
+  console.error("Open this address, and keep it to yourself: it can stop and steer runs. Ctrl-C ends the dashboard.");
+  await ended;
+  dashboard.close();
+  return 0;
+}

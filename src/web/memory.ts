@@ -1,0 +1,69 @@
+import { DAY, localTime } from "../memory/days.ts";
+import { FLAG_AGENT } from "../memory/effect.ts";
+import type { Ledger, Rule, Suggestion } from "../memory/ledger.ts";
+import { loadMemory } from "../memory/memory.ts";
+import { overviewOf, type RuleOverview } from "../memory/overview.ts";
+import type { Place } from "../memory/place.ts";
+import type { MemoryView, RuleView } from "./views.ts";
+
+const FEWEST_DAYS = 7;
+const MOST_DAYS = 90;
+
+/** The rules as `pawl lessons` has them, each with its evidence and its history by day. */
+export function memoryOf(place: Place, now: number): MemoryView {
+  const ledger = loadMemory(place, now);
+  const { lessons, corrections } = overviewOf(ledger);
+  const inForce = (overview: RuleOverview): RuleView[] =>
+    ledger.rules.filter(({ id }) => id === overview.id).map((rule) => ({ ...overview, ...historyOf(ledger, rule) }));
+  return {
+    lessons: lessons.flatMap(inForce),
+    corrections: corrections.flatMap(inForce),
+    held: ledger.held.map((held) => ({ id: held.id, rule: held.text, why: held.why, ...historyOf(ledger, held) })),
+  };
+}
+
+function historyOf(ledger: Ledger, rule: Suggestion & Partial<Rule>): Omit<RuleView, "id" | "rule"> {
+  const { title, evidence, baseline, deliveredAt } = rule;
+  const adoptedAt = baseline?.at ?? deliveredAt;
+  const rewordedAt = deliveredAt !== adoptedAt ? deliveredAt : null;
+  const own = ledger.occurrences.filter(({ pattern }) => rule.patterns.includes(pattern));
+  return {
+    title,
+    evidence,
+    adoptedOn: adoptedAt ? dateOf(adoptedAt) : null,
+    rewordedOn: rewordedAt ? dateOf(rewordedAt) : null,
+    days: daysOf(ledger, new Map(own.map(({ session, at }) => [session, at])), [adoptedAt, rewordedAt]),
+  };
+}
+
+/** A session counts on the day that it began, since that decides which rules it had. */
+function daysOf(
+  { sessions }: Ledger,
+  hit: Map<string, number>,
+  marks: (number | null | undefined)[],
+): RuleView["days"] {
+  if (hit.size === 0) return [];
+  const counted = sessions.filter(({ id, agent }) => agent !== FLAG_AGENT || hit.has(id));
+  const known = [...hit.values(), ...marks.filter((mark) => typeof mark === "number")];
+  const first = known.reduce((earliest, time) => Math.min(earliest, time));
+  const last = [...known, ...counted.map(({ startedAt }) => startedAt)].reduce((latest, time) =>
+    Math.max(latest, time),
+  );
+  const length = Math.min(Math.max(Math.ceil((last - first) / DAY) + 2, FEWEST_DAYS), MOST_DAYS);
+
+  // In UTC no day is longer than another.
+  const dates = Array.from({ length }, (_, index) => Date.parse(dateOf(last)) - (length - 1 - index) * DAY);
+  const days = dates.map((time) => ({ date: new Date(time).toISOString().slice(0, 10), sessions: 0, hits: 0 }));
+  const byDate = new Map(days.map((day) => [day.date, day]));
+  for (const { id, startedAt } of counted) {
+    const day = byDate.get(dateOf(startedAt));
+    if (!day) continue;
+    day.sessions++;
+    if (hit.has(id)) day.hits++;
+  }
+  return days;
+}
+
+function dateOf(time: number): string {
+  return localTime(time).date;
+}

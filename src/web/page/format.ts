@@ -1,0 +1,45 @@
+const DAY_MS = 86_400_000;
+
+const DAY = new Intl.DateTimeFormat("en-GB", { weekday: "short", day: "numeric", month: "short", year: "numeric" });
+const CLOCK = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
+const SHORT_DATE = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
+const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+export function dayOf(time: string): string {
+  const day = DAY.format(new Date(time));
+  if (day === DAY.format(Date.now())) return "Today";
+  return day === DAY.format(Date.now() - DAY_MS) ? "Yesterday" : day;
+}
+
+export function clockOf(time: string): string {
+  return CLOCK.format(new Date(time));
+}
+
+/** `24 Dec` for `2031-12-24`. */
+export function shortDate(date: string): string {
+  return SHORT_DATE.format(new Date(date));
+}
+
+/** `12.3K`. */
+export function compact(amount: number): string {
+  return COMPACT.format(amount);
+}
+
+export function plural(amount: number, one: string, many = `${one}s`): string {
+  return `${amount.toLocaleString("en-US")} ${amount === 1 ? one : many}`;
+}
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+/** Runs of neighbours that have the same key. */
+export function stretchesOf<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): [Key, Item[]][] {
+  const stretches: [Key, Item[]][] = [];
+  for (const item of items) {
+    const [key, last] = [keyOf(item), stretches.at(-1)];
+    if (last?.[0] === key) last[1].push(item);
+    else stretches.push([key, [item]]);
+  }
+  return stretches;
+}

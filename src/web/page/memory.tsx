@@ -1,0 +1,146 @@
+import type { VNode } from "preact";
+import type { Rate } from "../../memory/effect.ts";
+import type { MemoryView, RuleView } from "../views.ts";
+import { percent, plural, shortDate } from "./format.ts";
+import { Occurrences } from "./occurrences.tsx";
+import { Badge } from "./parts/badge.tsx";
+import { Choice } from "./parts/choice.tsx";
+import { Confirm } from "./parts/confirm.tsx";
+import { Commands, Empty, Fold, Pending, Prose, Some } from "./parts/text.tsx";
+import { replaceRoute, useTitle } from "./route.ts";
+import { useAnswer } from "./source.ts";
+
+const SECTIONS: [keyof MemoryView, heading: string, meaning: string][] = [
+  ["held", "Waiting for you", "No agent has these until you approve them."],
+  ["lessons", "Lessons", "Permanent rules."],
+  ["corrections", "Corrections", "Recent fixes. One that is needed again becomes a lesson."],
+];
+
+const PLACES = [
+  { value: "project", name: "This project" },
+  { value: "global", name: "All projects" },
+];
+
+export function MemoryPage({ isGlobal }: { isGlobal: boolean }): VNode {
+  const whose = isGlobal ? "global" : "project";
+  const { view: memory, problem } = useAnswer<MemoryView>(`memory/${whose}`, "live");
+  useTitle("Memory");
+  return (
+    <>
+      <header class="run-head">
+        <h1>Memory</h1>
+        <Choice label="Whose" options={PLACES} chosen={whose} onChoose={(place) => replaceRoute(`#/memory/${place}`)} />
+      </header>
+      {memory ? <Rules memory={memory} isGlobal={isGlobal} /> : <Pending problem={problem} />}
+    </>
+  );
+}
+
+function Rules({ memory, isGlobal }: { memory: MemoryView; isGlobal: boolean }): VNode {
+  const sections = SECTIONS.filter(([name]) => memory[name].length > 0);
+  if (sections.length === 0) {
+    const flag = isGlobal ? " --global" : "";
+    const commands = [
+      { command: `pawl reflect${flag}`, purpose: "learn from the last day's sessions" },
+      { command: `pawl schedule${flag}`, purpose: "do that every night" },
+    ];
+    return (
+      <Empty title="No rules yet">
+        <p>pawl finds the mistakes that your agent repeats, and keeps the rules that stop them.</p>
+        <Commands commands={commands} />
+      </Empty>
+    );
+  }
+  return (
+    <div class="stack">
+      {sections.flatMap(([name, heading, meaning]) => [
+        <h2 key={heading} class="section">
+          {heading} <span>{meaning}</span>
+        </h2>,
+        <Some key={name} items={memory[name]} atOnce={30}>
+          {(shown) => shown.map((rule) => <Rule key={rule.id} rule={rule} isGlobal={isGlobal} />)}
+        </Some>,
+      ])}
+    </div>
+  );
+}
+
+function Rule({ rule, isGlobal }: { rule: RuleView; isGlobal: boolean }): VNode {
+  const { id, why, verdict, evidence, days } = rule;
+  const text = <Prose text={rule.rule} />;
+  return (
+    <article class="card entry" tabIndex={-1} data-item>
+      <header>
+        <h3>{text}</h3>
+        <Badge word={why ? "held" : (verdict ?? "not measured")} />
+      </header>
+      <div class="rule">
+        <dl class="notes">
+          {notesOf(rule).map(([name, note]) => (
+            <div key={name + note}>
+              <dt>{name}</dt>
+              <dd>
+                <Prose text={note} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+        {days.length > 0 && <Occurrences rule={rule} />}
+      </div>
+      <footer>
+        {evidence.length > 0 && (
+          <Fold title={`Evidence (${evidence.length})`}>
+            {evidence.map(({ file, line, quote }) => (
+              <figure key={`${file}:${line}`}>
+                <pre class="block quote">{quote}</pre>
+                <figcaption>{`${file}:${line}`}</figcaption>
+              </figure>
+            ))}
+          </Fold>
+        )}
+        <div class="controls">
+          <Confirm
+            label="Forget"
+            title="Forget this rule?"
+            isDestructive
+            action={() => ({ action: "forget", id, global: isGlobal })}
+          >
+            <p class="callout">{text}</p>
+            <p>Your agents will not have it, and pawl will not suggest it again.</p>
+          </Confirm>
+          {why && (
+            <Confirm
+              label="Approve"
+              title="Approve this rule?"
+              action={() => ({ action: "approve", id, global: isGlobal })}
+            >
+              <p class="callout">{text}</p>
+              <p>It {why}. Your agents will follow it from their next session on.</p>
+            </Confirm>
+          )}
+        </div>
+      </footer>
+    </article>
+  );
+}
+
+function notesOf(rule: RuleView): [name: string, note: string][] {
+  const { title, why, adoptedOn, before, after, tried = [], delivered, needsPerson } = rule;
+  const notes: [string, string | false | null | undefined][] = [
+    ["Held", why && `It ${why}.`],
+    ["Needs you", needsPerson && "It keeps failing. Mend the cause, reword the rule, or forget it."],
+    ["Against", title],
+    ["Adopted", adoptedOn && shortDate(adoptedOn)],
+    ["Before", before && describeRate(before)],
+    ["After", after && describeRate(after)],
+    ...tried.map((text): [string, string] => ["Tried before", text]),
+    ["Not sent", delivered === false && "It is new since the last night, or beyond the size budget."],
+  ];
+  return notes.flatMap(([name, note]) => (note ? [[name, note]] : []));
+}
+
+function describeRate({ hits, sessions }: Rate): string {
+  return sessions === 0
+    ? "No session yet"
+    : `In ${hits} of ${plural(sessions, "session")} (${percent(hits / sessions)})`;
+}

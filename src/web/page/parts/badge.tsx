@@ -1,0 +1,19 @@
+import type { VNode } from "preact";
+
+export type Tone = "good" | "bad" | "warning" | "active" | "plain";
+
+/** Every word that pawl uses for how something stands. Any other is plain. */
+const WORDS: Record<Exclude<Tone, "plain">, string[]> = {
+  good: ["done", "kept", "fixed", "yes", "working", "proven", "adopted", "needed", "observed useful", "answered"],
+  bad: ["failed", "unreadable", "rolled back", "critical", "no", "failing", "harmful", "invalid", "set aside"],
+  warning: ["exhausted", "stalled", "blocked", "interrupted", "major", "deferred", "partly", "held", "unused"],
+  active: ["running", "waiting", "building", "built", "on trial", "testing"],
+};
+
+export function toneOf(word: string): Tone {
+  return (["good", "bad", "warning", "active"] as const).find((tone) => WORDS[tone].includes(word)) ?? "plain";
+}
+
+export function Badge({ word, tone = toneOf(word) }: { word: string; tone?: Tone }): VNode {
+  return <span class={`badge ${tone}${word === "running" ? " pulsing" : ""}`}>{word}</span>;
+}

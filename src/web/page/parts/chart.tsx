@@ -1,0 +1,123 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+export interface Dot {
+  x: number;
+  y: number;
+  /** What it stands for, in words. */
+  title: string;
+  /** The line passes it by. */
+  isAside?: boolean;
+}
+
+interface Props {
+  label: string;
+  dots: Dot[];
+  /** The first and the last are the ends of the scale. */
+  ticks: { y: number; name: string }[];
+  goal?: { y: number; name: string };
+  nameOfX(x: number): string;
+  height?: number;
+}
+
+const MARGIN = { left: 34, right: 12, top: 10, bottom: 24 };
+const INSET = 14;
+const ROOM_FOR_A_NAME = 44;
+const ROOM_FOR_A_DOT = 9;
+
+export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: Props): VNode {
+  const { frame, width } = useWidth();
+  const xOf = scale([dots[0]?.x, dots.at(-1)?.x], [MARGIN.left + INSET, width - MARGIN.right - INSET]);
+  const yOf = scale([ticks[0]?.y, ticks.at(-1)?.y], [height - MARGIN.bottom, MARGIN.top]);
+  const line = dots.filter(({ isAside }) => !isAside);
+  const points = line.map(({ x, y }) => `${xOf(x)},${yOf(y)}`).join(" ");
+  const [from, to] = [line[0], line.at(-1)].map((dot) => `${xOf(dot?.x ?? 0)},${height - MARGIN.bottom}`);
+  const across = (y: number) => ({ x1: MARGIN.left, x2: width - MARGIN.right, y1: yOf(y), y2: yOf(y) });
+  const stride = Math.ceil((dots.length * ROOM_FOR_A_NAME) / width);
+  return (
+    <div ref={frame} class="chart">
+      <svg
+        width={width}
+        height={height}
+        role="img"
+        aria-label={`${label}: ${dots.map(({ title }) => title).join("; ")}`}
+      >
+        {ticks.map(({ y, name }) => (
+          <g key={y}>
+            <line class="grid" {...across(y)} />
+            <text x={MARGIN.left - 8} y={yOf(y) + 4} text-anchor="end">
+              {name}
+            </text>
+          </g>
+        ))}
+        <polygon class="area" points={`${from} ${points} ${to}`} />
+        <polyline class="line" points={points} />
+        {goal && (
+          <>
+            <line class="goal" {...across(goal.y)} />
+            <text class="goal" x={MARGIN.left + 2} y={yOf(goal.y) + 15}>
+              {goal.name}
+            </text>
+          </>
+        )}
+        {dots.map(({ x, y, title, isAside }, index) => (
+          <g key={x}>
+            <circle
+              class={isAside ? "aside" : ""}
+              cx={xOf(x)}
+              cy={yOf(y)}
+              r={dots.length * ROOM_FOR_A_DOT > width ? 1.5 : 3.5}
+            >
+              <title>{title}</title>
+            </circle>
+            {index % stride === 0 && (
+              <text x={xOf(x)} y={height - 5} text-anchor="middle">
+                {nameOfX(x)}
+              </text>
+            )}
+          </g>
+        ))}
+      </svg>
+    </div>
+  );
+}
+
+/** A share of the width that it is given, with its interval if it has one. */
+export function Meter({
+  share,
+  low,
+  high,
+  tone = "",
+}: {
+  share: number;
+  low?: number;
+  high?: number;
+  tone?: string;
+}): VNode {
+  return (
+    <span class={`meter ${tone}`}>
+      <span style={{ width: `${share * 100}%` }} />
+      {low !== undefined && high !== undefined && (
+        <i style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }} />
+      )}
+    </span>
+  );
+}
+
+/** A chart is drawn at its real size, since one that was scaled would scale its text. */
+export function useWidth() {
+  const frame = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(300);
+  useLayoutEffect(() => {
+    const measure = (): void => setWidth((known) => frame.current?.clientWidth || known);
+    const observer = new ResizeObserver(measure);
+    if (frame.current) observer.observe(frame.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return { frame, width };
+}
+
+function scale([low = 0, high = 0]: (number | undefined)[], [from, to]: [number, number]): (value: number) => number {
+  return (value) => from + (to - from) * (high === low ? 0.5 : (value - low) / (high - low));
+}

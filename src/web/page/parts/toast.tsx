@@ -1,0 +1,26 @@
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { news } from "../source.ts";
+import { Icon } from "./icon.tsx";
+import { Prose } from "./text.tsx";
+
+const SHOWN_MS = 8000;
+
+/** What pawl said to the last action. */
+export function Toast(): VNode {
+  const latest = news.use();
+  useEffect(() => {
+    const timer = setTimeout(() => news.set(""), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [latest]);
+  return (
+    <div role="status">
+      {latest && (
+        <p class="toast">
+          <Icon name="good" />
+          <Prose text={latest} />
+        </p>
+      )}
+    </div>
+  );
+}

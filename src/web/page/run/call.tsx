@@ -1,0 +1,110 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { CallView, RunView, Turn } from "../../views.ts";
+import { compact } from "../format.ts";
+import { Badge } from "../parts/badge.tsx";
+import { Choice } from "../parts/choice.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Pending } from "../parts/text.tsx";
+import { linkWith, replaceRoute } from "../route.ts";
+import { type Answer, useAnswer } from "../source.ts";
+import { Diff } from "./diff.tsx";
+
+interface Props {
+  run: RunView;
+  number: number;
+}
+
+export function CallDrawer({ run, number }: Props): VNode {
+  const { view: call, problem } = useCall(run, number, 0);
+  const title = call ? `Call ${number}: ${call.role}` : `Call ${number}`;
+  return (
+    <Dialog title={title} isDrawer onClose={() => replaceRoute(linkWith({ call: "" }))}>
+      {call ? <Call run={run} call={call} /> : <Pending problem={problem} />}
+    </Dialog>
+  );
+}
+
+function useCall(run: RunView, number: number, line: number): Answer<CallView> {
+  return useAnswer(`runs/${run.id}/calls/${number}/${line}`, run.isDriven ? "live" : run.revision);
+}
+
+function Call({ run, call }: { run: RunView; call: CallView }): VNode {
+  const { status, agent, key, time, tokens, cost, failure, commit, prompt, stderr, isSuperseded } = call;
+  const [chosen, choose] = useState("Transcript");
+  const parts: Record<string, VNode | false> = {
+    Transcript: <Transcript run={run} call={call} />,
+    Prompt: <pre class="card block">{prompt || "The prompt is no longer in the run's folder."}</pre>,
+    Changes: commit !== null && <Diff run={run} commit={commit} />,
+    "Standard error": stderr.trim() !== "" && <pre class="card block">{stderr}</pre>,
+  };
+  const facts = [agent, time, tokens > 0 && `${compact(tokens)} tokens`, cost !== "unknown" && cost, key];
+  const options = Object.keys(parts).flatMap((name) => (parts[name] ? { name, value: name } : []));
+  return (
+    <div class="stack">
+      <div class="row">
+        <Badge word={status} />
+        <p class="facts">
+          {facts.filter(Boolean).map((fact) => (
+            <span key={fact}>{fact}</span>
+          ))}
+        </p>
+      </div>
+      {failure && <p class="callout bad">{failure}</p>}
+      {isSuperseded ? (
+        <p class="callout">This call was made again after a resume, and only the later one's files are kept.</p>
+      ) : (
+        <>
+          <Choice label="Part of the call" options={options} chosen={chosen} onChoose={choose} />
+          {parts[chosen]}
+        </>
+      )}
+    </div>
+  );
+}
+
+function Transcript({ run, call }: { run: RunView; call: CallView }): VNode {
+  const [showsNext, setShowsNext] = useState(false);
+  const { turns, next } = call.transcript;
+  if (turns.length === 0 && next === null) {
+    return <p class="faint">{call.status === "running" ? "Nothing printed yet." : "The agent printed nothing."}</p>;
+  }
+  return (
+    <div class="transcript">
+      {turns.map((turn, index) => (
+        <TurnOf key={index} turn={turn} />
+      ))}
+      {next !== null &&
+        (showsNext ? (
+          <NextPage run={run} number={call.number} line={next} />
+        ) : (
+          <button type="button" class="more" onClick={() => setShowsNext(true)}>
+            Show more
+          </button>
+        ))}
+    </div>
+  );
+}
+
+function NextPage({ run, number, line }: Props & { line: number }): VNode {
+  const { view: call, problem } = useCall(run, number, line);
+  return call ? <Transcript run={run} call={call} /> : <Pending problem={problem} />;
+}
+
+function TurnOf({ turn }: { turn: Turn }): VNode {
+  if (turn.kind !== "tool") return <pre class={`turn turn-${turn.kind}`}>{readable(turn.text.trimEnd())}</pre>;
+  return (
+    <p class="turn turn-tool">
+      <b>{turn.tool}</b> {turn.text}
+    </p>
+  );
+}
+
+/** A structured reply comes on one line. */
+function readable(text: string): string {
+  try {
+    return text.startsWith("{") ? JSON.stringify(JSON.parse(text), null, 2) : text;
+  } catch {
+    return text;
+  }
+}

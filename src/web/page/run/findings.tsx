@@ -1,0 +1,130 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { RubricView } from "../../runs/saved.ts";
+import type { FindingView, RunView } from "../../views.ts";
+import { plural } from "../format.ts";
+import { Badge } from "../parts/badge.tsx";
+import { Choice } from "../parts/choice.tsx";
+import { Empty, Pending, Prose, Some } from "../parts/text.tsx";
+import { useAnswer } from "../source.ts";
+
+const STATES = ["All", "Open", "Fixed", "Rejected", "Deferred", "Unverified"];
+
+export function Findings({ run }: { run: RunView }): VNode {
+  const { view: findings, problem } = useAnswer<FindingView[]>(`runs/${run.id}/findings`, run.revision);
+  const [chosen, choose] = useState("all");
+  if (!findings) return <Pending problem={problem} />;
+  if (findings.length === 0) {
+    return (
+      <Empty title={run.isDriven ? "No findings yet" : "No findings"}>
+        <p>{run.status === "done" ? "Nobody objected to anything." : "None has been reported so far."}</p>
+      </Empty>
+    );
+  }
+  const having = (wanted: string): FindingView[] =>
+    findings.filter(({ state }) => wanted === "all" || state === wanted);
+  const options = STATES.map((name) => ({ name, value: name.toLowerCase(), count: having(name.toLowerCase()).length }));
+  return (
+    <div class="stack">
+      <Choice label="State" options={options.filter(({ count }) => count > 0)} chosen={chosen} onChoose={choose} />
+      <Some items={having(chosen)} atOnce={50}>
+        {(shown) => shown.map((finding) => <Finding key={finding.id} finding={finding} />)}
+      </Some>
+    </div>
+  );
+}
+
+function Finding({ finding }: { finding: FindingView }): VNode {
+  const { id, title, severity, state, file, critics, returns } = finding;
+  return (
+    <article class="card entry" tabIndex={-1} data-item>
+      <header>
+        <h2>
+          <Prose text={title} />
+        </h2>
+        <Badge word={state} tone={state === "open" ? "bad" : undefined} />
+      </header>
+      <p class="facts">
+        <b class={severity}>{severity}</b>
+        <span>{id}</span>
+        <span>{critics.join(", ")}</span>
+        {file && <span>{file}</span>}
+        {returns > 0 && <span>came back {plural(returns, "time")}</span>}
+      </p>
+      <Quote finding={finding} />
+      <dl class="notes">
+        {notesOf(finding).map(([name, text]) => (
+          <div key={name + text}>
+            <dt>{name}</dt>
+            <dd>
+              <Prose text={text} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </article>
+  );
+}
+
+function Quote({ finding: { context, quote, state } }: { finding: FindingView }): VNode {
+  if (quote.trim() === "") return <p class="faint">An omission, so there is nothing to quote.</p>;
+  if (!context) {
+    return (
+      <>
+        <pre class="block quote">{quote}</pre>
+        {state === "unverified" && <p class="faint">This is not in the files, so the finding does not count.</p>}
+      </>
+    );
+  }
+  const lines = (["before", "quoted", "after"] as const).flatMap((part) =>
+    context[part]
+      .split("\n")
+      .slice(0, -1)
+      .map((text) => ({ part, text })),
+  );
+  const wanted = quote.trim();
+  return (
+    <div class="code quote" title={`As of ${context.commit.slice(0, 7)}`}>
+      {lines.map(({ part, text }, index) => {
+        const start = part === "quoted" ? text.indexOf(wanted) : -1;
+        return (
+          <div key={index} class={part} data-number={context.firstLine + index}>
+            {start < 0
+              ? text
+              : [text.slice(0, start), <mark key="mark">{wanted}</mark>, text.slice(start + wanted.length)]}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+function notesOf({ fix, source, echoes, opinions = [], ruling }: FindingView): [name: string, text: string][] {
+  const notes: [string, string][] = [
+    ["Fix", fix],
+    ["Source", source],
+    ...echoes.map(({ critic, title, fix }): [string, string] => [`Also ${critic}`, fix ? `${title} (${fix})` : title]),
+    ...opinions.map(({ critic, stance, reason }): [string, string] => [`${critic} ${stance}s`, reason]),
+    ["Ruling", ruling ? [ruling.action, ruling.reason].filter(Boolean).join(": ") : ""],
+  ];
+  return notes.filter(([, text]) => text !== "");
+}
+
+export function Rubric({ rubric }: { rubric: RubricView }): VNode {
+  return (
+    <ul class="card list">
+      {rubric.criteria.map(({ id, text, weight, met = "no", evidence = "" }) => (
+        <li key={id} tabIndex={-1} data-item>
+          <Badge word={met} />
+          <div>
+            <Prose text={text} />
+            <p class="detail">
+              <Prose text={evidence} />
+            </p>
+          </div>
+          <span class="faint">weight {weight}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,100 @@
+import type { VNode } from "preact";
+import type { IterateView } from "../../runs/saved.ts";
+import { plural } from "../format.ts";
+import { Badge } from "../parts/badge.tsx";
+import { Fold, Prose, Some } from "../parts/text.tsx";
+
+export function Requirements({ requirements }: Pick<IterateView, "requirements">): VNode {
+  return (
+    <Some items={requirements} atOnce={100}>
+      {(shown) => (
+        <ul class="card list">
+          {shown.map(({ id, title, state, score, rounds, reason, criteria }) => (
+            <li key={id} tabIndex={-1} data-item>
+              <Badge word={state} />
+              <div>
+                <h2>
+                  <span class="faint">{id}</span> <Prose text={title} />
+                </h2>
+                {reason && (
+                  <p class="detail">
+                    <Prose text={reason} />
+                  </p>
+                )}
+                {criteria.length > 0 && <Criteria criteria={criteria} />}
+              </div>
+              <span class="faint">
+                {[score !== null && `score ${score}`, rounds > 0 && plural(rounds, "round")]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Some>
+  );
+}
+
+function Criteria({ criteria }: { criteria: string[] }): VNode {
+  return (
+    <Fold title={plural(criteria.length, "criterion", "criteria")}>
+      <ul class="bullets">
+        {criteria.map((criterion) => (
+          <li key={criterion}>
+            <Prose text={criterion} />
+          </li>
+        ))}
+      </ul>
+    </Fold>
+  );
+}
+
+export function Workflow({ workflow: { steps, waiting, history } }: Pick<IterateView, "workflow">): VNode {
+  return (
+    <div class="stack">
+      <ol class="card list">
+        {steps.map(({ name, kind, text, standing, evidence }, index) => (
+          <li key={name} tabIndex={-1} data-item>
+            <Badge word={standing} />
+            <div>
+              <h2>
+                <span class="faint">{index + 1}</span> {name}
+              </h2>
+              <p>{kind === "command" ? <code>$ {text}</code> : <Prose text={text} />}</p>
+              <p class="detail">{evidence}</p>
+            </div>
+          </li>
+        ))}
+        {waiting.map(({ name, command, problem }) => (
+          <li key={name} tabIndex={-1} data-item>
+            <Badge word="held" />
+            <div>
+              <h2>{name}</h2>
+              <code>$ {command}</code>
+              <p class="detail">It does not run until you add it to the workflow. Against: {problem}</p>
+            </div>
+          </li>
+        ))}
+      </ol>
+      <p class="faint">
+        Requirements differ, so a step's standing is an observation. <code>pawl iterate --prove STEP</code> gives proof.
+      </p>
+      {history.length > 0 && (
+        <section class="card entry">
+          <h2>How it came to be</h2>
+          <dl class="notes">
+            {history.map(({ occasion, text }, index) => (
+              <div key={index}>
+                <dt>{occasion}</dt>
+                <dd>
+                  <Prose text={text} />
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import type { VNode } from "preact";
+import type { RunView } from "../../views.ts";
+import { Pending } from "../parts/text.tsx";
+import { useTitle } from "../route.ts";
+import { useAnswer } from "../source.ts";
+import { CallDrawer } from "./call.tsx";
+import { Diff } from "./diff.tsx";
+import { Figures } from "./figures.tsx";
+import { Findings, Rubric } from "./findings.tsx";
+import { Requirements, Workflow } from "./iterate.tsx";
+import { Skill } from "./skill.tsx";
+import { Summary } from "./summary.tsx";
+import { Timeline } from "./timeline.tsx";
+
+interface Tab {
+  name: string;
+  count?: number;
+  content: VNode;
+}
+
+interface Props {
+  id: string;
+  tab: string | undefined;
+  query: URLSearchParams;
+}
+
+export function RunPage({ id, tab, query }: Props): VNode {
+  const { view: run, problem } = useAnswer<RunView>(`runs/${id}`, "live");
+  useTitle(run ? `${run.status}: ${run.objective}` : "Run");
+  if (!run) return <Pending problem={problem} />;
+
+  const tabs = tabsOf(run, query);
+  const chosen = tabs.find(({ name }) => name.toLowerCase() === tab) ?? tabs[0];
+  const call = Number(query.get("call"));
+  return (
+    <>
+      <Summary run={run} />
+      <nav class="tabs" aria-label="Parts of the run">
+        {tabs.map(({ name, count }, index) => (
+          <a
+            key={name}
+            href={`#/runs/${id}/${name.toLowerCase()}`}
+            data-key={index + 1}
+            aria-current={name === chosen?.name && "page"}
+          >
+            {name}
+            {count !== undefined && <small>{count}</small>}
+          </a>
+        ))}
+      </nav>
+      {chosen?.content}
+      {call > 0 && <CallDrawer key={call} run={run} number={call} />}
+    </>
+  );
+}
+
+function tabsOf(run: RunView, query: URLSearchParams): Tab[] {
+  const { skill, iterate, rubric, findings, changes, result } = run;
+  const requirements = iterate?.requirements ?? [];
+  const timeline = (
+    <div class="columns">
+      <Timeline run={run} page={Number(query.get("page")) || (run.isDriven ? run.pages : 1)} />
+      <Figures run={run} />
+    </div>
+  );
+  const tabs: (Tab | false | null)[] = [
+    { name: "Timeline", content: timeline },
+    skill && { name: "Skill", content: <Skill skill={skill} isDriven={run.isDriven} /> },
+    requirements.length > 0 && {
+      name: "Requirements",
+      count: requirements.length,
+      content: <Requirements requirements={requirements} />,
+    },
+    iterate && { name: "Workflow", content: <Workflow workflow={iterate.workflow} /> },
+    findings !== null && { name: "Findings", count: findings, content: <Findings run={run} /> },
+    rubric && { name: "Rubric", content: <Rubric rubric={rubric} /> },
+    changes !== "none" && { name: "Changes", content: <Diff run={run} commit="all" /> },
+    result !== null && { name: "Result", content: <pre class="card block">{result}</pre> },
+  ];
+  return tabs.flatMap((tab) => tab || []);
+}

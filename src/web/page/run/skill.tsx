@@ -1,0 +1,129 @@
+import type { VNode } from "preact";
+import type { SkillView } from "../../runs/saved.ts";
+import { compact, percent, plural } from "../format.ts";
+import { Badge } from "../parts/badge.tsx";
+import { Meter } from "../parts/chart.tsx";
+import { Prose, Some } from "../parts/text.tsx";
+import { Gate } from "./gate.tsx";
+
+interface Arm {
+  key: keyof SkillView["arms"];
+  name: string;
+  tone: string;
+}
+
+const WITHOUT: Arm = { key: "withoutSkill", name: "Without the skill", tone: "plain" };
+const BEFORE: Arm = { key: "before", name: "With it", tone: "active" };
+const AFTER: Arm = { key: "withSkill", name: "After the edits", tone: "good" };
+
+export function Skill({ skill, isDriven }: { skill: SkillView; isDriven: boolean }): VNode {
+  const { adopted, gates, candidates, edits } = skill;
+  const arms = adopted ? [WITHOUT, BEFORE, AFTER] : [WITHOUT, BEFORE];
+  return (
+    <div class="stack">
+      <div class="arms">
+        {arms.map((arm) => (
+          <Figures key={arm.key} arm={arm} figures={skill.arms[arm.key]} />
+        ))}
+      </div>
+      {gates.map((gate) => (
+        <Gate
+          key={gate.id}
+          gate={gate}
+          summary={candidates.find(({ id }) => id === gate.id)?.summary}
+          isDriven={isDriven}
+        />
+      ))}
+      <Evals evals={skill.evals} arms={arms} />
+      {edits.length > 0 && (
+        <>
+          <h2 class="section">Edits tried</h2>
+          <ol class="card list">
+            {edits.map(({ round, tried, verdict, evidence }) => (
+              <li key={`${round} ${verdict}`} tabIndex={-1} data-item>
+                <Badge word={verdict} />
+                <div>
+                  <Prose text={tried} />
+                  <p class="detail">{evidence}</p>
+                </div>
+                <span class="faint">round {round}</span>
+              </li>
+            ))}
+          </ol>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Figures({ arm, figures }: { arm: Arm; figures: SkillView["arms"]["before"] }): VNode {
+  if (!figures) {
+    return (
+      <section class="card panel arm">
+        <h2>{arm.name}</h2>
+        <p class="faint">Not measured.</p>
+      </section>
+    );
+  }
+  const { passRate, trials, tokens, seconds } = figures;
+  const each = [tokens && `${compact(tokens.value)} tokens`, seconds && `${seconds.value.toFixed(1)}s`].filter(Boolean);
+  return (
+    <section class="card panel arm">
+      <h2>{arm.name}</h2>
+      <p>
+        <b>{percent(passRate.value)}</b> pass (95% interval: {percent(passRate.low)} to {percent(passRate.high)})
+      </p>
+      <Meter share={passRate.value} low={passRate.low} high={passRate.high} tone={arm.tone} />
+      <small>
+        {[plural(trials, "trial"), each.length > 0 && `${each.join(" and ")} each`].filter(Boolean).join(" · ")}
+      </small>
+    </section>
+  );
+}
+
+function Evals({ evals, arms }: { evals: SkillView["evals"]; arms: Arm[] }): VNode {
+  return (
+    <>
+      <h2 class="section">By eval</h2>
+      <Some items={evals} atOnce={50}>
+        {(shown) => (
+          <table class="card evals">
+            <thead>
+              <tr>
+                <th>Eval</th>
+                {arms.map(({ name }) => (
+                  <th key={name}>{name}</th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {shown.map((task) => (
+                <tr key={task.id}>
+                  <td>
+                    <span class="faint">{task.id}</span> {task.name}{" "}
+                    {task.isHeldOut && <span class="tag">held out</span>}
+                  </td>
+                  {arms.map(({ key, tone }) => (
+                    <Rate key={key} rate={task[key]} tone={tone} />
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        )}
+      </Some>
+    </>
+  );
+}
+
+function Rate({ rate, tone }: { rate: number | null; tone: string }): VNode {
+  if (rate === null) return <td class="faint">not run</td>;
+  return (
+    <td>
+      <span class="rate">
+        {percent(rate)}
+        <Meter share={rate} tone={tone} />
+      </span>
+    </td>
+  );
+}

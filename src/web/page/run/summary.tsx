@@ -1,0 +1,138 @@
+import type { VNode } from "preact";
+import type { RunView } from "../../views.ts";
+import { clockOf, compact, dayOf, percent, plural } from "../format.ts";
+import { Badge } from "../parts/badge.tsx";
+import { Confirm } from "../parts/confirm.tsx";
+import { Commands, Fold, Prose } from "../parts/text.tsx";
+import { setting } from "../source.ts";
+
+interface Stat {
+  name: string;
+  value: string;
+  note: string;
+}
+
+const MAX_TITLE_LENGTH = 140;
+const MAX_NOTE_LENGTH = 2000;
+
+/** What happened, what it cost, and what to do with it. */
+export function Summary({ run }: { run: RunView }): VNode {
+  const { id, loop, objective, startedAt, status, reason, details, unreadNotes, next, changes } = run;
+  const [firstLine = ""] = objective.trim().split("\n");
+  const title = firstLine.length > MAX_TITLE_LENGTH ? `${firstLine.slice(0, MAX_TITLE_LENGTH)}…` : firstLine;
+  return (
+    <>
+      <header class="run-head">
+        <div class="titles">
+          <p class="facts">
+            <b>{loop}</b>
+            {startedAt && <span>{`${dayOf(startedAt)}, ${clockOf(startedAt)}`}</span>}
+            <span>{id}</span>
+          </p>
+          <h1>{title}</h1>
+        </div>
+        {!setting.shared && (run.isDriven || run.takesNotes) && <Controls run={run} />}
+      </header>
+      {title !== objective.trim() && (
+        <Fold title="The whole objective">
+          <pre class="card block">{objective}</pre>
+        </Fold>
+      )}
+      <section class="card summary" aria-label="Summary">
+        <div class="outcome">
+          <Badge word={status} />
+          <div>
+            <p>
+              <Prose text={reason} />
+            </p>
+            {[...details, ...unreadNotes.map((note) => `Your note waits for the next round: ${note}`)].map((line) => (
+              <p key={line} class="detail">
+                <Prose text={line} />
+              </p>
+            ))}
+          </div>
+          {changes !== "none" && <span class={`tag ${changes}`}>{changes}</span>}
+        </div>
+        <dl class="stats">
+          {statsOf(run).map(({ name, value, note }) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>
+                <b class={value === "unknown" ? "faint" : ""}>{value}</b> <span>{note}</span>
+              </dd>
+            </div>
+          ))}
+        </dl>
+        {next.length > 0 && !setting.shared && <Commands commands={next} />}
+      </section>
+    </>
+  );
+}
+
+function Controls({ run: { id, isDriven, takesNotes } }: { run: RunView }): VNode {
+  return (
+    <div class="controls">
+      {takesNotes && (
+        <Confirm
+          label="Steer"
+          title="Leave a note"
+          icon="steer"
+          shortcut="s"
+          action={(form) => ({ action: "steer", run: id, note: String(form.get("note")) })}
+        >
+          <p>The next round reads it{isDriven ? "." : ", once you resume the run."}</p>
+          <textarea
+            name="note"
+            aria-label="Note"
+            rows={4}
+            maxLength={MAX_NOTE_LENGTH}
+            placeholder="Use the date library that is already there."
+            required
+            autofocus
+            onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+              if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
+            }}
+          />
+        </Confirm>
+      )}
+      {isDriven && (
+        <Confirm
+          label="Stop"
+          title="Stop this run?"
+          icon="stop"
+          isDestructive
+          action={() => ({ action: "stop", run: id })}
+        >
+          <p>
+            The step at hand is discarded. All that was verified stays, and <code>pawl resume</code> goes on from there.
+          </p>
+        </Confirm>
+      )}
+    </div>
+  );
+}
+
+function statsOf(run: RunView): Stat[] {
+  const { rounds, maxRounds, standing, rubric, scores, target, skill, iterate, time, calls, cost, tokens } = run;
+  const score = rubric?.score ?? (iterate ? undefined : scores.findLast(({ isRolledBack }) => !isRolledBack)?.value);
+  const { withSkill, withoutSkill } = skill?.arms ?? {};
+  const requirements = iterate?.requirements ?? [];
+  const stats: (Stat | false | null | undefined)[] = [
+    requirements.length > 0 && {
+      name: "Requirements",
+      value: `${requirements.filter(({ state }) => state === "done").length}/${requirements.length}`,
+      note: "done",
+    },
+    withSkill && {
+      name: "Pass rate",
+      value: percent(withSkill.passRate.value),
+      note: withoutSkill ? `${percent(withoutSkill.passRate.value)} without` : "",
+    },
+    score !== undefined && { name: "Score", value: `${score}`, note: target === null ? "of 100" : `target ${target}` },
+    standing && { name: standing.label, value: `${standing.passed}/${standing.total}`, note: "pass" },
+    rounds > 0 && { name: "Rounds", value: rounds.toLocaleString("en-US"), note: `of at most ${maxRounds}` },
+    { name: "Time", value: time, note: calls > 0 ? plural(calls, "call") : "" },
+    { name: "Cost", value: cost, note: tokens > 0 ? `${compact(tokens)} tokens` : "" },
+  ];
+  return stats.flatMap((stat) => stat || []);
+}

@@ -1,0 +1,110 @@
+import type { VNode } from "preact";
+import type { CallRow, ChapterView, Moment, RunView } from "../../views.ts";
+import { stretchesOf } from "../format.ts";
+import { Badge, toneOf } from "../parts/badge.tsx";
+import { Icon, type IconName } from "../parts/icon.tsx";
+import { Fold, Pending, Prose, Some } from "../parts/text.tsx";
+import { linkWith } from "../route.ts";
+import { useAnswer } from "../source.ts";
+import { Diff } from "./diff.tsx";
+
+const MARKS: Record<string, IconName> = { kept: "good", proven: "good", "rolled back": "back", unchanged: "plain" };
+
+export function Timeline({ run, page }: { run: RunView; page: number }): VNode {
+  const path = `runs/${run.id}/timeline/${page}`;
+  const { view: chapters, problem } = useAnswer<ChapterView[]>(path, run.isDriven ? "live" : run.revision);
+  return (
+    <div>
+      <Pager page={page} pages={run.pages} />
+      {chapters ? (
+        <ol class="timeline">
+          {chapters.map((chapter) => (
+            <Chapter key={chapter.round} run={run} chapter={chapter} />
+          ))}
+        </ol>
+      ) : (
+        <Pending problem={problem} />
+      )}
+      {chapters && <Pager page={page} pages={run.pages} />}
+    </div>
+  );
+}
+
+function Chapter({ run, chapter }: { run: RunView; chapter: ChapterView }): VNode {
+  const { round, verdict, time, cost, moments } = chapter;
+  const edit = run.skill?.edits.findLast((tried) => tried.round === round);
+  const word = verdict?.replace("-", " ") ?? edit?.verdict ?? (run.isDriven && round === run.rounds ? "running" : "");
+  const mark = MARKS[word];
+  return (
+    <li class="chapter">
+      <span class={`mark ${toneOf(word)}`}>{mark && <Icon name={mark} />}</span>
+      <header>
+        <h2>{round > 0 ? `Round ${round}` : run.rounds > 0 || run.isDriven ? "Start" : "What happened"}</h2>
+        {word && <Badge word={word} />}
+        <span class="effort">{[time !== "0s" && time, cost].filter(Boolean).join(" · ")}</span>
+      </header>
+      {stretchesOf(moments, ({ kind }) => kind).map(([kind, stretch], index) =>
+        kind === "call" ? (
+          <Calls key={index} calls={stretch.flatMap((moment) => (moment.kind === "call" ? moment.call : []))} />
+        ) : (
+          stretch.map((moment, place) => <Lines key={`${index}/${place}`} run={run} moment={moment} />)
+        ),
+      )}
+    </li>
+  );
+}
+
+function Calls({ calls }: { calls: CallRow[] }): VNode {
+  const chip = ({ number, key, role, status, time }: CallRow): VNode => (
+    <a key={number} class={`call ${status}`} href={linkWith({ call: number })} title={key} data-item>
+      {role}
+      <small>{status === "answered" ? time : `${status} ${time}`}</small>
+    </a>
+  );
+  return (
+    <div class="calls">
+      <Some items={calls.filter(({ status }) => status !== "running")} atOnce={12}>
+        {(shown) => shown.map(chip)}
+      </Some>
+      {calls.filter(({ status }) => status === "running").map(chip)}
+    </div>
+  );
+}
+
+function Lines({ run, moment }: { run: RunView; moment: Moment }): VNode | null {
+  if (moment.kind !== "lines") return null;
+  return (
+    <>
+      {moment.lines.map(({ tone, text }, index) => (
+        <p key={index} class={`line ${tone}`}>
+          {tone !== "plain" && tone !== "heading" && <Icon name={tone} />}
+          <Prose text={text} />
+        </p>
+      ))}
+      {moment.commit && (
+        <Fold title="Diff">
+          <Diff run={run} commit={moment.commit} />
+        </Fold>
+      )}
+    </>
+  );
+}
+
+function Pager({ page, pages }: { page: number; pages: number }): VNode | null {
+  if (pages <= 1) return null;
+  const link = (name: string, to: number): VNode =>
+    to === page || to < 1 || to > pages ? (
+      <span class="faint">{name}</span>
+    ) : (
+      <a href={linkWith({ page: to })}>{name}</a>
+    );
+  return (
+    <nav class="pager" aria-label="Pages">
+      {link("First", 1)}
+      {link("Earlier", page - 1)}
+      <b>{`Page ${page} of ${pages}`}</b>
+      {link("Later", page + 1)}
+      {link("Last", pages)}
+    </nav>
+  );
+}

@@ -1,0 +1,73 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Action } from "../actions.ts";
+import type { Setting } from "../views.ts";
+import { SharedValue } from "./shared-value.ts";
+
+/** Neither part while it is on its way. */
+export interface Answer<View> {
+  view?: View;
+  problem?: string;
+}
+
+const POLL_MS = 1000;
+const LEFT_OUT = "This part is not in the file: it did not fit, or was gone when the file was written.";
+
+export const setting: Setting = JSON.parse(document.getElementById("setting")?.textContent ?? "");
+export const isConnected = new SharedValue(true);
+export const news = new SharedValue("");
+const actionsTaken = new SharedValue(0);
+
+/** What the server says at `path`. It is asked again when `revision` changes, or every second if that is `live`. */
+export function useAnswer<View>(path: string, revision = ""): Answer<View> {
+  const [latest, setLatest] = useState<Answer<View> & { path?: string }>({});
+  // What a person has just done is shown without a wait.
+  const actions = actionsTaken.use();
+  useLayoutEffect(() => {
+    if (setting.shared) return;
+    return follow<View>(path, revision === "live", (answer) => setLatest({ ...answer, path }));
+  }, [path, revision, actions]);
+
+  if (!setting.shared) return latest.path === path ? latest : {};
+  // The server's own answer to that path.
+  const view = setting.shared.answers[path] as View | undefined;
+  return view === undefined ? { problem: LEFT_OUT } : { view };
+}
+
+/** Has pawl do it, and shows what pawl said. Resolves to why it was not done, if it was not. */
+export async function act(action: Action): Promise<string | undefined> {
+  const reply = await ask("actions", { method: "POST", body: JSON.stringify(action) });
+  const message: string = reply ? JSON.parse(reply.json).message : "pawl does not answer.";
+  if (!reply?.ok) return message;
+  news.set(message);
+  actionsTaken.set(performance.now());
+  return undefined;
+}
+
+/** Returns what ends it. An answer is passed on only when it differs from the one before. */
+function follow<View>(path: string, isLive: boolean, onAnswer: (answer: Answer<View>) => void): () => void {
+  let isWanted = true;
+  let last: string | undefined;
+  void (async () => {
+    while (isWanted) {
+      const reply = document.hidden && last ? undefined : await ask(path);
+      if (isWanted && reply && reply.json !== last) {
+        last = reply.json;
+        onAnswer(reply.ok ? { view: JSON.parse(last) } : { problem: JSON.parse(last).message });
+      }
+      if (reply && !isLive) return;
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  })();
+  return () => {
+    isWanted = false;
+  };
+}
+
+/** Nothing if pawl has gone, or another with a token of its own has taken the port. */
+async function ask(path: string, request?: RequestInit): Promise<{ ok: boolean; json: string } | undefined> {
+  const reply = await fetch(`/api/${path}${location.search}`, request)
+    .then(async (response) => (response.status === 403 ? undefined : { ok: response.ok, json: await response.text() }))
+    .catch(() => undefined);
+  isConnected.set(reply !== undefined);
+  return reply;
+}

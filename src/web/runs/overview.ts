@@ -1,0 +1,77 @@
+import { statSync } from "node:fs";
+import { z } from "zod";
+import type { NextCommand } from "../../engine/events.ts";
+import { unreadNotes } from "../../engine/inbox.ts";
+import { nextCommands } from "../../engine/narration.ts";
+import { formatDuration } from "../../system/duration.ts";
+import { clip, listSome } from "../../system/text.ts";
+import { branchRemains } from "../../workspace/remains.ts";
+import type { RunView } from "../views.ts";
+import { rolesOf, scoresOf, tallyOf, testsOf } from "./figures.ts";
+import { savedBy } from "./files.ts";
+import { savedFindings } from "./findings.ts";
+import { rowOf } from "./row.ts";
+import { iterateFile, rubricFile, skillFile } from "./saved.ts";
+import type { OpenRun } from "./shelf.ts";
+import { pagesOf } from "./timeline.ts";
+
+const MAX_TEXT_LENGTH = 20_000;
+
+/** The timeline or a page of their own tells all that their results do. */
+const OWN_LOOPS = ["goal", "review", "verify", "skill", "iterate", "reflect"];
+
+const bar = z.object({ target: z.number() });
+const targeted = bar.or(z.object({ bar }).transform((input) => input.bar));
+
+/** What a person wants first: what happened, what it cost, and whether to take it. */
+export async function overviewOf(run: OpenRun): Promise<RunView> {
+  const { records, state, story, isDriven } = run;
+  const { charter, ending, usage, standing, flaky } = state;
+  const hasResult = ending && !OWN_LOOPS.includes(charter.loop) && Object.keys(ending.fields).length > 0;
+  return {
+    ...rowOf(run),
+    objective: clip(charter.objective, MAX_TEXT_LENGTH),
+    // Saving a file renames it into the folder, which changes the folder's time.
+    revision: `${run.fingerprint}/${statSync(records.folder).mtimeMs}/${isDriven}`,
+    reason: reasonOf(run),
+    details: [ending?.hint, ...(ending?.highlights ?? []), flaky.size > 0 && `Flaky: ${listSome([...flaky])}`].filter(
+      (line) => typeof line === "string",
+    ),
+    next: await nextOf(run),
+    isDriven,
+    takesNotes: charter.loop !== "reflect" && ending?.status !== "done" && !ending?.isFinal,
+    unreadNotes: unreadNotes(records, story.steerings).map(({ text }) => text),
+    maxRounds: state.limits.maxRounds,
+    calls: state.calls,
+    tokens: usage.inputTokens + usage.outputTokens,
+    standing: tallyOf(standing),
+    tests: testsOf(story),
+    scores: scoresOf(story),
+    target: targeted.safeParse(charter.input).data?.target ?? null,
+    roles: rolesOf(story),
+    pages: pagesOf(story).length,
+    findings: savedFindings(run)?.length ?? null,
+    rubric: savedBy(records, "scores.json", rubricFile),
+    skill: savedBy(records, "skill.json", skillFile),
+    iterate: savedBy(records, "iterate.json", iterateFile),
+    result: hasResult ? clip(JSON.stringify(ending.fields, null, 2), MAX_TEXT_LENGTH) : null,
+  };
+}
+
+function reasonOf({ state: { ending, waiting, rounds, openCalls }, story, isDriven }: OpenRun): string {
+  if (ending) return clip(ending.reason, MAX_TEXT_LENGTH);
+  if (!isDriven) return "Its process ended before it did. Nothing that it had verified is lost.";
+  if (waiting) return `Waiting ${formatDuration(Math.max(0, waiting.until - Date.now()))} more: ${waiting.reason}.`;
+  const roles = new Set(
+    story.calls.filter(({ started }) => openCalls.has(started.key)).map(({ started }) => started.role),
+  );
+  const stage = rounds > 0 ? `In round ${rounds}` : "Starting";
+  return roles.size > 0 ? `${stage}. At work: ${listSome([...roles])}.` : `${stage}.`;
+}
+
+/** No next command may lead to a branch that has gone. */
+async function nextOf({ records, state, isDriven }: OpenRun): Promise<NextCommand[]> {
+  if (isDriven) return [];
+  const remains = state.branch && (await branchRemains(records.project, state.branch.origin));
+  return nextCommands(remains ? state : { ...state, branch: null });
+}

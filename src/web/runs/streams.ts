@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { detailOf } from "../../agents/progress.ts";
+import type { Turn } from "../views.ts";
+
+// The adapters keep only what a run needs. A reader also wants what each tool answered.
+
+type Reading = z.ZodType<Turn[]>;
+
+const input = z.looseObject({}).catch({});
+const optionalText = z.string().catch("");
+const blocks = z.array(z.object({ text: optionalText })).transform((all) => all.map(({ text }) => text).join("\n"));
+
+const claudeBlock: Reading = z.union([
+  on("text", { text: z.string() }).transform(({ text }) => said(`${text}\n\n`)),
+  on("tool_use", { name: z.string(), input }).transform(({ name, input }) => used(name, input)),
+  on("tool_result", { content: z.string().or(blocks), is_error: z.boolean().optional() }).transform(
+    ({ content, is_error }) => got(content, is_error),
+  ),
+]);
+
+const claude: Reading = z
+  .object({ message: z.object({ content: z.array(claudeBlock.catch([])) }) })
+  .transform(({ message }) => message.content.flat());
+
+const codexItem: Reading = z.union([
+  on("agent_message", { text: z.string() }).transform(({ text }) => said(`${text}\n\n`)),
+  on("command_execution", { command: z.string(), aggregated_output: optionalText, exit_code: z.unknown() }).transform(
+    ({ command, aggregated_output, exit_code }) => [
+      ...used("shell", { command }),
+      ...got(aggregated_output, Boolean(exit_code)),
+    ],
+  ),
+  on("file_change", { changes: z.array(z.object({ path: z.string() })) }).transform(({ changes }) =>
+    changes.flatMap((change) => used("edit", change)),
+  ),
+  on("web_search", { query: z.string() }).transform(({ query }) => used("web_search", { query })),
+  z.object({ tool: z.string(), arguments: input }).transform((call) => used(call.tool, call.arguments)),
+]);
+
+const codex: Reading = z.union([
+  on("item.completed", { item: codexItem }).transform(({ item }) => item),
+  on("error", { message: z.string() }).transform(({ message }) => got(message, true)),
+]);
+
+const gemini: Reading = z.union([
+  on("message", { role: z.literal("assistant"), content: z.string() }).transform(({ content }) => said(content)),
+  on("tool_use", { tool_name: z.string(), parameters: input }).transform((use) => used(use.tool_name, use.parameters)),
+  on("tool_result", { status: z.string(), output: optionalText }).transform(({ status, output }) =>
+    got(output, status !== "success"),
+  ),
+  on("error", { message: z.string() }).transform(({ message }) => got(message, true)),
+]);
+
+const opencodeState = z.object({ input, output: optionalText, error: optionalText, metadata: input });
+
+const opencode: Reading = z.union([
+  on("text", { part: z.object({ text: z.string() }) }).transform(({ part }) => said(`${part.text}\n\n`)),
+  on("tool_use", { part: z.object({ tool: z.string(), state: opencodeState }) }).transform(
+    ({ part: { tool, state } }) => [
+      ...used(tool, state.input),
+      ...got(state.error || state.output, Boolean(state.error || state.metadata.exit)),
+    ],
+  ),
+]);
+
+const acpContent = z.object({ text: optionalText });
+
+const acpUpdate: Reading = z.union([
+  z
+    .object({ sessionUpdate: z.literal("agent_message_chunk"), content: acpContent })
+    .transform(({ content }) => said(content.text)),
+  z
+    .object({ sessionUpdate: z.literal("tool_call"), kind: z.string().catch("tool"), title: optionalText })
+    .transform(({ kind, title }) => used(kind, { description: title })),
+  z
+    .object({ status: z.literal(["completed", "failed"]), content: z.array(z.object({ content: acpContent })) })
+    .transform(({ status, content }) => content.flatMap(({ content }) => got(content.text, status === "failed"))),
+]);
+
+const acp: Reading = z.object({ params: z.object({ update: acpUpdate }) }).transform(({ params }) => params.update);
+
+/** By an agent's type: what one event of its output says. Any other agent prints plain text. */
+export const STREAMS: Map<string, Reading> = new Map(Object.entries({ claude, codex, gemini, opencode, acp }));
+
+function on<Shape extends z.ZodRawShape>(type: string, shape: Shape) {
+  return z.object({ type: z.literal(type) }).extend(shape);
+}
+
+function said(text: string): Turn[] {
+  return [{ kind: "text", text }];
+}
+
+function used(tool: string, input: Record<string, unknown>): Turn[] {
+  const text = detailOf(input) || (Object.keys(input).length > 0 ? JSON.stringify(input) : "");
+  return [{ kind: "tool", tool, text }];
+}
+
+function got(text: string, hasFailed = false): Turn[] {
+  return [{ kind: hasFailed ? "error" : "output", text }];
+}

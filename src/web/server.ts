@@ -1,0 +1,53 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { basename } from "node:path";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { secureHeaders } from "hono/secure-headers";
+import { hasCode, PawlError } from "../system/errors.ts";
+import type { Project } from "../workspace/project.ts";
+import { act } from "./actions.ts";
+import { apiOf, failureResponse } from "./api.ts";
+import { documentOf } from "./document.ts";
+import { guard } from "./guard.ts";
+import { Shelf } from "./runs/shelf.ts";
+
+const LOOPBACK = "127.0.0.1";
+const MAX_BODY_BYTES = 64 * 1024;
+
+interface Dashboard {
+  /** With the token. */
+  address: string;
+  close(): void;
+}
+
+/** Serves a project's dashboard. `program` is pawl's own, which the buttons run. Port 0 is any that is free. */
+export async function serveDashboard(project: Project, program: string, port: number): Promise<Dashboard> {
+  const token = randomBytes(24).toString("hex");
+  const shelf = new Shelf(project);
+  const page = documentOf({ project: basename(project.home) });
+  const app = new Hono()
+    .use(secureHeaders({ xFrameOptions: "DENY", strictTransportSecurity: false }), guard(token))
+    .get("/", (c) => c.html(page, 200, { "Cache-Control": "no-store" }))
+    .post("/api/actions", bodyLimit({ maxSize: MAX_BODY_BYTES }), async (c) =>
+      c.json({ message: await act(await c.req.text(), shelf, program) }),
+    )
+    .route("/api", apiOf(shelf))
+    .notFound((c) => c.json({ message: "There is no such page." }, 404))
+    .onError(failureResponse);
+
+  const server = createServer(getRequestListener(app.fetch)).listen(port, LOOPBACK);
+  await once(server, "listening").catch((error: unknown) => {
+    if (!hasCode(error, "EADDRINUSE", "EACCES")) throw error;
+    const problem = hasCode(error, "EACCES") ? "is not yours to use" : "is in use";
+    throw new PawlError("usage", `Port ${port} ${problem}.`, "Give another, or leave out --port for any free one.");
+  });
+  return {
+    // It listens on a port, not on a pipe.
+    address: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

@@ -1,0 +1,80 @@
+import { basename } from "node:path";
+import type { Records } from "../engine/records.ts";
+import { withoutHomePaths } from "../memory/wording.ts";
+import { MEGABYTE } from "../system/files.ts";
+import { redact } from "../system/redact.ts";
+import { apiOf } from "./api.ts";
+import { documentOf } from "./document.ts";
+import { Shelf } from "./runs/shelf.ts";
+import type { CallView, ChapterView, RunView } from "./views.ts";
+
+/** About what can still be sent by mail. */
+const MAX_LENGTH = 8 * MEGABYTE;
+
+/** A run's page with the server's answers inside it, so that it needs no server. */
+export async function sharedPageOf(records: Records): Promise<{ page: string; isWhole: boolean }> {
+  const shelf = new Shelf(records.project);
+  const { config } = shelf.open(records.run).state.charter;
+  const recording = new Recording(shelf);
+  await record(recording, `runs/${records.run}`);
+
+  // Written as assignments, the variables that hold secrets give their values away wherever else those stand.
+  const variables = [process.env, ...Object.values(config.agents).map(({ env }) => env)].flatMap((env) =>
+    Object.entries(env ?? {}).map(([name, value]) => `${name}=${value}`),
+  );
+  const { answers } = await redact({ answers: recording.answers, variables });
+  const { status, objective, reason } = answers[`runs/${records.run}`] as RunView;
+  const setting = { project: basename(records.project.home), shared: { run: records.run, answers } };
+  const page = documentOf(setting, `${objective}\n\n${status}: ${reason}\n\nThe rest of this page needs JavaScript.`);
+  return { page, isWhole: recording.isWhole };
+}
+
+/** The most telling first, in case not everything fits. */
+async function record(recording: Recording, run: string): Promise<void> {
+  const { pages = 0, changes } = (await recording.take<RunView>(run)) ?? {};
+  await recording.take(`${run}/findings`);
+  if (changes !== "none") await recording.take(`${run}/diffs/all`);
+
+  const chapters: ChapterView[] = [];
+  for (let page = 1; page <= pages; page++) {
+    chapters.push(...((await recording.take<ChapterView[]>(`${run}/timeline/${page}`)) ?? []));
+  }
+  const moments = chapters.flatMap(({ moments }) => moments);
+  for (const moment of moments) {
+    if (moment.kind === "lines" && moment.commit) await recording.take(`${run}/diffs/${moment.commit}`);
+  }
+  // Every call gets its first page before any gets its second.
+  const wanted = moments.flatMap((moment) => (moment.kind === "call" ? `${moment.call.number}/0` : []));
+  for (const path of wanted) {
+    const call = await recording.take<CallView>(`${run}/calls/${path}`);
+    if (call?.commit) await recording.take(`${run}/diffs/${call.commit}`);
+    if (call?.transcript.next) wanted.push(`${call.number}/${call.transcript.next}`);
+  }
+}
+
+class Recording {
+  readonly answers: Record<string, unknown> = {};
+  isWhole = true;
+  private length = 0;
+  private readonly api: ReturnType<typeof apiOf>;
+
+  constructor(private readonly shelf: Shelf) {
+    this.api = apiOf(shelf);
+  }
+
+  /** Nothing once the file is full, or for what the server cannot give, such as a commit that git has dropped. */
+  async take<View>(path: string): Promise<View | undefined> {
+    if (!(path in this.answers)) {
+      if (this.length > MAX_LENGTH) this.isWhole = false;
+      const response = this.isWhole ? await this.api.request(`/${path}`) : undefined;
+      if (!response?.ok) return undefined;
+      const json = await response.text();
+      this.length += json.length;
+      this.answers[path] = JSON.parse(json, (_, value: unknown) =>
+        typeof value === "string" ? withoutHomePaths(value, this.shelf.project) : value,
+      );
+    }
+    // It is pawl's own answer to that path.
+    return this.answers[path] as View;
+  }
+}

@@ -1,0 +1,144 @@
+import type { NextCommand, Status } from "../engine/events.ts";
+import type { Line } from "../engine/narration.ts";
+import type { Case } from "../evidence/ledger.ts";
+import type { RuleOverview } from "../memory/overview.ts";
+import type { IterateView, RubricView, SkillView } from "./runs/saved.ts";
+
+// What the server answers and the page draws. The two are built together, so none of it is a promise.
+
+/** What the page is told before it asks for anything. */
+export interface Setting {
+  project: string;
+  /** In a file to share: its run, and the answer to each path that it holds. */
+  shared?: { run: string; answers: Record<string, unknown> };
+}
+
+export interface RunRow {
+  id: string;
+  loop: string;
+  objective: string;
+  status: Status | "running" | "waiting" | "interrupted" | "unreadable";
+  startedAt: string | null;
+  rounds: number;
+  time: string;
+  cost: string;
+  changes: "none" | "unapplied" | "applied";
+}
+
+export interface RunView extends RunRow {
+  /** Changes whenever the run has recorded or saved something. */
+  revision: string;
+  reason: string;
+  details: string[];
+  next: NextCommand[];
+  isDriven: boolean;
+  takesNotes: boolean;
+  unreadNotes: string[];
+  maxRounds: number;
+  calls: number;
+  tokens: number;
+  standing: { label: "Tests" | "Checks"; passed: number; total: number } | null;
+  tests: Point[];
+  scores: Point[];
+  target: number | null;
+  roles: RoleShare[];
+  pages: number;
+  findings: number | null;
+  rubric: RubricView | null;
+  skill: SkillView | null;
+  iterate: IterateView | null;
+  /** The result of a loop that has no page of its own, as JSON. */
+  result: string | null;
+}
+
+export type Verdict = "kept" | "unchanged" | "rolled-back";
+
+export interface Point {
+  round: number;
+  value: number;
+  /** The most that the value could be. */
+  of: number;
+  isRolledBack: boolean;
+}
+
+export interface RoleShare {
+  role: string;
+  calls: number;
+  tokens: number;
+  time: string;
+  cost: string;
+  /** Of the run's cost, or of its calls' time where some cost is unknown. */
+  share: number;
+}
+
+/** A round, or what came before the first. */
+export interface ChapterView {
+  round: number;
+  verdict: Verdict | null;
+  time: string;
+  cost: string | null;
+  moments: Moment[];
+}
+
+export type Moment = { kind: "lines"; lines: Line[]; commit?: string } | { kind: "call"; call: CallRow };
+
+export interface CallRow {
+  /** Its place among the run's calls, from 1. A key can recur after a resume. */
+  number: number;
+  key: string;
+  role: string;
+  status: "running" | "answered" | "failed" | "interrupted";
+  time: string;
+}
+
+export interface CallView extends CallRow {
+  agent: string;
+  tokens: number;
+  cost: string;
+  failure: string | null;
+  /** What a write role left, before any tampering was undone. */
+  commit: string | null;
+  /** A resume has made the call again, and its files are the later call's. */
+  isSuperseded: boolean;
+  prompt: string;
+  stderr: string;
+  transcript: Transcript;
+}
+
+export interface Transcript {
+  turns: Turn[];
+  /** The line at which the next page starts, if there is one. */
+  next: number | null;
+}
+
+export type Turn = { kind: "text" | "output" | "error"; text: string } | { kind: "tool"; tool: string; text: string };
+
+export interface DiffView {
+  patch: string;
+  omissions: string[];
+}
+
+export interface FindingView extends Omit<Case, "isVerified"> {
+  /** The lines around the quote, in the newest version that holds it. */
+  context: { commit: string; firstLine: number; before: string; quoted: string; after: string } | null;
+}
+
+export interface MemoryView {
+  lessons: RuleView[];
+  corrections: RuleView[];
+  held: RuleView[];
+}
+
+export interface RuleView extends Partial<RuleOverview> {
+  id: string;
+  rule: string;
+  /** The pattern that it is against. */
+  title: string;
+  /** Why it waits for approval. */
+  why?: string;
+  evidence: { file: string; line: number; quote: string }[];
+  /** Dates are local, as `2031-12-24`. */
+  adoptedOn: string | null;
+  rewordedOn: string | null;
+  days: { date: string; sessions: number; hits: number }[];
+}
