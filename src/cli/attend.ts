@@ -38,12 +38,13 @@ export async function attend(
     .finally(view?.close)
     .catch(async (error: unknown) => {
       await background?.keep(error);
+      if (background?.isAlone) await notifier.fail(error);
       throw error;
     });
   if (!background?.isAlone) {
     stream.write(summaryOf(state, stream, { next }));
     if (json) console.log(JSON.stringify(resultOf(state)));
   }
-  await notifier.finish(state);
+  await notifier.finish();
   return EXIT_CODES[state.ending?.status ?? "stopped"];
 }

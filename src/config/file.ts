@@ -17,6 +17,12 @@ const KINDS: Record<string, string> = {
   record: "names, each with its value",
 };
 
+/** What comes along from a web page or a chat, and of which YAML's own error says nothing. */
+const PASTE_MARKS: [RegExp, string][] = [
+  [/^```/m, "remove the Markdown fence"],
+  [/:\u00a0/, "the space after the colon is a no-break space; type it again"],
+];
+
 const MAX_BYTES = 256 * 1024;
 
 type Path = readonly PropertyKey[];
@@ -29,11 +35,15 @@ interface Problem {
 /** What one file says, valid and without defaults. `roles` are the names that pawl itself casts. */
 export function readConfigFile(file: string, roles: readonly string[]): Written {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(file, MAX_BYTES), { lineCounter, prettyErrors: false, merge: true });
+  const text = readText(file, MAX_BYTES);
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number, message: string): string => `${file}:${lineCounter.linePos(offset).line}: ${message}`;
 
   const [syntax] = document.errors;
-  if (syntax) throw new PawlError("usage", at(syntax.pos[0], syntax.message));
+  if (syntax) {
+    const pasted = PASTE_MARKS.find(([mark]) => mark.test(text));
+    throw new PawlError("usage", pasted ? at(text.search(pasted[0]), pasted[1]) : at(syntax.pos[0], syntax.message));
+  }
   visit(document, {
     Alias(_, alias) {
       if (alias.resolve(document)) return;

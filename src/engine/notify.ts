@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MINUTE, SECOND } from "../system/duration.ts";
 import { inheritedEnvironment } from "../system/environment.ts";
@@ -9,6 +9,7 @@ import { redact } from "../system/redact.ts";
 import { oneLine } from "../system/text.ts";
 import { locateProject } from "../workspace/project.ts";
 import type { Entry } from "./events.ts";
+import { Records } from "./records.ts";
 import { resultOf } from "./result.ts";
 import type { RunState } from "./state.ts";
 
@@ -27,7 +28,7 @@ const LONG_WAIT_MS = 6 * MINUTE;
 export class Notifier {
   private deliveries = Promise.resolve();
   private isWaiting = false;
-  private lastNotice: Notice | undefined;
+  private state: RunState | undefined;
 
   /** `folder` is any in the project. */
   constructor(
@@ -37,11 +38,8 @@ export class Notifier {
 
   onEntry(entry: Entry, state: RunState): void {
     if (!state.charter.config.notify?.length) return;
+    this.state = state;
     if (entry.type === "call-finished" && !entry.failure) this.isWaiting = false;
-    if (entry.type === "run-finished") {
-      const event = entry.status === "blocked" ? "blocked" : "ended";
-      this.lastNotice = noticeOf(event, state, `${entry.status}: ${entry.reason}`);
-    }
     if (entry.type !== "waiting") return;
     // An outage is one piece of news, however many retries it takes.
     if (this.isWaiting && entry.until - Date.parse(entry.at) < LONG_WAIT_MS) return;
@@ -53,15 +51,30 @@ export class Notifier {
   }
 
   /** The end is told only here, once the report is written and the run is free for a command to apply it. */
-  finish(state: RunState): Promise<void> {
-    if (this.lastNotice) this.send(this.lastNotice, state);
+  finish(): Promise<void> {
+    const { state } = this;
+    if (state?.ending) {
+      const { status, reason } = state.ending;
+      this.send(noticeOf(status === "blocked" ? "blocked" : "ended", state, `${status}: ${reason}`), state);
+    }
     return this.deliveries;
+  }
+
+  /** For a run that an error has ended without a word in its journal. */
+  fail(error: unknown): Promise<void> {
+    if (this.state)
+      this.state = {
+        ...this.state,
+        ending: { status: "failed", reason: messageOf(error), isFinal: true, fields: {} },
+        branch: null,
+      };
+    return this.finish();
   }
 
   private send(notice: Notice, { charter }: RunState): void {
     for (const command of charter.config.notify ?? []) {
       this.deliveries = this.deliveries
-        .then(() => deliver(command, notice, this.folder))
+        .then(async () => deliver(command, notice, new Records(await locateProject(this.folder), charter.run)))
         .catch((error: unknown) => this.warn(`A notify command failed: ${oneLine(messageOf(error), 500)}`));
     }
   }
@@ -73,16 +86,16 @@ function noticeOf(event: Notice["event"], state: RunState, news: string): Notice
   return { ...resultOf(state, event === "waiting"), event, message };
 }
 
-async function deliver(command: string, unredacted: Notice, folder: string): Promise<void> {
+async function deliver(command: string, unredacted: Notice, records: Records): Promise<void> {
   // A reason may quote an agent, and a notice often leaves the machine.
-  const [notice, project] = await Promise.all([redact(unredacted), locateProject(folder)]);
-  const variables = { PAWL_EVENT: notice.event, PAWL_MESSAGE: notice.message, PAWL_RUN: String(notice.run) };
+  const notice = await redact(unredacted);
+  const variables = { PAWL_EVENT: notice.event, PAWL_MESSAGE: notice.message, PAWL_RUN: records.run };
   await inScratchFolder(async (scratch) => {
     const [stdin, output] = [join(scratch, "notice.json"), join(scratch, "output")];
     writeFileSync(stdin, `${JSON.stringify(notice)}\n`);
     const exit = await startProcess({
       command,
-      cwd: project.home,
+      cwd: records.project.home,
       env: { ...inheritedEnvironment(), ...variables },
       stdin,
       stdout: output,
@@ -91,6 +104,10 @@ async function deliver(command: string, unredacted: Notice, folder: string): Pro
       // A run that was stopped is news too.
       signal: new AbortController().signal,
     }).exit;
-    if (exit.kind !== "exited" || exit.code !== 0) throw new Error(`${describeExit(exit)}. ${readTail(output, 400)}`);
+    if (exit.kind === "exited" && exit.code === 0) return;
+    const failure = `${describeExit(exit)}. ${readTail(output, 400)}`;
+    // A detached run has no terminal for the warning.
+    if (existsSync(records.journal)) appendFileSync(join(records.folder, "notify.log"), `${oneLine(failure, 500)}\n`);
+    throw new Error(failure);
   });
 }

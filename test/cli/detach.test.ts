@@ -40,7 +40,10 @@ test("a detached run outlives its terminal, and can be followed, stopped and res
 });
 
 test("bad input is told by --detach if it shows at once, and by follow if it shows later", async () => {
-  const project = withShellAgent("true", { config: { setup: `${WAIT_FOR_GO}; echo no such tool; false` } });
+  const project = withShellAgent("true", {
+    config: { setup: `${WAIT_FOR_GO}; echo no such tool; false`, notify: 'cat >> "$HOME/notices"' },
+  });
+  project.write({ notices: "" }, project.home);
   expect(await project.pawlJson(["goal", "--detach"])).toMatchObject({ exitCode: 2, reason: "There is no objective." });
 
   const { run } = await project.pawlJson([...GOAL, "--detach"]);
@@ -49,6 +52,8 @@ test("bad input is told by --detach if it shows at once, and by follow if it sho
   const refusal = { exitCode: 2, stderr: expect.stringMatching(/could not start.*no such tool.*Correct `setup`/s) };
   expect(await following).toMatchObject(refusal);
   expect(await project.pawl(["show", run])).toMatchObject(refusal);
+  const notice = await vi.waitUntil(() => linesOf(project, "notices")[0], PATIENTLY);
+  expect(JSON.parse(notice)).toMatchObject({ event: "ended", run, status: "failed", next: [] });
 });
 
 test.each([
@@ -72,6 +77,7 @@ test("notify gets a blocked run's reason as text and without secrets, and its fa
   const [line, notice] = linesOf(project, "notices");
   expect(line).toMatch(/^blocked pawl goal \(Finish the list\) blocked: .*\$\(touch ran\) password=\[redacted\]/);
   expect(JSON.parse(notice)).toMatchObject({ event: "blocked", run: result.run, branch: result.branch });
+  expect(project.read(`.pawl/runs/${result.run}/notify.log`)).toBe("exit code 7. broken\n");
   expect(project.exists("ran")).toBe(false);
 });
 

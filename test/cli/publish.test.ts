@@ -73,6 +73,35 @@ test("--pr replays each round on the newest HEAD, moves no other branch, and goe
   expect(project.git("status", "--short", "--branch")).toBe(before);
 });
 
+test("a pull request's body does not quote an uncommitted file that a review has read", async () => {
+  const found = (file, quote, severity) =>
+    JSON.stringify({ findings: [{ title: "Wrong", severity, file, quote, fix: "Mend it." }] });
+  const project = busyProject(`case $PAWL_ROLE in
+    builder) sed s/nine/NINE/ list > new; mv new list ;;
+    orchestrator) echo '{"rulings":[]}' ;;
+    *) grep -q nine list && echo '${found("list", "nine", "major")}' || echo '${found("notes", "PRIVATE notes", "minor")}' ;;
+  esac`);
+  project.git("init", "--bare", "../remote.git");
+  project.git("remote", "add", "origin", "../remote.git");
+  project.write({ "logged-in": "", "../bin/gh": GH }, project.home);
+  const { run } = await project.pawlJson(["review", "list", "notes", "--critics", "facts"]);
+  expect(project.read(`.pawl/runs/${run}/report.md`)).toContain("PRIVATE");
+
+  await project.pawl(["apply", "--pr"]);
+  const body = readFileSync(join(project.home, "gh-body"), "utf8");
+  expect(body).toContain("# pawl review: done");
+  expect(body).not.toContain("PRIVATE");
+});
+
+test("--squash after a resume commits the rest, over lines that the first commit changed", async () => {
+  const project = busyProject("if [ -f step ]; then echo two > step; touch done; else echo one > step; fi");
+  await project.pawl([...GOAL, "--max-rounds", "1"]);
+  await project.pawl(["apply", "--squash"]);
+  await project.pawl(["resume", "--max-rounds", "2"]);
+  expect(await project.pawlJson(["apply", "--squash"])).toMatchObject({ exitCode: 0, changed: ["done", "step"] });
+  expect(project.git("show", "HEAD~:step", "HEAD:step")).toBe("one\ntwo");
+});
+
 test("work that builds on uncommitted files is refused until those are committed", async () => {
   const project = busyProject(
     "mv notes moved; cp staged copied; sed s/PRIVATE/PRIVATE!/ list > new; mv new list; touch done",

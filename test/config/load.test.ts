@@ -62,6 +62,8 @@ test.each([
   ["limits:\n  checks: [x]", ':2: unknown key "checks". "checks" belongs at the top level.'],
   ["agent: a\nprotect: [*.csv]", ':2: YAML takes *.csv for an alias. Put a glob in quotes: "*.csv"'],
   ["roles: { judge: codex }", ":1: roles.judge: must hold keys, among them: agent, model"],
+  ["```yaml\nagent: a\n```", ":1: remove the Markdown fence"],
+  ["agent:\u00a0a\nmodel: b", ":1: the space after the colon is a no-break space"],
   ["sandbox: yes", ":1: sandbox: must be true or false"],
   ["model: 4.5", ":1: model: must be text; put it in quotes"],
   ["prices: { a: { input: 1 } }", ":1: prices.a.output: is missing"],

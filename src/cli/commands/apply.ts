@@ -14,7 +14,7 @@ export async function run(id: string | undefined, { json, ...wishes }: Wishes & 
   }
   if (wishes.message?.trim() === "") throw new PawlError("usage", "--message must not be empty.");
   const records = await findRun(id, hasBranch);
-  const commits = Object.keys(wishes).length > 0;
+  const commits = wishes.squash || wishes.pr || wishes.branch !== undefined;
   const result: Publication = commits ? await publishRun(records, wishes) : await applyRun(records);
   const { state } = readRun(records);
   const branch = branchOf(state);
@@ -26,6 +26,8 @@ export async function run(id: string | undefined, { json, ...wishes }: Wishes & 
     if (id === undefined) console.log("`pawl runs` shows which runs have changes, and `pawl apply RUN` takes them.");
   } else if (result.changed.length === 0) {
     console.log(`Your ${commits ? "commits" : "files"} already hold all that run ${records.run} changed.`);
+    if (wishes.branch || wishes.pr)
+      console.log("So no branch was made. `gh pr create` opens a pull request for yours.");
   } else console.log(describeSuccess(result, state));
   return result.conflicts.length > 0 ? 1 : 0;
 }

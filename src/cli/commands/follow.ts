@@ -1,9 +1,11 @@
 import { statSync } from "node:fs";
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Observer } from "../../engine/drive.ts";
 import { driverOf } from "../../engine/lock.ts";
 import type { Records } from "../../engine/records.ts";
 import { EXIT_CODES, resultOf } from "../../engine/result.ts";
+import { listFolder } from "../../system/files.ts";
 import { rethrowKeptFailure } from "../background.ts";
 import { findRun } from "../find-run.ts";
 import { lookAt, type Sight } from "../views/onlooker.ts";
@@ -22,6 +24,9 @@ const STILL_RUNNING = 75;
 
 export async function run(id: string | undefined, flags: FollowFlags): Promise<number> {
   const records = await findRun(id, (records) => driverOf(records) !== undefined);
+  // An older run must not answer for the one that has just been started.
+  if (id === undefined && !driverOf(records))
+    rethrowKeptFailure(records.project, listFolder(dirname(records.folder)).at(-1) ?? records.run);
   const deadline = performance.now() + (flags.for ?? Number.POSITIVE_INFINITY);
   const stream = flags.json ? process.stderr : process.stdout;
   const view = flags.quiet ? undefined : await progressView(stream);
