@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, posix } from "node:path";
 import { type Files, writeFiles } from "./files.ts";
+import { draftedFolder } from "./fixtures.ts";
 import { EVALS_FOLDER, type Skill } from "./skill.ts";
 
 interface DraftedEval {
@@ -20,9 +21,9 @@ export function saveDrafts(skill: Skill, evalsFile: string, drafts: Drafts): voi
   const texts = new Map<string, string>();
   const entryOf = ({ files, check, ...rest }: DraftedEval, index: number): object => {
     const paths = files.map(({ path, content }) => {
-      const place = posix.join("files", `${skill.name}-${index + 1}`, path);
-      texts.set(place, content);
-      return posix.join(EVALS_FOLDER, place);
+      const place = posix.join(draftedFolder(skill, index + 1), path);
+      texts.set(posix.relative(EVALS_FOLDER, place), content);
+      return place;
     });
     return { id: index + 1, ...rest, files: paths, check: check || undefined };
   };

@@ -24,7 +24,13 @@ interface Furnishings {
   cited: string[];
 }
 
+const DRAFTED_DEPTH = 3;
 const EVALS_PATH = /(?:(\$\{?PAWL_EVALS\}?"?)|(?<![\w/.-])(?:\.\/)?evals)\/([\w./-]+)(?![\w./*?$-])/g;
+
+/** Where a drafted eval's files are saved, from the skill's folder. */
+export function draftedFolder({ name }: Skill, id: string | number): string {
+  return posix.join(EVALS_FOLDER, "files", `${name}-${id}`);
+}
 
 /** Finds the evals' files, and places them where each one's prompt and check expect them. */
 export function findFixtures(
@@ -53,10 +59,10 @@ export function findFixtures(
       if (problem) throw new PawlError("usage", `${evalsFile}: the file ${path} of eval ${one.id} ${problem}.`);
       return { from, parts: path.split("/") };
     });
-    const leftOff = foldersToLeaveOff(
-      inputs.map(({ parts }) => parts),
-      words,
-    );
+    const paths = inputs.map(({ parts }) => parts);
+    // The eval writer was told that its files keep their paths.
+    const isDrafted = inputs.every(({ from }) => from.startsWith(`${draftedFolder(skill, one.id)}/`));
+    const leftOff = Math.min(foldersToLeaveOff(paths, words), isDrafted ? DRAFTED_DEPTH : Infinity);
     return { ...one, fixtures: inputs.map(({ from, parts }) => ({ from, to: parts.slice(leftOff).join("/") })) };
   });
   for (const one of evals) requireCheckFiles(one, skill, evalsFile);

@@ -67,11 +67,12 @@ export function awaitingReview(job: Job, { evalsFile, warnings }: Examination): 
   const why = job.ofTriggers
     ? "they say when the skill should be used"
     : "their checks are commands that pawl will run";
+  const flags = [job.onlyMeasures ? ["--measure"] : [], job.maxTrials ? ["--max-trials", `${job.maxTrials}`] : []];
   return {
     status: "blocked",
-    reason: `The skill had no evals, so some were drafted. Read ${evalsFile} first: ${why}.`,
+    reason: `The skill had no ${job.ofTriggers ? "trigger " : ""}evals, so some were drafted. Read ${evalsFile} first: ${why}.`,
     hint: warnings.join("\n") || undefined,
     isFinal: true,
-    next: [{ command: commandFor(job, ...(job.onlyMeasures ? ["--measure"] : [])), purpose: "go on with them" }],
+    next: [{ command: commandFor(job, ...flags.flat()), purpose: "go on with them" }],
   };
 }

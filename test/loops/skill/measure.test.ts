@@ -119,12 +119,13 @@ test("an eval that names a commit works in a copy of it, without the skill or th
 
 test("drafted evals wait for the person, unless --yes is given", async () => {
   const evals = [
-    { prompt: "Do it", check: "touch $HOME/ran; test -f in.txt", files: [{ path: "in.txt", content: "x" }] },
+    { prompt: "Do it", check: "touch $HOME/ran; test -f src/*.txt", files: [{ path: "src/in.txt", content: "x" }] },
   ];
   const cast = { evals: null, evalWriter: `echo '${JSON.stringify({ evals })}'` };
   const careful = createWorld(cast);
-  const blocked = await careful.skill("--measure");
-  expect(blocked).toMatchObject({ exitCode: 1, status: "blocked", trials: 0, next: ["pawl skill notes --measure"] });
+  const blocked = await careful.skill("--measure", "--max-trials", "30");
+  expect(blocked).toMatchObject({ exitCode: 1, status: "blocked", trials: 0 });
+  expect(blocked.next).toEqual(["pawl skill notes --measure --max-trials 30"]);
   expect(JSON.parse(careful.read("notes/evals/evals.json")).evals).toMatchObject([{ id: 1, check: evals[0].check }]);
   expect(readdirSync(careful.home)).not.toContain("ran");
 
