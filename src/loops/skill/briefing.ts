@@ -45,9 +45,11 @@ export function briefingOf({ job, lab, draft, notes, learning, learningEvals }: 
 }
 
 function describeFailure({ task, marks, usedSkill, actions, reply, outputs }: Trial, without: number | null): string {
-  if (task.shouldTrigger !== null)
-    return stringify({ task: clip(task.prompt, MAX_EXCERPT_LENGTH), shouldUseTheSkill: task.shouldTrigger });
   const excerpt = (text: string): string | undefined => clip(text, MAX_EXCERPT_LENGTH) || undefined;
+  if (task.shouldTrigger !== null) {
+    const choice = { shouldUseTheSkill: task.shouldTrigger, usedTheSkill: Boolean(usedSkill) };
+    return stringify({ task: excerpt(task.prompt), ...choice }, { lineWidth: 0 });
+  }
   const shown = outputs.slice(0, MAX_OUTPUTS).map(({ path, text }) => [path, excerpt(text)]);
   const account = {
     task: excerpt(task.prompt),

@@ -175,6 +175,7 @@ test("--triggers improves the description, and nothing else, through the same ga
   const result = await world.skill("--triggers");
   expect(result.progress).toContain("fired in 0 of 4 trials where it should, and in 0 of 4 trials where it should not");
   expect(result.edits).toMatchObject([{ evidence: "only the description may change" }, { verdict: "proven" }]);
+  expect(world.prompts("improver")[0]).toContain("shouldUseTheSkill: true\nusedTheSkill: false");
   expect(result.passRate).toEqual({ before: 0.5, withSkill: 1, withoutSkill: null });
   expect(world.instructions()).toBe(SKILL.replace("release notes", "release notes and changelogs"));
 });
