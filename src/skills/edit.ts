@@ -1,4 +1,4 @@
-import { count, listSome } from "../system/text.ts";
+import { count, listSome, oneLine } from "../system/text.ts";
 import { changedPaths, type Files, shortHash, textOf } from "./files.ts";
 
 /** What was changed, line by line. */
@@ -10,13 +10,11 @@ export interface Edit {
   removed: string[];
 }
 
+const MAX_EXCERPT_LENGTH = 110;
+
 export function editBetween(before: Files, after: Files): Edit {
   const paths = changedPaths(before, after);
-  const linesOf = (files: Files): string[] =>
-    paths
-      .flatMap((path) => textOf(files.get(path)).split("\n"))
-      .map((line) => line.trim().replace(/\s+/g, " "))
-      .filter(Boolean);
+  const linesOf = (files: Files): string[] => paths.flatMap((path) => linesIn(textOf(files.get(path))));
   const [old, current] = [linesOf(before), linesOf(after)];
   const [added, removed] = [without(current, old), without(old, current)];
   // Lines that only moved, or a binary file, can be told apart by nothing but the result.
@@ -32,8 +30,27 @@ export function describeEdit({ paths, added, removed }: Edit): string {
   return `${listSome(paths, 3)}: ${count(added.length, "line")} added, ${removed.length} removed`;
 }
 
+/**
+ * A count of lines teaches a later reader nothing, so a summary that is no more gets the lines themselves. Only for
+ * an edit that was not refused, which holds no eval's answer.
+ */
+export function withExcerpt(summary: string, before: string, after: string): string {
+  if (!/: \d+ lines? added, \d+ removed\.$/.test(summary)) return summary;
+  const [old, current] = [linesIn(before), linesIn(after)];
+  const quoted = (verb: string, lines: string[]): string[] =>
+    lines.length > 0 ? [`${verb} "${oneLine(lines.join(" "), MAX_EXCERPT_LENGTH)}"`] : [];
+  return [summary, ...quoted("Adds", without(current, old)), ...quoted("Cuts", without(old, current))].join(" ");
+}
+
 export function isCut({ added, removed }: Edit): boolean {
   return added.join("").length < removed.join("").length;
+}
+
+function linesIn(text: string): string[] {
+  return text
+    .split("\n")
+    .map((line) => line.trim().replace(/\s+/g, " "))
+    .filter(Boolean);
 }
 
 /** Each of `others` takes away one equal line. */

@@ -44,6 +44,8 @@ export function formatRounds({ rounds, olderEdits }: Learning): string {
     "",
     "## Rounds",
     "",
+    "With and Without are pass rates: in round 0 on all the evals measured, in the others on the learning evals.",
+    "",
     row(TITLES),
     row(TITLES.map(() => "---")),
     ...rounds.map((one) => row(COLUMNS.map((column) => escaped(String(one[column]))))),
@@ -72,12 +74,21 @@ export function parseRounds(text: string, path: string): Learning {
 }
 
 function lessons(title: string, rounds: readonly Round[], verdicts: Round["verdict"][], ifNone?: string): string[] {
+  // A candidate that was tested again is judged by its last test.
+  const isLatest = ({ run, candidate }: Round): boolean =>
+    !candidate || rounds.findLast((other) => other.candidate === candidate)?.run === run;
   const items = rounds
-    .filter(({ verdict }) => verdicts.includes(verdict))
+    .filter((one) => verdicts.includes(one.verdict) && isLatest(one))
     .slice(-MAX_LESSONS)
-    .map(({ tried }) => `- ${escaped(tried)}`);
+    .map(lessonOf);
   if (items.length === 0 && !ifNone) return [];
   return ["", `### ${title}`, "", ...(items.length > 0 ? items : [`${ifNone}`])];
+}
+
+/** An edit that changed nothing and one that did harm are different lessons, which only the figures tell apart. */
+function lessonOf({ tried, verdict, evidence }: Round): string {
+  const figures = verdict === "proven" || !evidence ? "" : ` (${escaped(evidence)})`;
+  return `- ${escaped(tried).replace(/^[#>]/, "\\$&")}${figures}`;
 }
 
 /** An agent's words must not end a cell or the block, or become a link. */

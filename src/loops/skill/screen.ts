@@ -1,3 +1,4 @@
+import { withExcerpt } from "../../skills/edit.ts";
 import type { Version } from "../../skills/examine.ts";
 import { gainOf, isFailure, passRateOf } from "./figures.ts";
 import type { Proposal } from "./improver.ts";
@@ -23,7 +24,7 @@ export async function screen(study: Study, round: number, edit: Extract<Proposal
   const [was, is] = [percent(passRateOf(before)), percent(passRateOf(after))];
   const line = study.note({
     round,
-    tried: edit.summary,
+    tried: withExcerpt(edit.summary, draft.text, edit.version.text),
     withSkill: is,
     withoutSkill: percent(passRateOf(lab.trialsOf(null, evals))),
     verdict: gain === null ? "invalid" : passes ? "screened" : "dropped",

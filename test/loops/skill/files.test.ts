@@ -181,6 +181,17 @@ describe("the journal", () => {
     fc.assert(property, SEEDED);
   });
 
+  test("a lesson has its figures, and follows a candidate's last test", () => {
+    const rounds = [
+      { ...ROUND, tried: "# Shouts.", evidence: "from 50% to 0%", edit: "a" },
+      { ...ROUND, round: 2, tried: "Leads.", verdict: "inconclusive", edit: "b", candidate: "c" },
+      { ...ROUND, run: "s", tried: "Leads.", verdict: "proven", edit: "", candidate: "c" },
+    ];
+    expect(formatRounds({ rounds, olderEdits: [] }).split("### What works")[1]).toBe(
+      "\n\n- Leads.\n\n### What does not\n\n- \\# Shouts. (from 50% to 0%)\n",
+    );
+  });
+
   test("stays short, keeps what was proven, and refuses a newer format", () => {
     const world = createWorld();
     const skill = locateSkill(join(world.project, "notes"));

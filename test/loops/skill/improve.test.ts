@@ -22,7 +22,7 @@ test("a proven edit replaces the skill, is written down, and can be undone", asy
   expect(world.instructions()).toBe(`${SKILL}${RULE}\n`);
   expect(world.read("notes/SKILL.md").match(/\(learning\.md\)/g)).toHaveLength(1);
   expect(world.read("notes/learning.md")).toMatch(
-    /1 line added, 0 removed. \| 0% \| 0% \| dropped[\s\S]*\| 100% \| 0% \| proven[\s\S]*What works\n\n- Says to lead/,
+    /1 line added, 0 removed. Adds "Try hard." \| 0% \| 0% \| dropped[\s\S]*\| 100% \| 0% \| proven[\s\S]*What works\n\n- Says to lead/,
   );
   expect(world.saved(result.run, "skill.json").gates[0].pairs.at(-1).forGain).toBeGreaterThan(60);
 
