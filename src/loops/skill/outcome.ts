@@ -22,11 +22,8 @@ export function outcomeOf(study: Study, stop: Stop): Outcome {
     return { status: "done", reason: `${study.measurement?.conclusion}`, next };
   }
   const result = adopted.length > 0 ? `Adopted ${count(adopted.length, "proven candidate")}.` : "Nothing was adopted.";
-  return {
-    status: "done",
-    reason: `${result} ${explain(study, study.edited.length > 0 ? "edited" : stop)}`,
-    next: nextOf(study),
-  };
+  const why = explain(study, study.edited.length > 0 ? "edited" : stop);
+  return { status: "done", reason: `${result} ${why}`.trim(), next: nextOf(study) };
 }
 
 /** The command that would work on the same evals, split in the same way. */
@@ -36,14 +33,14 @@ export function commandFor({ typed, ofTriggers, seed }: Job, ...flags: string[])
 }
 
 function explain(
-  { run, plan, lab, incumbent, candidates, edited }: Study,
+  { run, plan, lab, incumbent, candidates, adopted, edited }: Study,
   stop: Exclude<Stop, "broken" | "measured">,
 ): string {
   const passed = count(scoresByEval(lab.trialsOf(incumbent)).size, "eval");
   return {
-    retested: `The candidate is ${candidates[0]?.verdict}.`,
+    retested: adopted.length > 0 ? "" : `The candidate is ${candidates[0]?.verdict}.`,
     "few-evals": "To improve a skill, pawl needs evals that it can grade both to learn from and to hold out.",
-    "too-easy": `The skill passes all ${passed} that it ran: they are too easy to show a further gain. Add harder ones.`,
+    "too-easy": `The skill ${adopted.length > 0 ? "now " : ""}passes all ${passed} that it ran: they are too easy to show a further gain. Add harder ones.`,
     "nothing-to-learn": "Only held-out evals still fail, and the improver may not see those. Add more like them.",
     "no-ideas": "The improver has no more ideas.",
     refusals: "The improver's last edits were all refused.",
@@ -54,9 +51,13 @@ function explain(
   }[stop];
 }
 
-function nextOf({ job, candidates, adopted, incumbent }: Study): NextCommand[] {
+function nextOf({ job, found, candidates, adopted, incumbent }: Study): NextCommand[] {
   const plain = `pawl skill ${shellWord(job.typed)}`;
-  const saved = candidates.findLast(({ base, wins, losses }) => base === incumbent.id && wins >= losses);
+  // No later run may try an earlier one's edit again, so this is the only way on for it.
+  const earlier = (found.waiting ?? []).filter(({ id, wins, losses }) => wins > losses && id !== job.retest?.id);
+  const saved = [...earlier, ...candidates].findLast(
+    ({ base, wins, losses }) => base === incumbent.id && wins >= losses,
+  );
   const next = adopted.length > 0 ? [{ command: `${plain} --undo`, purpose: "bring the old version back" }] : [];
   if (!saved) return next;
   const adopt = `${plain} --adopt ${saved.id}`;

@@ -18,6 +18,8 @@ export interface Findings extends Examination {
   player: string;
   /** ISO time. */
   at: string;
+  /** What earlier runs left unproven for this very version. */
+  waiting?: Candidate[];
 }
 
 export const examineTask: Task<Job, Findings> = {
@@ -25,13 +27,20 @@ export const examineTask: Task<Job, Findings> = {
   async run({ skill, ofTriggers, retest }, { project, config }) {
     const found = examine(skill, ofTriggers);
     if (retest && retest.base !== found.version.id) {
-      throw new PawlError("usage", `The skill has changed since candidate ${retest.id} was made from it.`);
+      const isInstalled = retest.id === found.version.id;
+      const problem = isInstalled
+        ? `Candidate ${retest.id} is installed, so there is nothing to test it against.`
+        : `The skill has changed since candidate ${retest.id} was made from it.`;
+      throw new PawlError("usage", problem, isInstalled ? "Take it out first, with --undo." : undefined);
     }
     // A branch may move while the run goes on.
     for (const one of found.evals) one.commit &&= await resolveCommit(project, one.commit, `Eval ${one.id}`);
     const [{ agent = "", model } = {}] = playersOf(config, trialRole, project.home);
     found.warnings.push(...isolationGaps(config, agent, project.home));
-    return { ...found, player: model ?? agent, at: new Date().toISOString() };
+    const waiting = new Store(skill)
+      .ledger()
+      .candidates.filter(({ base, verdict }) => base === found.version.id && verdict === "inconclusive");
+    return { ...found, player: model ?? agent, at: new Date().toISOString(), waiting };
   },
 };
 

@@ -110,10 +110,13 @@ test("a budget too small for a proof is kept, and leaves a candidate to adopt un
   expect(result.next).toContain(`pawl skill notes --adopt ${id}`);
   expect(world.instructions()).toBe(SKILL);
 
+  expect((await world.skill("--max-trials", "2")).next).toContain(`pawl skill notes --prove ${id}`);
+
   expect(await world.pawl(["skill", "notes", "--adopt", "nonesuch"])).toMatchObject({ exitCode: 2 });
   expect(await world.skill("--adopt", id)).toMatchObject({ exitCode: 0, adopted: true, proven: false });
   expect(world.instructions()).toContain(RULE);
   expect(world.read("notes/learning.md")).toContain("| adopted unproven |");
+  expect((await world.pawl(["skill", "notes", "--prove", id])).stderr).toContain("first, with --undo");
 
   await world.skill("--undo");
   expect(await world.skill("--prove", id)).toMatchObject({ adopted: true, trials: 12, candidates: [{ wins: 6 }] });
