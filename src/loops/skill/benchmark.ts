@@ -12,10 +12,13 @@ const DELTA_DIGITS = { pass_rate: 2, time_seconds: 1, tokens: 0 };
 
 /** The sound trials of the skill as it stands and of no skill, as skill-creator's viewer reads them. */
 export function benchmarkOf({ job, found, lab, incumbent }: Study): object {
-  const [withSkill = [], without = []] = [incumbent, null].map((one) =>
+  const [all = [], without = []] = [incumbent, null].map((one) =>
     lab.trialsOf(one).filter(({ score }) => score !== null),
   );
-  const runs = [...runsOf(withSkill, "with_skill"), ...runsOf(without, "without_skill")];
+  const withSkill = job.onlyMeasures || without.length === 0 ? all : matching(all, without);
+  const inOrder = (trials: readonly Trial[]): Trial[] =>
+    trials.toSorted((one, other) => found.evals.indexOf(one.task) - found.evals.indexOf(other.task));
+  const runs = [...runsOf(inOrder(withSkill), "with_skill"), ...runsOf(inOrder(without), "without_skill")];
   return {
     metadata: {
       skill_name: found.name,
@@ -31,10 +34,19 @@ export function benchmarkOf({ job, found, lab, incumbent }: Study): object {
       without_skill: byMeasure((measure) => statisticsOf(without.map(MEASURES[measure]))),
       delta: byMeasure((measure) => {
         const delta = mean(withSkill.map(MEASURES[measure])) - mean(without.map(MEASURES[measure]));
-        return Number.isNaN(delta) ? null : `${delta < 0 ? "" : "+"}${delta.toFixed(DELTA_DIGITS[measure])}`;
+        const size = Math.abs(delta).toFixed(DELTA_DIGITS[measure]);
+        return Number.isNaN(delta) ? null : `${delta < 0 && Number(size) > 0 ? "-" : "+"}${size}`;
       }),
     },
   };
+}
+
+/** As many of each eval as the other arm has. The gate repeats only some evals, which would pass for a difference. */
+function matching(trials: readonly Trial[], others: readonly Trial[]): Trial[] {
+  return [...new Set(others.map(({ task }) => task))].flatMap((task) => {
+    const [own = [], theirs = []] = [trials, others].map((some) => some.filter((trial) => trial.task === task));
+    return own.slice(0, theirs.length);
+  });
 }
 
 function runsOf(trials: readonly Trial[], configuration: string): { eval_id: string | number; run_number: number }[] {

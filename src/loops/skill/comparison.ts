@@ -1,5 +1,6 @@
 import { SKILL_USED } from "../../agents/command.ts";
 import { type Pair, type Verdict, weigh } from "../../evidence/gate.ts";
+import { fewestPairs } from "../../evidence/gate-power.ts";
 import { differenceEstimate } from "../../evidence/interval.ts";
 import { count } from "../../system/text.ts";
 import { type Figures, figuresOf } from "./figures.ts";
@@ -62,5 +63,8 @@ function describeWorth(verdict: Verdict | null, withSkill: Figures, without: Fig
   if (low > 0 || high < 0)
     return `The skill seems to ${low > 0 ? "help" : "do harm"}, but that is not proven: ${difference}.`;
   if (Math.abs(value) >= NOTABLE) return `No difference is proven, and this much can be chance: ${difference}.`;
-  return `The skill makes no difference that these trials can show: ${difference}.`;
+  if (withSkill.trials < fewestPairs(1))
+    return `No difference shows, but the trials are too few to tell: ${difference}.`;
+  const advice = without.passRate.value === 1 ? " The evals are too easy: the agent passes them all without it." : "";
+  return `The skill makes no difference that these trials can show: ${difference}.${advice}`;
 }

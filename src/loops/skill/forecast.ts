@@ -16,6 +16,10 @@ export function tellPlan(study: Study): void {
   const improves = !job.onlyMeasures && !job.retest && plan.learning.length > 0;
   study.tell("plan", "heading", `Plan: at most ${describeCalls(study, improves)}`);
   if (improves) tellSplit(study);
+  if (!job.retest && plan.measurements < found.evals.length) {
+    const share = `${plan.measurements} of the ${found.evals.length} evals`;
+    study.tell("plan/part", "warning", `The budget is enough to measure only ${share}.`);
+  }
 
   if (job.ofTriggers && job.onlyMeasures) return;
   if (plan.smallestGain === null) {

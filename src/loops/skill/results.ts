@@ -37,14 +37,18 @@ export function publish(study: Study): void {
       .map(({ round, tried, verdict, evidence }) => ({ round, tried, verdict, evidence })),
     plan: { ...plan, learning: plan.learning.map(({ id }) => id), heldOut: plan.heldOut.map(({ id }) => id) },
   };
-  run.highlights = [
-    ...(measurement?.lines ?? []),
-    // In a run that only measures, this is the headline.
-    !job.onlyMeasures && measurement?.conclusion,
-    adopted.length > 0 && withSkill && `After the edits:   ${describeFigures(withSkill)}`,
-    describeBroken(lab.trials),
-  ].filter((line) => typeof line === "string");
-  run.details = detailsOf(run.highlights, evals);
+  // The first measurement's conclusion is about a skill that an adoption has replaced.
+  const lines =
+    adopted.length > 0
+      ? [
+          measurement?.without && `Without the skill: ${describeFigures(measurement.without)}`,
+          before && `Before the edits:  ${describeFigures(before)}`,
+          withSkill && `After the edits:   ${describeFigures(withSkill)}`,
+        ]
+      : // In a run that only measures, the conclusion is the headline.
+        [...(measurement?.lines ?? []), !job.onlyMeasures && measurement?.conclusion];
+  run.highlights = [...lines, describeBroken(lab.trials)].filter((line) => typeof line === "string");
+  run.details = detailsOf(run.highlights, evals, adopted.length > 0);
   run.save("skill.json", JSON.stringify({ format: FORMAT, ...run.fields, evals, gates: study.finalists }));
   run.save("benchmark.json", JSON.stringify(benchmarkOf(study), null, 2));
 }
@@ -71,21 +75,22 @@ function evalsOf({ found, plan, lab, incumbent }: Study): EvalResult[] {
   });
 }
 
-function detailsOf(highlights: readonly string[], evals: readonly EvalResult[]): string {
+function detailsOf(highlights: readonly string[], evals: readonly EvalResult[], hasChanged: boolean): string {
+  const titles = ["Eval", "Set", "Without", ...(hasChanged ? ["Before the edits", "After"] : ["With"])];
   const cell = (text: string): string => escaped(oneLine(text));
   const rows = evals.map(({ id, name, isHeldOut, withoutSkill, before, withSkill }) =>
     [
       cell(`${id}. ${name}`),
       isHeldOut ? "held out" : "learning",
-      ...[withoutSkill, before, withSkill].map(percent),
+      ...[withoutSkill, before, ...(hasChanged ? [withSkill] : [])].map((rate) => percent(rate) || "–"),
     ].join(" | "),
   );
   return [
     "## With and without the skill\n",
     ...highlights.map((line) => `- ${escaped(oneLine(line, 400))}`),
-    "\nFigures in brackets are 95% intervals.\n",
-    "| Eval | Set | Without | With, at the start | With, at the end |",
-    "|---|---|---|---|---|",
+    "\nFigures in brackets are 95% intervals. A dash means no sound trial.\n",
+    `| ${titles.join(" | ")} |`,
+    `|${"---|".repeat(titles.length)}`,
     ...rows.map((row) => `| ${row} |`),
   ].join("\n");
 }

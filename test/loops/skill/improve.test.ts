@@ -18,6 +18,9 @@ test("a proven edit replaces the skill, is written down, and can be undone", asy
   expect(result.candidates).toMatchObject([{ verdict: "proven", wins: 8, losses: 0, evals: 4 }]);
   expect(result.passRate).toEqual({ before: 0, withSkill: 1, withoutSkill: 0 });
   expect(result.reason).toContain("too easy");
+  const report = world.read(`.pawl/runs/${result.run}/report.md`).split("## What happened")[0];
+  expect(report).toMatch(/Before the edits: 0%.*\n- After the edits: 100%/);
+  expect(report).not.toContain("no difference");
   expect(result.progress).toMatch(/no sandbox[\s\S]*at most 210 calls[\s\S]*prove is 35 points[\s\S]*Measuring/);
   expect(world.instructions()).toBe(`${SKILL}${RULE}\n`);
   expect(world.read("notes/SKILL.md").match(/\(learning\.md\)/g)).toHaveLength(1);
@@ -47,6 +50,8 @@ test("an edit that fits only the evals that it saw is not adopted, and a later r
   const first = await world.skill();
   expect(first).toMatchObject({ exitCode: 0, adopted: false, candidates: [{ verdict: "inconclusive", wins: 0 }] });
   expect(first.reason).toContain("no more ideas");
+  const { metadata, runs } = world.saved(first.run, "benchmark.json");
+  expect([runs.length, metadata.evals_run]).toEqual([16, [1, 2, 3, 4, 5, 6, 7, 8]]);
 
   const second = await world.skill();
   expect(second).toMatchObject({ trials: 16, edits: [{ verdict: "refused", evidence: "it was already tried" }] });
@@ -106,7 +111,7 @@ test("a budget too small for a proof is kept, and leaves a candidate to adopt un
   const [{ id }] = result.candidates;
   expect(result).toMatchObject({ exitCode: 0, adopted: false, candidates: [{ verdict: "inconclusive", wins: 4 }] });
   expect(world.calls("trial")).toBeLessThanOrEqual(19);
-  expect(result.progress).toContain("too few to prove any gain");
+  expect(result.progress).toMatch(/measure only 3 of the 8 evals[\s\S]*too few to prove any gain/);
   expect(result.next).toContain(`pawl skill notes --adopt ${id}`);
   expect(world.instructions()).toBe(SKILL);
 

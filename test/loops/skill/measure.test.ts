@@ -48,7 +48,8 @@ test("each trial has a fresh folder, and the arms differ in the skill alone", as
 test.each([
   [`! ${HAS_SKILL}`, "17", /^The skill does harm: -100 points/],
   [`! ${HAS_SKILL}`, "8", /seems to do harm, but that is not proven/],
-  ["true", "16", /makes no difference/],
+  ["true", "16", /makes no difference.*too easy/],
+  ["false", "2", /too few to tell/],
 ])("a trial that passes if `%s`, in %s trials", async (condition, most, conclusion) => {
   const world = createWorld({ trial: passesIf(condition) });
   expect((await world.skill("--measure", "--max-trials", most)).reason).toMatch(conclusion);
