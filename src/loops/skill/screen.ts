@@ -1,6 +1,6 @@
 import { withExcerpt } from "../../skills/edit.ts";
 import type { Version } from "../../skills/examine.ts";
-import { gainOf, isFailure, passRateOf } from "./figures.ts";
+import { gainOf, isFailure, passRateOf, scoresByEval } from "./figures.ts";
 import type { Proposal } from "./improver.ts";
 import type { Study } from "./study.ts";
 import { percent } from "./wording.ts";
@@ -21,12 +21,15 @@ export async function screen(study: Study, round: number, edit: Extract<Proposal
   const [before, after] = [lab.trialsOf(draft, evals), lab.trialsOf(edit.version, evals)];
   const gain = gainOf(before, after);
   const passes = gain !== null && (gain > 0 || (gain === 0 && edit.isCut));
-  const [was, is] = [percent(passRateOf(before)), percent(passRateOf(after))];
+  // A small budget leaves some evals out of the first measurement, and only like may be compared with like.
+  const shared = evals.filter(({ id }) => [before, after].every((trials) => scoresByEval(trials).has(id)));
+  const rateOf = (version: Version | null): string => percent(passRateOf(lab.trialsOf(version, shared)));
+  const [was, is] = [rateOf(draft), rateOf(edit.version)];
   const line = study.note({
     round,
     tried: withExcerpt(edit.summary, draft.text, edit.version.text),
     withSkill: is,
-    withoutSkill: percent(passRateOf(lab.trialsOf(null, evals))),
+    withoutSkill: rateOf(null),
     verdict: gain === null ? "invalid" : passes ? "screened" : "dropped",
     evidence: gain === null ? "its trials broke" : `from ${was} to ${is} on the learning evals`,
     edit: edit.id,

@@ -128,6 +128,16 @@ test("a budget too small for a proof is kept, and leaves a candidate to adopt un
   expect(world.instructions()).toContain(RULE);
 });
 
+test("a screen's figures are of the evals that both versions ran", async () => {
+  const world = createWorld({
+    trial: `task=$(echo "$prompt" | grep release-); grep -q improver $log/calls || echo "$task" >> $log/measured
+      ${passesIf('! grep -qF "$task" $log/measured')}`,
+    improver: [ADD_RULE],
+  });
+  const { edits } = await world.skill("--max-trials", "8");
+  expect(edits).toMatchObject([{ verdict: "dropped", evidence: "from 0% to 0% on the learning evals" }]);
+});
+
 test("what the person edits meanwhile is never overwritten", async () => {
   const world = createWorld({ improver: [`sed -i 's/# Notes/# Mine/' $log/../project/notes/SKILL.md; ${ADD_RULE}`] });
   const result = await world.skill();
