@@ -2,6 +2,7 @@
 const layers = [
   "cli",
   "web",
+  "library",
   "loops",
   "ratchet",
   "scoring",
@@ -26,7 +27,7 @@ module.exports = {
       name: "no-cycles",
       severity: "error",
       from: {},
-      // The table of commands loads each lazily, long after it has been evaluated itself.
+      // A person's loop is given the whole library, which is loaded for it long after the loader has been evaluated.
       to: { circular: true, viaOnly: { dependencyTypesNot: ["dynamic-import"] } },
     },
     ...layers.slice(1).map((layer, index) => ({
@@ -46,6 +47,12 @@ module.exports = {
       severity: "error",
       from: { path: "^src/loops/([^/]+)/" },
       to: { path: "^src/loops/", pathNot: "^src/loops/$1/" },
+    },
+    {
+      name: "loops-reach-the-engine-through-their-run",
+      severity: "error",
+      from: { path: "^src/(loops|ratchet|scoring)/" },
+      to: { path: "^src/engine/(drive|steps|recorder|lock|budget|inbox|local-executor|temporal|calls/roster)" },
     },
     {
       name: "loops-are-policy-only",

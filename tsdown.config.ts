@@ -4,10 +4,12 @@ import { defineConfig } from "tsdown";
 const ON_EVERY_RUN = ["zod", "yaml", "liquidjs", "picomatch", "commander"];
 /** The dashboard uses a small part of these, so they are not installed with pawl. */
 const FOR_THE_SERVER = ["hono", "@hono/node-server"];
+const LIBRARY = { index: "src/index.ts", testing: "src/testing/index.ts" };
 
 export default defineConfig([
+  { entry: LIBRARY, loader: { ".md": "text" }, dts: { emitDtsOnly: true }, fixedExtension: false, logLevel: "warn" },
   {
-    entry: { pawl: "src/cli/pawl.ts", reaper: "src/system/reaper.ts" },
+    entry: { ...LIBRARY, pawl: "src/cli/pawl.ts", reaper: "src/system/reaper.ts", player: "src/testing/player.ts" },
     loader: { ".md": "text" },
     deps: { alwaysBundle: ON_EVERY_RUN, onlyBundle: [...ON_EVERY_RUN, ...FOR_THE_SERVER] },
     fixedExtension: false,

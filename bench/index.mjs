@@ -1,7 +1,8 @@
 // Prints the table of docs/performance.md. `npm run bench -- goal` measures one part.
 import { cpus } from "node:os";
 
-const parts = process.argv.length > 2 ? process.argv.slice(2) : ["goal", "review", "verify", "logs"];
+const parts =
+  process.argv.length > 2 ? process.argv.slice(2) : ["goal", "review", "verify", "skill", "iterate", "logs"];
 
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} cores of ${cpus()[0].model}\n`);
 console.log("| What | Target | Measured |\n|---|---|---|");

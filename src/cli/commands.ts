@@ -1,4 +1,4 @@
-import { duration, flag, JSON_FLAG, LIMIT_FLAGS, RESULT_AS_JSON, repeatable } from "./flags.ts";
+import { AGENT_FLAGS, RULE_FLAGS, wholeNumberFrom, duration, flag, JSON_FLAG, LIMIT_FLAGS, RESULT_AS_JSON, repeatable } from "./flags.ts";
 import { LOOPS } from "./loops.ts";
 import { MEMORY_COMMANDS } from "./specs/reflect.ts";
 import type { CommandSpec } from "./specs/spec.ts";
@@ -6,6 +6,13 @@ import { ui } from "./specs/ui.ts";
 
 const SPECS: CommandSpec[] = [
   ...LOOPS.values(),
+  {
+    usage: "run <file> [args...]",
+    summary: "run a loop of your own, from a TypeScript or JavaScript file",
+    example: 'pawl run my-loop.ts "add a changelog" --check "npm test"',
+    flags: [...RULE_FLAGS, ...AGENT_FLAGS, ...LIMIT_FLAGS],
+    load: () => import("./commands/run.ts"),
+  },
   ...MEMORY_COMMANDS,
   ...ui,
   {
@@ -91,6 +98,13 @@ const SPECS: CommandSpec[] = [
       JSON_FLAG,
     ],
     load: () => import("./commands/clean.ts"),
+  },
+  {
+    usage: "worker",
+    summary: "run calls and checks for other machines, through Temporal",
+    example: "pawl worker --concurrency 2",
+    flags: [flag("--concurrency <n>", "the most steps at once (default: 1)").argParser(wholeNumberFrom(1))],
+    load: () => import("./commands/worker.ts"),
   },
   {
     usage: "init",

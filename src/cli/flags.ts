@@ -1,14 +1,8 @@
 import { InvalidArgumentError, Option } from "commander";
-import type { Limits } from "../engine/events.ts";
 import { parseDuration } from "../system/duration.ts";
 
-export type LimitFlags = { [Name in keyof Limits]?: number } & { json?: boolean };
-
-/** What every loop takes. */
-export interface LoopFlags extends LimitFlags {
-  agent?: string;
-  model?: string;
-}
+/** The library's options as a command gets them. */
+export type Flags<Options> = Options & { json?: boolean };
 
 export const JSON_FLAG: Option = flag("--json", "print JSON");
 export const RESULT_AS_JSON: Option = flag("--json", "print the result as JSON, and progress on standard error");
@@ -32,12 +26,12 @@ export const SCORING_FLAGS: Option[] = [
 ];
 
 export const LIMIT_FLAGS: Option[] = [
-  flag("--max-rounds <n>", "the most rounds").argParser(wholeNumber),
+  flag("--max-rounds <n>", "the most rounds").argParser(wholeNumberFrom(1)),
   flag("--max-cost <usd>", "the most to spend").argParser(dollars),
-  flag("--max-tokens <n>", "the most tokens, read and written").argParser(wholeNumber),
+  flag("--max-tokens <n>", "the most tokens, read and written").argParser(wholeNumberFrom(1)),
   flag("--max-time <time>", "the most working time, such as 2h").argParser(duration),
   flag("--timeout <time>", "the deadline of one call or check, such as 20m").argParser(duration),
-  flag("--concurrency <n>", "the most steps at once").argParser(wholeNumber),
+  flag("--concurrency <n>", "the most steps at once").argParser(wholeNumberFrom(1)),
   RESULT_AS_JSON,
 ];
 
@@ -49,21 +43,17 @@ export function repeatable(usage: string, description: string): Option {
   return flag(usage, `${description} (repeatable)`).argParser(collect);
 }
 
-/** Only those that were given, so that they can be laid over others. */
-export function limitsGiven({ maxRounds, maxCost, maxTokens, maxTime, timeout, concurrency }: LimitFlags): LimitFlags {
-  const limits = Object.entries({ maxRounds, maxCost, maxTokens, maxTime, timeout, concurrency });
-  return Object.fromEntries(limits.filter(([, value]) => value !== undefined));
-}
-
 function collect(value: string, earlier: string[] = []): string[] {
   if (value.trim() === "") throw new InvalidArgumentError("It must not be empty.");
   return [...earlier, value];
 }
 
-function wholeNumber(text: string): number {
-  const value = /^\d+([_,]\d{3})*$/.test(text) ? Number(text.replace(/[_,]/g, "")) : 0;
-  if (value < 1) throw new InvalidArgumentError("Give a whole number from 1 up.");
-  return value;
+export function wholeNumberFrom(least: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+([_,]\d{3})*$/.test(text) ? Number(text.replace(/[_,]/g, "")) : -1;
+    if (value >= least && Number.isSafeInteger(value)) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
+  };
 }
 
 function dollars(text: string): number {

@@ -8,7 +8,5 @@ import { verify } from "./specs/verify.ts";
 
 /** By name. */
 export const LOOPS: Map<string, LoopSpec> = new Map(
-  [goal, review, verify, ...skill, ...iterate, reflect].map((spec) => [spec.usage.replace(/ .*/, ""), spec]),
+  [goal, review, verify, skill, iterate, reflect].map((spec) => [spec.usage.replace(/ .*/, ""), spec]),
 );
-
-export const ROLE_NAMES: string[] = [...new Set([...LOOPS.values()].flatMap(({ roles }) => roles))];

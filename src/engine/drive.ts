@@ -7,12 +7,13 @@ import { Workspace } from "../workspace/workspace.ts";
 import { callTask } from "./calls/call-task.ts";
 import type { Activity, Entry, Outcome } from "./events.ts";
 import { Halt } from "./halt.ts";
-import { localExecutor } from "./local-executor.ts";
+import { localExecutor, type Machine } from "./local-executor.ts";
 import type { Recorder } from "./recorder.ts";
 import { reportOf } from "./report.ts";
 import { type Loop, Run } from "./run.ts";
 import type { RunState } from "./state.ts";
 import { Steps } from "./steps.ts";
+import type { AnyTask, Executor } from "./task.ts";
 
 /** Whoever has a run driven: they can stop it, and they see it go. */
 export interface Observer {
@@ -36,17 +37,15 @@ export async function drive(
   // Every process that runs listens to it.
   setMaxListeners(0, signal);
   const machine = { workspace, config, records, onActivity: observer.onActivity };
-  const steps = new Steps(
-    recorder,
-    localExecutor([callTask, ...loop.tasks], state.limits.concurrency, machine),
-    signal,
-  );
+  const executor = await executorOf([callTask, ...loop.tasks], machine, recorder);
+  const steps = new Steps(recorder, executor, signal);
   const run = new Run(recorder, steps, signal, unprotect);
 
   const dismissals = [startWatchdog(), keepAwake()];
   const ending = await loop.run(run, input as never).catch((error: unknown) => ({ error }));
   over.abort();
   await steps.settled();
+  await executor.close?.();
   for (const dismiss of dismissals) dismiss();
 
   // Bad usage that shows only at the baseline is bad usage still: nothing was started, so nothing stays.
@@ -61,6 +60,13 @@ export async function drive(
   if (state.branch) await workspace?.close(state.branch.checkpoint).catch((error) => recorder.warn(messageOf(error)));
   recorder.record({ type: "run-finished", ...outcome, fields: run.fields, highlights: run.highlights });
   writeFileAtomic.sync(records.report, reportOf(state, recorder.entries, run.details));
+}
+
+async function executorOf(tasks: AnyTask[], machine: Machine, recorder: Recorder): Promise<Executor> {
+  const local = localExecutor(tasks, recorder.state.limits.concurrency, machine);
+  const settings = machine.config.executor;
+  if (settings?.type !== "temporal") return local;
+  return (await import("./temporal/executor.ts")).temporalExecutor(tasks, settings, local, machine, recorder);
 }
 
 function outcomeOf(error: unknown, stop: AbortSignal): Outcome {

@@ -6,7 +6,7 @@ import type { Activity } from "./events.ts";
 import type { Records } from "./records.ts";
 import type { AnyTask, Executor, StepRequest, TaskContext } from "./task.ts";
 
-interface Machine {
+export interface Machine {
   workspace: Workspace | null;
   config: Config;
   records: Records;

@@ -7,7 +7,7 @@ import { advance, type RunState } from "./state.ts";
 
 /** Losing one of these to a power cut would cost a call or a result. Syncing one also syncs all before it. */
 function isPrecious(event: RunEvent): boolean {
-  return event.type === "step-finished" ? event.task === "call" : event.type.startsWith("run-");
+  return event.type === "step-finished" ? event.task.startsWith("call") : event.type.startsWith("run-");
 }
 
 /** The one writer of a run's journal, which keeps its state and its viewer in step with it. */

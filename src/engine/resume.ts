@@ -36,7 +36,7 @@ export async function resumeRun(
     // The journal holds the input that this very loop was started with.
     const roles = loop.roles(charter.input as never);
     if (limits.maxCost !== undefined) requireKnownCost(charter.config, roles, records.project.home);
-    requireAgents(charter.config, roles, records.project.home);
+    if (charter.config.executor?.type !== "temporal") requireAgents(charter.config, roles, records.project.home);
 
     const leftovers = await takeBackBranch(records, state);
     const recorder = new Recorder(records, journal, lock, state, observer.onEntry);

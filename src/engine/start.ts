@@ -57,7 +57,7 @@ function termsOf<Input>(loop: Loop<Input>, request: NewRun<Input>): Omit<Charter
   const roles = loop.roles(input);
   const config = { ...request.config, agent: roles.length > 0 ? defaultAgent(request.config) : undefined };
   if (config.limits.maxCost !== undefined) requireKnownCost(config, roles, project.home);
-  requireAgents(config, roles, project.home);
+  if (config.executor?.type !== "temporal") requireAgents(config, roles, project.home);
   return {
     loop: loop.name,
     objective,

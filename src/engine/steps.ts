@@ -33,7 +33,7 @@ export class Steps {
     input: Input,
     onOutput?: (output: Output) => void,
   ): Promise<Output> {
-    const inputHash = hash([task.name, task.identity ? task.identity(input) : input]);
+    const inputHash = inputHashOf(task, input);
     const finished = this.ahead.get(key);
     if (finished) {
       if (finished.inputHash !== inputHash) {
@@ -76,6 +76,7 @@ export class Steps {
   }
 }
 
-function hash(value: unknown): string {
+export function inputHashOf<Input>(task: Pick<Task<Input, unknown>, "name" | "identity">, input: Input): string {
+  const value = [task.name, task.identity ? task.identity(input) : input];
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 }

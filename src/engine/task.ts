@@ -10,6 +10,17 @@ export interface Task<Input, Output> {
   run(input: Input, context: TaskContext): Promise<Output>;
   /** The part of the input that a result depends on, where the rest may differ after a resume. */
   identity?(input: Input): unknown;
+  /** What it needs on another machine. Without that it runs beside its loop. */
+  luggage?(input: Input): Luggage | undefined;
+  /** What comes back from there besides its output and its transcripts. */
+  yields?(output: Output, input: Input): Luggage;
+}
+
+export interface Luggage {
+  commits?: string[];
+  folders?: string[];
+  /** The person's own files and folders that those were copied from. */
+  ownPaths?: string[];
 }
 
 /** What the machine that runs a task gives it. The deadline is for each process that the task starts. */
@@ -36,4 +47,5 @@ export interface StepRequest {
 /** Runs the steps that the journal has no result for. */
 export interface Executor {
   execute(request: StepRequest, signal: AbortSignal): Promise<unknown>;
+  close?(): Promise<void>;
 }

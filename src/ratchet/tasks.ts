@@ -55,6 +55,7 @@ export interface ChecksOutput {
 /** Runs the checks one after another, on exactly what the commit holds. */
 export const checksTask: Task<{ commit: string; checks: Check[]; reachedCommands: string[] }, ChecksOutput> = {
   name: "checks",
+  luggage: ({ commit }) => ({ commits: [commit] }),
   run: ({ commit, checks, reachedCommands }, context) =>
     context.workspace.borrow("checks", commit, async (worktree) => {
       const { project, timeoutMs, signal } = context;

@@ -15,13 +15,10 @@ const PARENT_ONLY = [
   "NODE_TEST_CONTEXT",
 ];
 
-let inherited: Environment | undefined;
-
 /** pawl's environment as a child should see it. */
 export function inheritedEnvironment(): Readonly<Environment> {
-  inherited ??= {
+  return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PARENT_ONLY.includes(name))),
     [DEPTH_VARIABLE]: String(nestingDepth() + 1),
   };
-  return inherited;
 }

@@ -32,7 +32,7 @@ type Purpose = "agent" | "checks" | "reader";
 
 /** Commits the person's files as they are, on a new branch, changing nothing of theirs. */
 export async function beginWorkspace(project: Project, run: string): Promise<Origin> {
-  const ownRepository = project.gitDir ? null : await createOwnRepository(project);
+  const ownRepository = project.gitDir ? null : await repositoryOf(project);
   const { history, source } = await findPlaces(project, run, ownRepository);
   const tree = await withPersonsFiles(history, source, async (staged) => staged);
   const found = await tryGit(source, ["rev-parse", "HEAD^{commit}", "HEAD^{tree}"]);
@@ -197,7 +197,9 @@ async function ignoreFileIn(folder: string, project: Project): Promise<string> {
   return path;
 }
 
-async function createOwnRepository({ root }: Project): Promise<string> {
+/** The project's repository, or for a plain folder one that pawl keeps. */
+export async function repositoryOf({ root, gitDir: own }: Project): Promise<string> {
+  if (own) return own;
   const name = `${basename(root)}-${createHash("sha256").update(root).digest("hex").slice(0, 12)}.git`;
   const gitDir = join(stateFolder(), "repositories", name);
   await git({ cwd: root }, ["init", "--quiet", "--bare", gitDir]);

@@ -1,29 +1,20 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { stringify } from "yaml";
-import { repositoryRoot } from "./sandbox.ts";
+import { scriptedAgent } from "../../dist/testing.js";
 
 export const approve = { reply: { done: true, missing: [] } };
 export const object = (...missing) => ({ reply: { done: false, missing } });
 
 /**
  * Writes a pawl.yaml whose agent plays `script`: for each role a turn, or a list of turns whose last one repeats.
- * A turn may `write` files, `remove` paths, run a `shell` line, `reply`, `hang` and `exit` with a code.
  * The judge approves unless the script says otherwise.
  */
 export function scriptAgent(sandbox, script, config = {}, name = "scripted") {
   const folder = join(sandbox.root, `agent-${name}`);
-  sandbox.write({ "script.json": JSON.stringify({ judge: approve, ...script }), "calls.jsonl": "" }, folder);
-  const entry = { type: "command", command: ["node", join(repositoryRoot, "test/support/scripted-agent.mjs"), folder] };
+  const { agent: entry, calls } = scriptedAgent({ judge: approve, ...script }, folder);
   sandbox.write({ "pawl.yaml": stringify({ agent: name, ...config, agents: { [name]: entry, ...config.agents } }) });
-
-  const calls = (role?) =>
-    readFileSync(join(folder, "calls.jsonl"), "utf8")
-      .split("\n")
-      .slice(0, -1)
-      .map((line) => JSON.parse(line))
-      .filter((call) => role === undefined || call.role === role);
 
   return {
     entry,

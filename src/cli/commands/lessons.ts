@@ -1,4 +1,5 @@
 import type { Config } from "../../config/schema.ts";
+import { findSetting } from "../../library/setting.ts";
 import { approve, forget, undo } from "../../memory/decisions.ts";
 import type { Ledger } from "../../memory/ledger.ts";
 import { withLock } from "../../memory/lock.ts";
@@ -7,7 +8,6 @@ import { overviewOf } from "../../memory/overview.ts";
 import { placeOf } from "../../memory/place.ts";
 import { PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
-import { findSetting } from "../setting.ts";
 import { lessonsView } from "../views/lessons.ts";
 
 type Decision = (ledger: Ledger, config: Config, now: number) => string;

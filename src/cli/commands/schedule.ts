@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import type { Config } from "../../config/schema.ts";
 import { configuredAgent, defaultAgent } from "../../engine/calls/casting.ts";
 import { findProgram } from "../../engine/calls/preflight.ts";
+import { findSetting } from "../../library/setting.ts";
 import { lastNight } from "../../memory/last-night.ts";
 import { runNightly } from "../../schedule/foreground.ts";
 import { GLOBAL_NIGHT, logFile, type Night, nightName } from "../../schedule/night.ts";
@@ -14,7 +15,6 @@ import { startWatchdog } from "../../system/companions.ts";
 import { messageOf, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { findSetting } from "../setting.ts";
 
 interface Flags {
   at?: string;

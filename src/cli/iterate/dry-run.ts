@@ -1,19 +1,8 @@
-import type { Check } from "../../checks/check.ts";
+import type { Understanding } from "../../library/iterate/iterate.ts";
 import { rowOf } from "../../loops/iterate/report.ts";
-import type { Chosen } from "../../requirements/order.ts";
-import type { Reading } from "../../requirements/requirement.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
 import { describeStandings, standingsOf } from "../../workflow/standing.ts";
-import type { Workflow } from "../../workflow/workflow.ts";
 import { table } from "../views/style.ts";
-
-interface Understanding {
-  path: string;
-  reading: Reading;
-  chosen: Chosen[];
-  checks: Check[];
-  workflow: Workflow;
-}
 
 /** Prints what a run would go by. It starts none, and writes nothing. */
 export function showUnderstanding(understanding: Understanding, { json = false }): number {

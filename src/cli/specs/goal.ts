@@ -15,7 +15,5 @@ export const goal: LoopSpec = {
     ...LIMIT_FLAGS,
   ],
   load: () => import("../commands/goal.ts"),
-  roles: ["builder", "judge", "test-writer"],
-  loadLoop: async () => (await import("../../loops/goal/goal.ts")).goalLoop,
   loadDemo: () => import("../demos/goal.ts"),
 };

@@ -20,8 +20,6 @@ export const reflect: LoopSpec = {
     ...LIMIT_FLAGS,
   ],
   load: () => import("../commands/reflect.ts"),
-  roles: ["reflector"],
-  loadLoop: async () => (await import("../../loops/reflect/reflect.ts")).reflectLoop,
   loadDemo: () => import("../demos/reflect.ts"),
 };
 

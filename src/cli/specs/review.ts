@@ -1,4 +1,4 @@
-import { AGENT_FLAGS, flag, LIMIT_FLAGS, RULE_FLAGS } from "../flags.ts";
+import { AGENT_FLAGS, flag, LIMIT_FLAGS, RULE_FLAGS, repeatable } from "../flags.ts";
 import type { LoopSpec } from "./spec.ts";
 
 export const review: LoopSpec = {
@@ -9,7 +9,7 @@ export const review: LoopSpec = {
     flag("--diff <ref>", "review the changes since this ref (default: the uncommitted ones, else the branch)"),
     flag("--goal <text>", "what the work is for"),
     flag("--style <file>", "how it should read"),
-    flag("--critics <names>", "only these, such as safety,domain"),
+    repeatable("--critics <names>", "only these, such as safety,domain"),
     flag("--council", "let the critics debate and a chair sum up, in place of the orchestrator"),
     flag("--no-fix", "only report, and exit 1 on open findings"),
     flag("--fail-on <severity>", "the least that counts").choices(["critical", "major", "minor"]).default("major"),
@@ -19,7 +19,5 @@ export const review: LoopSpec = {
     ...LIMIT_FLAGS,
   ],
   load: () => import("../commands/review.ts"),
-  roles: ["critic", "critic:facts", "critic:domain", "critic:safety", "critic:style", "orchestrator", "chair"],
-  loadLoop: async () => (await import("../../loops/review/review.ts")).reviewLoop,
   loadDemo: () => import("../demos/review.ts"),
 };

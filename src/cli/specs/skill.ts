@@ -1,38 +1,26 @@
-import { InvalidArgumentError } from "commander";
-import { AGENT_FLAGS, flag, LIMIT_FLAGS } from "../flags.ts";
+import { AGENT_FLAGS, flag, LIMIT_FLAGS, wholeNumberFrom } from "../flags.ts";
 import type { LoopSpec } from "./spec.ts";
 
 const MODES = ["measure", "prove", "adopt", "undo"];
 
-export const skill: LoopSpec[] = [
-  {
-    usage: "skill <dir>",
-    summary: "measure a skill with and without, and keep only the edits that are proven to help",
-    example: "pawl skill .claude/skills/release-notes --measure",
-    flags: [
-      ...[
-        flag("--measure", "only compare the agent with the skill and without it"),
-        flag("--prove <id>", "spend a whole run's trials on a saved candidate").conflicts("seed"),
-        flag("--adopt <id>", "install a saved candidate, proven or not"),
-        flag("--undo", "take the last adopted candidate out again"),
-      ].map((mode) => mode.conflicts(MODES.filter((other) => other !== mode.name()))),
-      flag("--triggers", "work on whether the description fires when it should, and only then"),
-      flag("--max-trials <n>", "the most trials (default: 200)").argParser(wholeNumberFrom(2)),
-      flag("--seed <n>", "decides which evals are held out (default: 1)").argParser(wholeNumberFrom(0)),
-      flag("--yes", "run drafted evals without waiting for you to read them"),
-      ...AGENT_FLAGS,
-      ...LIMIT_FLAGS,
-    ],
-    load: () => import("../commands/skill.ts"),
-    roles: ["trial", "grader", "improver", "eval-writer"],
-    loadLoop: async () => (await import("../../loops/skill/skill.ts")).skillLoop,
-    loadDemo: () => import("../demos/skill.ts"),
-  },
-];
-
-function wholeNumberFrom(least: number): (text: string) => number {
-  return (text) => {
-    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
-  };
-}
+export const skill: LoopSpec = {
+  usage: "skill <dir>",
+  summary: "measure a skill with and without, and keep only the edits that are proven to help",
+  example: "pawl skill .claude/skills/release-notes --measure",
+  flags: [
+    ...[
+      flag("--measure", "only compare the agent with the skill and without it"),
+      flag("--prove <id>", "spend a whole run's trials on a saved candidate").conflicts("seed"),
+      flag("--adopt <id>", "install a saved candidate, proven or not"),
+      flag("--undo", "take the last adopted candidate out again"),
+    ].map((mode) => mode.conflicts(MODES.filter((other) => other !== mode.name()))),
+    flag("--triggers", "work on whether the description fires when it should, and only then"),
+    flag("--max-trials <n>", "the most trials (default: 200)").argParser(wholeNumberFrom(2)),
+    flag("--seed <n>", "decides which evals are held out (default: 1)").argParser(wholeNumberFrom(0)),
+    flag("--yes", "run drafted evals without waiting for you to read them"),
+    ...AGENT_FLAGS,
+    ...LIMIT_FLAGS,
+  ],
+  load: () => import("../commands/skill.ts"),
+  loadDemo: () => import("../demos/skill.ts"),
+};

@@ -1,5 +1,4 @@
 import type { Option } from "commander";
-import type { Loop } from "../../engine/run.ts";
 
 /** All that is known of a command before its code is loaded. */
 export interface CommandSpec {
@@ -13,8 +12,5 @@ export interface CommandSpec {
 }
 
 export interface LoopSpec extends CommandSpec {
-  /** The names that `roles:` in pawl.yaml may cast. */
-  roles: string[];
-  loadLoop(): Promise<Loop<never>>;
   loadDemo(): Promise<{ run(scratchFolder: string, flags: { json?: boolean }): Promise<number> }>;
 }

@@ -17,7 +17,5 @@ export const verify: LoopSpec = {
     ...LIMIT_FLAGS,
   ],
   load: () => import("../commands/verify.ts"),
-  roles: ["scorer", "audit-planner"],
-  loadLoop: async () => (await import("../../loops/verify/verify.ts")).verifyLoop,
   loadDemo: () => import("../demos/verify.ts"),
 };

@@ -19,6 +19,8 @@ export interface CallOutput {
 export const callTask: Task<CallInput, CallOutput> = {
   name: "call",
   identity: ({ question }) => question,
+  luggage: ({ question: { at } }) => (!at ? {} : "commit" in at ? { commits: [at.commit] } : { folders: [at.copyOf] }),
+  yields: ({ work }) => ({ commits: work ? [work.commit] : [] }),
 
   async run(input, context) {
     const { at, access } = input.question;

@@ -4,7 +4,7 @@ import type { AgentEvent, CallResult, Isolation } from "../../agents/agent.ts";
 import type { Config } from "../../config/schema.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { inScratchFolder } from "../../system/files.ts";
-import type { Task, TaskContext } from "../task.ts";
+import type { Luggage, Task, TaskContext } from "../task.ts";
 import { type CallInput, callAgent, forJournal } from "./agent-call.ts";
 import { configuredAgent, isSandboxed } from "./casting.ts";
 
@@ -30,14 +30,23 @@ interface Direction extends Omit<Isolation, "kit"> {
   hasSeenEnough?(): boolean;
 }
 
+/** For a venue that may be set up on another machine. */
+interface Travel<Setting, Found> {
+  luggage(setting: Setting): Luggage | undefined;
+  yields?(found: Found, setting: Setting): Luggage;
+}
+
 /** `host` furnishes the stage, makes the call and reads what it left, in one step: the folder would not outlast it. */
 export function venue<Setting, Found>(
   name: string,
   host: (setting: Setting, stage: Stage, context: TaskContext) => Promise<Found | null>,
+  travel?: Travel<Setting, Found>,
 ): Venue<Setting, Found> {
   return {
     name: `call/${name}`,
     identity: ({ question, setting }) => [question, setting],
+    luggage: travel && (({ setting }) => travel.luggage(setting)),
+    yields: ({ found }, { setting }) => (found && travel?.yields?.(found, setting)) ?? {},
     run: (input, context) =>
       inScratchFolder(async (scratch) => {
         const { kind } = configuredAgent(context.config, input.player.agent, context.project.home);

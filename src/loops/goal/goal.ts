@@ -1,3 +1,4 @@
+import { defineLoop } from "../../engine/define.ts";
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
 import { Builder, builderRole } from "../../ratchet/builder.ts";
@@ -19,12 +20,12 @@ const HOLDOUT_FAILED =
   "A holdout check, which is hidden from you, failed. Look for cases of the objective that the work does not cover.";
 const MAX_HIGHLIGHTS = 5;
 
-export const goalLoop: Loop<Goal> = {
+export const goalLoop: Loop<Goal> = defineLoop({
   name: "goal",
   roles: (goal) => [builderRole, ...(goal.judge ? [judgeRole] : []), ...(goal.testsFirst ? [testWriterRole] : [])],
   tasks: [...RATCHET_TASKS, diffsTask, missingProgramTask, unmatchedGlobsTask],
   run: pursue,
-};
+});
 
 /** Builds until the checks hold, the judge finds the objective met and the holdout passes. */
 async function pursue(run: Run, goal: Goal): Promise<Outcome> {

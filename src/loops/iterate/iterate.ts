@@ -1,4 +1,5 @@
 import type { AnyRole } from "../../engine/calls/role.ts";
+import { defineLoop } from "../../engine/define.ts";
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
 import { builderRole } from "../../ratchet/builder.ts";
@@ -15,7 +16,7 @@ import { setUpChecks } from "./setup.ts";
 import { Site } from "./site.ts";
 import { ITERATE_TASKS } from "./tasks.ts";
 
-export const iterateLoop: Loop<Iterate> = {
+export const iterateLoop: Loop<Iterate> = defineLoop({
   name: "iterate",
   roles: rolesOf,
   tasks: ITERATE_TASKS,
@@ -24,7 +25,7 @@ export const iterateLoop: Loop<Iterate> = {
     if (input.mode === "build") return buildAll(run, input);
     return input.mode === "plan" ? planOnly(run, input) : prove(run, input);
   },
-};
+});
 
 /** Delivers the chosen requirements, as many at once as the file and the limits allow, then checks the whole. */
 async function buildAll(run: Run, input: Building): Promise<Outcome> {

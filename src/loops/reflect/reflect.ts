@@ -1,3 +1,4 @@
+import { defineLoop } from "../../engine/define.ts";
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
 import { MINUTE } from "../../system/duration.ts";
@@ -7,14 +8,14 @@ import { askReflector, reflectorRole } from "./reflector.ts";
 import { outcomeOf, tellChanges, tellFindings } from "./report.ts";
 import { surveyTask } from "./survey.ts";
 
-export const reflectLoop: Loop<Night> = {
+export const reflectLoop: Loop<Night> = defineLoop({
   name: "reflect",
   roles: (night) => (night.usesModel ? [reflectorRole] : []),
   tasks: [surveyTask, learnTask],
   needsWorkspace: false,
   limits: { maxRounds: 1, timeout: 5 * MINUTE },
   run: reflect,
-};
+});
 
 /**
  * Finds what went wrong since the last good night, asks once for rules against it, and updates the memory.

@@ -1,3 +1,4 @@
+import { defineLoop } from "../../engine/define.ts";
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
 import type { Task } from "../../engine/task.ts";
@@ -25,7 +26,7 @@ const scopeTask: Task<Request, Scope> = {
   run: (request, { workspace }) => findScope(workspace, request),
 };
 
-export const reviewLoop: Loop<Review> = {
+export const reviewLoop: Loop<Review> = defineLoop({
   name: "review",
   roles: ({ critics, isCouncil, rules }) => [
     ...critics.map(criticRole),
@@ -39,7 +40,7 @@ export const reviewLoop: Loop<Review> = {
       ? reviewAndFix(run, review, panel, await Ratchet.start(run, review.rules))
       : report(run, review, panel);
   },
-};
+});
 
 /** Reviews and fixes in turn, until a full round leaves nothing open that is serious enough to count. */
 async function reviewAndFix(run: Run, review: Review, panel: Panel, ratchet: Ratchet): Promise<Outcome> {

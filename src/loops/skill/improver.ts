@@ -1,5 +1,6 @@
 import type { Role } from "../../engine/calls/role.ts";
-import { venue } from "../../engine/calls/venue.ts";
+import { type Stage, venue } from "../../engine/calls/venue.ts";
+import type { TaskContext } from "../../engine/task.ts";
 import { describeEdit, editBetween, isCut } from "../../skills/edit.ts";
 import type { Version } from "../../skills/examine.ts";
 import { type Files, readFiles, textOf, writeFiles } from "../../skills/files.ts";
@@ -57,7 +58,12 @@ export async function propose(study: Study, round: number): Promise<Proposal> {
   return proposal;
 }
 
-export const improverVenue = venue<Setting, Proposal>("improver", async (setting, stage, { project }) => {
+export const improverVenue = venue<Setting, Proposal>("improver", host, {
+  luggage: ({ skill, draft }) => ({ folders: [new Store(skill).pathOf(draft)] }),
+  yields: (found, { skill }) => ({ folders: found.kind === "edit" ? [new Store(skill).pathOf(found.version.id)] : [] }),
+});
+
+async function host(setting: Setting, stage: Stage, { project }: TaskContext): Promise<Proposal | null> {
   const { skill, name, evals } = setting;
   const store = new Store(skill);
   const before = store
@@ -85,7 +91,7 @@ export const improverVenue = venue<Setting, Proposal>("improver", async (setting
   const version = { id: store.keep(after), text: textOf(after.get(skill.main)) };
   if (setting.versions.includes(version.id)) return { kind: "refused", summary, reason: "it was already tried" };
   return { kind: "edit", id: edit.id, summary, isCut: isCut(edit), version };
-});
+}
 
 /** None past the limits of a skill. */
 function filesIn(folder: string): Files | undefined {

@@ -1,3 +1,4 @@
+import { defineLoop } from "../../engine/define.ts";
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
 import { awaitingReview, draftEvals, evalWriterRole, saveDraftsTask } from "./eval-writer.ts";
@@ -14,13 +15,13 @@ import { Study } from "./study.ts";
 import { examineTask, recordTask, settleTask } from "./tasks.ts";
 import { trialRole, trialVenue } from "./trial.ts";
 
-export const skillLoop: Loop<Job> = {
+export const skillLoop: Loop<Job> = defineLoop({
   name: "skill",
   roles: (job) => [trialRole, graderRole, evalWriterRole, ...(job.onlyMeasures ? [] : [improverRole])],
   tasks: [examineTask, saveDraftsTask, trialVenue, improverVenue, settleTask, recordTask],
   needsWorkspace: false,
   run: studySkill,
-};
+});
 
 /** Measures a skill with and without, then improves it, and keeps only what the gate proves. */
 async function studySkill(run: Run, job: Job): Promise<Outcome> {

@@ -76,7 +76,16 @@ function invoked(text: string, request: string): string {
   return body.includes("$ARGUMENTS") ? body.replaceAll("$ARGUMENTS", () => request) : `${body}\n\n${request}`;
 }
 
-export const trialVenue = venue<Setting, Performance>("trial", async (setting, stage, context) => {
+export const trialVenue = venue<Setting, Performance>("trial", host, {
+  luggage({ skill, task, version, material }) {
+    // Only the person's machine knows where in the project the answers lie, which a copy must leave out.
+    if (task.commit) return undefined;
+    const folders = [material, ...(version ? [version] : [])].map((id) => new Store(skill).pathOf(id));
+    return { folders, ownPaths: [skill.path, join(skill.folder, EVALS_FOLDER)] };
+  },
+});
+
+async function host(setting: Setting, stage: Stage, context: TaskContext): Promise<Performance | null> {
   const { skill, name, task, version } = setting;
   const hidden = hiddenPaths(skill, context.project);
   await furnish(setting, hidden, stage, context);
@@ -111,7 +120,7 @@ export const trialVenue = venue<Setting, Performance>("trial", async (setting, s
     toolCalls: witness.toolCalls,
     failedCommands: witness.failedCommands,
   };
-});
+}
 
 /** What both arms start from. */
 async function furnish(setting: Setting, hidden: string[], stage: Stage, context: TaskContext): Promise<void> {

@@ -7,6 +7,7 @@ import { oneLine } from "../../system/text.ts";
 
 export const startupTask: Task<{ commit: string; startup: Startup }, StartupResult> = {
   name: "startup",
+  luggage: ({ commit }) => ({ commits: [commit] }),
   run: ({ commit, startup }, context) =>
     context.workspace.borrow("checks", commit, async (worktree) => {
       context.showActivity(`starting: ${startup.command}`);

@@ -1,3 +1,4 @@
+import { defineLoop } from "../../engine/define.ts";
 import type { Outcome } from "../../engine/events.ts";
 import type { Loop, Run } from "../../engine/run.ts";
 import { openCases } from "../../evidence/ledger.ts";
@@ -16,16 +17,20 @@ export interface Verify extends Standard {
   rules: Rules;
 }
 
-export const verifyLoop: Loop<Verify> = {
+export const verifyLoop: Loop<Verify> = defineLoop({
   name: "verify",
   roles: ({ isDeep }) => [builderRole, scorerRole, ...(isDeep ? [auditPlannerRole] : [])],
   tasks: [...RATCHET_TASKS, ...SCORING_TASKS, startupTask],
   run: raiseScore,
-};
+});
 
 /** Scores, then builds and scores in turn until two scorings reach the target. The branch follows the best version. */
 async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
   const scoreboard = new Scoreboard(run, verify);
+  if (verify.description === "") {
+    const text = "No README says what the app should do, so the scorer must guess. Give --prd.";
+    run.report("description", { type: "notice", level: "warning", text });
+  }
   const assessor = new Assessor(run, verify);
   const best = await Ratchet.start(run, verify.rules);
   const draft = best.fork("draft");

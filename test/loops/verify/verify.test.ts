@@ -120,7 +120,7 @@ describe("--start", () => {
 
 test.each([
   [["--target", "101"], "0 to 100"],
-  [["--ready", "3000"], "--start needs a command"],
+  [["--ready", "3000"], "need --start"],
   [["--prd", "none.md"], "no file none.md"],
   [["--rubric", "README.md"], "README.md, line 1: the rubric is empty"],
 ])("verify %j is refused before any call", async (flags, cause) => {

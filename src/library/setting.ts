@@ -4,13 +4,15 @@ import { loadConfig } from "../config/load.ts";
 import type { Config } from "../config/schema.ts";
 import { PawlError } from "../system/errors.ts";
 import { locateProject, type Project, pathInProject } from "../workspace/project.ts";
-import { type LoopFlags, limitsGiven } from "./flags.ts";
-import { ROLE_NAMES } from "./loops.ts";
+import { type LoopOptions, limitsGiven } from "./options.ts";
+import { ROLE_NAMES } from "./roles.ts";
 
 /** The project that a command was typed in, and its config with the flags laid over it. */
-export async function findSetting(flags: LoopFlags): Promise<{ project: Project; config: Config }> {
-  const project = await locateProject(process.cwd());
+export async function findSetting(options: LoopOptions): Promise<{ project: Project; config: Config }> {
+  const project = await locateProject(options.cwd ?? process.cwd());
   const file = loadConfig(project.home, ROLE_NAMES);
+  if (typeof options.agent === "object") file.agents.given = options.agent;
+  const flags = { ...options, agent: typeof options.agent === "object" ? "given" : options.agent };
   const isOtherAgent = flags.agent !== undefined && flags.agent !== (file.agent ?? flags.agent);
   const roles = { ...file.roles };
   // The flags name who builds. A judge that the config puts on another agent stays there.

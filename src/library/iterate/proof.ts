@@ -1,15 +1,14 @@
 import type { Bar } from "../../loops/iterate/input.ts";
-import { describeBudget, findReplays, MAX_REPLAYS, type Replay } from "../../loops/iterate/replays.ts";
+import { findReplays, MAX_REPLAYS, type Replay } from "../../loops/iterate/replays.ts";
 import { finderOf } from "../../requirements/ids.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import { findStep } from "../../workflow/document.ts";
-import { answer } from "../../workflow/edits.ts";
-import { loadWorkflowFiles, saveWorkflowFiles, workflowPath } from "../../workflow/store.ts";
+import { loadWorkflowFiles, workflowPath } from "../../workflow/store.ts";
 import { Workflow, type WorkflowFiles } from "../../workflow/workflow.ts";
 import type { Project } from "../../workspace/project.ts";
 import { checksOf } from "../setting.ts";
-import { amountOf, type IterateFlags, launch, type Setting } from "./request.ts";
+import type { IterateOptions, Plan } from "./options.ts";
 
 export function openWorkflow(project: Project): { files: WorkflowFiles; workflow: Workflow } {
   const path = workflowPath(project.home);
@@ -17,52 +16,21 @@ export function openWorkflow(project: Project): { files: WorkflowFiles; workflow
   return { files, workflow: new Workflow(path, files) };
 }
 
-/** `--approve` and `--reject`. */
-export function answerProposal(
-  project: Project,
-  typed: string[],
-  { approve, reject, json, dryRun }: IterateFlags,
-): number {
-  if (typed.length > 0 || dryRun)
-    throw new PawlError("usage", "--approve and --reject go alone.", "Build with a second command.");
-  const { files, workflow } = openWorkflow(project);
-  if (approve !== undefined) answer(workflow, approve, true);
-  if (reject !== undefined) answer(workflow, reject, false);
-  if (!saveWorkflowFiles(workflowPath(project.home), files.document, workflow.files)) {
-    throw new PawlError("surroundings", "The workflow was changed by something else just now.", "Try again.");
-  }
-  const news = workflow.takeNews();
-  console.log(
-    json
-      ? JSON.stringify({ status: "done", reason: news.join(" ") })
-      : news.map((line) => oneLine(line, 600)).join("\n"),
-  );
-  return 0;
-}
-
 /** `--prove`. */
-export async function startProof(
-  setting: Setting,
+export function planProof(
+  { project, config }: Pick<Plan, "project" | "config">,
   wanted: string,
   names: string[] | "all",
   bar: Bar,
-  flags: IterateFlags,
-): Promise<number> {
-  const { project, config } = setting;
+  { check, maxTrials = 40, seed = 1 }: IterateOptions,
+): Plan {
   const { files, workflow } = openWorkflow(project);
   const step = findStep(workflow.steps, wanted) ?? stepThatSays(workflow, wanted);
-  const maxTrials = amountOf("--max-trials", flags.maxTrials ?? "40", 2);
-  const seed = amountOf("--seed", flags.seed ?? "1", 0);
   const replays = chosenReplays(project, names).map((replay) =>
-    flags.check ? { ...replay, rules: { ...replay.rules, checks: checksOf(project, config, flags.check) } } : replay,
+    check ? { ...replay, rules: { ...replay.rules, checks: checksOf(project, config, check) } } : replay,
   );
-  if (flags.dryRun) {
-    const reason = describeBudget(maxTrials, replays.length);
-    console.log(flags.json ? JSON.stringify({ status: "done", reason }) : reason);
-    return 0;
-  }
   const input = { mode: "prove", step: step.name, replays, maxTrials, seed, bar, workflow: files } as const;
-  return launch(setting, `prove the step "${step.name}"`, input, maxTrials, flags);
+  return { project, config, objective: `prove the step "${step.name}"`, input, maxRounds: maxTrials };
 }
 
 function stepThatSays({ steps }: Workflow, words: string): Workflow["steps"][number] {

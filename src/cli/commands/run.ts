@@ -1,0 +1,11 @@
+import { resolve } from "node:path";
+import { loadLoopFile } from "../../library/loops.ts";
+import type { LoopOptions, RuleOptions } from "../../library/options.ts";
+import { prepareOwnLoop } from "../../library/own-loop.ts";
+import { attend } from "../attend.ts";
+import type { Flags } from "../flags.ts";
+
+export async function run(typed: string, args: string[], flags: Flags<LoopOptions & RuleOptions>): Promise<number> {
+  const file = resolve(typed);
+  return attend(await prepareOwnLoop(await loadLoopFile(file), { args, file }, flags), flags);
+}

@@ -1,0 +1,21 @@
+import { callTask } from "../../engine/calls/call-task.ts";
+import { work } from "../../engine/temporal/worker.ts";
+import { builtInLoops } from "../../library/loops.ts";
+import { findSetting } from "../../library/setting.ts";
+import { oneLine } from "../../system/text.ts";
+
+export async function run({ concurrency = 1 }: { concurrency?: number }): Promise<number> {
+  const { project, config } = await findSetting({});
+  const loops = await builtInLoops();
+  const stop = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
+  await work({
+    project,
+    config,
+    tasks: [callTask, ...loops.flatMap(({ tasks }) => tasks)],
+    slots: concurrency,
+    signal: stop.signal,
+    log: (line) => console.log(oneLine(line, 1000)),
+  });
+  return 0;
+}

@@ -1,0 +1,138 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ActivityHandle, Client } from "@temporalio/client";
+import type { ExecutorConfig } from "../../config/schema.ts";
+import { HOUR, SECOND } from "../../system/duration.ts";
+import { messageOf, PawlError } from "../../system/errors.ts";
+import { resultRef, type Ticket, ticketSchema } from "./protocol.ts";
+import { ACTIVITY, connect, loadSdk } from "./server.ts";
+
+type Sdk = typeof import("@temporalio/client");
+
+const LOOK_MS = 2 * SECOND;
+const RETRY_MS = SECOND;
+/** A worker hears of a cancellation with its next heartbeat, and its agent then gets time to end. */
+const CANCEL_PATIENCE_MS = 10 * SECOND;
+/** How often a step may lose its worker. */
+const MAX_ATTEMPTS = 5;
+
+/** Has the server give steps to workers, and sees each through to its end. */
+export class Dispatcher {
+  private readonly atWork = new Set<string>();
+  private lastStirred = performance.now();
+  private warning = "";
+
+  private constructor(
+    private readonly sdk: Sdk,
+    private readonly client: Client,
+    private readonly config: ExecutorConfig,
+    private readonly onWarning: (text: string) => void,
+  ) {}
+
+  static async open(
+    config: ExecutorConfig,
+    projectHome: string,
+    onWarning: (text: string) => void,
+  ): Promise<Dispatcher> {
+    const sdk = await loadSdk(import("@temporalio/client"));
+    const connection = await connect(config, projectHome, (options) => sdk.Connection.connect(options));
+    return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, onWarning);
+  }
+
+  close(): Promise<void> {
+    return this.client.connection.close();
+  }
+
+  /** Resolves to the ticket of the result. A step that an earlier coordinator started is joined, not started again. */
+  async dispatch(id: string, order: Ticket, signal: AbortSignal, show: (text: string) => void): Promise<Ticket> {
+    const over = new AbortController();
+    const handle = this.client.activity.getHandle(id);
+    const looks = setInterval(() => this.look(handle, show).catch(() => {}), LOOK_MS);
+    const finishing = this.finish(id, order, AbortSignal.any([signal, over.signal]));
+    try {
+      await Promise.race([finishing, once(signal, "abort", { signal: over.signal })]);
+      if (!signal.aborted) return await finishing;
+      const cancelled = handle.cancel("The run was stopped.").then(() => handle.result());
+      await Promise.race([cancelled.catch(() => {}), sleep(CANCEL_PATIENCE_MS, null, { ref: false })]);
+      throw signal.reason;
+    } finally {
+      over.abort();
+      clearInterval(looks);
+      this.atWork.delete(id);
+      this.lastStirred = performance.now();
+    }
+  }
+
+  private async finish(id: string, order: Ticket, signal: AbortSignal): Promise<Ticket> {
+    for (let isStale = false; ; ) {
+      signal.throwIfAborted();
+      try {
+        const result = ticketSchema.parse(await (await this.start(id, order, isStale)).result());
+        this.warning = "";
+        if (result.ref === resultRef(order)) return result;
+        // The step ran with another input, as when a note reached the run while it was stopped.
+        isStale = true;
+      } catch (error) {
+        if (!signal.aborted && !this.isPassing(error)) throw this.failureOf(error);
+        await sleep(RETRY_MS, null, { signal });
+      }
+    }
+  }
+
+  private async start(id: string, order: Ticket, isStale: boolean): Promise<ActivityHandle> {
+    const { activity } = this.client;
+    const options = {
+      id,
+      args: [order],
+      taskQueue: this.config.taskQueue,
+      heartbeatTimeout: this.config.heartbeat,
+      // Each process of a step has its own deadline.
+      startToCloseTimeout: 7 * 24 * HOUR,
+      retry: { maximumAttempts: MAX_ATTEMPTS },
+      idConflictPolicy: "USE_EXISTING",
+      idReusePolicy: isStale ? "ALLOW_DUPLICATE" : "ALLOW_DUPLICATE_FAILED_ONLY",
+    } as const;
+    return activity.start(ACTIVITY, options).catch((error: unknown) => {
+      if (error instanceof this.sdk.ActivityExecutionAlreadyStartedError) return activity.getHandle(id);
+      throw error;
+    });
+  }
+
+  private async look(handle: ActivityHandle, show: (text: string) => void): Promise<void> {
+    const description = await handle.describe({ includeHeartbeatDetails: true });
+    if (description.status !== "RUNNING") return;
+    if (description.runState === "SCHEDULED") {
+      this.atWork.delete(handle.activityId);
+      show("waiting for a worker");
+      if (this.atWork.size > 0 || performance.now() - this.lastStirred < LOOK_MS) return;
+      this.warn(`Waiting for a worker on the task queue "${this.config.taskQueue}". Start one with \`pawl worker\`.`);
+    } else {
+      this.atWork.add(handle.activityId);
+      show(`${description.lastWorkerIdentity}: ${(await description.getHeartbeatDetails<unknown>()) ?? "starting"}`);
+    }
+  }
+
+  /** The server is away, or the step that was joined was still being cancelled. */
+  private isPassing(error: unknown): boolean {
+    const { sdk } = this;
+    const cause = error instanceof Error ? error.cause : undefined;
+    if (cause instanceof sdk.CancelledFailure) return true;
+    // CANCELLED, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED and UNAVAILABLE.
+    const isOutage = sdk.isGrpcServiceError(cause) && [1, 4, 8, 14].includes(cause.code);
+    if (isOutage) this.warn(`Waiting for the Temporal server at ${this.config.address}, which does not answer.`);
+    return isOutage || error instanceof sdk.ActivityNotFoundError;
+  }
+
+  private failureOf(error: unknown): PawlError {
+    const cause = error instanceof Error && error.cause ? error.cause : error;
+    const [hint] = cause instanceof this.sdk.ApplicationFailure ? (cause.details ?? []) : [];
+    const where =
+      error instanceof this.sdk.ActivityExecutionFailedError ? "A worker failed" : "Temporal refused a step";
+    return new PawlError("surroundings", `${where}: ${messageOf(cause)}`, typeof hint === "string" ? hint : undefined);
+  }
+
+  private warn(text: string): void {
+    if (text !== this.warning) this.onWarning(text);
+    this.warning = text;
+  }
+}

@@ -1,0 +1,65 @@
+import pLimit from "p-limit";
+import type { Config, ExecutorConfig } from "../../config/schema.ts";
+import type { Courier } from "../../workspace/courier.ts";
+import type { Machine } from "../local-executor.ts";
+import type { Recorder } from "../recorder.ts";
+import { inputHashOf } from "../steps.ts";
+import type { AnyTask, Executor, Luggage, StepRequest } from "../task.ts";
+import { requireConsent } from "./consent.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import { pack, unpack } from "./parcel.ts";
+import { type Order, orderRef } from "./protocol.ts";
+import { courierOf } from "./remote.ts";
+
+/** Sends the steps that can travel to workers, and leaves the rest, which are quick or need the person's files, to `local`. */
+export function temporalExecutor(
+  tasks: readonly AnyTask[],
+  settings: ExecutorConfig,
+  local: Executor,
+  { workspace, config, records, onActivity }: Machine,
+  recorder: Recorder,
+): Executor {
+  const { project } = records;
+  const limit = pLimit(recorder.state.limits.concurrency);
+  let route: Promise<{ courier: Courier; dispatcher: Dispatcher }> | undefined;
+
+  async function openRoute({ ownPaths = [] }: Luggage): Promise<{ courier: Courier; dispatcher: Dispatcher }> {
+    const courier = await courierOf(project, settings);
+    // Later on, pawl's own notes in a skill's folder would pass for the person's.
+    await requireConsent(project, workspace, recorder.state.calls === 0 ? ownPaths : [], settings);
+    return { courier, dispatcher: await Dispatcher.open(settings, project.home, (text) => recorder.warn(text)) };
+  }
+
+  async function send(request: StepRequest, task: AnyTask, luggage: Luggage, signal: AbortSignal): Promise<unknown> {
+    const { run, key, input } = request;
+    route ??= openRoute(luggage);
+    const { courier, dispatcher } = await route;
+    const origin = workspace && { base: workspace.origin.base, subfolder: workspace.origin.subfolder };
+    const order: Order = { request, origin, terms: termsOf(config) };
+    const commits = new Set([...(origin ? [origin.base.commit] : []), ...(luggage.commits ?? [])]);
+    const ref = orderRef(run, inputHashOf({ name: key }, inputHashOf(task, input as never)));
+    const ticket = await courier.send(ref, pack(order, luggage.folders ?? []), [...commits]);
+    signal.throwIfAborted();
+    try {
+      const result = await dispatcher.dispatch(`${run}/${key}`, ticket, signal, (text) => onActivity({ key, text }));
+      return unpack(await courier.receive(result), () => records.transcripts(key));
+    } finally {
+      onActivity({ key, text: undefined });
+    }
+  }
+
+  return {
+    execute(request, signal) {
+      const task = tasks.find(({ name }) => name === request.task);
+      // `Steps` has typed this input against the task of that name.
+      const luggage = task?.luggage?.(request.input as never);
+      return task && luggage ? limit(send, request, task, luggage, signal) : local.execute(request, signal);
+    },
+    close: async () => (await route?.catch(() => undefined))?.dispatcher.close(),
+  };
+}
+
+function termsOf({ agents, prices, sandbox }: Config): Order["terms"] {
+  const byAgent = Object.entries(agents).flatMap(([name, agent]) => (agent.prices ? [[name, agent.prices]] : []));
+  return { prices: { ...prices, ...Object.fromEntries(byAgent) }, sandbox };
+}

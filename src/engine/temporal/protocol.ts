@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { configSchema } from "../../config/schema.ts";
+import type { Origin } from "../../workspace/workspace.ts";
+
+const objectId = z.string().regex(/^[\da-f]{40,64}$/);
+
+/** All that passes through Temporal, in either direction: where a parcel lies on the remote. */
+export const ticketSchema = z.object({
+  ref: z.string().regex(/^refs\/pawl\/[\w-]+\/steps\/[\da-f]+-(order|result)$/),
+  commit: objectId,
+});
+
+export type Ticket = z.output<typeof ticketSchema>;
+
+/** What a worker is asked to do. Of the coordinator's config it holds only the terms, and nothing of how agents log in. */
+export const orderSchema = z.object({
+  request: z.object({
+    run: z.string().regex(/^[\w-]+$/),
+    key: z.string(),
+    task: z.string(),
+    input: z.unknown(),
+    timeoutMs: z.number(),
+  }),
+  origin: z.object({ base: z.object({ commit: objectId, tree: objectId }), subfolder: z.string() }).nullable(),
+  terms: configSchema.pick({ prices: true, sandbox: true }),
+});
+
+export type Order = Omit<z.output<typeof orderSchema>, "origin"> & {
+  origin: Pick<Origin, "base" | "subfolder"> | null;
+};
+
+/** The pattern of all that a run leaves on the remote. */
+export function refsOf(run: string): string {
+  return `refs/pawl/${run}/steps/*`;
+}
+
+export function orderRef(run: string, id: string): string {
+  return refsOf(run).replace("*", `${id}-order`);
+}
+
+export function resultRef({ ref }: Pick<Ticket, "ref">): string {
+  return ref.replace(/-order$/, "-result");
+}

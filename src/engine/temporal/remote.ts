@@ -1,0 +1,25 @@
+import type { Config, ExecutorConfig } from "../../config/schema.ts";
+import { PawlError } from "../../system/errors.ts";
+import { Courier } from "../../workspace/courier.ts";
+import type { Project } from "../../workspace/project.ts";
+import { repositoryOf } from "../../workspace/workspace.ts";
+import { Lock } from "../lock.ts";
+import type { Records } from "../records.ts";
+import { refsOf } from "./protocol.ts";
+
+export async function courierOf(project: Project, { remote }: ExecutorConfig): Promise<Courier> {
+  if (remote) return new Courier(project.home, await repositoryOf(project), remote);
+  const hint = "Name a git remote that every machine can push to, as in `remote: origin`.";
+  throw new PawlError("usage", "`executor` in pawl.yaml needs a `remote`.", hint);
+}
+
+/** Removes what a run has sent to its remote. Resolves to whether there was anything. */
+export async function clearRemote(records: Records, { executor }: Config): Promise<boolean> {
+  if (executor?.type !== "temporal") return false;
+  const lock = await Lock.take(records);
+  try {
+    return await (await courierOf(records.project, executor)).remove(refsOf(records.run));
+  } finally {
+    lock.release();
+  }
+}

@@ -1,0 +1,91 @@
+import { hostname } from "node:os";
+import type { Config } from "../../config/schema.ts";
+import { keepAwake, startWatchdog } from "../../system/companions.ts";
+import { messageOf, PawlError } from "../../system/errors.ts";
+import type { Project } from "../../workspace/project.ts";
+import { repositoryOf } from "../../workspace/workspace.ts";
+import type { AnyTask } from "../task.ts";
+import { type Outpost, runErrand } from "./errand.ts";
+import { courierOf } from "./remote.ts";
+import { resultRef, type Ticket, ticketSchema } from "./protocol.ts";
+import { ACTIVITY, connect, loadSdk } from "./server.ts";
+import { Workshop } from "./workshop.ts";
+
+interface Shift {
+  project: Project;
+  config: Config;
+  tasks: readonly AnyTask[];
+  slots: number;
+  signal: AbortSignal;
+  log(line: string): void;
+}
+
+/** Heartbeats also bring the news that a run was stopped, so they are frequent whatever the config's patience. */
+const HEARTBEAT_MS = 500;
+
+/** Takes steps from the server until `signal` ends it. Those it has begun then go to another worker. */
+export async function work({ project, config, tasks, slots, signal, log }: Shift): Promise<void> {
+  const settings = config.executor;
+  if (settings?.type !== "temporal") {
+    const hint = "Add `executor: { type: temporal, address: …, remote: … }` to pawl.yaml.";
+    throw new PawlError("usage", "A worker needs a Temporal server.", hint);
+  }
+  const courier = await courierOf(project, settings);
+  const workshop = new Workshop(project, await repositoryOf(project), config);
+  const { DefaultLogger, NativeConnection, Runtime, Worker } = await loadSdk(import("@temporalio/worker"));
+  const step = await stepActivity({ project, config, tasks, courier, workshop }, log);
+
+  const quiet = { logging: { filter: "ERROR", forward: {} } };
+  Runtime.install({ logger: new DefaultLogger("ERROR"), shutdownSignals: [], telemetryOptions: quiet });
+  const connection = await connect(settings, project.home, (options) => NativeConnection.connect(options));
+  const dismissals = [startWatchdog(), keepAwake()];
+  try {
+    await workshop.tidy();
+    const worker = await Worker.create({
+      connection,
+      namespace: settings.namespace,
+      taskQueue: settings.taskQueue,
+      identity: `${hostname()}:${process.pid}`,
+      activities: { [ACTIVITY]: step },
+      maxConcurrentActivityTaskExecutions: slots,
+      maxHeartbeatThrottleInterval: HEARTBEAT_MS,
+    });
+    log(`Waiting for steps on the task queue "${settings.taskQueue}" at ${settings.address}, ${slots} at a time.`);
+    await worker.runUntil(
+      new Promise((resolve) => (signal.aborted ? resolve(null) : signal.addEventListener("abort", resolve))),
+    );
+  } finally {
+    await workshop.tidy();
+    await connection.close();
+    for (const dismiss of dismissals) dismiss();
+  }
+}
+
+async function stepActivity(outpost: Outpost, log: Shift["log"]): Promise<(ticket: unknown) => Promise<Ticket>> {
+  const { ApplicationFailure, Context } = await loadSdk(import("@temporalio/activity"));
+  return async (given) => {
+    const context = Context.current();
+    const { activityId, attempt } = context.info;
+    let doing = "fetching its parcel";
+    const beats = setInterval(() => context.heartbeat(doing), HEARTBEAT_MS);
+    try {
+      const ticket = ticketSchema.parse(given);
+      // An earlier attempt may have finished while the server was away.
+      const [finished] = attempt > 1 ? await outpost.courier.list(resultRef(ticket)) : [];
+      if (finished) return finished;
+      log(`${activityId} started`);
+      const result = await runErrand(outpost, ticket, context.cancellationSignal, (text) => {
+        doing = text;
+      });
+      log(`${activityId} finished`);
+      return result;
+    } catch (error) {
+      log(`${activityId} ${context.cancellationSignal.aborted ? "was cancelled" : `failed: ${messageOf(error)}`}`);
+      if (context.cancellationSignal.aborted) return await context.cancelled;
+      // To try again might be to pay again, so that is left to a resume.
+      throw ApplicationFailure.nonRetryable(messageOf(error), "pawl", error instanceof PawlError && error.hint);
+    } finally {
+      clearInterval(beats);
+    }
+  };
+}

@@ -1,0 +1,79 @@
+// The library's face. All that is exported here is a promise, so add to it sparingly.
+import { defineLoop as define, type LoopDefinition } from "./engine/define.ts";
+import { Records } from "./engine/records.ts";
+import type { Loop } from "./engine/run.ts";
+import { goalOptions, prepareGoal } from "./library/goal.ts";
+import { launchOf, planIterate } from "./library/iterate/iterate.ts";
+import { iterateOptions } from "./library/iterate/options.ts";
+import { type OwnInput, ownLoopOptions, prepareOwnLoop } from "./library/own-loop.ts";
+import { type Options, perform } from "./library/perform.ts";
+import { prepareReflect, reflectOptions } from "./library/reflect.ts";
+import type * as results from "./library/results.ts";
+import { prepareResume, resumeOptions } from "./library/resume.ts";
+import { prepareReview, reviewOptions } from "./library/review.ts";
+import { prepareSkill, skillOptions } from "./library/skill.ts";
+import { prepareVerify, verifyOptions } from "./library/verify.ts";
+import { locateProject } from "./workspace/project.ts";
+
+export { z } from "zod";
+export { defineRole } from "./engine/define.ts";
+export type { Outcome } from "./engine/events.ts";
+export type { Loop, Run } from "./engine/run.ts";
+export type { Task } from "./engine/task.ts";
+export type { RunEvent } from "./library/perform.ts";
+export type * from "./library/results.ts";
+export { Builder, builderRole } from "./ratchet/builder.ts";
+export { Ratchet } from "./ratchet/ratchet.ts";
+export { PawlError } from "./system/errors.ts";
+
+/** The built-in loops are made with this too, each with an input of its own. */
+export const defineLoop: (definition: LoopDefinition<OwnInput>) => Loop<OwnInput> = define;
+
+export function goal(objective: string, options: Options<typeof goalOptions> = {}): Promise<results.GoalResult> {
+  return perform(goalOptions, options, (given) => prepareGoal(objective, given));
+}
+
+export function review(
+  paths: string[] = [],
+  options: Options<typeof reviewOptions> = {},
+): Promise<results.ReviewResult> {
+  return perform(reviewOptions, options, (given) => prepareReview(paths, given));
+}
+
+export function verify(options: Options<typeof verifyOptions> = {}): Promise<results.VerifyResult> {
+  return perform(verifyOptions, options, prepareVerify);
+}
+
+export function skill(folder: string, options: Options<typeof skillOptions> = {}): Promise<results.SkillResult> {
+  return perform(skillOptions, options, (given) => prepareSkill(folder, given));
+}
+
+export function iterate(
+  ids: "all" | string[],
+  options: Options<typeof iterateOptions> = {},
+): Promise<results.IterateResult> {
+  return perform(iterateOptions, options, async (given) => launchOf(await planIterate([ids].flat(), given)));
+}
+
+export function reflect(options: Options<typeof reflectOptions> = {}): Promise<results.ReflectResult> {
+  return perform(reflectOptions, options, prepareReflect);
+}
+
+/** Runs a loop of your own, as `pawl run` does. */
+export function runLoop(
+  loop: Loop<OwnInput>,
+  args: string[] = [],
+  options: Options<typeof ownLoopOptions> = {},
+): Promise<results.Result> {
+  return perform(ownLoopOptions, options, (given) => prepareOwnLoop(loop, { args, file: null }, given));
+}
+
+/** `loop` is needed for a run that `runLoop` started. */
+export function resume(
+  run: string,
+  { loop, ...options }: Options<typeof resumeOptions> & { loop?: Loop<OwnInput> } = {},
+): Promise<results.Result> {
+  return perform(resumeOptions, options, async (given) =>
+    prepareResume(Records.find(await locateProject(given.cwd ?? "."), run), given, loop),
+  );
+}

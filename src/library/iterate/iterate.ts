@@ -1,0 +1,91 @@
+import type { Check } from "../../checks/check.ts";
+import { detectTestCommands } from "../../checks/detect.ts";
+import { readRubric } from "../../evidence/rubric.ts";
+import type { Building } from "../../loops/iterate/input.ts";
+import { type Chosen, choose } from "../../requirements/order.ts";
+import { MAX_PLANNED } from "../../requirements/plan.ts";
+import type { Reading } from "../../requirements/requirement.ts";
+import { PawlError } from "../../system/errors.ts";
+import { listFolder } from "../../system/files.ts";
+import type { Workflow } from "../../workflow/workflow.ts";
+import { fromCwd, type Launch } from "../options.ts";
+import { rulesOf } from "../rules.ts";
+import { checksOf, findSetting } from "../setting.ts";
+import type { IterateOptions, Plan } from "./options.ts";
+import { openWorkflow, planProof } from "./proof.ts";
+import { openTaskFile } from "./task-file.ts";
+
+/** What a run would go by. */
+export interface Understanding {
+  path: string;
+  reading: Reading;
+  chosen: Chosen[];
+  checks: Check[];
+  workflow: Workflow;
+}
+
+type Options = IterateOptions & { dryRun?: boolean };
+
+const SETUP_ROUNDS = 2;
+/** What a folder may hold before it holds any code. */
+const PAPERWORK = /^\.|^licen[cs]e|\.(md|txt|ya?ml)$|^(prd|tasks)\.json$|^(docs|specs|tasks)$/i;
+
+/** A dry run of prose still makes a call: nothing is understood until it has been split. */
+export async function planIterate(
+  typed: string[],
+  options: Options,
+): Promise<Plan & { understanding?: Understanding }> {
+  const { attempts = 3, target, tag } = options;
+  const { project, config } = await findSetting(options);
+  const names = namesOf(typed, options);
+  const rubric = fromCwd(options, options.rubric);
+  const bar = { rubric: readRubric(rubric), target };
+  if (options.prove !== undefined) return planProof({ project, config }, options.prove, names, bar, options);
+
+  const { files, workflow } = openWorkflow(project);
+  const { prd, reading, planPath, paths } = openTaskFile(project, { prd: fromCwd(options, options.prd), tag });
+  if (planPath && names !== "all") {
+    throw new PawlError("usage", `${prd.path} is prose, so it has no ids yet.`, "`pawl iterate --dry-run` splits it.");
+  }
+  if (planPath && options.dryRun) {
+    return { project, config, objective: `split ${prd.path}`, input: { mode: "plan", prd, planPath }, maxRounds: 1 };
+  }
+
+  const chosen = choose(prd.path, reading.requirements, names);
+  const rules = rulesOf(project, config, options, [...paths, rubric]);
+  if (planPath) rules.protect.push(planPath);
+  if (rules.checks.length === 0) {
+    rules.checks = checksOf(project, { ...config, checks: detectTestCommands(project.home) }, undefined);
+  }
+  const input: Building = {
+    mode: "build",
+    ...{ prd, planPath, names, rules, bar, attempts },
+    isFinished: !planPath && chosen.length === 0,
+    isBare: listFolder(project.home).every((name) => PAPERWORK.test(name) || prd.path === name),
+    workflow: files,
+    optimizes: options.optimize,
+  };
+  // One round more for each, in case its work has to be fitted to another's.
+  const maxRounds = (planPath ? MAX_PLANNED : chosen.length) * (attempts + 1) + SETUP_ROUNDS;
+  const objective = `${names === "all" ? "all" : names.join(", ")} of ${prd.path}`;
+  const understanding = { path: prd.path, reading, chosen, checks: rules.checks, workflow };
+  return { project, config, objective, input, maxRounds, understanding };
+}
+
+/** The engine is loaded only here, since a dry run needs none. */
+export async function launchOf({ project, config, objective, input, maxRounds }: Plan): Promise<Launch> {
+  const { startRun } = await import("../../engine/start.ts");
+  const { iterateLoop } = await import("../../loops/iterate/iterate.ts");
+  const loop = { ...iterateLoop, limits: { ...iterateLoop.limits, maxRounds } };
+  return (observer) => startRun(loop, { project, config, objective, input }, observer);
+}
+
+/** The ids that were typed. To build everything is dear, so that has to be said. */
+function namesOf(typed: string[], { dryRun, prove }: Options): string[] | "all" {
+  const names = typed.flatMap((word) => word.split(",")).filter(Boolean);
+  const hint = "`pawl iterate all` builds all that is open, `pawl iterate 3 5` only those, and --dry-run lists them.";
+  if (names.length === 0 && !dryRun && prove === undefined) throw new PawlError("usage", "Say what to build.", hint);
+  const isAll = names.some((name) => name.toLowerCase() === "all");
+  if (isAll && names.length > 1) throw new PawlError("usage", "Give either `all` or ids.", hint);
+  return isAll || names.length === 0 ? "all" : names;
+}

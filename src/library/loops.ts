@@ -1,0 +1,48 @@
+import { z } from "zod";
+import type { Charter } from "../engine/events.ts";
+import type { Loop } from "../engine/run.ts";
+import { messageOf, PawlError } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import type { OwnInput } from "./own-loop.ts";
+import type { ROLES_BY_LOOP } from "./roles.ts";
+
+const LOADERS: Record<keyof typeof ROLES_BY_LOOP, () => Promise<Loop<never>>> = {
+  goal: async () => (await import("../loops/goal/goal.ts")).goalLoop,
+  review: async () => (await import("../loops/review/review.ts")).reviewLoop,
+  verify: async () => (await import("../loops/verify/verify.ts")).verifyLoop,
+  skill: async () => (await import("../loops/skill/skill.ts")).skillLoop,
+  iterate: async () => (await import("../loops/iterate/iterate.ts")).iterateLoop,
+  reflect: async () => (await import("../loops/reflect/reflect.ts")).reflectLoop,
+};
+
+const callable = z.instanceof(Function);
+const definedLoop = z.object({ name: z.string(), roles: callable, run: callable, tasks: z.array(z.unknown()) });
+
+export function builtInLoops(): Promise<Loop<never>[]> {
+  return Promise.all(Object.values(LOADERS).map((load) => load()));
+}
+
+/** The loop that a run was started with. `own` is for one that a program passed in. */
+export async function loopOf({ loop: name, input }: Charter, own?: Loop<OwnInput>): Promise<Loop<never>> {
+  const load = Object.entries(LOADERS).find(([known]) => known === name)?.[1];
+  if (load) return load();
+  const file = z.object({ file: z.string() }).safeParse(input).data?.file;
+  const loop = own ?? (file === undefined ? undefined : await loadLoopFile(file));
+  if (loop?.name === name) return (await import("./own-loop.ts")).equipped(loop);
+  throw new PawlError("usage", `This pawl has no loop "${name}".`, "Resume it from the program that started it.");
+}
+
+/** TypeScript or JavaScript. Its `pawl-loops` is this very pawl, whether or not the project has installed one. */
+export async function loadLoopFile(file: string): Promise<Loop<OwnInput>> {
+  const [{ createJiti }, library] = await Promise.all([import("jiti"), import("../index.ts")]);
+  const jiti = createJiti(file, { fsCache: false, tryNative: false, virtualModules: { "pawl-loops": library } });
+  const loaded = await Promise.resolve()
+    .then(() => jiti.evalModule(readText(file), { filename: file, async: true, forceTranspile: true }))
+    .catch((error: unknown) => {
+      throw new PawlError("usage", `${file} could not be loaded: ${messageOf(error)}`);
+    });
+  const loop = loaded instanceof Object && "default" in loaded ? loaded.default : undefined;
+  // Its shape has just been checked, as far as functions can be.
+  if (definedLoop.safeParse(loop).success) return loop as Loop<OwnInput>;
+  throw new PawlError("usage", `${file} holds no loop.`, "It should end in `export default defineLoop({ … })`.");
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import type { Entry } from "../engine/events.ts";
+import { narrate } from "../engine/narration.ts";
+import { resultOf } from "../engine/result.ts";
+import { PawlError } from "../system/errors.ts";
+import { refuseNesting } from "../system/nesting.ts";
+import type { Launch } from "./options.ts";
+import type { Result } from "./results.ts";
+
+/** An entry of the journal, with what the terminal would have printed for it. */
+export type RunEvent = Entry & { lines: string[] };
+
+export interface Watching {
+  /** Stops the run, which then resolves as `stopped` and can be resumed. */
+  signal?: AbortSignal;
+  onEvent?(event: RunEvent): void;
+}
+
+export type Options<Schema extends z.ZodType> = z.input<Schema> & Watching;
+
+/** Runs a loop for a program. It rejects where the command would exit 2, or could not start. */
+export async function perform<Schema extends z.ZodType, Fields extends Result>(
+  schema: Schema,
+  { signal = new AbortController().signal, onEvent, ...given }: Watching,
+  prepare: (options: z.output<Schema>) => Promise<Launch>,
+): Promise<Fields> {
+  refuseNesting();
+  const options = schema.safeParse(given);
+  if (!options.success) throw new PawlError("usage", z.prettifyError(options.error));
+  const launch = await prepare(options.data);
+  const onEntry = (entry: Entry): void => {
+    // A listener that throws, or changes what it is given, must not harm the run.
+    const event = { ...structuredClone(entry), lines: narrate(entry).map(({ text }) => text) };
+    queueMicrotask(() => onEvent?.(event));
+  };
+  const state = await launch({ signal, onEntry: onEvent ? onEntry : () => {}, onActivity() {} });
+  // Each loop keeps its own fields up to date from its first line on.
+  return resultOf(state) as unknown as Fields;
+}

@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import type { z } from "zod";
+import { readJournal } from "../engine/journal.ts";
+import type { Records } from "../engine/records.ts";
+import { resumeRun } from "../engine/resume.ts";
+import type { Loop } from "../engine/run.ts";
+import { stateOf } from "../engine/state.ts";
+import { loopOf } from "./loops.ts";
+import { type Launch, limitOptions, limitsGiven, ruleOptions } from "./options.ts";
+import type { OwnInput } from "./own-loop.ts";
+import { rootedGlobs } from "./setting.ts";
+
+export const resumeOptions = limitOptions.extend({ unprotect: ruleOptions.shape.unprotect });
+
+export async function prepareResume(
+  records: Records,
+  options: z.output<typeof resumeOptions>,
+  own?: Loop<OwnInput>,
+): Promise<Launch> {
+  const { project } = records;
+  const { charter } = stateOf(readJournal(records.journal).entries.slice(0, 1), records.run);
+  const loop = await loopOf(charter, own);
+  // From where the run began, so that the command it printed works wherever it is pasted.
+  const folder = join(project.root, charter.origin?.subfolder ?? "");
+  const amendments = { limits: limitsGiven(options), unprotect: rootedGlobs(project, folder, options.unprotect) };
+  return (observer) => resumeRun(loop, records, amendments, observer);
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { startRun } from "../engine/start.ts";
+import { DEFAULT_SEED, type Job } from "../loops/skill/job.ts";
+import { skillLoop } from "../loops/skill/skill.ts";
+import { textOf } from "../skills/files.ts";
+import { locateSkill, type Skill } from "../skills/skill.ts";
+import { Store } from "../skills/store.ts";
+import { PawlError } from "../system/errors.ts";
+import { fromCwd, type Launch, loopOptions, text } from "./options.ts";
+import { findSetting } from "./setting.ts";
+
+export const skillOptions = loopOptions.extend({
+  measure: z.boolean().optional(),
+  prove: text.optional(),
+  triggers: z.boolean().optional(),
+  maxTrials: z.int().min(2).optional(),
+  seed: z.int().nonnegative().optional(),
+  yes: z.boolean().optional(),
+});
+
+export type SkillOptions = z.output<typeof skillOptions>;
+
+const MAX_TRIALS = 5000;
+
+export async function prepareSkill(typed: string, options: SkillOptions): Promise<Launch> {
+  const skill = locateSkill(fromCwd(options, typed));
+  const input = jobOf(skill, typed, options);
+  const { project, config } = await findSetting(options);
+  // Here the flags name who is put on trial.
+  if (options.agent !== undefined) delete config.roles.trial;
+  else if (options.model !== undefined && config.roles.trial)
+    config.roles.trial = { ...config.roles.trial, model: options.model };
+  const objective = `${options.measure ? "measure" : "improve"} ${options.triggers ? "the triggers of " : ""}${skill.name}`;
+  return (observer) => startRun(skillLoop, { project, config, objective, input }, observer);
+}
+
+function jobOf(skill: Skill, typed: string, options: SkillOptions): Job {
+  const { triggers = false, measure = false, yes = false, maxTrials = null, seed = DEFAULT_SEED } = options;
+  if (triggers && skill.isWorkflow) {
+    throw new PawlError(
+      "usage",
+      "--triggers needs a skill's folder: a single file is invoked, and never fires by itself.",
+    );
+  }
+  if ((maxTrials ?? 0) > MAX_TRIALS) throw new PawlError("usage", `--max-trials may be at most ${MAX_TRIALS}.`);
+  const job = {
+    skill,
+    typed,
+    ofTriggers: triggers,
+    onlyMeasures: measure,
+    retest: null,
+    maxTrials,
+    seed,
+    trustsDrafts: yes,
+  };
+  if (options.prove === undefined) return job;
+
+  const store = new Store(skill);
+  const saved = store.candidate(options.prove);
+  const retest = { ...saved, text: textOf(store.files(saved.id).get(skill.main)) };
+  // Another split would test the candidate on evals that its improver saw.
+  return { ...job, seed: saved.seed, ofTriggers: saved.ofTriggers, retest };
+}

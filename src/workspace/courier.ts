@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { PawlError } from "../system/errors.ts";
+import { type GitPlace, git, gitBytes, tryGit } from "./git.ts";
+
+/** A ref on the remote, and the commit that it holds. */
+export interface Consignment {
+  ref: string;
+  commit: string;
+}
+
+const FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--recurse-submodules=no"];
+const PUSH = [
+  "push",
+  "--quiet",
+  "--force",
+  "--no-verify",
+  "--no-follow-tags",
+  "--no-signed",
+  "--recurse-submodules=no",
+];
+const REFS_AT_ONCE = 200;
+const MAX_ATTEMPTS = 3;
+
+/** Carries blobs and commits between machines that share nothing but a git remote. */
+export class Courier {
+  private readonly place: GitPlace;
+
+  constructor(
+    folder: string,
+    gitDir: string,
+    private readonly remote: string,
+  ) {
+    this.place = { cwd: folder, env: { GIT_DIR: gitDir } };
+  }
+
+  /** The blobs travel as one commit, and its parents with it. No ref is left in this repository. */
+  async send(ref: string, blobs: readonly Buffer[], parents: readonly string[]): Promise<Consignment> {
+    // See git-fast-import(1). With a fixed date, the same content makes the same commit.
+    const stream = [
+      `commit ${ref}\nmark :1\ncommitter pawl <pawl@localhost> 0 +0000\ndata 0\n`,
+      ...parents.map((parent) => `merge ${parent}\n`),
+      ...blobs.flatMap((blob, index) => [`M 100644 inline ${index}\ndata ${blob.length}\n`, blob, "\n"]),
+      `\nget-mark :1\nreset ${ref}\n`,
+    ];
+    const input = Buffer.concat(stream.map((part) => Buffer.from(part)));
+    const commit = await git(this.place, ["fast-import", "--quiet"], input);
+    await this.overTheWire([...PUSH, "--", this.remote, `${commit}:${ref}`]);
+    return { ref, commit };
+  }
+
+  /** With `keepAs`, a ref here holds on to it, so that the next fetch brings only what is new. */
+  async receive({ ref, commit }: Consignment, keepAs?: string): Promise<Buffer[]> {
+    await this.overTheWire([...FETCH, "--", this.remote, keepAs ? `+${ref}:${keepAs}` : ref]);
+    const entries = (await git(this.place, ["ls-tree", "--long", "--end-of-options", commit]))
+      .split("\n")
+      .map((line) => line.split(/\s+/))
+      .map(([, , id, size, name]) => ({ id, size: Number(size), index: Number(name) }))
+      .sort((a, b) => a.index - b.index);
+    const bytes = await gitBytes(this.place, ["cat-file", "--batch"], entries.map(({ id }) => `${id}\n`).join(""));
+    let end = -1;
+    return entries.map(({ size }) => {
+      const start = bytes.indexOf("\n", end + 1) + 1;
+      end = start + size;
+      return bytes.subarray(start, end);
+    });
+  }
+
+  /** What the remote holds under the refs that fit a pattern. */
+  async list(pattern: string): Promise<Consignment[]> {
+    const lines = (await this.overTheWire(["ls-remote", "--", this.remote, pattern])).split("\n").filter(Boolean);
+    return lines.map((line) => line.split("\t")).map(([commit = "", ref = ""]) => ({ ref, commit }));
+  }
+
+  /** Resolves to whether there were any. */
+  async remove(pattern: string): Promise<boolean> {
+    const deletions = (await this.list(pattern)).map(({ ref }) => `:${ref}`);
+    for (let start = 0; start < deletions.length; start += REFS_AT_ONCE) {
+      await this.overTheWire([...PUSH, "--", this.remote, ...deletions.slice(start, start + REFS_AT_ONCE)]);
+    }
+    return deletions.length > 0;
+  }
+
+  private async overTheWire(args: string[], attempt = 1): Promise<string> {
+    const { code, stdout, stderr } = await tryGit(this.place, args);
+    if (code === 0) return stdout.toString();
+    if (attempt < MAX_ATTEMPTS) return sleep(attempt * 1000).then(() => this.overTheWire(args, attempt + 1));
+    const hint = "`executor.remote` must name a git remote that this machine can push to without being asked anything.";
+    throw new PawlError("surroundings", `git ${args[0]} failed: ${stderr.trim()}`, hint);
+  }
+}

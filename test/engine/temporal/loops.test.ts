@@ -1,0 +1,72 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { BOILING, CORRECTION, finds, post, statesOf } from "../../loops/review/post.ts";
+import { ADD_RULE, createWorld, evalsOf, RULE } from "../../loops/skill/world.ts";
+import { app, scores } from "../../loops/verify/app.ts";
+import { createFleet, startServer, temporalProgram } from "./fleet.ts";
+
+describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coordinator", () => {
+  let server: Awaited<ReturnType<typeof startServer>>;
+  beforeAll(async () => {
+    server = await startServer();
+    return server.remove;
+  });
+
+  test("review runs with the worker's own setup, no key travels, and clean empties the remote", async () => {
+    const fleet = createFleet(server);
+    const builder = { ...CORRECTION, shell: 'test -e "$HOME/set-up" && echo "$WORKER_KEY"' };
+    const project = post(
+      { "critic:facts": [finds(BOILING), finds()], builder },
+      { files: { ".gitignore": ".env", ".env": "ours-0123456789" } },
+    );
+    const config = fleet.enlist(project, { shareUncommitted: true });
+    fleet.hire({ ...config, setup: 'touch "$HOME/set-up"' }, { WORKER_KEY: "theirs-0123456789" }, "--concurrency", "2");
+    project.write({ "draft.md": "Not committed.\n" });
+    const result = await project.review("post.md", "draft.md", "--critics", "facts,style");
+
+    expect([result.status, ...statesOf(result)]).toEqual(["done", "fixed"]);
+    const travelled = fleet.hub.git("cat-file", "--batch-all-objects", "--batch");
+    expect(travelled).toMatch(/Not committed\./);
+    expect(travelled).toContain("[redacted]");
+    expect(travelled).not.toContain("-0123456789");
+    expect(fleet.hub.git("for-each-ref", "--format=%(refname)")).toMatch(/^(refs\/pawl\/.*\n?)+$/);
+    await project.pawl(["clean"]);
+    expect(fleet.hub.git("for-each-ref")).toBe("");
+  });
+
+  test("verify starts the app there, and a worker's own fault ends the run with its cause", async () => {
+    const fleet = createFleet(server);
+    const project = app({ scorer: scores("yyy") });
+    fleet.hire(fleet.enlist(project), { GREETING: "ready" });
+    expect(await project.verify("--start", "echo $GREETING", "--ready", "ready")).toMatchObject({ status: "done" });
+    expect(await project.verify("--agent", "claude", "--model", "x")).toMatchObject({ exitCode: 3 });
+  });
+
+  test("skill's trials and edits travel with their files", async () => {
+    const fleet = createFleet(server);
+    const evals = evalsOf(4, () => ({
+      files: ["evals/in.txt"],
+      check: "grep -q good out.txt && grep -q given in.txt",
+    }));
+    const world = createWorld({ improver: [ADD_RULE], evals, files: { "notes/evals/in.txt": "given" } });
+    fleet.hire(fleet.enlist(world), {}, "--concurrency", "4");
+
+    expect(await world.skill("--max-trials", "50")).toMatchObject({ status: "done", adopted: true });
+    expect(world.instructions()).toContain(RULE);
+    await world.pawl(["clean"]);
+    expect(fleet.hub.git("for-each-ref")).toBe("");
+  });
+});
+
+test.each([
+  [{ "draft.md": "x" }, {}, 2, "what you have not committed: draft.md"],
+  [{ ".env": "x" }, { shareUncommitted: true }, 2, ".env would be sent"],
+  [{}, { remote: undefined }, 2, "needs a `remote`"],
+  [{}, { apiKey: "abc" }, 2, "must name a variable"],
+])("nothing is sent with the files %j and the settings %j", async (files, settings, exitCode, cause) => {
+  const fleet = createFleet({ address: "127.0.0.1:1" });
+  const project = post();
+  fleet.enlist(project, settings);
+  project.write(files);
+  expect(await project.review("post.md")).toMatchObject({ exitCode, reason: expect.stringContaining(cause) });
+  expect(fleet.hub.git("for-each-ref")).toBe("");
+});
