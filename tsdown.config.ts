@@ -7,10 +7,18 @@ const FOR_THE_SERVER = ["hono", "@hono/node-server"];
 const LIBRARY = { index: "src/index.ts", testing: "src/testing/index.ts" };
 
 export default defineConfig([
-  { entry: LIBRARY, loader: { ".md": "text" }, dts: { emitDtsOnly: true }, fixedExtension: false, logLevel: "warn" },
+  {
+    entry: LIBRARY,
+    loader: { ".md": "text" },
+    dts: { emitDtsOnly: true },
+    checks: { pluginTimings: false },
+    fixedExtension: false,
+    logLevel: "warn",
+  },
   {
     entry: { ...LIBRARY, pawl: "src/cli/pawl.ts", reaper: "src/system/reaper.ts", player: "src/testing/player.ts" },
     loader: { ".md": "text" },
+    checks: { pluginTimings: false },
     deps: { alwaysBundle: ON_EVERY_RUN, onlyBundle: [...ON_EVERY_RUN, ...FOR_THE_SERVER] },
     fixedExtension: false,
     dts: false,

@@ -4,7 +4,8 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 /** The usual order goes by size, which would leave these short, slow files to run alone at the end. */
 class RealAgentsFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const isSlow = ({ moduleId }: TestSpecification): number => Number(/conformance|real-agent|temporal|package/.test(moduleId));
+    const isSlow = ({ moduleId }: TestSpecification): number =>
+      Number(/conformance|real-agent|temporal|package/.test(moduleId));
     return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
   }
 }

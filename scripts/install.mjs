@@ -8,5 +8,8 @@ const modified = (...path) => statSync(join(...path), { throwIfNoEntry: false })
 for (const folder of process.argv.slice(2)) {
   if (modified(folder, "node_modules", ".package-lock.json") >= modified(folder, "package-lock.json")) continue;
   // The project's own script would only build, which comes next anyway.
-  execSync(`npm ci --include=dev --no-audit --no-fund${folder === "." ? " --ignore-scripts" : ""}`, { cwd: folder, stdio: "inherit" });
+  execSync(`npm ci --include=dev --no-audit --no-fund${folder === "." ? " --ignore-scripts" : ""}`, {
+    cwd: folder,
+    stdio: "inherit",
+  });
 }

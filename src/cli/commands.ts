@@ -1,4 +1,14 @@
-import { AGENT_FLAGS, RULE_FLAGS, wholeNumberFrom, duration, flag, JSON_FLAG, LIMIT_FLAGS, RESULT_AS_JSON, repeatable } from "./flags.ts";
+import {
+  AGENT_FLAGS,
+  duration,
+  flag,
+  JSON_FLAG,
+  LIMIT_FLAGS,
+  RESULT_AS_JSON,
+  RULE_FLAGS,
+  repeatable,
+  wholeNumberFrom,
+} from "./flags.ts";
 import { LOOPS } from "./loops.ts";
 import { MEMORY_COMMANDS } from "./specs/reflect.ts";
 import type { CommandSpec } from "./specs/spec.ts";

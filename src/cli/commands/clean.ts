@@ -1,9 +1,9 @@
 import { cleanRun } from "../../engine/afterwards.ts";
-import { driverOf } from "../../engine/lock.ts";
 import { readJournal } from "../../engine/journal.ts";
+import { driverOf } from "../../engine/lock.ts";
 import { Records } from "../../engine/records.ts";
-import { clearRemote } from "../../engine/temporal/remote.ts";
 import { hasUnappliedWork } from "../../engine/state.ts";
+import { clearRemote } from "../../engine/temporal/remote.ts";
 import { locateProject } from "../../workspace/project.ts";
 import { branchRemains } from "../../workspace/remains.ts";
 import { readRun } from "../find-run.ts";

@@ -5,12 +5,12 @@ import { stringify } from "yaml";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { CONFIG_FILE, loadUserConfig } from "../../config/load.ts";
 import { installedAgent } from "../../engine/calls/casting.ts";
+import { ROLE_NAMES } from "../../library/roles.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, printable } from "../../system/text.ts";
 import { locateProject, type Project, pathInProject } from "../../workspace/project.ts";
 import { uncopiedFiles } from "../../workspace/supplies/supplies.ts";
 import { type InstallFlags, installCommands } from "../in-agent/install.ts";
-import { ROLE_NAMES } from "../../library/roles.ts";
 
 const OWN_AGENT = `# Any program will do that reads a prompt on standard input, edits the files and prints a reply.
 # agents: { mine: { type: command, command: [node, my-agent.mjs] } }`;

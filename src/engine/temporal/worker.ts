@@ -6,8 +6,8 @@ import type { Project } from "../../workspace/project.ts";
 import { repositoryOf } from "../../workspace/workspace.ts";
 import type { AnyTask } from "../task.ts";
 import { type Outpost, runErrand } from "./errand.ts";
-import { courierOf } from "./remote.ts";
 import { resultRef, type Ticket, ticketSchema } from "./protocol.ts";
+import { courierOf } from "./remote.ts";
 import { ACTIVITY, connect, loadSdk } from "./server.ts";
 import { Workshop } from "./workshop.ts";
 

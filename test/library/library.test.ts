@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
+
+/** Runs a program that imports the built package, from another folder than the project's. Gives what it returns. */
+function inProgram(sandbox, body) {
+  sandbox.write(
+    {
+      "program.mjs": `import * as pawl from ${JSON.stringify(join(repositoryRoot, "dist/index.js"))};
+import { scriptedAgent } from ${JSON.stringify(join(repositoryRoot, "dist/testing.js"))};
+const cwd = ${JSON.stringify(sandbox.project)};
+console.log(JSON.stringify(await (async () => { ${body} })()));`,
+    },
+    sandbox.home,
+  );
+  return JSON.parse(sandbox.run("node", ["program.mjs"], { cwd: sandbox.home }));
+}
+
+test("all six loops run from a program, with paths from `cwd`, and print nothing", () => {
+  const sandbox = createSandbox();
+  sandbox.commit({
+    "objective.md": "Add a.txt",
+    "tasks.md": "- [ ] Add a.txt\n",
+    "rubric.md": "- It is there\n",
+    "notes/SKILL.md": "---\nname: notes\ndescription: Writes notes.\n---\nBe brief.\n",
+    "notes/evals/evals.json": JSON.stringify({ evals: [{ id: 1, prompt: "Write.", check: "true" }] }),
+    "logs/app.log": "all is well\n",
+  });
+  const results = inProgram(
+    sandbox,
+    `const { agent } = scriptedAgent({
+      builder: { write: { "a.txt": "a" } },
+      judge: { reply: { done: true, missing: [] } },
+      "critic:style": { reply: { findings: [] } },
+      scorer: { reply: { criteria: [{ id: "c1", met: "yes", evidence: "" }], findings: [] } },
+    });
+    const check = ["test -f a.txt"];
+    return [
+      await pawl.goal("", { cwd, agent, check, file: "objective.md", maxTime: "5m" }),
+      await pawl.review(["tasks.md"], { cwd, agent, critics: ["style"], fix: false }),
+      await pawl.verify({ cwd, agent, prd: "tasks.md", rubric: "rubric.md" }),
+      await pawl.skill("notes", { cwd, agent, measure: true, maxTrials: 2 }),
+      await pawl.iterate("all", { cwd, agent, check, prd: "tasks.md", rubric: "rubric.md", target: 0, optimize: false, maxRounds: 1 }),
+      await pawl.reflect({ cwd, logs: ["logs"], model: false }),
+    ];`,
+  );
+  expect(results).toMatchObject([
+    { loop: "goal", status: "done", calls: 2, tested: true },
+    { loop: "review", status: "done", findings: [] },
+    { loop: "verify", status: "done", score: 100 },
+    { loop: "skill", status: "done", trials: 2, passRate: { withSkill: 1 } },
+    { loop: "iterate", calls: 2, requirements: [{ title: "Add a.txt" }] },
+    { loop: "reflect", status: "done", patterns: [] },
+  ]);
+});
+
+test("a signal stops a run, which resumes, and a mistyped option is refused", () => {
+  const sandbox = createSandbox();
+  sandbox.commit();
+  const [stopped, resumed, lines, refusal] = inProgram(
+    sandbox,
+    `const { agent } = scriptedAgent({ builder: { shell: "echo line >> a.txt" } });
+    const loop = pawl.defineLoop({ name: "twice", roles: [pawl.builderRole], async run(run, { rules }) {
+      const builder = new pawl.Builder(run, await pawl.Ratchet.start(run, rules));
+      for (const round of [1, 2]) {
+        run.startRound(round);
+        await builder.build(round, { objective: "add a line" });
+      }
+      return { status: "done", reason: "Twice." };
+    } });
+    const [stop, lines] = [new AbortController(), []];
+    const onEvent = (event) => {
+      lines.push(...event.lines);
+      if (event.type === "checkpoint") stop.abort();
+    };
+    const stopped = await pawl.runLoop(loop, [], { cwd, agent, signal: stop.signal, onEvent });
+    const refusal = await pawl.goal("x", { cwd, agent, checks: ["true"] }).catch((error) => error instanceof pawl.PawlError && error.message);
+    return [stopped, await pawl.resume(stopped.run, { cwd, loop }), lines, refusal];`,
+  );
+  expect([stopped, resumed]).toMatchObject([{ status: "stopped" }, { status: "done", calls: 2 }]);
+  expect(sandbox.git("show", `${resumed.commit}:a.txt`)).toBe("line\nline");
+  expect(lines).toContain("Round 1");
+  expect(refusal).toContain('Unrecognized key: "checks"');
+});

@@ -1,0 +1,50 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
+import { scriptAgent } from "../support/scripted.ts";
+
+const examples = join(repositoryRoot, "examples");
+
+test("burn-down gets the ratchet, the budget and resume for free", async () => {
+  const project = createSandbox();
+  const agent = scriptAgent(project, { builder: [{ write: { "a.txt": "a" } }, { remove: ["keep.txt"] }] });
+  project.commit({ "keep.txt": "" });
+  const flags = ["--check", "ls | grep -q keep", "--max-rounds", "1"];
+  const first = await project.pawlJson(["run", join(examples, "burn-down.ts"), "add a", "tidy up", ...flags]);
+  expect(first).toMatchObject({ loop: "burn-down", exitCode: 1, status: "exhausted" });
+
+  const second = await project.pawlJson(["resume", "--max-rounds", "2"]);
+  expect(second).toMatchObject({ status: "blocked", left: ["tidy up"], commit: first.commit });
+  expect(second.progress).toContain("Rolled back");
+  expect(agent.calls()).toHaveLength(2);
+});
+
+test("second-opinion renders its own role, and has its replies validated", async () => {
+  const project = createSandbox();
+  const yes = { reply: { yes: true, evidence: "a.js:1" } };
+  const agent = scriptAgent(project, { reader: [{ reply: { yes: "maybe" } }, yes] });
+  const result = await project.pawlJson(["run", join(examples, "second-opinion.ts"), "Is it {{ safe }}?"]);
+
+  expect(result).toMatchObject({ exitCode: 0, reason: "All say yes.", calls: 4, answers: Array(3).fill(yes.reply) });
+  expect(agent.prompts("reader")[0]).toMatch(/^Answer the question.*```\nIs it \{\{ safe \}\}\?\n```/s);
+});
+
+test("each example is under 40 lines", () => {
+  const loops = readdirSync(examples).filter((name) => name.endsWith(".ts"));
+  expect(loops.map((name) => readFileSync(join(examples, name), "utf8").split("\n").length < 40)).toEqual([true, true]);
+});
+
+test.each([
+  ["export const x: number = ;", 2, "could not be loaded"],
+  ["export default {};", 2, "holds no loop"],
+  ['export default defineLoop({ name: "goal", async run() {} });', 2, 'cannot be named "goal"'],
+  ['export default defineLoop({ name: "mute", async run() {} });', 3, "must return a status and a reason"],
+])("the file `%s` gets a clear error", async (source, exitCode, cause) => {
+  const project = createSandbox();
+  project.write({ "loop.mjs": `import { defineLoop } from "pawl-loops";\n${source}` });
+  expect(await project.pawlJson(["run", "loop.mjs"])).toMatchObject({
+    exitCode,
+    reason: expect.stringContaining(cause),
+  });
+});
