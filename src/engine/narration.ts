@@ -43,12 +43,9 @@ function sentences(entry: Entry): Sentence[] {
         ...entry.unprotect.map((glob): Sentence => ["plain", `No longer protected: ${glob}`]),
       ];
     case "call-finished": {
-      const { role, agent, failure, withoutWebSearch } = entry;
-      if (!failure)
-        return withoutWebSearch ? [["warning", `The ${role} ran without web search, which ${agent} lacks.`]] : [];
-      return failure.kind === "interrupted"
-        ? []
-        : [["warning", `The ${role} (${agent}) failed, ${failure.kind}: ${failure.message}`]];
+      const { role, agent, failure } = entry;
+      if (!failure || failure.kind === "interrupted") return [];
+      return [["warning", `The ${role} (${agent}) failed, ${failure.kind}: ${failure.message}`]];
     }
     case "waiting": {
       const wait = formatDuration(entry.until - Date.parse(entry.at));
@@ -147,14 +144,9 @@ export function nextCommands({ charter: { run }, ending, branch }: RunState): Ne
   if (!branch) return commands;
   if (!hasUnappliedWork(branch)) return [...commands, { command: `pawl clean ${run}`, purpose: "remove the worktree" }];
 
-  const { ownRepository, base } = branch.origin;
-  const git = ownRepository ? `git --git-dir ${shellWord(ownRepository)}` : "git";
   return [
     ...commands,
-    {
-      command: `${git} diff ${base.commit.slice(0, 10)} ${branch.checkpoint.slice(0, 10)}`,
-      purpose: "see the changes",
-    },
+    { command: `pawl diff ${run}`, purpose: "see the changes" },
     { command: `pawl apply ${run}`, purpose: isDone ? "bring them into your files" : "take the unfinished work" },
   ];
 }

@@ -3,6 +3,7 @@ import type { Entry, RunEvent } from "./events.ts";
 import type { Journal } from "./journal.ts";
 import type { Lock } from "./lock.ts";
 import type { Records } from "./records.ts";
+import { Remarks } from "./remarks.ts";
 import { advance, type RunState } from "./state.ts";
 
 /** Losing one of these to a power cut would cost a call or a result. Syncing one also syncs all before it. */
@@ -13,6 +14,7 @@ function isPrecious(event: RunEvent): boolean {
 /** The one writer of a run's journal, which keeps its state and its viewer in step with it. */
 export class Recorder {
   readonly budget: Budget;
+  private readonly remarks = new Remarks();
 
   constructor(
     readonly records: Records,
@@ -38,6 +40,8 @@ export class Recorder {
     this.journal.append(entry, { sync: isPrecious(event) });
     advance(this.state, entry);
     this.onEntry(entry, this.state);
+    const remark = this.remarks.on(entry);
+    if (remark) this.warn(remark);
   }
 
   warn(text: string): void {

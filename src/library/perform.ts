@@ -1,6 +1,8 @@
 import { z } from "zod";
+import type { Observer } from "../engine/drive.ts";
 import type { Entry } from "../engine/events.ts";
 import { narrate } from "../engine/narration.ts";
+import { Notifier } from "../engine/notify.ts";
 import { resultOf } from "../engine/result.ts";
 import { PawlError } from "../system/errors.ts";
 import { refuseNesting } from "../system/nesting.ts";
@@ -19,7 +21,7 @@ export interface Watching {
 export type Options<Schema extends z.ZodType> = z.input<Schema> & Watching;
 
 /** Runs a loop for a program. It rejects where the command would exit 2, or could not start. */
-export async function perform<Schema extends z.ZodType, Fields extends Result>(
+export async function perform<Schema extends z.ZodType<{ cwd?: string }>, Fields extends Result>(
   schema: Schema,
   { signal = new AbortController().signal, onEvent, ...given }: Watching,
   prepare: (options: z.output<Schema>) => Promise<Launch>,
@@ -28,12 +30,16 @@ export async function perform<Schema extends z.ZodType, Fields extends Result>(
   const options = schema.safeParse(given);
   if (!options.success) throw new PawlError("usage", z.prettifyError(options.error));
   const launch = await prepare(options.data);
-  const onEntry = (entry: Entry): void => {
-    // A listener that throws, or changes what it is given, must not harm the run.
+  const notifier = new Notifier(options.data.cwd ?? ".", (text) => process.emitWarning(text));
+  const onEntry: Observer["onEntry"] = (entry, state) => {
+    notifier.onEntry(entry, state);
+    if (!onEvent) return;
+    // A listener that throws, or changes what it is given, must not reach the journal.
     const event = { ...structuredClone(entry), lines: narrate(entry).map(({ text }) => text) };
-    queueMicrotask(() => onEvent?.(event));
+    queueMicrotask(() => onEvent(event));
   };
-  const state = await launch({ signal, onEntry: onEvent ? onEntry : () => {}, onActivity() {} });
+  const state = await launch({ signal, onEntry, onActivity() {} });
+  await notifier.finish();
   // Each loop keeps its own fields up to date from its first line on.
   return resultOf(state) as unknown as Fields;
 }

@@ -25,7 +25,7 @@ export async function diagnose({ call = false, agent }: { call?: boolean; agent?
     if (diagnoses[0]?.level === "ok") project = await locateProject(cwd);
     config = loadConfig(project.home, ROLE_NAMES);
     const file = join(project.home, CONFIG_FILE);
-    diagnoses.push({ level: "ok", subject: "config", text: existsSync(file) ? file : "none, so the defaults apply" });
+    diagnoses.push({ level: "ok", subject: "config", text: existsSync(file) ? file : "none in this project" });
   } catch (error) {
     diagnoses.push(
       problemOf("config", error, "Correct it there. Until then, the agents and the checks are not looked at."),

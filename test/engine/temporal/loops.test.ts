@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { independent, world } from "../../loops/iterate/world.ts";
 import { BOILING, CORRECTION, finds, post, statesOf } from "../../loops/review/post.ts";
 import { ADD_RULE, createWorld, evalsOf, RULE } from "../../loops/skill/world.ts";
 import { app, scores } from "../../loops/verify/app.ts";
@@ -41,18 +42,26 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     expect(await project.verify("--agent", "claude", "--model", "x")).toMatchObject({ exitCode: 3 });
   });
 
+  test("iterate builds requirements side by side there, and they are merged here", async () => {
+    const fleet = createFleet(server);
+    const project = world({ "prd.json": independent({ a: [], b: [] }) });
+    fleet.hire(fleet.enlist(project), {}, "--concurrency", "2");
+    const result = await project.iterate("all", "--concurrency", "2", "--no-optimize");
+    expect([result.status, ...project.changedIn(result)]).toEqual(["done", "out/a", "out/b", "prd.json"]);
+  });
+
   test("skill's trials and edits travel with their files", async () => {
     const fleet = createFleet(server);
     const evals = evalsOf(4, () => ({
       files: ["evals/in.txt"],
       check: "grep -q good out.txt && grep -q given in.txt",
     }));
-    const world = createWorld({ improver: [ADD_RULE], evals, files: { "notes/evals/in.txt": "given" } });
-    fleet.hire(fleet.enlist(world), {}, "--concurrency", "4");
+    const project = createWorld({ improver: [ADD_RULE], evals, files: { "notes/evals/in.txt": "given" } });
+    fleet.hire(fleet.enlist(project), {}, "--concurrency", "4");
 
-    expect(await world.skill("--max-trials", "50")).toMatchObject({ status: "done", adopted: true });
-    expect(world.instructions()).toContain(RULE);
-    await world.pawl(["clean"]);
+    expect(await project.skill("--max-trials", "50")).toMatchObject({ status: "done", adopted: true });
+    expect(project.instructions()).toContain(RULE);
+    await project.pawl(["clean"]);
     expect(fleet.hub.git("for-each-ref")).toBe("");
   });
 });
