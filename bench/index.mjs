@@ -2,7 +2,9 @@
 import { cpus } from "node:os";
 
 const parts =
-  process.argv.length > 2 ? process.argv.slice(2) : ["goal", "review", "verify", "skill", "iterate", "logs"];
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ["goal", "review", "verify", "skill", "iterate", "logs", "ui", "temporal"];
 
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} cores of ${cpus()[0].model}\n`);
 console.log("| What | Target | Measured |\n|---|---|---|");

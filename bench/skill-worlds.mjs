@@ -35,7 +35,7 @@ export async function loadPawl() {
 export async function simulate(pawl, world, seed) {
   const { executor, truth } = executorOf(world, pawl.seeded(world.what, seed));
   const skill = { name: "simulated", main: "SKILL.md", isWorkflow: false };
-  const job = { skill, typed: "simulated", ofTriggers: false, retest: null, maxTrials: MAX_TRIALS, seed };
+  const job = { skill, typed: "simulated", casting: [], ofTriggers: false, retest: null, maxTrials: MAX_TRIALS, seed };
   const run = runOf(pawl, job, executor);
   await pawl.skillLoop.run(run, job).catch((error) => {
     if (!(error instanceof pawl.Halt)) throw error;

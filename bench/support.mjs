@@ -1,5 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -44,10 +46,18 @@ export async function inScratch(use) {
 
   write({ ".gitconfig": "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n" }, home);
   try {
-    return await use({ root, home, project, write, run, pawl });
+    return await use({ root, env, home, project, write, run, pawl });
   } finally {
     rmSync(root, { recursive: true, force: true });
   }
+}
+
+export async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
 }
 
 export function median(values) {

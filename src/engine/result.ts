@@ -16,6 +16,12 @@ export function statusOf({ ending }: RunState, isDriven: boolean): Status | "run
   return ending?.status ?? (isDriven ? "running" : "interrupted");
 }
 
+/** The same fields for a loop's command that had no need to start a run. */
+export function resultWithoutRun(loop: string): Record<string, unknown> {
+  const usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+  return { run: null, loop, status: "done", rounds: 0, calls: 0, branch: null, commit: null, usage };
+}
+
 /** The object that `--json` prints. */
 export function resultOf(state: RunState, isDriven = false): Record<string, unknown> {
   const { charter, ending, usage, branch } = state;

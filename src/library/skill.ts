@@ -36,6 +36,7 @@ export async function prepareSkill(typed: string, options: SkillOptions): Promis
 
 function jobOf(skill: Skill, typed: string, options: SkillOptions): Job {
   const { triggers = false, measure = false, yes = false, maxTrials = null, seed = DEFAULT_SEED } = options;
+  const { agent, model } = options;
   if (triggers && skill.isWorkflow) {
     throw new PawlError(
       "usage",
@@ -46,6 +47,9 @@ function jobOf(skill: Skill, typed: string, options: SkillOptions): Job {
   const job = {
     skill,
     typed,
+    casting: Object.entries({ "--agent": agent, "--model": model }).flatMap(([flag, name]) =>
+      typeof name === "string" ? [flag, name] : [],
+    ),
     ofTriggers: triggers,
     onlyMeasures: measure,
     retest: null,

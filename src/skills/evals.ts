@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { MEGABYTE, readText } from "../system/files.ts";
@@ -102,6 +103,9 @@ export function readEvals(file: string, areTriggers: boolean): Eval[] {
       const hint = isTrigger ? "A trigger set belongs in evals/triggers.json, and is run with --triggers." : undefined;
       throw refuse(`${[`eval ${index + 1}`, ...(issue?.path.slice(0, 1) ?? [])].join(": ")} ${issue?.message}`, hint);
     }
+    // Other tools' keys are passed over, but a slip of this one would hand the verdict to a model unnoticed.
+    const slip = Object.keys(item ?? {}).find((key) => distance(key.toLowerCase(), "check") === 1);
+    if (slip && typeof Object(item)[slip] === "string") throw refuse(`eval ${index + 1} has "${slip}", not "check"`);
     const id = data.id ?? String(index + 1);
     if (ids.has(id)) throw refuse(`two evals have the id "${oneLine(id)}"`);
     ids.add(id);

@@ -1,4 +1,6 @@
+import { resultWithoutRun } from "../../engine/result.ts";
 import { prepareSkill, type SkillOptions } from "../../library/skill.ts";
+import { NO_RESULTS } from "../../loops/skill/results.ts";
 import { adopt, undo } from "../../skills/adoption.ts";
 import { locateSkill } from "../../skills/skill.ts";
 import { printable, shellWord } from "../../system/text.ts";
@@ -21,6 +23,8 @@ export async function run(typed: string, flags: SkillFlags): Promise<number> {
 }
 
 function tell(result: { reason: string } & Record<string, unknown>, { json }: SkillFlags): number {
-  console.log(json ? JSON.stringify({ loop: "skill", status: "done", ...result }) : printable(result.reason));
+  console.log(
+    json ? JSON.stringify({ ...resultWithoutRun("skill"), ...NO_RESULTS, ...result }) : printable(result.reason),
+  );
   return 0;
 }

@@ -19,6 +19,7 @@ export function run(scratchFolder: string, { json = false }): Promise<number> {
   const input: Job = {
     skill: locateSkill(join(root, "slugs")),
     typed: "slugs",
+    casting: [],
     ofTriggers: false,
     onlyMeasures: false,
     retest: null,

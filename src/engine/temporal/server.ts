@@ -33,7 +33,8 @@ export async function connect<Connection>(
   const options = connectionOptions(config, projectHome);
   return open(options).catch((error: unknown) => {
     const hint = "Start one with `temporal server start-dev`, or correct `executor` in pawl.yaml.";
-    throw new PawlError("surroundings", `No Temporal server answers at ${config.address}: ${messageOf(error)}`, hint);
+    const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    throw new PawlError("surroundings", `No Temporal server lets pawl in at ${config.address}: ${cause}`, hint);
   });
 }
 

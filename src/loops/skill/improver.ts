@@ -1,7 +1,7 @@
 import type { Role } from "../../engine/calls/role.ts";
 import { type Stage, venue } from "../../engine/calls/venue.ts";
 import type { TaskContext } from "../../engine/task.ts";
-import { describeEdit, editBetween, isCut } from "../../skills/edit.ts";
+import { describeEdit, editBetween, isCut, withExcerpt } from "../../skills/edit.ts";
 import type { Version } from "../../skills/examine.ts";
 import { type Files, readFiles, textOf, writeFiles } from "../../skills/files.ts";
 import { quotesEval } from "../../skills/leak.ts";
@@ -90,7 +90,8 @@ async function host(setting: Setting, stage: Stage, { project }: TaskContext): P
   after.delete(skill.journal);
   const version = { id: store.keep(after), text: textOf(after.get(skill.main)) };
   if (setting.versions.includes(version.id)) return { kind: "refused", summary, reason: "it was already tried" };
-  return { kind: "edit", id: edit.id, summary, isCut: isCut(edit), version };
+  const tried = withExcerpt(summary, textOf(before.get(skill.main)), version.text);
+  return { kind: "edit", id: edit.id, summary: tried, isCut: isCut(edit), version };
 }
 
 /** None past the limits of a skill. */

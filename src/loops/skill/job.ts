@@ -7,6 +7,8 @@ export interface Job {
   skill: Skill;
   /** The skill as the person named it, for the commands that pawl suggests. */
   typed: string;
+  /** Likewise `--agent` and `--model`: with another agent it would be another measurement. */
+  casting: string[];
   /** Work on when the description fires, not on what the instructions achieve. */
   ofTriggers: boolean;
   onlyMeasures: boolean;

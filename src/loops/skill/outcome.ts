@@ -27,9 +27,9 @@ export function outcomeOf(study: Study, stop: Stop): Outcome {
 }
 
 /** The command that would work on the same evals, split in the same way. */
-export function commandFor({ typed, ofTriggers, seed }: Job, ...flags: string[]): string {
+export function commandFor({ typed, casting, ofTriggers, seed }: Job, ...flags: string[]): string {
   const same = [...(ofTriggers ? ["--triggers"] : []), ...(seed === DEFAULT_SEED ? [] : ["--seed", `${seed}`])];
-  return ["pawl skill", shellWord(typed), ...same, ...flags].join(" ");
+  return ["pawl skill", shellWord(typed), ...casting.map(shellWord), ...same, ...flags].join(" ");
 }
 
 function explain(
@@ -64,7 +64,10 @@ function nextOf({ job, found, candidates, adopted, incumbent }: Study): NextComm
   if (saved.verdict === "proven") return [...next, { command: adopt, purpose: "merge the candidate with your edits" }];
   return [
     ...next,
-    { command: `${plain} --prove ${saved.id}`, purpose: "give the saved candidate a whole run's trials" },
+    {
+      command: [plain, ...job.casting.map(shellWord), "--prove", saved.id].join(" "),
+      purpose: "give the saved candidate a whole run's trials",
+    },
     { command: adopt, purpose: "install it unproven" },
   ];
 }

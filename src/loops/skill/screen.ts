@@ -1,4 +1,3 @@
-import { withExcerpt } from "../../skills/edit.ts";
 import type { Version } from "../../skills/examine.ts";
 import { gainOf, isFailure, passRateOf, scoresByEval } from "./figures.ts";
 import type { Proposal } from "./improver.ts";
@@ -27,7 +26,7 @@ export async function screen(study: Study, round: number, edit: Extract<Proposal
   const [was, is] = [rateOf(draft), rateOf(edit.version)];
   const line = study.note({
     round,
-    tried: withExcerpt(edit.summary, draft.text, edit.version.text),
+    tried: edit.summary,
     withSkill: is,
     withoutSkill: rateOf(null),
     verdict: gain === null ? "invalid" : passes ? "screened" : "dropped",

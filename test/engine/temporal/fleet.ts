@@ -1,12 +1,11 @@
-import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { vi } from "vitest";
 import which from "which";
 import { parse } from "yaml";
+import { freePort } from "../../../bench/support.mjs";
 import { createSandbox } from "../../support/sandbox.ts";
 
 export const temporalProgram = which.sync("temporal", { nothrow: true });
@@ -16,10 +15,7 @@ export const eventually = (condition) => vi.waitUntil(condition, { timeout: 90_0
 /** The real server, on loopback, with a database that outlasts a restart. */
 export async function startServer() {
   const folder = mkdtempSync(join(tmpdir(), "pawl-temporal-"));
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
+  const port = await freePort();
 
   let child: ReturnType<typeof execa>;
   const server = {

@@ -54,6 +54,7 @@ describe("evals", () => {
     expect(() => read('{"evals": []}')).toThrow("holds no evals");
     expect(() => read('[{"prompt": "a"}, {"promt": "b"}]')).toThrow("eval 2: prompt must be text");
     expect(() => read('[{"prompt": "a", "id": 2}, {"prompt": "b"}]')).toThrow('two evals have the id "2"');
+    expect(() => read(`[{"prompt": "a", "checks": "true"}]`)).toThrow(`has "checks", not "check"`);
     expect(() => read(JSON.stringify(Array(501).fill({ prompt: "a" })))).toThrow("may hold 500");
   });
 
