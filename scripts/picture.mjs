@@ -11,7 +11,7 @@ await inScratch(async (scratch) => {
   const browser = await launchChromium();
   try {
     await withDashboard(scratch, async (address) => {
-      const page = await browser.newPage({ viewport: { width: 1140, height: 600 }, deviceScaleFactor: 1.5 });
+      const page = await browser.newPage({ viewport: { width: 1140, height: 600 }, deviceScaleFactor: 1.25 });
       await page.goto(`${address}#/runs/${run}`);
       await page.getByText("The judge found the objective met.", { exact: true }).waitFor();
       const { y, height } = await page.locator(".timeline").boundingBox();

@@ -119,8 +119,11 @@ export interface DiffView {
 }
 
 export interface FindingView extends Omit<Case, "isVerified"> {
-  /** The lines around the quote, in the newest version that holds it. */
-  context: { commit: string; firstLine: number; before: string; quoted: string; after: string } | null;
+  /**
+   * The lines around the quote, in the newest version that holds it. They are one text, so that a secret which
+   * spans some of them is redacted whole.
+   */
+  context: { commit: string; text: string; firstLine: number; quoted: { from: number; to: number } } | null;
 }
 
 export interface MemoryView {

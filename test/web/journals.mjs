@@ -19,7 +19,7 @@ export function lengthenJournal(path, length) {
   writeJournal(path, [...longer, entries.at(-1)]);
 }
 
-export function writeJournal(path, entries) {
+function writeJournal(path, entries) {
   let sum = "";
   const lines = entries.map((entry) => {
     const body = JSON.stringify(entry);

@@ -6,7 +6,7 @@ import { Occurrences } from "./occurrences.tsx";
 import { Badge } from "./parts/badge.tsx";
 import { Choice } from "./parts/choice.tsx";
 import { Confirm } from "./parts/confirm.tsx";
-import { Commands, Empty, Fold, Pending, Prose, Some } from "./parts/text.tsx";
+import { Commands, Empty, Fold, type Note, Notes, Pending, Prose, Some } from "./parts/text.tsx";
 import { replaceRoute, useTitle } from "./route.ts";
 import { useAnswer } from "./source.ts";
 
@@ -75,16 +75,7 @@ function Rule({ rule, isGlobal }: { rule: RuleView; isGlobal: boolean }): VNode 
         <Badge word={why ? "held" : (verdict ?? "not measured")} />
       </header>
       <div class="rule">
-        <dl class="notes">
-          {notesOf(rule).map(([name, note]) => (
-            <div key={name + note}>
-              <dt>{name}</dt>
-              <dd>
-                <Prose text={note} />
-              </dd>
-            </div>
-          ))}
-        </dl>
+        <Notes notes={notesOf(rule)} />
         {days.length > 0 && <Occurrences rule={rule} />}
       </div>
       <footer>
@@ -124,19 +115,18 @@ function Rule({ rule, isGlobal }: { rule: RuleView; isGlobal: boolean }): VNode 
   );
 }
 
-function notesOf(rule: RuleView): [name: string, note: string][] {
+function notesOf(rule: RuleView): Note[] {
   const { title, why, adoptedOn, before, after, tried = [], delivered, needsPerson } = rule;
-  const notes: [string, string | false | null | undefined][] = [
+  return [
     ["Held", why && `It ${why}.`],
     ["Needs you", needsPerson && "It keeps failing. Mend the cause, reword the rule, or forget it."],
     ["Against", title],
     ["Adopted", adoptedOn && shortDate(adoptedOn)],
     ["Before", before && describeRate(before)],
     ["After", after && describeRate(after)],
-    ...tried.map((text): [string, string] => ["Tried before", text]),
+    ...tried.map((text): Note => ["Tried before", text]),
     ["Not sent", delivered === false && "It is new since the last night, or beyond the size budget."],
   ];
-  return notes.flatMap(([name, note]) => (note ? [[name, note]] : []));
 }
 
 function describeRate({ hits, sessions }: Rate): string {

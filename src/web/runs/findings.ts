@@ -79,15 +79,14 @@ function contextOf({ quote, line }: Finding, versions: readonly Version[]): Find
   for (const { commit, text } of line === null ? [] : versions) {
     const start = locateQuote(text, quote);
     if (start === undefined) continue;
-    const lines = text.trimEnd().split(/\r\n?|\n/);
-    const [first, end] = [Math.max(start - 1 - LINES_AROUND, 0), start - 1 + quote.trim().split("\n").length];
-    const part = (from: number, to: number): string =>
-      lines
-        .slice(from, to)
-        .map((whole) => `${clip(whole, MAX_LINE_LENGTH).replaceAll("\n", " ")}\n`)
-        .join("");
-    const [before, quoted, after] = [part(first, start - 1), part(start - 1, end), part(end, end + LINES_AROUND)];
-    return { commit, firstLine: first + 1, before, quoted, after };
+    const quoted = { from: start, to: start + quote.trim().split("\n").length - 1 };
+    const firstLine = Math.max(start - LINES_AROUND, 1);
+    const lines = text
+      .trimEnd()
+      .split(/\r\n?|\n/)
+      .slice(firstLine - 1, quoted.to + LINES_AROUND);
+    const short = lines.map((whole) => clip(whole, MAX_LINE_LENGTH).replaceAll("\n", " "));
+    return { commit, text: short.join("\n"), firstLine, quoted };
   }
   return null;
 }

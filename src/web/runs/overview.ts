@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
 import type { NextCommand } from "../../engine/events.ts";
 import { unreadNotes } from "../../engine/inbox.ts";
@@ -8,7 +9,7 @@ import { clip, listSome } from "../../system/text.ts";
 import { branchRemains } from "../../workspace/remains.ts";
 import type { RunView } from "../views.ts";
 import { rolesOf, scoresOf, tallyOf, testsOf } from "./figures.ts";
-import { savedBy } from "./files.ts";
+import { fileOf, savedBy } from "./files.ts";
 import { savedFindings } from "./findings.ts";
 import { rowOf } from "./row.ts";
 import { iterateFile, rubricFile, skillFile } from "./saved.ts";
@@ -40,7 +41,9 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     next: await nextOf(run),
     isDriven,
     takesNotes: charter.loop !== "reflect" && ending?.status !== "done" && !ending?.isFinal,
-    unreadNotes: unreadNotes(records, story.steerings).map(({ text }) => text),
+    unreadNotes: unreadNotes(records, story.steerings)
+      .filter(({ file }) => fileOf(records, join(records.folder, "notes", file)))
+      .map(({ text }) => text),
     maxRounds: state.limits.maxRounds,
     calls: state.calls,
     tokens: usage.inputTokens + usage.outputTokens,

@@ -10,6 +10,7 @@ import { type Story, storyOf } from "./story.ts";
 
 /** A journal's fold, as small as a list needs it. */
 interface Summary {
+  records: Records;
   /** Of the file that was read. */
   fingerprint: string;
   state: RunState;
@@ -17,15 +18,11 @@ interface Summary {
   lastAt: number;
 }
 
-/** A run as it is this moment. */
-export interface Glance extends Summary {
-  records: Records;
-  isDriven: boolean;
-}
+type Told = Summary & { story: Story };
 
-export interface OpenRun extends Glance {
-  story: Story;
-}
+/** A run as it is this moment. */
+export type Glance = Summary & { isDriven: boolean };
+export type OpenRun = Told & { isDriven: boolean };
 
 /** One for each tab that a person is likely to have open. */
 const STORIES_KEPT = 4;
@@ -33,19 +30,22 @@ const STORIES_KEPT = 4;
 /** A project's runs. The page asks every second, so a journal is read again only when it has changed. */
 export class Shelf {
   private readonly summaries = new Map<string, Summary>();
-  private stories: (Summary & { story: Story })[] = [];
+  private stories: Told[] = [];
 
   constructor(readonly project: Project) {}
 
+  glance(records: Records): Glance {
+    return withDriver(() => ifCurrent(this.summaries.get(records.run)) ?? this.read(records).summary);
+  }
+
   open(id: string): OpenRun {
     const records = this.recordsOf(id);
-    // Asked first: a driver that finishes meanwhile has written its ending, and does not pass for dead.
-    const isDriven = driverOf(records) !== undefined;
-    const fingerprint = fingerprintOf(records);
-    const read = this.stories.find((kept) => kept.fingerprint === fingerprint) ?? this.readStory(records, fingerprint);
-    const others = this.stories.filter((kept) => kept.fingerprint.split("/")[0] !== id);
-    this.stories = [read, ...others].slice(0, STORIES_KEPT);
-    return { ...read, records, isDriven: isDriven && !read.state.ending };
+    return withDriver(() => {
+      const kept = this.stories.find((told) => told.records.run === id);
+      const told = ifCurrent(kept) ?? this.tell(records);
+      this.stories = [told, ...this.stories.filter((other) => other !== kept)].slice(0, STORIES_KEPT);
+      return told;
+    });
   }
 
   /** By comparing names, so that no id can lead out of the runs' folder. */
@@ -55,32 +55,33 @@ export class Shelf {
     return records;
   }
 
-  glance(records: Records): Glance {
-    const known = this.summaries.get(records.run);
-    if (known?.state.ending && known.fingerprint === fingerprintOf(records)) {
-      return { ...known, records, isDriven: false };
-    }
-    const isDriven = driverOf(records) !== undefined;
-    const fingerprint = fingerprintOf(records);
-    const summary = known?.fingerprint === fingerprint ? known : this.read(records, fingerprint).summary;
-    return { ...summary, records, isDriven: isDriven && !summary.state.ending };
-  }
-
-  private readStory(records: Records, fingerprint: string): Summary & { story: Story } {
-    const { summary, entries } = this.read(records, fingerprint);
+  private tell(records: Records): Told {
+    const { summary, entries } = this.read(records);
     return { ...summary, story: storyOf(entries) };
   }
 
-  private read(records: Records, fingerprint: string): { summary: Summary; entries: Entry[] } {
+  private read(records: Records): { summary: Summary; entries: Entry[] } {
+    const fingerprint = fingerprintOf(records);
     const { entries } = readJournal(records.journal);
     const state = stateOf(entries, records.run);
-    const summary = { fingerprint, state, lastAt: Date.parse(entries.at(-1)?.at ?? state.startedAt) };
+    const summary = { records, fingerprint, state, lastAt: Date.parse(entries.at(-1)?.at ?? state.startedAt) };
     this.summaries.set(records.run, summary);
     return { summary, entries };
   }
 }
 
-function fingerprintOf({ run, journal }: Records): string {
+function withDriver<Reading extends Summary>(look: () => Reading): Reading & { isDriven: boolean } {
+  const reading = look();
+  if (reading.state.ending) return { ...reading, isDriven: false };
+  // A second look, so that a driver that has finished since the first does not pass for dead.
+  return driverOf(reading.records) === undefined ? { ...look(), isDriven: false } : { ...reading, isDriven: true };
+}
+
+function ifCurrent<Reading extends Summary>(reading: Reading | undefined): Reading | undefined {
+  return reading && reading.fingerprint === fingerprintOf(reading.records) ? reading : undefined;
+}
+
+function fingerprintOf({ journal }: Records): string {
   const { size, mtimeMs } = statSync(journal);
-  return `${run}/${size}/${mtimeMs}`;
+  return `${size}/${mtimeMs}`;
 }

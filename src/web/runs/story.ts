@@ -4,7 +4,7 @@ import type { Entry } from "../../engine/events.ts";
 import { addUsage, type Spending } from "../../engine/state.ts";
 import type { Verdict } from "../views.ts";
 
-export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
+type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 
 /** A journal in the order in which a person reads it: by round, with each call in one piece. */
 export interface Story {
@@ -86,7 +86,7 @@ class Teller {
         const call = this.callsByKey.get(entry.key);
         if (call) call.finished = entry;
         chapter.usage = addUsage(chapter.usage ?? NOTHING_SPENT, entry.usage);
-        return entry.failure !== undefined || entry.withoutWebSearch === true;
+        return entry.failure !== undefined;
       }
       case "step-finished":
         if (entry.task === "call") this.noteWork(entry);

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-export interface Dot {
+interface Dot {
   x: number;
   y: number;
   /** What it stands for, in words. */
   title: string;
-  /** The line passes it by. */
+  /** It did not count, so the line stays level here. */
   isAside?: boolean;
 }
 
@@ -29,7 +29,10 @@ export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: P
   const { frame, width } = useWidth();
   const xOf = scale([dots[0]?.x, dots.at(-1)?.x], [MARGIN.left + INSET, width - MARGIN.right - INSET]);
   const yOf = scale([ticks[0]?.y, ticks.at(-1)?.y], [height - MARGIN.bottom, MARGIN.top]);
-  const line = dots.filter(({ isAside }) => !isAside);
+  const line = dots.map(({ x, y }, index) => ({
+    x,
+    y: dots.slice(0, index + 1).findLast(({ isAside }) => !isAside)?.y ?? y,
+  }));
   const points = line.map(({ x, y }) => `${xOf(x)},${yOf(y)}`).join(" ");
   const [from, to] = [line[0], line.at(-1)].map((dot) => `${xOf(dot?.x ?? 0)},${height - MARGIN.bottom}`);
   const across = (y: number) => ({ x1: MARGIN.left, x2: width - MARGIN.right, y1: yOf(y), y2: yOf(y) });

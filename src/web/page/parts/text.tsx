@@ -4,12 +4,33 @@ import type { NextCommand } from "../../../engine/events.ts";
 import type { Answer } from "../source.ts";
 import { Icon } from "./icon.tsx";
 
+export type Note = [name: string, text: string | false | null | undefined];
+
 const COPIED_MS = 1500;
 
 /** Text in which backticks mark code. That is all the Markdown that is heeded: nothing becomes a link or an image. */
 export function Prose({ text }: { text: string }): VNode {
   return (
     <span>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</span>
+  );
+}
+
+/** A name beside each text. One with no text is left out. */
+export function Notes({ notes }: { notes: Note[] }): VNode {
+  return (
+    <dl class="notes">
+      {notes.map(
+        ([name, text], index) =>
+          text && (
+            <div key={index}>
+              <dt>{name}</dt>
+              <dd>
+                <Prose text={text} />
+              </dd>
+            </div>
+          ),
+      )}
+    </dl>
   );
 }
 

@@ -5,7 +5,7 @@ import type { FindingView, RunView } from "../../views.ts";
 import { plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Choice } from "../parts/choice.tsx";
-import { Empty, Pending, Prose, Some } from "../parts/text.tsx";
+import { Empty, type Note, Notes, Pending, Prose, Some } from "../parts/text.tsx";
 import { useAnswer } from "../source.ts";
 
 const STATES = ["All", "Open", "Fixed", "Rejected", "Deferred", "Unverified"];
@@ -52,16 +52,7 @@ function Finding({ finding }: { finding: FindingView }): VNode {
         {returns > 0 && <span>came back {plural(returns, "time")}</span>}
       </p>
       <Quote finding={finding} />
-      <dl class="notes">
-        {notesOf(finding).map(([name, text]) => (
-          <div key={name + text}>
-            <dt>{name}</dt>
-            <dd>
-              <Prose text={text} />
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <Notes notes={notesOf(finding)} />
     </article>
   );
 }
@@ -76,19 +67,15 @@ function Quote({ finding: { context, quote, state } }: { finding: FindingView })
       </>
     );
   }
-  const lines = (["before", "quoted", "after"] as const).flatMap((part) =>
-    context[part]
-      .split("\n")
-      .slice(0, -1)
-      .map((text) => ({ part, text })),
-  );
   const wanted = quote.trim();
   return (
     <div class="code quote" title={`As of ${context.commit.slice(0, 7)}`}>
-      {lines.map(({ part, text }, index) => {
-        const start = part === "quoted" ? text.indexOf(wanted) : -1;
+      {context.text.split("\n").map((text, index) => {
+        const number = context.firstLine + index;
+        const isQuoted = number >= context.quoted.from && number <= context.quoted.to;
+        const start = isQuoted ? text.indexOf(wanted) : -1;
         return (
-          <div key={index} class={part} data-number={context.firstLine + index}>
+          <div key={number} class={isQuoted ? "quoted" : "around"} data-number={number}>
             {start < 0
               ? text
               : [text.slice(0, start), <mark key="mark">{wanted}</mark>, text.slice(start + wanted.length)]}
@@ -99,15 +86,14 @@ function Quote({ finding: { context, quote, state } }: { finding: FindingView })
   );
 }
 
-function notesOf({ fix, source, echoes, opinions = [], ruling }: FindingView): [name: string, text: string][] {
-  const notes: [string, string][] = [
+function notesOf({ fix, source, echoes, opinions = [], ruling }: FindingView): Note[] {
+  return [
     ["Fix", fix],
     ["Source", source],
-    ...echoes.map(({ critic, title, fix }): [string, string] => [`Also ${critic}`, fix ? `${title} (${fix})` : title]),
-    ...opinions.map(({ critic, stance, reason }): [string, string] => [`${critic} ${stance}s`, reason]),
-    ["Ruling", ruling ? [ruling.action, ruling.reason].filter(Boolean).join(": ") : ""],
+    ...echoes.map(({ critic, title, fix }): Note => [`Also ${critic}`, fix ? `${title} (${fix})` : title]),
+    ...opinions.map(({ critic, stance, reason }): Note => [`${critic} ${stance}s`, reason]),
+    ["Ruling", ruling && [ruling.action, ruling.reason].filter(Boolean).join(": ")],
   ];
-  return notes.filter(([, text]) => text !== "");
 }
 
 export function Rubric({ rubric }: { rubric: RubricView }): VNode {

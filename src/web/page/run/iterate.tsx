@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { IterateView } from "../../runs/saved.ts";
 import { plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
-import { Fold, Prose, Some } from "../parts/text.tsx";
+import { Fold, Notes, Prose, Some } from "../parts/text.tsx";
 
 export function Requirements({ requirements }: Pick<IterateView, "requirements">): VNode {
   return (
@@ -72,7 +72,10 @@ export function Workflow({ workflow: { steps, waiting, history } }: Pick<Iterate
             <div>
               <h2>{name}</h2>
               <code>$ {command}</code>
-              <p class="detail">It does not run until you add it to the workflow. Against: {problem}</p>
+              <p class="detail">Against: {problem}</p>
+              <p class="detail">
+                It does not run until you allow it: <code>pawl iterate --approve {name}</code>
+              </p>
             </div>
           </li>
         ))}
@@ -83,16 +86,7 @@ export function Workflow({ workflow: { steps, waiting, history } }: Pick<Iterate
       {history.length > 0 && (
         <section class="card entry">
           <h2>How it came to be</h2>
-          <dl class="notes">
-            {history.map(({ occasion, text }, index) => (
-              <div key={index}>
-                <dt>{occasion}</dt>
-                <dd>
-                  <Prose text={text} />
-                </dd>
-              </div>
-            ))}
-          </dl>
+          <Notes notes={history.map(({ occasion, text }) => [occasion, text])} />
         </section>
       )}
     </div>

@@ -1,0 +1,104 @@
+import { once } from "node:events";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { get } from "node:http";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { calculator } from "../support/calculator.ts";
+import { hasSamples, samples } from "../support/samples.ts";
+import { createSandbox } from "../support/sandbox.ts";
+import { startDashboard } from "./dashboard.ts";
+
+async function statusOf(url, headers = {}) {
+  const [response] = await once(get(url, { headers }), "response");
+  return response.resume().statusCode;
+}
+
+test("only the printed address is let in", async () => {
+  const sandbox = createSandbox();
+  const [{ address, ask }, other] = await Promise.all([startDashboard(sandbox), startDashboard(sandbox)]);
+  expect(address.href).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[0-9a-f]{48}$/);
+
+  expect(await statusOf(address)).toBe(200);
+  expect(await statusOf(address, { host: "localhost:9000", origin: "http://localhost:9000" })).toBe(200);
+  for (const path of ["/", "/api/runs", `/api/runs${other.address.search}`]) {
+    expect(await statusOf(new URL(path, address)), path).toBe(403);
+  }
+  for (const headers of [{ host: "localhost.example.com" }, { origin: other.address.origin }, { origin: "null" }]) {
+    expect(await statusOf(address, headers), JSON.stringify(headers)).toBe(403);
+  }
+  for (const body of ["", '{"action":"apply","run":"x"}', '{"action":"forget","id":"--help","global":false}']) {
+    expect((await ask("actions", { method: "POST", body })).status, body).toBe(400);
+  }
+
+  expect(await sandbox.pawl(["ui", "--port", address.port])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(`Port ${address.port} is in use.`),
+  });
+});
+
+test("nothing outside a run is served, and what is huge comes in parts", async () => {
+  const printed = Array.from({ length: 5000 }, (_, line) => `line ${line}`).join("\n");
+  const builder = { write: { "big.txt": "a long line of text\n".repeat(30_000) }, reply: printed };
+  const world = calculator({ builder }, { files: { "private.txt": "not for the page" } });
+  const { run, base } = await world.goal("--check", "true", "--no-judge");
+  const { ask, read } = await startDashboard(world);
+
+  let transcript = "";
+  let pages = 0;
+  for (let line = 0; line !== null; pages++) {
+    const { turns, next } = (await read(`runs/${run}/calls/1/${line}`)).transcript;
+    transcript += turns[0].text;
+    line = next;
+  }
+  expect({ pages, transcript }).toEqual({ pages: 3, transcript: `${printed}\n` });
+  const { patch, omissions } = await read(`runs/${run}/diffs/all`);
+  expect(patch.length).toBeLessThan(210_000);
+  expect(omissions).toEqual(["big.txt (shown in part)"]);
+
+  const prompt = join(world.project, ".pawl/runs", run, "transcripts/round-1-build-1/prompt.md");
+  expect((await read(`runs/${run}/calls/1/0`)).prompt).toBe(readFileSync(prompt, "utf8"));
+  rmSync(prompt);
+  symlinkSync(join(world.project, "private.txt"), prompt);
+  expect((await read(`runs/${run}/calls/1/0`)).prompt).toBe("");
+  for (const path of [`runs/..%2Fruns%2F${run}`, `runs/${run}/diffs/${base}`, `runs/${run}/calls/2/0`]) {
+    expect((await ask(path)).status, path).toBe(404);
+  }
+
+  const refusal = await ask("actions", {
+    method: "POST",
+    body: JSON.stringify({ action: "steer", run, note: "more" }),
+  });
+  expect(await refusal.json()).toEqual({
+    message: expect.stringContaining("is done, so no round would read the note"),
+  });
+  expect(await world.pawlJson(["show", "--html", "nowhere/run.html"])).toMatchObject({ exitCode: 2 });
+});
+
+test.skipIf(!hasSamples)(
+  "each CLI's stream reads as words, tools and their output, and cost goes by role",
+  async () => {
+    const types = ["claude", "codex", "gemini", "opencode"];
+    const replaying = (type) => ({
+      type,
+      command: ["sh", "-c", 'cat "$0"', join(samples, "agents", type, "tool-failure.jsonl")],
+    });
+    const sandbox = createSandbox();
+    sandbox.commit({
+      "pawl.yaml": JSON.stringify({ agents: Object.fromEntries(types.map((type) => [type, replaying(type)])) }),
+    });
+    const goal = (type) =>
+      sandbox.pawlJson(["goal", "x", "--agent", type, "--check", "true", "--max-rounds", "1", "--no-judge"]);
+    const [{ read }, ...results] = await Promise.all([startDashboard(sandbox), ...types.map(goal)]);
+
+    for (const { run } of results) {
+      expect((await read(`runs/${run}/calls/1/0`)).transcript.turns.slice(-3)).toMatchObject([
+        { kind: "tool", text: expect.stringContaining("echo oops >&2; exit 3") },
+        { text: expect.stringContaining("oops") },
+        { kind: "text", text: expect.stringMatching(/^Wrote the file; the command failed\.\s*$/) },
+      ]);
+    }
+    expect((await read(`runs/${results[0].run}`)).roles).toMatchObject([
+      { role: "builder", calls: 1, tokens: 480, cost: "$0.0024", share: 1 },
+    ]);
+  },
+);
