@@ -91,6 +91,9 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     const resumed = world.pawl(["resume"]);
     await reads(page, ".call", [/^builder interrupted/, /^builder running/]);
     await reads(page, ".line:has-text('Your note')", "Your note: --mind the sign");
+    await page.locator(".call.interrupted").click();
+    await reads(page, "dialog .callout", /^This call was made again after a resume/);
+    await page.getByRole("button", { name: "Close" }).click();
     resumed.kill("SIGKILL");
     await resumed;
     await page.keyboard.press("r");

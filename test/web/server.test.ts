@@ -74,6 +74,24 @@ test("nothing outside a run is served, and what is huge comes in parts", async (
   expect(await world.pawlJson(["show", "--html", "nowhere/run.html"])).toMatchObject({ exitCode: 2 });
 });
 
+test("a shared file leaves out a key that only begins in a finding's quote", async () => {
+  const [begin, body] = [`-----BEGIN ${"PRIVATE"} KEY-----`, "bm90IGEgcmVhbCBrZXkgYXQgYWxs"];
+  const finding = {
+    title: "A key is in the notes",
+    severity: "critical",
+    file: "notes.md",
+    quote: begin,
+    fix: "Cut it.",
+  };
+  const files = { "notes.md": `# Notes\n${begin}\n${body}\n${begin.replace("BEGIN", "END")}\n` };
+  const script = { "critic:safety": { reply: { findings: [finding] } }, orchestrator: { reply: { rulings: [] } } };
+  const world = calculator(script, { files });
+  await world.pawlJson(["review", "notes.md", "--critics", "safety", "--no-fix"]);
+  await world.pawlJson(["show", "--html", "review.html"]);
+  expect(world.read("review.html")).toContain('"text":"# Notes\\n[redacted]');
+  expect(world.read("review.html")).not.toContain(body);
+});
+
 test.skipIf(!hasSamples)(
   "each CLI's stream reads as words, tools and their output, and cost goes by role",
   async () => {

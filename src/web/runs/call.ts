@@ -21,7 +21,7 @@ export function callOf(run: OpenRun, number: number, line: number): CallView {
   if (!call) throw new Missing(`Run ${records.run} has no call ${number}.`);
   const { key, agent, model } = call.started;
   const { usage, failure } = call.finished ?? {};
-  const isSuperseded = story.calls.slice(number).some(({ started }) => started.key === key);
+  const { isSuperseded = false } = call;
   const file = (name: string): string | undefined =>
     isSuperseded ? undefined : fileOf(records, join(records.transcripts(key), name));
   const [prompt, stderr] = line === 0 ? [file("prompt.md"), file("stderr.log")] : [];

@@ -35,6 +35,8 @@ export interface Call {
   finished?: EntryOf<"call-finished">;
   /** Its driver died, and another has taken over. */
   isAbandoned?: boolean;
+  /** A later call has had the same key, and so has replaced its files. */
+  isSuperseded?: boolean;
   commit?: string;
 }
 
@@ -77,6 +79,8 @@ class Teller {
     switch (entry.type) {
       case "call-started": {
         const call: Call = { type: "call", number: calls.length + 1, started: entry };
+        const earlier = this.callsByKey.get(entry.key);
+        if (earlier) earlier.isSuperseded = true;
         calls.push(call);
         chapter.happenings.push(call);
         this.callsByKey.set(entry.key, call);
