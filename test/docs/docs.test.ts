@@ -1,0 +1,100 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import Ajv from "ajv";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { configSchema } from "../../src/config/schema.ts";
+import { createSandbox, pawlProgram, repositoryRoot } from "../support/sandbox.ts";
+
+const PAGES = [
+  "README.md",
+  "ARCHITECTURE.md",
+  "CONTRIBUTING.md",
+  ...readdirSync(join(repositoryRoot, "docs")).map((name) => `docs/${name}`),
+].filter((page) => page.endsWith(".md"));
+const read = (page) => readFileSync(join(repositoryRoot, page), "utf8");
+
+/** They never end, or each has a test of its own that runs it as it is written. */
+const TESTED_ELSEWHERE = /^pawl (demo|ui$|schedule --foreground)/;
+
+/** These need what only a longer history or another program would give. They must say just that. */
+const REFUSALS = [
+  [/--approve/, /format/],
+  [/--prove try-empty/, /does not name one step/],
+  [/--undo/, /to undo/],
+  [/^pawl worker/, /needs a Temporal server/],
+  [/^pawl init( +#|$)/, /--force/],
+  [/^pawl schedule/, /scheduler/],
+];
+
+function commandsOf(page) {
+  const blocks = [...read(page).matchAll(/```sh\n(.*?)```/gs)].flatMap(([, block]) => block.split("\n"));
+  return blocks
+    .map((line) => line.trim())
+    .filter((line) => /^(\w+=\$\()?pawl /.test(line) && !TESTED_ELSEWHERE.test(line.replace(/ +#.*/, "")));
+}
+
+/** A project with every file that the docs' commands name. */
+function furnishedProject() {
+  const project = createSandbox();
+  project.write(
+    { pawl: `#!/bin/sh\nexec node "${pawlProgram}" "$@"\n`, npm: "#!/bin/sh\necho ready\n" },
+    join(project.root, "stand-ins"),
+  );
+  project.env.PATH = `${join(project.root, "stand-ins")}:${project.env.PATH}`;
+  cpSync(join(repositoryRoot, "examples"), join(project.project, "examples"), { recursive: true });
+  const agents = { any: { type: "command", command: ["node", join(import.meta.dirname, "agent.mjs")] } };
+  project.commit({
+    "pawl.yaml": JSON.stringify({ agent: "any", agents }),
+    "package.json": '{ "scripts": { "test": "true" } }',
+    "PRD.md": "- [x] One\n- [x] Two\n- [ ] Three\n- [x] Four\n- [x] Five\n",
+    "voice.md": "Plain.\n",
+    ".claude/skills/release-notes/SKILL.md": "---\nname: release-notes\ndescription: Writes notes.\n---\nBe brief.\n",
+    ".claude/skills/release-notes/evals/evals.json": '[{ "prompt": "Write.", "check": "true" }]',
+  });
+  project.write({ "docs/post.md": "A post.\n" });
+  return project;
+}
+
+test.each(PAGES.filter((page) => commandsOf(page).length > 0))("the commands of %s run", async (page) => {
+  const project = furnishedProject();
+  const commands = commandsOf(page);
+  const script = commands.map((command) => `{ ${command}\n} 2>&1; printf '\\0%s\\0' $?`).join("\n");
+  const { stdout } = await execa("bash", ["-c", script], { cwd: project.project, env: project.env, extendEnv: false });
+
+  const fields = stdout.split("\0");
+  for (const [index, command] of commands.entries()) {
+    const [output, exitCode] = fields.slice(2 * index);
+    const refusal = REFUSALS.find(([pattern]) => pattern.test(command))?.[1];
+    if (refusal) expect(output, command).toMatch(refusal);
+    else expect(exitCode, `${command}\n${output}`).toBe("0");
+  }
+});
+
+test("every example of a config is one, to pawl and to an editor", () => {
+  const fitsSchema = new Ajv().compile(JSON.parse(read("pawl.schema.json")));
+  const blocks = PAGES.flatMap((page) => read(page).match(/(?<=```yaml\n).*?(?=```)/gs) ?? []);
+  const configs = blocks.map((block) => parse(block)).filter((value) => !("criteria" in value || "tasks" in value));
+  expect(configs.length).toBeGreaterThan(5);
+  expect(configs.filter((config) => !fitsSchema(config) || !configSchema.safeParse(config).success)).toEqual([]);
+});
+
+test("every link leads to a file and a heading that exist", () => {
+  const anchorsOf = (page) =>
+    (read(page).match(/^#+ .*/gm) ?? []).map((heading) =>
+      heading
+        .replace(/^#+ /, "")
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      const isSound = existsSync(join(repositoryRoot, target)) && (!anchor || anchorsOf(target).includes(anchor));
+      return isSound ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
