@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../system/atomic.ts";
 import { PawlError } from "../system/errors.ts";
 import { listFolder, readText } from "../system/files.ts";
 import type { Entry } from "./events.ts";
@@ -17,7 +17,7 @@ export function leaveNote(records: Records, text: string): void {
     );
   }
   mkdirSync(inbox(records), { recursive: true });
-  writeFileAtomic.sync(join(inbox(records), `${Date.now()}-${process.pid}.txt`), text.trim());
+  writeAtomically(join(inbox(records), `${Date.now()}-${process.pid}.txt`), text.trim());
 }
 
 /** The notes that the journal does not show as delivered, oldest first. */

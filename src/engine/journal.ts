@@ -10,13 +10,17 @@ import {
   statSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeAtomically } from "../system/atomic.ts";
 import { PawlError } from "../system/errors.ts";
+import { MEGABYTE, requireSize } from "../system/files.ts";
 import { parseJson } from "../system/text.ts";
 import type { Entry } from "./events.ts";
 
 export const JOURNAL_VERSION = 1;
+
+/** It is read as one string, and V8 allows those little more. */
+const MAX_BYTES = 500 * MEGABYTE;
 
 /** Each line ends in a sum over itself and the line before, so a line that pawl did not write there is known. */
 const SUM = /,"sum":"([0-9a-f]{16})"\}$/;
@@ -33,6 +37,7 @@ interface Contents {
 }
 
 export function readJournal(path: string): Contents {
+  if (existsSync(path)) requireSize(path, MAX_BYTES);
   const written = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
   const version = header.safeParse(parseJson(written[0] ?? "")).data?.version ?? JOURNAL_VERSION;
   if (version > JOURNAL_VERSION) {
@@ -96,7 +101,7 @@ export class Journal {
 
   private rewrite(): void {
     mkdirSync(dirname(this.path), { recursive: true });
-    writeFileAtomic.sync(this.path, text(this.lines));
+    writeAtomically(this.path, text(this.lines));
   }
 
   private currentFingerprint(): string {

@@ -2,8 +2,8 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from "node:path";
 import { z } from "zod";
 import { hasCode, PawlError } from "../system/errors.ts";
-import { listFolder } from "../system/files.ts";
-import { processTable } from "../system/process-table.ts";
+import { listFolder, removeScratchFolders } from "../system/files.ts";
+import { birthOf } from "../system/process-table.ts";
 import { endOrphans, OWNER_MARK } from "../system/process-tree.ts";
 import { parseJson } from "../system/text.ts";
 import type { Records } from "./records.ts";
@@ -27,7 +27,7 @@ export class Lock {
     private readonly number: number,
   ) {}
 
-  /** Also ends whatever an earlier holder left running. */
+  /** Also clears away what earlier holders left. One may have died before it could do so for the one before. */
   static async take(records: Records): Promise<Lock> {
     for (;;) {
       const { number, holder } = lastClaim(records);
@@ -37,7 +37,12 @@ export class Lock {
       }
       const lock = new Lock(records, number + 1);
       if (!lock.claim()) continue;
-      if (holder && !holder.released) await endOrphans(holder.mark);
+      for (let earlier = number; earlier > 0; earlier--) {
+        const dead = claimNumbered(records, earlier);
+        if (!dead || dead.released) break;
+        await endOrphans(dead.mark);
+        removeScratchFolders(dead.mark);
+      }
       return lock;
     }
   }
@@ -60,7 +65,11 @@ export class Lock {
   }
 
   release(): void {
-    if (existsSync(this.path)) writeFileSync(this.path, ownClaim({ released: true }));
+    try {
+      if (existsSync(this.path)) writeFileSync(this.path, ownClaim({ released: true }));
+    } catch {
+      // The claim ends with this process anyway, and the error would hide how the run ended.
+    }
   }
 
   private get path(): string {
@@ -76,18 +85,22 @@ export function driverOf(records: Records): number | undefined {
 
 function lastClaim(records: Records): { number: number; holder: Claim | undefined } {
   const number = Math.max(0, ...listFolder(claimsFolder(records)).map(Number).filter(Number.isInteger));
-  const text = number > 0 ? readFileSync(join(claimsFolder(records), String(number)), "utf8") : "";
-  return { number, holder: claim.safeParse(parseJson(text)).data };
+  return { number, holder: claimNumbered(records, number) };
+}
+
+function claimNumbered(records: Records, number: number): Claim | undefined {
+  const path = join(claimsFolder(records), String(number));
+  return existsSync(path) ? claim.safeParse(parseJson(readFileSync(path, "utf8"))).data : undefined;
 }
 
 function isLive({ pid, birth, released }: Claim): boolean {
-  return !released && birth !== undefined && processTable.entry(pid)?.birth === birth;
+  return !released && birth !== undefined && birthOf(pid) === birth;
 }
 
 function ownClaim({ released }: { released: boolean }): string {
   return JSON.stringify({
     pid: process.pid,
-    birth: processTable.entry(process.pid)?.birth,
+    birth: birthOf(process.pid),
     mark: OWNER_MARK,
     released,
   });

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PawlError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
@@ -55,7 +55,9 @@ export class Records {
 
   create(): void {
     mkdirSync(this.folder, { recursive: true });
-    writeFileSync(join(this.parent, ".gitignore"), "*\n");
+    const ignoreFile = join(this.parent, ".gitignore");
+    // Never written over: a crash in between would show every run's records to git.
+    if (!statSync(ignoreFile, { throwIfNoEntry: false })?.size) writeFileSync(ignoreFile, "*\n");
   }
 
   /** A step's own folder, for its prompt and output. */

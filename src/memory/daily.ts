@@ -1,8 +1,9 @@
 import { count } from "../system/text.ts";
 import type { Pattern } from "../transcripts/scan-types.ts";
 import { localTime } from "./days.ts";
-import { makePrivateFolder, memoryPath, type Place, readBytes, writeIfChanged } from "./place.ts";
+import { makePrivateFolder, memoryPath, type Place, readBytes } from "./place.ts";
 import type { Change } from "./rules.ts";
+import type { Writes } from "./update.ts";
 import { asCode, cite } from "./wording.ts";
 
 const MAX_PATTERNS = 100;
@@ -18,12 +19,12 @@ interface Night {
 }
 
 /** Adds a night to the log of its day. A quiet one is told only where it is the day's first. */
-export function writeDaily(place: Place, { now, summary, patterns, changes }: Night): void {
+export function planDaily(place: Place, { now, summary, patterns, changes }: Night): Writes {
   const { date, clock } = localTime(now);
   const path = memoryPath(place, "daily", `${date}.md`);
   const earlier = readBytes(path);
   const isQuiet = patterns.length + changes.length === 0;
-  if (isQuiet && earlier.length > 0) return;
+  if (isQuiet && earlier.length > 0) return new Map();
 
   const paragraphs = [
     earlier.length === 0 ? `# ${date}\n\n## ${clock}` : `\n## ${clock}`,
@@ -36,7 +37,7 @@ export function writeDaily(place: Place, { now, summary, patterns, changes }: Ni
     ),
   ];
   makePrivateFolder(place, "daily");
-  writeIfChanged(path, Buffer.concat([earlier, Buffer.from(`${paragraphs.join("\n\n")}\n`)]));
+  return new Map([[path, Buffer.concat([earlier, Buffer.from(`${paragraphs.join("\n\n")}\n`)])]]);
 }
 
 export function describeChange(change: Change): string {

@@ -10,6 +10,9 @@ const record = z.object({
   failure: z.object({ reason: z.string(), since: z.number() }).optional(),
 });
 
+/** Left as it is. The ledger beside it is what refuses the night. */
+const newer = z.object({ version: z.number().gt(VERSION) });
+
 type NightRecord = z.output<typeof record>;
 
 /** When `pawl reflect` last ran in earnest, and why it failed if it did. */
@@ -24,6 +27,7 @@ export function unreadSince(place: Place): number {
 }
 
 export function recordNight(place: Place, now: number, failed?: NightRecord["failure"]): void {
+  if (newer.safeParse(readJson(place)).success) return;
   const failure = failed && { ...failed, since: Math.min(failed.since, unreadSince(place)) };
   const night: NightRecord = { version: VERSION, at: new Date(now).toISOString(), failure };
   makePrivateFolder(place, "state");
@@ -31,7 +35,11 @@ export function recordNight(place: Place, now: number, failed?: NightRecord["fai
 }
 
 function readRecord(place: Place): NightRecord | undefined {
-  return record.safeParse(parseJson(readBytes(recordPath(place)).toString())).data;
+  return record.safeParse(readJson(place)).data;
+}
+
+function readJson(place: Place): unknown {
+  return parseJson(readBytes(recordPath(place)).toString());
 }
 
 function recordPath(place: Place): string {

@@ -1,10 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import { PawlError } from "../system/errors.ts";
+import { MEGABYTE, readText } from "../system/files.ts";
 import { parseJson } from "../system/text.ts";
-import { memoryPath, type Place, writeIfChanged } from "./place.ts";
+import { memoryPath, type Place } from "./place.ts";
 
 const VERSION = 1;
+const MAX_BYTES = 128 * MEGABYTE;
 
 /** Epoch milliseconds. */
 const time = z.number();
@@ -68,18 +70,22 @@ export type Session = Ledger["sessions"][number];
 
 export function readLedger(place: Place): Ledger {
   const path = ledgerPath(place);
-  const parsed = ledger.safeParse(existsSync(path) ? parseJson(readFileSync(path, "utf8")) : { version: VERSION });
+  const json = existsSync(path) ? parseJson(readText(path, MAX_BYTES)) : { version: VERSION };
+  const parsed = ledger.safeParse(json);
   if (parsed.success) return parsed.data;
+  if (z.object({ version: z.number().gt(VERSION) }).safeParse(json).success) {
+    throw new PawlError("usage", `${path} is of another version, written by a newer pawl.`, "Update pawl.");
+  }
   throw new PawlError(
     "usage",
-    `${path} is damaged, or of another version than ${VERSION}.`,
-    "Use the pawl that wrote it, or delete it: the rules stay, and only the counts start again.",
+    `${path} is damaged.`,
+    "Restore it, or delete it: the rules stay, and only the counts start again.",
   );
 }
 
 /** Through the schema, so that the same ledger always gives the same bytes. */
-export function writeLedger(place: Place, current: Ledger): void {
-  writeIfChanged(ledgerPath(place), `${JSON.stringify(ledger.parse(current))}\n`);
+export function ledgerFile(place: Place, current: Ledger): [path: string, content: Buffer] {
+  return [ledgerPath(place), Buffer.from(`${JSON.stringify(ledger.parse(current))}\n`)];
 }
 
 export function isInForce({ standing }: Rule): boolean {

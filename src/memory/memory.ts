@@ -1,10 +1,11 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { type Audience, planDelivery } from "./delivery.ts";
 import { heedDeliveredFiles, heedRuleFiles } from "./edits.ts";
 import { guidanceOf, RULE_FILES, readRuleFiles } from "./guidance.ts";
-import { type Ledger, readLedger, writeLedger } from "./ledger.ts";
-import { isLink, memoryPath, type Place, readBytes, writeIfChanged } from "./place.ts";
+import { type Ledger, ledgerFile, readLedger } from "./ledger.ts";
+import { memoryPath, type Place, readBytes } from "./place.ts";
 import { updateRuleFile } from "./rule-file.ts";
+import { type Writes, writeAll } from "./update.ts";
 import { cite, withoutHomePaths } from "./wording.ts";
 
 const HEADERS = {
@@ -23,24 +24,25 @@ export function loadMemory(place: Place, now: number): Ledger {
 
 /** Writes the rules, the agents' copies and the ledger. Hold the lock on the files from loading until here. */
 export function saveMemory(place: Place, ledger: Ledger, audience: Audience, now: number): void {
+  writeAll(planMemory(place, ledger, audience, now));
+}
+
+export function planMemory(place: Place, ledger: Ledger, audience: Audience, now: number): Writes {
   const lesson = ruleFile(place, ledger, "lesson");
   const correction = ruleFile(place, ledger, "correction");
   const guidance = guidanceOf({ lesson: lesson.toString(), correction: correction.toString() }, place);
   const deliveries = planDelivery(place, ledger, guidance, audience, now);
 
+  const writes: Writes = new Map();
   for (const [name, content] of [
     [RULE_FILES.lesson, lesson],
     [RULE_FILES.correction, correction],
   ] as const) {
     // An empty one, made on a branch that lacks it, would be in the way of checking out the branch that has it.
-    if (guidance.length > 0 || existsSync(memoryPath(place, name))) writeIfChanged(memoryPath(place, name), content);
-  }
-  for (const [path, content] of deliveries) {
-    if (content.length === 0 && !isLink(path)) rmSync(path, { force: true });
-    else writeIfChanged(path, content);
+    if (guidance.length > 0 || existsSync(memoryPath(place, name))) writes.set(memoryPath(place, name), content);
   }
   // Last: after a crash, a rule that only the ledger knew would look like one that the person had deleted.
-  writeLedger(place, ledger);
+  return new Map([...writes, ...deliveries, ledgerFile(place, ledger)]);
 }
 
 function ruleFile(place: Place, { rules }: Ledger, standing: keyof typeof RULE_FILES): Buffer {

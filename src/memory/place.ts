@@ -1,7 +1,11 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../system/atomic.ts";
+import { MEGABYTE, requireSize } from "../system/files.ts";
+
+/** A day's log, the flags or an instruction file. */
+const MAX_BYTES = 16 * MEGABYTE;
 
 /** Whose memory: a project's, or with the home folder as `home`, the user's own. */
 export interface Place {
@@ -31,8 +35,10 @@ export function makePrivateFolder(place: Place, name: "daily" | "state"): void {
 }
 
 /** A file's bytes; none if it does not exist. */
-export function readBytes(path: string): Buffer {
-  return existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+export function readBytes(path: string, maxBytes = MAX_BYTES): Buffer {
+  if (!existsSync(path)) return Buffer.alloc(0);
+  requireSize(path, maxBytes);
+  return readFileSync(path);
 }
 
 /** Atomically, and through a symlink, even one whose target is yet to be made. */
@@ -41,7 +47,7 @@ export function writeIfChanged(path: string, content: string | Buffer): void {
   if (exists && readFileSync(path).equals(Buffer.from(content))) return;
   const target = !exists && isLink(path) ? resolve(dirname(path), readlinkSync(path)) : path;
   mkdirSync(dirname(target), { recursive: true });
-  writeFileAtomic.sync(target, content);
+  writeAtomically(target, content);
 }
 
 export function isLink(path: string): boolean {

@@ -15,22 +15,24 @@ import {
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { hasCode, PawlError } from "./errors.ts";
+import { OWNER_MARK } from "./process-tree.ts";
 
 export const MEGABYTE = 1024 * 1024;
 
 /** Reads a file that a person wrote: without its BOM, with Unix line ends, refused past `maxBytes`. */
 export function readText(path: string, maxBytes: number = MEGABYTE): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new PawlError("usage", `There is no file ${path}.`);
-  if (stats.size > maxBytes) {
-    throw new PawlError(
-      "usage",
-      `${path} holds ${stats.size} bytes, and pawl reads at most ${maxBytes} of such a file.`,
-    );
-  }
+  requireSize(path, maxBytes);
   const text = new TextDecoder().decode(readFileSync(path));
   if (text.includes("\0")) throw new PawlError("usage", `${path} is not UTF-8 text.`, "Save it as UTF-8.");
   return text.replace(/\r\n?/g, "\n");
+}
+
+/** Refuses, unread, what is too large or is no regular file. */
+export function requireSize(path: string, maxBytes: number): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new PawlError("usage", `There is no file ${path}.`);
+  if (stats.size <= maxBytes) return;
+  throw new PawlError("usage", `${path} holds ${stats.size} bytes, and pawl reads at most ${maxBytes} of such a file.`);
 }
 
 /** The last `maxBytes` of a file, however large it is. Nothing if its writer has deleted it. */
@@ -69,12 +71,26 @@ export function stateFolder(): string {
 
 /** Runs `use` in a new, empty folder. It lies in the state folder so that an agent's log of it is known for pawl's. */
 export async function inScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
-  const parent = join(stateFolder(), "scratch");
-  mkdirSync(parent, { recursive: true });
-  const folder = realpathSync(mkdtempSync(join(parent, "call-")));
+  mkdirSync(scratchFolders(), { recursive: true });
+  const folder = realpathSync(mkdtempSync(join(scratchFolders(), scratchPrefix(OWNER_MARK))));
   try {
     return await use(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** For when the pawl with this owner mark has died. */
+export function removeScratchFolders(ownerMark: string): void {
+  for (const name of listFolder(scratchFolders()).filter((name) => name.startsWith(scratchPrefix(ownerMark)))) {
+    rmSync(join(scratchFolders(), name), { recursive: true, force: true });
+  }
+}
+
+function scratchFolders(): string {
+  return join(stateFolder(), "scratch");
+}
+
+function scratchPrefix(ownerMark: string): string {
+  return `call-${ownerMark.slice(-8)}-`;
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
 
 /** A live process. Zombies are left out everywhere: they have ended. */
 export interface ProcessEntry {
@@ -10,46 +11,85 @@ export interface ProcessEntry {
   birth: string;
 }
 
-/** What the system tells about its processes. A process that ends while it is being read is simply absent. */
+/**
+ * What the system tells about its processes. A process that ends while it is being read is simply absent.
+ * Questions are about many at once, since on most systems each costs a process of its own.
+ */
 interface ProcessTable {
   pids(): number[];
-  entry(pid: number): ProcessEntry | undefined;
-  environmentHolds(pid: number, text: string): boolean;
+  entries(pids: readonly number[]): ProcessEntry[];
+  /** Those whose environment holds the text. */
+  marked(pids: readonly number[], text: string): number[];
   writesTo(pid: number, files: readonly string[]): boolean;
 }
 
 const procFilesystem: ProcessTable = {
   pids: () => readdirSync("/proc").map(Number).filter(Number.isInteger),
-  entry(pid) {
-    const stat = unlessGone(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
-    // The name, in brackets, may itself hold spaces and brackets.
-    const [state, parent, group, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!state || state === "Z" || state === "X") return undefined;
-    bootId ??= unlessGone(() => readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim());
-    return { pid, parent: Number(parent), group: Number(group), birth: `${bootId}/${rest[16]}` };
-  },
-  environmentHolds: (pid, text) => unlessGone(() => readFileSync(`/proc/${pid}/environ`, "latin1")).includes(text),
+  entries: (pids) =>
+    pids.flatMap((pid) => {
+      const stat = unlessGone(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
+      // The name, in brackets, may itself hold spaces and brackets.
+      const [state, parent, group, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      if (!state || state === "Z" || state === "X") return [];
+      bootId ??= unlessGone(() => readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim());
+      return { pid, parent: Number(parent), group: Number(group), birth: `${bootId}/${rest[16]}` };
+    }),
+  marked: (pids, text) =>
+    pids.filter((pid) => unlessGone(() => readFileSync(`/proc/${pid}/environ`, "latin1")).includes(text)),
   writesTo: (pid, files) =>
     [1, 2].some((fd) => files.includes(unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`)))),
 };
 let bootId: string | undefined;
 
-const psCommand: ProcessTable = {
-  pids: () => ps("-A", "-o", "pid=").split(/\s+/).map(Number).filter(Boolean),
-  entry(pid) {
-    const [state, parent, group, ...birth] = ps("-p", `${pid}`, "-o", "state=,ppid=,pgid=,lstart=").split(/\s+/);
-    if (!state || state.startsWith("Z")) return undefined;
-    return { pid, parent: Number(parent), group: Number(group), birth: birth.join(" ") };
-  },
-  environmentHolds: (pid, text) => ps("-Eww", "-p", `${pid}`, "-o", "command=").includes(text),
+export const psCommand: ProcessTable = {
+  pids: () => ps([], []).map(({ pid }) => pid),
+  entries: (pids) =>
+    ps([], ["state", "ppid", "pgid", "lstart"]).flatMap(({ pid, columns }) => {
+      const [state = "", parent, group, ...birth] = columns.split(/\s+/);
+      if (!pids.includes(pid) || state.startsWith("Z")) return [];
+      return { pid, parent: Number(parent), group: Number(group), birth: birth.join(" ") };
+    }),
+  marked: (pids, text) =>
+    ps([process.platform === "darwin" ? "-E" : "-e", "-ww"], ["command"])
+      .filter(({ pid, columns }) => pids.includes(pid) && columns.includes(text))
+      .map(({ pid }) => pid),
   writesTo: () => false,
 };
 
-export const processTable: ProcessTable = process.platform === "linux" ? procFilesystem : psCommand;
+/** Windows shows no groups and no environments, so it serves locks alone. `taskkill` follows descent there. */
+const powerShell: ProcessTable = {
+  pids: () => [],
+  entries: (pids) =>
+    pids.flatMap((pid) => {
+      const script = `(Get-Process -Id ${pid} -ErrorAction Stop).StartTime.ToFileTimeUtc()`;
+      const birth = windowsTool("WindowsPowerShell/v1.0/powershell.exe", ["-NoProfile", "-Command", script]);
+      return birth ? { pid, parent: 0, group: 0, birth } : [];
+    }),
+  marked: () => [],
+  writesTo: () => false,
+};
 
-function ps(...args: string[]): string {
+const TABLES: Partial<Record<NodeJS.Platform, ProcessTable>> = { linux: procFilesystem, win32: powerShell };
+
+export const processTable: ProcessTable = TABLES[process.platform] ?? psCommand;
+
+/** None for a process that has ended. */
+export function birthOf(pid: number): string | undefined {
+  return processTable.entries([pid])[0]?.birth;
+}
+
+/** By its full path, since Windows would first look for it in the current folder. */
+export function windowsTool(path: string, args: string[]): string {
+  const program = join(process.env.SystemRoot ?? "C:\\Windows", "System32", path);
+  return unlessGone(() => execFileSync(program, args, { encoding: "latin1", stdio: "pipe", windowsHide: true }).trim());
+}
+
+/** A row for every process. Each column has an `-o` of its own, as BSD reads all that follows a `=` as a heading. */
+function ps(flags: string[], columns: string[]): { pid: number; columns: string }[] {
+  const args = ["-A", ...flags, ...["pid", ...columns].flatMap((column) => ["-o", `${column}=`])];
   const env = { LC_ALL: "C", TZ: "UTC" };
-  return unlessGone(() => execFileSync("/bin/ps", args, { encoding: "latin1", env, stdio: "pipe" }).trim());
+  const text = unlessGone(() => execFileSync("/bin/ps", args, { encoding: "latin1", env, maxBuffer: Infinity }));
+  return [...text.matchAll(/^ *(\d+)(.*)/gm)].map(([, pid, rest = ""]) => ({ pid: Number(pid), columns: rest.trim() }));
 }
 
 function unlessGone(read: () => string): string {

@@ -31,11 +31,11 @@ export class ProcessTree {
 
   /** The live members. `strangers` are processes known to be older than the root, which need no look. */
   survey(strangers?: ReadonlySet<number>): number[] {
-    const entries = processTable
-      .pids()
-      .filter((pid) => pid !== process.pid && !strangers?.has(pid))
-      .flatMap((pid) => processTable.entry(pid) ?? []);
+    const pids = processTable.pids().filter((pid) => pid !== process.pid && !strangers?.has(pid));
+    const entries = processTable.entries(pids);
     const members = new Set(entries.filter((entry) => this.recognises(entry)).map(({ pid }) => pid));
+    const others = entries.map(({ pid }) => pid).filter((pid) => !members.has(pid));
+    for (const pid of processTable.marked(others, this.lineage.mark)) members.add(pid);
     // A set's iterator also visits what is added on the way, so this reaches every generation.
     for (const pid of members) {
       for (const entry of entries) if (entry.parent === pid || entry.group === pid) members.add(entry.pid);
@@ -58,12 +58,9 @@ export class ProcessTree {
   }
 
   private recognises({ pid, group, birth }: ProcessEntry): boolean {
-    const { mark, root, outputs } = this.lineage;
+    const { root, outputs } = this.lineage;
     return (
-      group === root ||
-      this.births.get(pid) === birth ||
-      processTable.environmentHolds(pid, mark) ||
-      (outputs !== undefined && processTable.writesTo(pid, outputs))
+      group === root || this.births.get(pid) === birth || (outputs !== undefined && processTable.writesTo(pid, outputs))
     );
   }
 }

@@ -1,7 +1,8 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { closeSync, openSync, realpathSync } from "node:fs";
+import spawn from "cross-spawn";
 import { LONGEST_TIMER_MS } from "./duration.ts";
-import { processTable } from "./process-table.ts";
+import { processTable, windowsTool } from "./process-table.ts";
 import { OWNER_MARK, ProcessTree } from "./process-tree.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -40,6 +41,8 @@ export interface RunningProcess {
 /** How often descendants are noted, while they can still be traced through their parents. */
 const SURVEY_MS = 1000;
 
+const IS_WINDOWS = process.platform === "win32";
+
 let started = 0;
 
 /** Starts a process that has a deadline, and that nothing it starts will outlive. */
@@ -73,6 +76,9 @@ export function startProcess(options: ProcessOptions): RunningProcess {
     clearInterval(surveys);
     options.signal.removeEventListener("abort", end);
     await tree.end(strangers);
+    // Only while it runs: afterwards its id may be another's.
+    if (IS_WINDOWS && child.pid && child.exitCode === null)
+      windowsTool("taskkill.exe", ["/PID", `${child.pid}`, "/T", "/F"]);
     // For systems without a process table to read; it does nothing to a child that is gone.
     child.kill("SIGKILL");
     return ending;
@@ -102,7 +108,9 @@ function spawnWithFiles({ command, cwd, stdin, stdout, stderr }: ProcessOptions,
   const stdio = [stdin ? open(stdin, "r") : "ignore", output, stderr === stdout ? output : open(stderr, "w")] as const;
   const [program = "", ...args] = typeof command === "string" ? [command] : command;
   try {
-    return spawn(program, args, { cwd, env, stdio: [...stdio], shell: typeof command === "string", detached: true });
+    // Windows has no group to lead, and would give a detached child a console window. Its `.cmd` shims need cross-spawn.
+    const manner = { shell: typeof command === "string", detached: !IS_WINDOWS, windowsHide: true };
+    return spawn(program, args, { cwd, env, stdio: [...stdio], ...manner });
   } finally {
     for (const file of new Set(stdio)) if (typeof file === "number") closeSync(file);
   }

@@ -3,6 +3,7 @@ import { devNull } from "node:os";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { PawlError } from "../system/errors.ts";
 import type { Environment } from "../system/process.ts";
+import { OWNER_MARK } from "../system/process-tree.ts";
 
 /** Where a git command runs: in `cwd`, on the repository found there unless `env` names another. */
 export interface GitPlace {
@@ -66,10 +67,12 @@ export function tryGit(place: GitPlace, args: string[], input?: string | Buffer)
     const settings = [...SETTINGS, ...(place.settings ?? [])].flatMap((setting) => ["-c", setting]);
     const child = spawn("git", [...settings, ...args], {
       cwd: place.cwd,
-      env: { ...inheritedEnvironment(), ...IDENTITY, ...MANNERS, ...place.env },
+      // With the mark, a git that outlives a killed pawl is ended before a resume works in the same place.
+      env: { ...inheritedEnvironment(), ...IDENTITY, ...MANNERS, ...place.env, [OWNER_MARK]: "git" },
       stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
-      // Out of the reach of Ctrl-C, which would leave a write half done.
-      detached: true,
+      // Out of the reach of Ctrl-C, which would leave a write half done. On Windows that would open a console window.
+      detached: process.platform !== "win32",
+      windowsHide: true,
     });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];

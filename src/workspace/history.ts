@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { MEGABYTE } from "../system/files.ts";
 import { type GitPlace, git, gitBytes, gitList, tryGit } from "./git.ts";
@@ -33,6 +33,8 @@ export const SUBMODULE_MODE = "160000";
 
 /** Past this a file is not read as text. */
 export const MAX_TEXT_BYTES = 4 * MEGABYTE;
+
+const RUNS_REF = /^refs\/(heads\/)?pawl\//;
 
 /** Reads and writes commits and refs, touching no one's files or index. */
 export class History {
@@ -75,6 +77,7 @@ export class History {
 
   /** Runs `use` with the variable that gives git an empty index of its own. */
   async withIndex<Result>(use: (env: { GIT_INDEX_FILE: string }) => Promise<Result>): Promise<Result> {
+    mkdirSync(this.scratchFolder, { recursive: true });
     const index = join(this.scratchFolder, `index-${randomUUID()}`);
     try {
       return await use({ GIT_INDEX_FILE: index });
@@ -140,7 +143,14 @@ export class History {
   }
 
   async setRef(ref: string, commit: string): Promise<void> {
-    await git(this.place, ["update-ref", "--no-deref", ref, commit]);
+    const update = ["update-ref", "--no-deref", ref, commit];
+    const lock = join(this.gitDir, `${ref}.lock`);
+    await git(this.place, update).catch((error: unknown) => {
+      // Git has waited for the lock already, and only a run's driver writes its refs: a crash has left this one.
+      if (!RUNS_REF.test(ref) || !existsSync(lock)) throw error;
+      rmSync(lock);
+      return git(this.place, update);
+    });
   }
 
   async deleteRefs(patterns: string[]): Promise<void> {

@@ -20,7 +20,7 @@ export async function register(history: History, root: string, head: string): Pr
   const known = registrationsIn(history, root)[0];
   if (known && existsSync(root) && existsSync(join(known.gitDir, "index"))) {
     // Only the process that drives the run works here, so a lock is one that a crash left.
-    rmSync(join(known.gitDir, "index.lock"), { force: true });
+    for (const lock of ["index.lock", "HEAD.lock"]) rmSync(join(known.gitDir, lock), { force: true });
     return known.gitDir;
   }
   await unregisterAll(history, dirname(root));

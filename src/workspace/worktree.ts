@@ -52,9 +52,9 @@ export class Worktree {
     return this.supplies.environment(inheritedEnvironment());
   }
 
-  /** Whether an agent or check has removed the folder from under us. */
+  /** Whether something has removed the folder from under us. What lies beside it tells even if it was made again. */
   get isGone(): boolean {
-    return !existsSync(this.root) || !existsSync(this.site.gitDir);
+    return ![this.root, this.site.gitDir, this.beside("supplies")].every(existsSync);
   }
 
   isAt(commit: string): boolean {

@@ -1,16 +1,17 @@
 import type { Config } from "../../config/schema.ts";
 import type { Task } from "../../engine/task.ts";
-import { writeDaily } from "../../memory/daily.ts";
+import { planDaily } from "../../memory/daily.ts";
 import { DAY } from "../../memory/days.ts";
 import { prepareUndo } from "../../memory/decisions.ts";
 import { effectOf } from "../../memory/effect.ts";
 import { recordNight } from "../../memory/last-night.ts";
 import type { Ledger, Suggestion } from "../../memory/ledger.ts";
 import { withLock } from "../../memory/lock.ts";
-import { loadMemory, saveMemory } from "../../memory/memory.ts";
+import { loadMemory, planMemory } from "../../memory/memory.ts";
 import { type Overview, overviewOf } from "../../memory/overview.ts";
 import { type Change, consider, expire, promote, type Thresholds } from "../../memory/rules.ts";
 import { dropSessionsBefore, EVIDENCE_KEPT, noteSessions, tally } from "../../memory/tally.ts";
+import { makeUpdate, resultOfUpdate } from "../../memory/update.ts";
 import { isSameWording, tidy } from "../../memory/wording.ts";
 import { redact } from "../../system/redact.ts";
 import type { Pattern } from "../../transcripts/scan-types.ts";
@@ -32,23 +33,32 @@ export interface Learned {
 
 const SESSIONS_KEPT_DAYS = 90;
 
-/** Reads the memory afresh, as the person may have edited it during the call. Done twice, it finds nothing new. */
+/** Reads the memory afresh, as the person may have edited it during the call. Done twice, it tells of the first time. */
 export const learnTask: Task<Material, Learned> = {
   name: "learn",
-  async run({ night, findings, ...given }, { config }) {
+  async run({ night, findings, ...given }, { config, transcripts }) {
     const { place, now, shared } = night;
     const corrections = (await redact(given.corrections)).map((one) => ({ ...one, rule: tidy(one.rule, place) }));
-    const update = (): Learned => {
+    const material = { night, findings, corrections };
+    if (night.isDryRun) {
       const ledger = loadMemory(place, now);
-      const { patterns, changes } = learn(ledger, { night, findings, corrections }, config.reflect);
-      if (!night.isDryRun) {
-        saveMemory(place, ledger, { shared, fallback: agentTypeOf(config) }, now);
-        writeDaily(place, { now, summary: describeReading(findings), patterns, changes });
-        recordNight(place, now);
+      return redact({ changes: learn(ledger, material, config.reflect).changes, rules: overviewOf(ledger) });
+    }
+
+    // The step's folder names it among all runs.
+    const id = transcripts();
+    return withLock(place, "files", async () => {
+      if (resultOfUpdate(place, id) === undefined) {
+        const ledger = loadMemory(place, now);
+        const { patterns, changes } = learn(ledger, material, config.reflect);
+        const memory = planMemory(place, ledger, { shared, fallback: agentTypeOf(config) }, now);
+        const daily = planDaily(place, { now, summary: describeReading(findings), patterns, changes });
+        makeUpdate(place, id, new Map([...memory, ...daily]), { changes, rules: overviewOf(ledger) });
       }
-      return { changes, rules: overviewOf(ledger) };
-    };
-    return redact(night.isDryRun ? update() : await withLock(place, "files", update));
+      recordNight(place, now);
+      // The id vouches for the shape.
+      return redact(resultOfUpdate(place, id) as Learned);
+    });
   },
 };
 

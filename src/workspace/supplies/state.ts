@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeAtomically } from "../../system/atomic.ts";
 import { parseJson } from "../../system/text.ts";
 
 const STATE_FILE = "supplies.json";
@@ -58,5 +58,5 @@ export function loadState(folder: string): State {
 }
 
 export function saveState(folder: string, value: State): void {
-  writeFileAtomic.sync(join(folder, STATE_FILE), JSON.stringify(value));
+  writeAtomically(join(folder, STATE_FILE), JSON.stringify(value));
 }

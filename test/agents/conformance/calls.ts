@@ -130,7 +130,7 @@ export function conformsInCalls(type) {
   test("a timeout leaves no process, not even one that was detached", async () => {
     const detach = `node -e 'child_process.spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref()'`;
     const { call, sandbox } = await realAgent(type, [{ run: `${detach}; touch started; sleep 600` }]);
-    const processes = () => processTable.pids().filter((pid) => processTable.environmentHolds(pid, sandbox.home));
+    const processes = () => processTable.marked(processTable.pids(), sandbox.home);
     // The deadline is to pass once the command runs, however long the CLI takes to start.
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     onTestFinished(() => void vi.useRealTimers());
