@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { rmSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../system/atomic.ts";
 import { keepAwake, startWatchdog } from "../system/companions.ts";
+import { diskTrouble } from "../system/disk.ts";
 import { hasCode, messageOf, PawlError } from "../system/errors.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { callTask } from "./calls/call-task.ts";
@@ -9,6 +10,7 @@ import type { Activity, Entry, Outcome } from "./events.ts";
 import { Halt } from "./halt.ts";
 import { localExecutor, type Machine } from "./local-executor.ts";
 import type { Recorder } from "./recorder.ts";
+import type { Records } from "./records.ts";
 import { reportOf } from "./report.ts";
 import { type Loop, Run } from "./run.ts";
 import type { RunState } from "./state.ts";
@@ -55,11 +57,11 @@ export async function drive(
     rmSync(records.folder, { recursive: true, force: true });
     throw ending.error;
   }
-  const outcome = "error" in ending ? outcomeOf(ending.error, observer.signal) : ending;
+  const outcome = "error" in ending ? outcomeOf(ending.error, observer.signal, records) : ending;
   // The result is true whatever state the worktree is left in, and a resume or a clean puts that right.
   if (state.branch) await workspace?.close(state.branch.checkpoint).catch((error) => recorder.warn(messageOf(error)));
   recorder.record({ type: "run-finished", ...outcome, fields: run.fields, highlights: run.highlights });
-  writeFileAtomic.sync(records.report, reportOf(state, recorder.entries, run.details));
+  writeAtomically(records.report, reportOf(state, recorder.entries, run.details));
 }
 
 async function executorOf(tasks: AnyTask[], machine: Machine, recorder: Recorder): Promise<Executor> {
@@ -69,9 +71,10 @@ async function executorOf(tasks: AnyTask[], machine: Machine, recorder: Recorder
   return (await import("./temporal/executor.ts")).temporalExecutor(tasks, settings, local, machine, recorder);
 }
 
-function outcomeOf(error: unknown, stop: AbortSignal): Outcome {
+function outcomeOf(error: unknown, stop: AbortSignal, records: Records): Outcome {
   if (stop.aborted) return { status: "stopped", reason: "The run was interrupted.", resumeWith: [] };
   if (error instanceof Halt) return error.outcome;
-  const hint = error instanceof PawlError ? error.hint : hasCode(error, "ENOSPC") ? "Free some disk space." : undefined;
-  return { status: "failed", reason: messageOf(error), hint, resumeWith: [] };
+  const cause = diskTrouble(records.foldersWritten) ?? error;
+  const hint = cause instanceof PawlError ? cause.hint : hasCode(cause, "ENOSPC") ? "Free some disk space." : undefined;
+  return { status: "failed", reason: messageOf(cause), hint, resumeWith: [] };
 }

@@ -38,10 +38,10 @@ export class Lock {
       const lock = new Lock(records, number + 1);
       if (!lock.claim()) continue;
       for (let earlier = number; earlier > 0; earlier--) {
-        const dead = claimNumbered(records, earlier);
-        if (!dead || dead.released) break;
-        await endOrphans(dead.mark);
-        removeScratchFolders(dead.mark);
+        const past = claimNumbered(records, earlier);
+        if (!past || birthOf(past.pid) === past.birth) continue;
+        if (!past.released) await endOrphans(past.mark);
+        removeScratchFolders(past.mark);
       }
       return lock;
     }

@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PawlError } from "../system/errors.ts";
-import { listFolder } from "../system/files.ts";
+import { listFolder, stateFolder } from "../system/files.ts";
 import { listSome } from "../system/text.ts";
 import type { Project } from "../workspace/project.ts";
 
@@ -51,6 +51,11 @@ export class Records {
     if (all.length > 0)
       throw new PawlError("usage", `There is no run "${id}" in ${project.home}.`, "`pawl runs` lists them.");
     throw new PawlError("usage", `There is no run in ${project.home} yet.`, 'Start one with `pawl goal "…"`.');
+  }
+
+  /** Where the run cannot do without writing. */
+  get foldersWritten(): string[] {
+    return [this.folder, stateFolder()];
   }
 
   create(): void {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
+import { writeAtomically } from "../system/atomic.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Origin } from "../workspace/workspace.ts";
 import type { Scene } from "./calls/agent-call.ts";
@@ -116,7 +116,7 @@ export class Run {
   save(name: string, text: string): void {
     const { records } = this.recorder;
     records.create();
-    writeFileAtomic.sync(join(records.folder, name), text, { fsync: false });
+    writeAtomically(join(records.folder, name), text, { sync: false });
   }
 
   /** Ends the run as `exhausted` instead, if the limits allow no further round. */

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { diskTrouble } from "../system/disk.ts";
 import { PawlError } from "../system/errors.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Executor, Task } from "./task.ts";
@@ -56,6 +57,9 @@ export class Steps {
     const output = JSON.parse(JSON.stringify(result ?? null)) as Output;
     onOutput?.(output);
     signal.throwIfAborted();
+    // A check or an agent that had no room to write has failed through no fault of the work.
+    const trouble = diskTrouble(recorder.records.foldersWritten);
+    if (trouble) throw trouble;
     recorder.record({ type: "step-finished", key, task: task.name, inputHash, output });
     return output;
   }

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { devNull } from "node:os";
+import { diskTrouble } from "../system/disk.ts";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { PawlError } from "../system/errors.ts";
 import type { Environment } from "../system/process.ts";
@@ -57,8 +58,10 @@ export async function gitList(place: GitPlace, args: string[], input?: string): 
 
 export async function gitBytes(place: GitPlace, args: string[], input?: string | Buffer): Promise<Buffer> {
   const { code, stdout, stderr } = await tryGit(place, args, input);
-  if (code !== 0) throw new PawlError("surroundings", `git ${args[0]} failed in ${place.cwd}: ${stderr.trim()}`);
-  return stdout;
+  if (code === 0) return stdout;
+  const trouble = diskTrouble([place.env?.GIT_DIR ?? place.cwd]);
+  const message = [trouble?.message, `git ${args[0]} failed in ${place.cwd}: ${stderr.trim()}`];
+  throw new PawlError("surroundings", message.filter(Boolean).join(" "), trouble?.hint);
 }
 
 /** For commands whose exit code is an answer. */
