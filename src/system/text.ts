@@ -48,13 +48,22 @@ export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The value of a JSON text, or `undefined` if it is not JSON. */
+/** Far more than real data has, and far less than overflows the stack of whatever walks it later. */
+const MAX_JSON_DEPTH = 200;
+
+/** The value of a JSON text, or `undefined` if it is not JSON or nests too deep. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return text.length > 2 * MAX_JSON_DEPTH && nestsDeeper(value, MAX_JSON_DEPTH) ? undefined : value;
   } catch {
     return undefined;
   }
+}
+
+function nestsDeeper(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => nestsDeeper(inner, depth - 1));
 }
 
 export function escapeRegExp(text: string): string {
