@@ -29,6 +29,12 @@ export class Checker {
     readonly rules: Rules,
   ) {}
 
+  /** Takes on what another has learned of flaky tests. */
+  learnFrom(other: Checker): this {
+    for (const subject of other.knownFlaky) this.knownFlaky.add(subject);
+    return this;
+  }
+
   async once(key: string, commit: string, { reach }: Measure, checks = this.rules.checks): Promise<ChecksOutput> {
     if (checks.length === 0) return { results: [], unprepared: null };
     return this.run.step(key, checksTask, { commit, checks, reachedCommands: reach.commands });

@@ -56,6 +56,12 @@ export class Ratchet {
     return new Ratchet(this.run, this.checker, copyOf(this.yardstick), name);
   }
 
+  /** A draft to run beside others. It keeps what it learns of flaky tests to itself, or a replay could differ. */
+  forkApart(name: string): Ratchet {
+    const checker = new Checker(this.run, this.rules).learnFrom(this.checker);
+    return new Ratchet(this.run, checker, copyOf(this.yardstick), name);
+  }
+
   /** Takes another ratchet's checkpoint, measure and rules for its own. */
   async moveTo(key: string, other: Ratchet): Promise<void> {
     const { checkpoint, results } = other;
@@ -69,6 +75,7 @@ export class Ratchet {
     const rules = { ...this.rules, unprotect: this.measure.unprotect };
     const measure = await measureAt(this.run, `${key}/reach`, sealed.commit, rules);
     await this.advance(key, { ...sealed, unprotected: [...proven.unprotected] }, proven.results);
+    this.checker.learnFrom(proven.checker);
     this.yardstick = { ...this.yardstick, measure, baselines: [proven.results] };
   }
 

@@ -15,19 +15,25 @@ export function loadWorkflowFiles(path: string): WorkflowFiles {
   return { document: read(path, MAX_DOCUMENT_BYTES), ledger: read(ledgerBeside(path)) };
 }
 
-/** Writes `next`, unless someone else has changed the steps since they read as `known`. Says whether it did. */
+/** Writes `next`, unless someone else has changed either file since they read as `known`. Says whether it did. */
 export function saveWorkflowFiles(
   path: string,
-  known: string | null,
-  next: { document: string; ledger: string },
+  known: WorkflowFiles,
+  next: Record<keyof WorkflowFiles, string>,
 ): boolean {
-  const written = existsSync(path) ? readFileSync(path, "utf8") : null;
-  const current = written?.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n") ?? null;
-  if (current !== known && current !== next.document) return false;
+  const files = [
+    { path, known: known.document, next: next.document },
+    { path: ledgerBeside(path), known: known.ledger, next: next.ledger },
+  ].map((file) => {
+    const written = existsSync(file.path) ? readFileSync(file.path, "utf8") : null;
+    return { ...file, written, current: written?.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n") ?? null };
+  });
+  // A step may run twice, and then finds its own writing.
+  const stale = files.filter((file) => file.current !== file.next);
+  if (stale.some((file) => file.current !== file.known)) return false;
   mkdirSync(dirname(path), { recursive: true });
-  if (current !== next.document) {
-    writeFileAtomic.sync(path, written?.includes("\r\n") ? next.document.replaceAll("\n", "\r\n") : next.document);
+  for (const file of stale) {
+    writeFileAtomic.sync(file.path, file.written?.includes("\r\n") ? file.next.replaceAll("\n", "\r\n") : file.next);
   }
-  writeFileAtomic.sync(ledgerBeside(path), next.ledger);
   return true;
 }

@@ -44,16 +44,22 @@ test("a workflow is read as people type it, and their words survive an edit", ()
   expect(names(open())).toBe("plan implement verify");
 });
 
-test("its line ends stay as they were", () => {
+test("its line ends stay as they were, and nobody else's writing is lost", () => {
   const { project, write, read } = createSandbox();
   write({ "workflow.md": "\ufeff1. One\r\n" });
   const path = join(project, "workflow.md");
   const files = loadWorkflowFiles(path);
   const workflow = new Workflow(path, files);
   edit(workflow, "add", "two");
-  expect(saveWorkflowFiles(path, files.document, workflow.files)).toBe(true);
+  expect(saveWorkflowFiles(path, files, workflow.files)).toBe(true);
   expect(read("workflow.md")).toBe("1. One\r\n2. **two**: Do two.\r\n   > on trial, against: Trouble.\r\n");
   expect(standing(new Workflow(path, loadWorkflowFiles(path)), "two")).toBe("on trial");
+
+  const saved = workflow.files;
+  write({ "workflow.json": '{"version": 1}' });
+  edit(workflow, "add", "three");
+  expect(saveWorkflowFiles(path, saved, workflow.files)).toBe(false);
+  expect(read("workflow.md")).not.toContain("three");
 });
 
 test("files that cannot be read are refused with the cause", () => {

@@ -21,7 +21,7 @@ export async function answerProposal(typed: string[], { approve, reject, json, d
   const { files, workflow } = openWorkflow(project);
   if (approve !== undefined) answer(workflow, approve, true);
   if (reject !== undefined) answer(workflow, reject, false);
-  if (!saveWorkflowFiles(workflowPath(project.home), files.document, workflow.files)) {
+  if (!saveWorkflowFiles(workflowPath(project.home), files, workflow.files)) {
     throw new PawlError("surroundings", "The workflow was changed by something else just now.", "Try again.");
   }
   const news = workflow.takeNews();

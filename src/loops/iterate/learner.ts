@@ -11,15 +11,15 @@ import type { Advice } from "./optimizer.ts";
 /** Keeps a run's workflow, and writes what is learned of it in the project, where the next run finds it. */
 export class Learner {
   readonly workflow: Workflow;
-  /** `workflow.md` as pawl last read or wrote it. */
-  private known: string | null;
+  /** As pawl last read or wrote them. */
+  private known: WorkflowFiles;
 
   constructor(
     private readonly run: Run,
     files: WorkflowFiles,
   ) {
     this.workflow = new Workflow("workflow.md", files);
-    this.known = files.document;
+    this.known = files;
   }
 
   async learn(key: string, { observation, edits, unfounded }: Advice): Promise<void> {
@@ -43,10 +43,11 @@ export class Learner {
       run.report(`${key}/workflow/${index}`, { type: "notice", level: "info", text: `Workflow: ${news}` });
     }
     run.save("workflow.md", files.document);
-    if (await run.step(`${key}/workflow`, saveWorkflowTask, { known: this.known, files })) this.known = files.document;
+    run.save("workflow.json", files.ledger);
+    if (await run.step(`${key}/workflow`, saveWorkflowTask, { known: this.known, files })) this.known = files;
     else {
       const text =
-        ".pawl/workflow.md has been edited since the run began, so it stays as it is. The run's own is in its folder.";
+        "The workflow has been edited since the run began, so it stays as it is. The run's own is in its folder.";
       run.report("workflow/edited", { type: "notice", level: "warning", text });
     }
   }
@@ -59,7 +60,7 @@ export class Learner {
   }
 }
 
-export const saveWorkflowTask: Task<{ known: string | null; files: { document: string; ledger: string } }, boolean> = {
+export const saveWorkflowTask: Task<{ known: WorkflowFiles; files: { document: string; ledger: string } }, boolean> = {
   name: "save-workflow",
   run: async ({ known, files }, { project }) => saveWorkflowFiles(workflowPath(project.home), known, files),
 };
