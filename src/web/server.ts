@@ -7,12 +7,14 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
+import { Records } from "../engine/records.ts";
 import { hasCode, PawlError } from "../system/errors.ts";
 import type { Project } from "../workspace/project.ts";
 import { act } from "./actions.ts";
 import { apiOf, failureResponse } from "./api.ts";
 import { documentOf } from "./document.ts";
 import { guard } from "./guard.ts";
+import { rowsOf } from "./runs/row.ts";
 import { Shelf } from "./runs/shelf.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -45,9 +47,20 @@ export async function serveDashboard(project: Project, program: string, port: nu
     const problem = hasCode(error, "EACCES") ? "is not yours to use" : "is in use";
     throw new PawlError("usage", `Port ${port} ${problem}.`, "Give another, or leave out --port for any free one.");
   });
+  setImmediate(readAhead, shelf);
   return {
     // It listens on a port, not on a pipe.
     address: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`,
     close: () => server.close().closeAllConnections(),
   };
+}
+
+/** While the person is on their way to the browser: the list, and the run that they most likely come for. */
+function readAhead(shelf: Shelf): void {
+  try {
+    shelf.open(Records.find(shelf.project, undefined).run);
+    rowsOf(shelf);
+  } catch {
+    // Whatever is wrong, the page will be told when it asks.
+  }
 }
