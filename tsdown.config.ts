@@ -2,8 +2,6 @@ import { defineConfig } from "tsdown";
 
 /** Every run loads these, and as hundreds of small files they would take a third of its start-up. */
 const ON_EVERY_RUN = ["zod", "yaml", "liquidjs", "picomatch", "commander"];
-/** The dashboard uses a small part of these, so they are not installed with pawl. */
-const FOR_THE_SERVER = ["hono", "@hono/node-server"];
 const LIBRARY = { index: "src/index.ts", testing: "src/testing/index.ts" };
 
 export default defineConfig([
@@ -19,7 +17,7 @@ export default defineConfig([
     entry: { ...LIBRARY, pawl: "src/cli/pawl.ts", reaper: "src/system/reaper.ts", player: "src/testing/player.ts" },
     loader: { ".md": "text" },
     checks: { pluginTimings: false },
-    deps: { alwaysBundle: ON_EVERY_RUN, onlyBundle: [...ON_EVERY_RUN, ...FOR_THE_SERVER] },
+    deps: { alwaysBundle: ON_EVERY_RUN, onlyBundle: ON_EVERY_RUN },
     fixedExtension: false,
     dts: false,
     logLevel: "warn",

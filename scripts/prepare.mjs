@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 
-const BUILD_TOOLS = /^(tsdown|@tsdown\/.*|typescript|@types\/.*|hono|@hono\/.*|preact)$/;
+const BUILD_TOOLS = /^(tsdown|@tsdown\/.*|typescript|@types\/.*|preact)$/;
 
 const env = { ...process.env, npm_config_global: "false", npm_config_location: "project" };
 const run = (command) => execSync(command, { env, stdio: ["ignore", 2, 2] });

@@ -1,7 +1,7 @@
 import { describeCost } from "../../engine/narration.ts";
+import { changesOf } from "../../engine/onlooking.ts";
 import { Records } from "../../engine/records.ts";
 import { resultOf, statusOf } from "../../engine/result.ts";
-import { hasUnappliedWork, type RunState } from "../../engine/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
@@ -29,7 +29,7 @@ export async function run({ ids = false, json = false }): Promise<number> {
     state.charter.run,
     state.charter.loop,
     statusOf(state, isDriven),
-    describeChanges(state),
+    changesOf(state),
     String(state.rounds),
     formatDuration(state.workMs),
     describeCost(state.usage).replace("cost ", ""),
@@ -42,9 +42,4 @@ export async function run({ ids = false, json = false }): Promise<number> {
       table([["RUN", "LOOP", "STATUS", "CHANGES", "ROUNDS", "TIME", "COST", "OBJECTIVE"], ...rows]).join("\n"),
     );
   return 0;
-}
-
-function describeChanges({ branch }: RunState): string {
-  if (!branch || branch.checkpoint === branch.origin.base.commit) return "none";
-  return hasUnappliedWork(branch) ? "unapplied" : "applied";
 }

@@ -1,7 +1,8 @@
 import { describeCost } from "../../engine/narration.ts";
+import { asOfNow, changesOf } from "../../engine/onlooking.ts";
 import { Records } from "../../engine/records.ts";
 import { statusOf } from "../../engine/result.ts";
-import { hasUnappliedWork, type RunState, type Spending } from "../../engine/state.ts";
+import type { Spending } from "../../engine/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
@@ -21,9 +22,8 @@ export function rowsOf(shelf: Shelf): RunRow[] {
     });
 }
 
-export function rowOf(run: Glance): RunRow {
-  const { records, state, isDriven } = run;
-  const { charter, usage, openCalls } = state;
+export function rowOf({ records, state, isDriven, lastAt }: Glance): RunRow {
+  const { charter, usage, workMs } = asOfNow(state, isDriven, lastAt);
   return {
     id: records.run,
     loop: charter.loop,
@@ -31,9 +31,8 @@ export function rowOf(run: Glance): RunRow {
     status: isDriven && state.waiting ? "waiting" : statusOf(state, isDriven),
     startedAt: state.startedAt,
     rounds: state.rounds,
-    time: formatDuration(workMsOf(run)),
-    // A call that is still open, or was killed, has spent something.
-    cost: costOf(openCalls.size > 0 ? { ...usage, costUsd: null } : usage),
+    time: formatDuration(workMs),
+    cost: costOf(usage),
     changes: changesOf(state),
   };
 }
@@ -43,17 +42,7 @@ function unreadableRow(id: string, problem: string): RunRow {
   return { ...nothing, id, objective: oneLine(problem, 500), status: "unreadable", changes: "none" };
 }
 
-/** With the time since the last entry, which the journal will hold only when the step at hand has ended. */
-export function workMsOf({ state, isDriven, lastAt }: Glance): number {
-  return state.workMs + (isDriven && !state.waiting ? Math.max(0, Date.now() - lastAt) : 0);
-}
-
 /** For a place whose heading already says "Cost". */
 export function costOf(usage: Spending): string {
   return describeCost(usage).replace("cost ", "");
-}
-
-function changesOf({ branch }: RunState): RunRow["changes"] {
-  if (!branch || branch.checkpoint === branch.origin.base.commit) return "none";
-  return hasUnappliedWork(branch) ? "unapplied" : "applied";
 }

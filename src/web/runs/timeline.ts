@@ -1,8 +1,8 @@
 import { describeCost, narrate } from "../../engine/narration.ts";
+import { asOfNow } from "../../engine/onlooking.ts";
 import { formatDuration } from "../../system/duration.ts";
 import type { ChapterView, Moment } from "../views.ts";
 import { callRowOf } from "./call.ts";
-import { workMsOf } from "./row.ts";
 import type { OpenRun } from "./shelf.ts";
 import type { Chapter, Happening, Story } from "./story.ts";
 
@@ -21,7 +21,9 @@ export function timelineOf(run: OpenRun, page: number): ChapterView[] {
     return {
       round,
       verdict,
-      time: formatDuration((chapter === run.story.chapters.at(-1) ? workMsOf(run) : toMs) - fromMs),
+      time: formatDuration(
+        (chapter === run.story.chapters.at(-1) ? asOfNow(run.state, run.isDriven, run.lastAt).workMs : toMs) - fromMs,
+      ),
       cost: usage?.knownCostUsd ? describeCost(usage) : null,
       moments: happenings.slice(from, from + HAPPENINGS_A_PAGE).flatMap((happening) => momentOf(happening, run)),
     };

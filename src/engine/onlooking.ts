@@ -1,0 +1,17 @@
+import { hasUnappliedWork, type RunState } from "./state.ts";
+
+/** A run as another process sees it now, with what its journal cannot hold until the step at hand has ended. */
+export function asOfNow(state: RunState, isDriven: boolean, lastEntryAt: number): RunState {
+  const isWorking = isDriven && !state.ending && !state.waiting;
+  return {
+    ...state,
+    workMs: state.workMs + (isWorking ? Math.max(0, Date.now() - lastEntryAt) : 0),
+    // A call that is still open, or was killed, has spent something.
+    usage: state.openCalls.size > 0 ? { ...state.usage, costUsd: null } : state.usage,
+  };
+}
+
+export function changesOf({ branch }: RunState): "none" | "unapplied" | "applied" {
+  if (!branch || branch.checkpoint === branch.origin.base.commit) return "none";
+  return hasUnappliedWork(branch) ? "unapplied" : "applied";
+}
