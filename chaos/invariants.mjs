@@ -34,9 +34,14 @@ export class Inspector {
 
   async noProcessIsLeft() {
     const deadline = performance.now() + PATIENCE_MS;
-    while (this.world.processes.length > 0 && performance.now() < deadline) await sleep(20);
+    let left = [];
+    // One look can miss a process: it shows no environment while it starts another program.
+    for (let emptyLooks = 0; emptyLooks < 2 && performance.now() < deadline; await sleep(20)) {
+      left = this.world.processes;
+      emptyLooks = left.length === 0 ? emptyLooks + 1 : 0;
+    }
     const describe = (pid) => `${pid} ${readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ")}`;
-    assertNone("a process is left", this.world.processes.map(describe));
+    assertNone("a process is left", left.map(describe));
   }
 
   noCallWasRepeated() {

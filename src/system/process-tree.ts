@@ -68,7 +68,11 @@ export class ProcessTree {
 /** Ends whatever the pawl process with this owner mark left behind. */
 export async function endOrphans(ownerMark: string): Promise<void> {
   if (!/^PAWL_OWNER_[0-9a-f]{16}$/.test(ownerMark)) throw new Error(`Not an owner mark: ${ownerMark}`);
-  await new ProcessTree({ mark: `${ownerMark}=` }).end();
+  const orphans = new ProcessTree({ mark: `${ownerMark}=` });
+  await orphans.end();
+  // A process shows no environment while it starts another program, and here nothing else tells it for ours.
+  await sleep(POLL_MS);
+  await orphans.end();
 }
 
 export function signal(pids: readonly number[], name: NodeJS.Signals): void {
