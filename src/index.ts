@@ -20,9 +20,10 @@ export { defineRole } from "./engine/define.ts";
 export type { Outcome } from "./engine/events.ts";
 export type { Loop, Run } from "./engine/run.ts";
 export type { Task } from "./engine/task.ts";
+export { Builder } from "./library/own-builder.ts";
 export type { RunEvent } from "./library/perform.ts";
 export type * from "./library/results.ts";
-export { Builder, builderRole } from "./ratchet/builder.ts";
+export { builderRole } from "./ratchet/builder.ts";
 export { Ratchet } from "./ratchet/ratchet.ts";
 export { PawlError } from "./system/errors.ts";
 

@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import type { Observer } from "../engine/drive.ts";
 import type { NextCommand } from "../engine/events.ts";
 import { Notifier } from "../engine/notify.ts";
@@ -34,7 +35,13 @@ export async function attend(
       for (const listener of [view, background, notifier]) listener?.onEntry(entry, state);
     },
   };
+  // A person's own loop may log, and standard output is to hold the result alone.
+  const usualConsole = console;
+  if (json) globalThis.console = new Console(process.stderr);
   const state = await drive(observer)
+    .finally(() => {
+      globalThis.console = usualConsole;
+    })
     .finally(view?.close)
     .catch(async (error: unknown) => {
       await background?.keep(error);

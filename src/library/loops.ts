@@ -15,9 +15,6 @@ const LOADERS: Record<keyof typeof ROLES_BY_LOOP, () => Promise<Loop<never>>> = 
   reflect: async () => (await import("../loops/reflect/reflect.ts")).reflectLoop,
 };
 
-const callable = z.instanceof(Function);
-const definedLoop = z.object({ name: z.string(), roles: callable, run: callable, tasks: z.array(z.unknown()) });
-
 export function builtInLoops(): Promise<Loop<never>[]> {
   return Promise.all(Object.values(LOADERS).map((load) => load()));
 }
@@ -34,15 +31,15 @@ export async function loopOf({ loop: name, input }: Charter, own?: Loop<OwnInput
 
 /** TypeScript or JavaScript. Its `pawl-loops` is this very pawl, whether or not the project has installed one. */
 export async function loadLoopFile(file: string): Promise<Loop<OwnInput>> {
+  const source = readText(file);
   const [{ createJiti }, library] = await Promise.all([import("jiti"), import("../index.ts")]);
   const jiti = createJiti(file, { fsCache: false, tryNative: false, virtualModules: { "pawl-loops": library } });
   const loaded = await Promise.resolve()
-    .then(() => jiti.evalModule(readText(file), { filename: file, async: true, forceTranspile: true }))
+    .then(() => jiti.evalModule(source, { filename: file, async: true, forceTranspile: true }))
     .catch((error: unknown) => {
       throw new PawlError("usage", `${file} could not be loaded: ${messageOf(error)}`);
     });
   const loop = loaded instanceof Object && "default" in loaded ? loaded.default : undefined;
-  // Its shape has just been checked, as far as functions can be.
-  if (definedLoop.safeParse(loop).success) return loop as Loop<OwnInput>;
+  if ((await import("./own-loop.ts")).isLoop(loop)) return loop;
   throw new PawlError("usage", `${file} holds no loop.`, "It should end in `export default defineLoop({ … })`.");
 }

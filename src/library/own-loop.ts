@@ -4,10 +4,12 @@ import { startRun } from "../engine/start.ts";
 import type { Rules } from "../ratchet/rules.ts";
 import { RATCHET_TASKS } from "../ratchet/tasks.ts";
 import { PawlError } from "../system/errors.ts";
-import { type Launch, loopOptions, ruleOptions } from "./options.ts";
+import { type Launch, limitOptions, limitsGiven, loopOptions, ruleOptions } from "./options.ts";
+import { readOptions } from "./read-options.ts";
 import { ROLES_BY_LOOP } from "./roles.ts";
 import { rulesOf } from "./rules.ts";
 import { findSetting } from "./setting.ts";
+import { located, watchForSlips } from "./slips.ts";
 
 /** What a person's own loop is given. */
 export interface OwnInput {
@@ -26,11 +28,22 @@ const outcome = z.looseObject({
   reason: z.string(),
 });
 
+const callable = z.instanceof(Function);
+const definedLoop = z.object({ name: z.string(), roles: callable, run: callable, tasks: z.array(z.unknown()) });
+
+/** As far as the shape of functions can be checked. */
+export function isLoop(value: unknown): value is Loop<OwnInput> {
+  return definedLoop.safeParse(value).success;
+}
+
 export async function prepareOwnLoop(
   loop: Loop<OwnInput>,
   { args, file }: Omit<OwnInput, "rules">,
   options: z.output<typeof ownLoopOptions>,
 ): Promise<Launch> {
+  if (!isLoop(loop)) throw new PawlError("usage", "That is no loop.", "Make one with `defineLoop({ … })`.");
+  if (!z.array(z.string()).safeParse(args).success)
+    throw new PawlError("usage", "A loop's arguments must be a list of strings.");
   if (!/^[\w-]+$/.test(loop.name) || Object.hasOwn(ROLES_BY_LOOP, loop.name)) {
     throw new PawlError(
       "usage",
@@ -38,19 +51,25 @@ export async function prepareOwnLoop(
       "Choose one word that no command of pawl's has.",
     );
   }
+  const ready = equipped(loop);
   const { project, config } = await findSetting(options);
   const input = { args, file, rules: rulesOf(project, config, options, [file ?? undefined]) };
   const objective = args.join(" ") || loop.name;
-  return (observer) => startRun(equipped(loop), { project, config, objective, input }, observer);
+  return (observer) => startRun(ready, { project, config, objective, input }, observer);
 }
 
 /** With the ratchet's tasks, and held to an outcome that the journal can take, since JavaScript would let it give any. */
 export function equipped(loop: Loop<OwnInput>): Loop<OwnInput> {
+  const tasks = [...loop.tasks, ...RATCHET_TASKS];
   return {
     ...loop,
-    tasks: [...loop.tasks, ...RATCHET_TASKS],
+    tasks,
+    limits: limitsGiven(readOptions(limitOptions.omit({ cwd: true }), loop.limits ?? {})),
     async run(run, input) {
-      const ending = await loop.run(run, input);
+      watchForSlips(run, tasks);
+      const ending = await Promise.resolve()
+        .then(() => loop.run(run, input))
+        .catch((error: unknown) => Promise.reject(located(error, input.file)));
       if (outcome.safeParse(ending).success) return ending;
       throw new Error(
         `The loop ${loop.name} must return a status and a reason, as in { status: "done", reason: "…" }.`,

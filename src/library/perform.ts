@@ -1,4 +1,5 @@
-import { z } from "zod";
+import { statSync } from "node:fs";
+import type { z } from "zod";
 import type { Observer } from "../engine/drive.ts";
 import type { Entry } from "../engine/events.ts";
 import { narrate } from "../engine/narration.ts";
@@ -7,6 +8,7 @@ import { resultOf } from "../engine/result.ts";
 import { PawlError } from "../system/errors.ts";
 import { refuseNesting } from "../system/nesting.ts";
 import type { Launch } from "./options.ts";
+import { readOptions } from "./read-options.ts";
 import type { Result } from "./results.ts";
 
 /** An entry of the journal, with what the terminal would have printed for it. */
@@ -27,10 +29,12 @@ export async function perform<Schema extends z.ZodType<{ cwd?: string }>, Fields
   prepare: (options: z.output<Schema>) => Promise<Launch>,
 ): Promise<Fields> {
   refuseNesting();
-  const options = schema.safeParse(given);
-  if (!options.success) throw new PawlError("usage", z.prettifyError(options.error));
-  const launch = await prepare(options.data);
-  const notifier = new Notifier(options.data.cwd ?? ".", (text) => process.emitWarning(text));
+  const options = readOptions(schema, given);
+  const { cwd = "." } = options;
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new PawlError("usage", `\`cwd\`: there is no folder ${cwd}.`);
+  const launch = await prepare(options);
+  const notifier = new Notifier(cwd, (text) => process.emitWarning(text));
   const onEntry: Observer["onEntry"] = (entry, state) => {
     notifier.onEntry(entry, state);
     if (!onEvent) return;

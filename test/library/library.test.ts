@@ -82,3 +82,42 @@ test("a signal stops a run, which resumes, and a mistyped option is refused", ()
   expect(lines).toContain("Round 1");
   expect(refusal).toContain('Unrecognized key: "checks"');
 });
+
+test("a program's slips are refused as bad usage, with what to do", () => {
+  const sandbox = createSandbox();
+  sandbox.commit();
+  const refusals = inProgram(
+    sandbox,
+    `const { agent } = scriptedAgent({});
+    const task = { name: "one", run: async () => 1 };
+    const role = pawl.defineRole({ name: "reader", access: "read", instructions: "Read." });
+    const loop = (run, more) => pawl.defineLoop({ name: "slip", needsWorkspace: false, run, ...more });
+    const start = (...definition) => pawl.runLoop(loop(...definition), [], { cwd, agent });
+    const refusals = [];
+    for (const slip of [
+      () => pawl.goal("x", { cwd, checks: [] }),
+      () => pawl.goal("x", { cwd: cwd + "/gone" }),
+      () => pawl.runLoop({}, [], { cwd }),
+      () => pawl.runLoop(loop(async () => {}), "word", { cwd }),
+      () => start(async () => {}, { limits: { maxTime: "soon" } }),
+      () => start((run) => run.step("a", task, {})),
+      () => start((run) => run.step("a", task, {}).then(() => run.step("a", task, {})), { tasks: [task] }),
+      () => start((run) => run.ask("a", role, {}, null, pawl.z.string())),
+      () => start((run) => run.ask("a", role, {}, null), { roles: [role] }),
+    ]) await slip().catch(({ code, message, hint }) => refusals.push([code, message, hint].join(" ")));
+    return refusals;`,
+  );
+  expect(refusals).toEqual(
+    [
+      /nearest known key is "check"/,
+      /no folder .*gone/,
+      /no loop.*defineLoop/,
+      /list of strings/,
+      /`maxTime`/,
+      /task "one".*`tasks`/,
+      /Two steps have the key "a"/,
+      /role "reader".*`roles`/,
+      /and then a schema/,
+    ].map(({ source }) => expect.stringMatching(new RegExp(`^usage .*${source}`))),
+  );
+});

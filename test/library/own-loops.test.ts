@@ -6,7 +6,7 @@ import { scriptAgent } from "../support/scripted.ts";
 
 const examples = join(repositoryRoot, "examples");
 
-test("burn-down gets the ratchet, the budget and resume for free", async () => {
+test("burn-down gets the ratchet, the budget, steering and resume for free", async () => {
   const project = createSandbox();
   const agent = scriptAgent(project, { builder: [{ write: { "a.txt": "a" } }, { remove: ["keep.txt"] }] });
   project.commit({ "keep.txt": "" });
@@ -14,10 +14,12 @@ test("burn-down gets the ratchet, the budget and resume for free", async () => {
   const first = await project.pawlJson(["run", join(examples, "burn-down.ts"), "add a", "tidy up", ...flags]);
   expect(first).toMatchObject({ loop: "burn-down", exitCode: 1, status: "exhausted" });
 
+  await project.pawl(["steer", "mind the sign"]);
   const second = await project.pawlJson(["resume", "--max-rounds", "2"]);
   expect(second).toMatchObject({ status: "blocked", left: ["tidy up"], commit: first.commit });
   expect(second.progress).toContain("Rolled back");
   expect(agent.calls()).toHaveLength(2);
+  expect(agent.prompts("builder")[1]).toContain("mind the sign");
 });
 
 test("second-opinion renders its own role, and has its replies validated", async () => {
@@ -47,4 +49,19 @@ test.each([
     exitCode,
     reason: expect.stringContaining(cause),
   });
+});
+
+test("a loop's own error names its line, and what it logs stays out of the JSON", async () => {
+  const project = createSandbox();
+  const source = `import { defineLoop } from "pawl-loops";
+    interface Unused { n: number }
+    export default defineLoop({ name: "slip", async run() {
+      console.log("thinking");
+      throw new Error("Oops.");
+    } });`;
+  project.write({ "loop.ts": source });
+  const { stdout, stderr } = await project.pawl(["run", "loop.ts", "--json"]);
+
+  expect(JSON.parse(stdout)).toMatchObject({ reason: "Oops.", hint: expect.stringMatching(/loop\.ts:5\.$/) });
+  expect(stderr).toContain("thinking");
 });
