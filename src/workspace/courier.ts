@@ -65,6 +65,11 @@ export class Courier {
     });
   }
 
+  /** Fails at once if the remote cannot be reached from here. */
+  async requireRemote(): Promise<void> {
+    await this.overTheWire(["ls-remote", "--", this.remote, "HEAD"], MAX_ATTEMPTS);
+  }
+
   /** What the remote holds under the refs that fit a pattern. */
   async list(pattern: string): Promise<Consignment[]> {
     const lines = (await this.overTheWire(["ls-remote", "--", this.remote, pattern])).split("\n").filter(Boolean);
@@ -84,7 +89,8 @@ export class Courier {
     const { code, stdout, stderr } = await tryGit(this.place, args);
     if (code === 0) return stdout.toString();
     if (attempt < MAX_ATTEMPTS) return sleep(attempt * 1000).then(() => this.overTheWire(args, attempt + 1));
-    const hint = "`executor.remote` must name a git remote that this machine can push to without being asked anything.";
+    const hint =
+      "`executor.remote` must name a git remote that this machine can push to without being asked anything. Outside a clone, give its address.";
     throw new PawlError("surroundings", `git ${args[0]} failed: ${stderr.trim()}`, hint);
   }
 }

@@ -55,6 +55,7 @@ test.each([
     "agent gemini",
     "@google/gemini-cli",
   ],
+  ["a remote that is not there", "executor: { type: temporal, remote: origin }", "executor", "give its address"],
   ["a misspelt key", "agnet: claude", "config", "Correct it"],
   [
     "a check without its program",

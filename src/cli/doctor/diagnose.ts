@@ -36,6 +36,9 @@ export async function diagnose({ call = false, agent }: { call?: boolean; agent?
     // The defaults would show problems that the person does not have, and call an agent that they did not choose.
     ...(config ? await diagnoseAgents({ ...config, agent: agent ?? config.agent }, project.home, { call }) : []),
     ...(config ? await diagnoseChecks(project, config) : []),
+    ...(config?.executor?.type === "temporal"
+      ? [await (await import("./executor.ts")).diagnoseExecutor(project, config.executor)]
+      : []),
     ...diagnoseNight("last night", project.home, "pawl reflect"),
     ...(project.home === homedir() ? [] : diagnoseNight("last global night", homedir(), "pawl reflect --global")),
   ];

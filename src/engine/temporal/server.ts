@@ -33,7 +33,9 @@ export async function connect<Connection>(
   const options = connectionOptions(config, projectHome);
   return open(options).catch((error: unknown) => {
     const hint = "Start one with `temporal server start-dev`, or correct `executor` in pawl.yaml.";
-    const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    const report = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    // A worker's connection fails with a dump of nested Rust values, whose innermost says it in words.
+    const cause = [...report.matchAll(/\bmessage: "([^"]+)"/g)].at(-1)?.[1] ?? report;
     throw new PawlError("surroundings", `No Temporal server lets pawl in at ${config.address}: ${cause}`, hint);
   });
 }

@@ -33,6 +33,8 @@ export async function work({ project, config, tasks, slots, signal, log }: Shift
   const courier = await courierOf(project, settings);
   const workshop = new Workshop(project, await repositoryOf(project), config);
   const { DefaultLogger, NativeConnection, Runtime, Worker } = await loadSdk(import("@temporalio/worker"));
+  // A worker that cannot fetch would take steps all the same, and fail every run on its queue.
+  await courier.requireRemote();
   const step = await stepActivity({ project, config, tasks, courier, workshop }, log);
 
   const quiet = { logging: { filter: "ERROR", forward: {} } };

@@ -20,6 +20,9 @@ test.skipIf(!temporalProgram)(
     });
     const config = fleet.enlist(project);
     const hire = () => fleet.hire(config, { DESK: desk.project });
+    // A worker that could not fetch must not take a step.
+    desk.write({ "pawl.yaml": JSON.stringify({ executor: { ...fleet.executor, remote: "origin" } }) });
+    expect(await desk.pawl(["worker"])).toMatchObject({ exitCode: 3, stderr: expect.stringContaining("its address") });
     const calls = () => desk.read("calls").split("\n").filter(Boolean).map(Number);
     const call = (number) => eventually(() => calls()[number - 1]);
     const release = (pid) => desk.write({ [`go-${pid}`]: "" });
@@ -55,6 +58,7 @@ test.skipIf(!temporalProgram)(
     const last = await call(5);
     await server.kill();
     release(last);
+    expect((await hire().process).stderr).toMatch(/lets pawl in at [\d.:]+: Connection refused\n/);
     await eventually(() => progress().includes("Waiting for the Temporal server"));
     await server.start();
 
