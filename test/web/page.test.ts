@@ -112,7 +112,8 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     world.write({ ".pawl/runs/damaged/journal.jsonl": "{}\n" });
     lengthenJournal(join(world.project, ".pawl/runs/long/journal.jsonl"), 2000);
     world.write({ "haiku.mjs": OWN_LOOP });
-    await world.pawlJson(["run", "haiku.mjs", "write three lines"]);
+    const haiku = await world.pawlJson(["run", "haiku.mjs", "write three lines"]);
+    world.write({ [`.pawl/runs/${haiku.run}/notes/1-1.txt`]: "rhyme" });
 
     const page = await visit((await startDashboard(world)).address, { colorScheme: "dark" });
     await reads(page, ".run-row .badge", ["done", "unreadable", "done", "done"]);
@@ -129,6 +130,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     await reads(page, ".objective", "write three lines");
 
     await page.locator(".run-row").click();
+    await reads(page, ".outcome .detail", "The run ended without reading your note: rhyme");
     await reads(page, ".line.good", "It has 17 syllables.");
     await page.getByRole("link", { name: "Result" }).click();
     await reads(page, "main pre", '{ "syllables": 17 }');

@@ -20,6 +20,7 @@ export function Summary({ run }: { run: RunView }): VNode {
   const { id, loop, objective, startedAt, status, reason, details, unreadNotes, next, changes } = run;
   const [firstLine = ""] = objective.trim().split("\n");
   const title = firstLine.length > MAX_TITLE_LENGTH ? `${firstLine.slice(0, MAX_TITLE_LENGTH)}…` : firstLine;
+  const fateOfNote = run.takesNotes ? "Your note waits for the next round" : "The run ended without reading your note";
   return (
     <>
       <header class="run-head">
@@ -45,7 +46,7 @@ export function Summary({ run }: { run: RunView }): VNode {
             <p>
               <Prose text={reason} />
             </p>
-            {[...details, ...unreadNotes.map((note) => `Your note waits for the next round: ${note}`)].map((line) => (
+            {[...details, ...unreadNotes.map((note) => `${fateOfNote}: ${note}`)].map((line) => (
               <p key={line} class="detail">
                 <Prose text={line} />
               </p>
