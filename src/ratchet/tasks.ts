@@ -9,10 +9,11 @@ import { type OriginalTests, withOriginalTests } from "../checks/guard/original-
 import { findReach, type Reach } from "../checks/guard/reach.ts";
 import { unprotectedTests } from "../checks/guard/unprotected-tests.ts";
 import type { TestResult } from "../checks/reports/report.ts";
-import type { AnyTask, Task } from "../engine/task.ts";
+import type { AnyTask, Task, TaskContext } from "../engine/task.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import { pathInProject } from "../workspace/project.ts";
 import { uncopiedFiles } from "../workspace/supplies/supplies.ts";
+import type { Worktree } from "../workspace/worktree.ts";
 
 interface Proposal {
   measure: Measure;
@@ -52,27 +53,44 @@ export interface ChecksOutput {
   unprepared: string | null;
 }
 
+interface ChecksInput {
+  commit: string;
+  checks: Check[];
+  reachedCommands: string[];
+}
+
 /** Runs the checks one after another, on exactly what the commit holds. */
-export const checksTask: Task<{ commit: string; checks: Check[]; reachedCommands: string[] }, ChecksOutput> = {
+export const checksTask: Task<ChecksInput, ChecksOutput> = {
   name: "checks",
   luggage: ({ commit }) => ({ commits: [commit] }),
-  run: ({ commit, checks, reachedCommands }, context) =>
-    context.workspace.borrow("checks", commit, async (worktree) => {
-      const { project, timeoutMs, signal } = context;
-      context.showActivity("preparing the checks");
-      const unprepared = (await worktree.lend(commit, context)) ?? null;
-      const folder = context.transcripts();
-      const results: CheckResult[] = [];
-      for (const [index, check] of unprepared ? [] : checks.entries()) {
-        context.showActivity(`check: ${check.command}`);
-        mkdirSync(join(worktree.root, check.folder), { recursive: true });
-        const logFile = join(folder, `check-${index + 1}.log`);
-        const site = { worktree, projectRoot: project.root, reachedCommands, logFile, timeoutMs, signal };
-        results.push(await runCheck(check, site));
-      }
-      return { results, unprepared };
-    }),
+  async run(input, context) {
+    const attempt = (): Promise<{ output: ChecksOutput; isVoid: boolean }> =>
+      context.workspace.borrow("checks", input.commit, async (worktree) => ({
+        output: await runChecks(input, worktree, context),
+        isVoid: worktree.isGone,
+      }));
+    const first = await attempt();
+    // A worktree that was deleted under the checks says nothing of the commit. If it goes again, they did it themselves.
+    return (first.isVoid ? await attempt() : first).output;
+  },
 };
+
+async function runChecks(input: ChecksInput, worktree: Worktree, context: TaskContext): Promise<ChecksOutput> {
+  const { commit, checks, reachedCommands } = input;
+  const { project, timeoutMs, signal } = context;
+  context.showActivity("preparing the checks");
+  const unprepared = (await worktree.lend(commit, context)) ?? null;
+  const folder = context.transcripts();
+  const results: CheckResult[] = [];
+  for (const [index, check] of unprepared ? [] : checks.entries()) {
+    context.showActivity(`check: ${check.command}`);
+    mkdirSync(join(worktree.root, check.folder), { recursive: true });
+    const logFile = join(folder, `check-${index + 1}.log`);
+    const site = { worktree, projectRoot: project.root, reachedCommands, logFile, timeoutMs, signal };
+    results.push(await runCheck(check, site));
+  }
+  return { results, unprepared };
+}
 
 export const keepTask: Task<{ commit: string }, void> = {
   name: "keep",
