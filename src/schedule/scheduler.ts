@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../system/atomic.ts";
 import type { Night } from "./night.ts";
 import type { Time } from "./time.ts";
 
@@ -35,7 +35,7 @@ export interface Entry {
 export function writeDocument({ place, text }: Document, encoding: BufferEncoding = "utf8"): void {
   mkdirSync(dirname(place), { recursive: true });
   // launchd refuses a file that others may write.
-  writeFileAtomic.sync(place, text, { encoding, mode: 0o644 });
+  writeAtomically(place, Buffer.from(text, encoding), { mode: 0o644 });
 }
 
 export function xmlText(text: string): string {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../system/atomic.ts";
 import { PawlError } from "../system/errors.ts";
 import { listSome } from "../system/text.ts";
 import { editedPaths, moveSkill } from "./install.ts";
@@ -40,7 +40,7 @@ export async function undo(skill: Skill): Promise<Candidate> {
   recordRounds(skill, note);
   if (adopted.length === 0) {
     const main = join(skill.folder, skill.main);
-    writeFileAtomic.sync(main, withoutPointer(readFileSync(main)));
+    writeAtomically(main, withoutPointer(readFileSync(main)));
   }
   return candidate;
 }

@@ -21,7 +21,7 @@ const MAX_DEPTH = 20;
 const LITTER = new Set([".git", "node_modules", "__pycache__", ".venv", ".DS_Store", ".pawl", "pawl.yaml"]);
 
 export function isLitter(name: string): boolean {
-  return LITTER.has(name);
+  return LITTER.has(name) || name.endsWith(".pawl-draft");
 }
 
 /** The files at and below `paths` in `folder`. Links are followed, so that a copy shares nothing with the original. */

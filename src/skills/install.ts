@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../system/atomic.ts";
 import { inScratchFolder } from "../system/files.ts";
 import { readInstructions } from "./examine.ts";
 import { changedPaths, type File, type Files, isSameFile, modeOf, writeFiles } from "./files.ts";
@@ -45,7 +45,7 @@ export function pointToLessons(skill: Skill, version: string): void {
   const path = join(skill.folder, skill.main);
   if (editedPaths(skill, { from: version, to: version }).includes(skill.main)) return;
   const bytes = readFileSync(path);
-  if (!hasPointer(bytes)) writeFileAtomic.sync(path, withPointer(bytes, skill));
+  if (!hasPointer(bytes)) writeAtomically(path, withPointer(bytes, skill));
 }
 
 function sidesOf(skill: Skill, move: Move): Record<"from" | "to" | "now", Files> {
@@ -73,7 +73,7 @@ function replace(skill: Skill, path: string, file: File | undefined): void {
   const ownMode = statSync(target, { throwIfNoEntry: false })?.mode;
   const keepsMode = ownMode !== undefined && ((ownMode & 0o100) !== 0) === file.isExecutable;
   mkdirSync(dirname(target), { recursive: true });
-  writeFileAtomic.sync(target, keepsPointer ? withPointer(file.bytes, skill) : file.bytes, {
+  writeAtomically(target, keepsPointer ? withPointer(file.bytes, skill) : file.bytes, {
     mode: keepsMode ? ownMode : modeOf(file),
   });
 }

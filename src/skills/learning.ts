@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { findBlock, withBlock } from "../memory/marked-block.ts";
+import { writeAtomically } from "../system/atomic.ts";
 import { readText } from "../system/files.ts";
 import { clip } from "../system/text.ts";
 import { formatRounds, type Learning, parseRounds, type Round } from "./learning-text.ts";
@@ -38,7 +38,7 @@ export function recordRounds(skill: Skill, rounds: readonly Round[]): Learning {
   const path = join(skill.folder, skill.journal);
   const learning = withRounds(readLearning(skill), rounds);
   const file = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  writeFileAtomic.sync(path, withBlock(file, formatRounds(learning), path));
+  writeAtomically(path, withBlock(file, formatRounds(learning), path));
   return learning;
 }
 

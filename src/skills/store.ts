@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeAtomically } from "../system/atomic.ts";
 import { hasCode, PawlError } from "../system/errors.ts";
 import { readText, stateFolder } from "../system/files.ts";
 import { parseJson } from "../system/text.ts";
@@ -100,6 +100,6 @@ export class Store {
   }
 
   update(change: Partial<Ledger>): void {
-    writeFileAtomic.sync(this.ledgerFile, `${JSON.stringify({ ...this.ledger(), ...change }, null, 2)}\n`);
+    writeAtomically(this.ledgerFile, `${JSON.stringify({ ...this.ledger(), ...change }, null, 2)}\n`);
   }
 }

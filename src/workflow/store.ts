@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../system/atomic.ts";
 import { readText } from "../system/files.ts";
 import { ledgerBeside, type WorkflowFiles } from "./workflow.ts";
 
@@ -33,7 +33,7 @@ export function saveWorkflowFiles(
   if (stale.some((file) => file.current !== file.known)) return false;
   mkdirSync(dirname(path), { recursive: true });
   for (const file of stale) {
-    writeFileAtomic.sync(file.path, file.written?.includes("\r\n") ? file.next.replaceAll("\n", "\r\n") : file.next);
+    writeAtomically(file.path, file.written?.includes("\r\n") ? file.next.replaceAll("\n", "\r\n") : file.next);
   }
   return true;
 }

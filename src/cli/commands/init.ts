@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { CONFIG_FILE, loadUserConfig } from "../../config/load.ts";
 import { installedAgent } from "../../engine/calls/casting.ts";
 import { ROLE_NAMES } from "../../library/roles.ts";
+import { writeAtomically } from "../../system/atomic.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, printable } from "../../system/text.ts";
 import { locateProject, type Project, pathInProject } from "../../workspace/project.ts";
@@ -33,7 +33,7 @@ async function writeConfig(project: Project, { force = false }): Promise<number>
   const agentLine = agent ? `${usual ? "# " : ""}agent: ${agent}` : `# agent: mine\n${OWN_AGENT}`;
   const checks = detectTestCommands(folder);
   const uncopied = project.gitDir ? await uncopiedFiles({ cwd: project.root }, pathInProject(project, folder), []) : [];
-  await writeFileAtomic(file, configText(agentLine, checks, uncopied));
+  writeAtomically(file, configText(agentLine, checks, uncopied));
 
   const lines = [
     `Wrote ${file}.`,

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import which from "which";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../../system/atomic.ts";
 import { printable } from "../../system/text.ts";
 import type { Project } from "../../workspace/project.ts";
 import { table } from "../views/style.ts";
@@ -28,7 +28,7 @@ export function installCommands(project: Project, { agent, global = false, force
       const path = join(folderOf(host), name);
       if (force || isReplaceable(path)) {
         mkdirSync(dirname(path), { recursive: true });
-        writeFileAtomic.sync(path, stamped(text), { fsync: false });
+        writeAtomically(path, stamped(text), { sync: false });
       } else kept.push(shown(path));
     }
   }
