@@ -1,7 +1,10 @@
 import { defineConfig } from "tsdown";
 
-/** Every run loads these, and as hundreds of small files they would take a third of its start-up. */
-const ON_EVERY_RUN = ["zod", "yaml", "liquidjs", "picomatch", "commander"];
+/**
+ * As hundreds of small files these would take a third of a run's start-up, and a third of the install.
+ * zod is installed as well, since the library's types name it.
+ */
+const BUNDLED = ["zod", "yaml", "liquidjs", "picomatch", "commander", "hono", "@hono/node-server"];
 const LIBRARY = { index: "src/index.ts", testing: "src/testing/index.ts" };
 
 export default defineConfig([
@@ -17,7 +20,8 @@ export default defineConfig([
     entry: { ...LIBRARY, pawl: "src/cli/pawl.ts", reaper: "src/system/reaper.ts", player: "src/testing/player.ts" },
     loader: { ".md": "text" },
     checks: { pluginTimings: false },
-    deps: { alwaysBundle: ON_EVERY_RUN, onlyBundle: ON_EVERY_RUN },
+    deps: { alwaysBundle: ["zod"], onlyBundle: BUNDLED },
+    copy: BUNDLED.map((name) => ({ from: `node_modules/${name}/LICENSE`, to: `dist/licenses/${name}` })),
     fixedExtension: false,
     dts: false,
     logLevel: "warn",

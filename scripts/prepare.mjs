@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 
-const BUILD_TOOLS = /^(tsdown|@tsdown\/.*|typescript|@types\/.*|preact)$/;
+const BUILD_TOOLS = /^(@?tsdown|typescript|@types|@?hono|preact|yaml|liquidjs|picomatch|commander)(\/|$)/;
 
 const env = { ...process.env, npm_config_global: "false", npm_config_location: "project" };
 const run = (command) => execSync(command, { env, stdio: ["ignore", 2, 2] });

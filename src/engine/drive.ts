@@ -60,8 +60,11 @@ export async function drive(
   const outcome = "error" in ending ? outcomeOf(ending.error, observer.signal, records) : ending;
   // The result is true whatever state the worktree is left in, and a resume or a clean puts that right.
   if (state.branch) await workspace?.close(state.branch.checkpoint).catch((error) => recorder.warn(messageOf(error)));
-  recorder.record({ type: "run-finished", ...outcome, fields: run.fields, highlights: run.highlights });
-  writeAtomically(records.report, reportOf(state, recorder.entries, run.details));
+  const result = { ...outcome, fields: run.fields, highlights: run.highlights };
+  // The report comes first: after a kill between the two, a finished run would never be driven again to write it.
+  records.create();
+  writeAtomically(records.report, reportOf({ ...state, ending: result }, recorder.entries, run.details));
+  recorder.record({ type: "run-finished", ...result });
 }
 
 async function executorOf(tasks: AnyTask[], machine: Machine, recorder: Recorder): Promise<Executor> {

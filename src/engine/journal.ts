@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import {
   appendFileSync,
   closeSync,
@@ -23,7 +23,6 @@ export const JOURNAL_VERSION = 1;
 const MAX_BYTES = 500 * MEGABYTE;
 
 /** Each line ends in a sum over itself and the line before, so a line that pawl did not write there is known. */
-const SUM = /,"sum":"([0-9a-f]{16})"\}$/;
 const SUM_LENGTH = ',"sum":""}'.length + 16;
 
 const header = z.object({ type: z.literal("run-started"), version: z.number() });
@@ -38,15 +37,15 @@ interface Contents {
 
 export function readJournal(path: string): Contents {
   if (existsSync(path)) requireSize(path, MAX_BYTES);
-  const written = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
+  const written = existsSync(path) ? readFileSync(path).toString().split("\n").slice(0, -1) : [];
   const version = header.safeParse(parseJson(written[0] ?? "")).data?.version ?? JOURNAL_VERSION;
   if (version > JOURNAL_VERSION) {
     throw new PawlError("usage", `${path} was written by a newer pawl (format ${version}).`, "Update pawl to open it.");
   }
   const contents: Contents = { entries: [], lines: [], foreign: [] };
-  for (const line of written.map((text) => text.replace(/\r$/, ""))) {
+  for (const line of written.map((text) => (text.endsWith("\r") ? text.slice(0, -1) : text))) {
     const body = `${line.slice(0, -SUM_LENGTH)}}`;
-    if (line === sealed(body, contents.lines.at(-1))) {
+    if (line.endsWith(sealOf(body, contents.lines.at(-1)))) {
       contents.lines.push(line);
       // The sum vouches for the shape: only `append` makes such a line.
       contents.entries.push(JSON.parse(body) as Entry);
@@ -110,10 +109,13 @@ export class Journal {
   }
 }
 
-function sealed(body: string, previousLine = ""): string {
-  const previousSum = SUM.exec(previousLine.slice(-SUM_LENGTH))?.[1] ?? "";
-  const sum = createHash("sha256").update(previousSum).update(body).digest("hex").slice(0, 16);
-  return `${body.slice(0, -1)},"sum":"${sum}"}`;
+function sealed(body: string, previousLine?: string): string {
+  return body.slice(0, -1) + sealOf(body, previousLine);
+}
+
+function sealOf(body: string, previousLine = ""): string {
+  const previousSum = previousLine.slice(-18, -2);
+  return `,"sum":"${hash("sha256", previousSum + body).slice(0, 16)}"}`;
 }
 
 function text(lines: readonly string[]): string {

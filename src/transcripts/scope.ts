@@ -6,14 +6,15 @@ import { isWithin, listFolder, stateFolder } from "../system/files.ts";
 import { lineBatches } from "../system/lines.ts";
 import { parseJson } from "../system/text.ts";
 import type { Identity } from "./events.ts";
-import { asFields, asText } from "./fields.ts";
+import { asFields } from "./fields.ts";
 import { sha256 } from "./hash.ts";
+import { loopOf } from "./readers/journal.ts";
 import type { ScanRequest } from "./scan-types.ts";
 
 export type Owner = { kind: "person" } | { kind: "run"; run: string } | { kind: "foreign" };
 
 /** Their calls are reviews and experiments, not work. */
-const UNREFLECTED_LOOPS = ["reflect", "skill"];
+const UNREFLECTED_LOOPS = ["reflect", "skill", "replay"];
 const FOREIGN: Owner = { kind: "foreign" };
 
 /** Which sessions a scan is about, told by the folders that they ran in. */
@@ -43,7 +44,7 @@ export class Scope {
   private ownerInState([area, run = "", purpose]: string[]): Owner {
     if (area !== "worktrees" || !purpose?.startsWith("agent")) return FOREIGN;
     const journal = this.journals.get(run);
-    const isWanted = journal ? !UNREFLECTED_LOOPS.includes(loopOf(journal)) : !this.roots;
+    const isWanted = journal ? !UNREFLECTED_LOOPS.includes(loopIn(journal)) : !this.roots;
     return isWanted ? { kind: "run", run } : FOREIGN;
   }
 }
@@ -79,7 +80,7 @@ function journalsIn(home: string): [run: string, journal: string][] {
     .filter(([, journal]) => existsSync(journal));
 }
 
-function loopOf(journal: string): string {
-  for (const [first] of lineBatches(journal)) if (first) return asText(asFields(parseJson(first)).loop);
+function loopIn(journal: string): string {
+  for (const [first] of lineBatches(journal)) if (first) return loopOf(asFields(parseJson(first)));
   return "";
 }

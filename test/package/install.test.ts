@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
@@ -57,7 +57,7 @@ test("the tarball installs in under 30 MB, and works, types included", SLOW, asy
 
   const modules = join(user.project, "node_modules");
   const bytes = readdirSync(modules, { recursive: true }).reduce(
-    (sum, path) => sum + statSync(join(modules, path)).size,
+    (sum, path) => sum + 512 * lstatSync(join(modules, path)).blocks,
     0,
   );
   expect(bytes).toBeLessThan(30e6);

@@ -127,8 +127,9 @@ test("a whole pawl run is one session, whichever logs show it", async () => {
 test("the reviewer's own calls, trials and replays are never read, wherever the scan looks", async () => {
   const { home, project, state, write, logClaude, worktree } = world();
   const crash = [{ type: "call-finished", failure: { kind: "crash", message: "it broke" } }];
-  for (const loop of ["reflect", "skill"]) {
-    write({ [`.pawl/runs/${loop}/journal.jsonl`]: journal(loop, loop, crash) });
+  for (const loop of ["reflect", "skill", "iterate"]) {
+    const entries = journal(loop, loop, crash).replace('"loop":"iterate"', '$&,"input":{"mode":"prove"}');
+    write({ [`.pawl/runs/${loop}/journal.jsonl`]: entries });
     write({ ".git": `gitdir: ${project}/.git/worktrees/a\n` }, worktree(loop));
     logClaude(loop, worktree(loop));
   }

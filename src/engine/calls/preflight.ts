@@ -36,6 +36,6 @@ export function requireKnownCost(config: Config, roles: readonly AnyRole[], proj
   throw new PawlError(
     "usage",
     `--max-cost cannot be kept: agent "${agent}" does not report what it costs.`,
-    "Limit the run with --max-tokens or --max-rounds instead, or give `prices` in pawl.yaml.",
+    "Limit the run with --max-tokens or --max-rounds instead, or give `prices` in pawl.yaml. A command agent reports no tokens either.",
   );
 }

@@ -12,6 +12,11 @@ export const journal: Format = {
   open,
 };
 
+/** By a journal's first entry. A proof of a workflow's step counts as a loop of its own, since it builds nothing new. */
+export function loopOf({ loop, input }: Fields): string {
+  return loop === "iterate" && asFields(input).mode === "prove" ? "replay" : asText(loop);
+}
+
 function open(): Reader {
   // Each entry repeats the notes before it.
   const notes = new Set<string>();
@@ -19,7 +24,7 @@ function open(): Reader {
   return (entry) => {
     switch (entry.type) {
       case "run-started":
-        return [{ type: "identity", names: [], run: { id: asText(entry.run), loop: asText(entry.loop) } }];
+        return [{ type: "identity", names: [], run: { id: asText(entry.run), loop: loopOf(entry) } }];
       case "attempt":
         return [...asList(entry.undone).map(tampering), ...(entry.verdict === "rolled-back" ? [rollback(entry)] : [])];
       case "call-finished":
