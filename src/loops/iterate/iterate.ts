@@ -59,7 +59,7 @@ async function deliver(site: Site, ticket: Ticket, inTurn: InTurn): Promise<void
   for (let attempt = 1; ticket.state === "building"; attempt++) {
     const terms = await inTurn(() => site.startRound(ticket));
     const round = await job.attempt(terms);
-    await inTurn(() => site.settle(ticket, job, round, attempt >= input.attempts));
+    await inTurn(() => site.settle(ticket, job, round, attempt >= input.attempts), { isLong: true });
   }
   // Work that clashed with another's is open again, and is reviewed when it has been redone.
   if (ticket.state === "open" || !input.optimizes) return;

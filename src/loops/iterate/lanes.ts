@@ -1,8 +1,9 @@
+import { setImmediate } from "node:timers/promises";
 import type { Run } from "../../engine/run.ts";
 import type { Task } from "../../engine/task.ts";
 
 /** Runs `act` when no other lane is acting. Only there may a lane read or change what the lanes share. */
-export type InTurn = <Result>(act: () => Result | Promise<Result>) => Promise<Result>;
+export type InTurn = <Result>(act: () => Result | Promise<Result>, options?: { isLong: boolean }) => Promise<Result>;
 
 interface Turn {
   lane: number;
@@ -20,7 +21,7 @@ export const turnTask: Task<Turn, Turn> = { name: "turn", identity: () => null, 
 export class Lanes<Item> {
   private readonly running = new Map<number, Item>();
   /** What each lane that waits for its turn is to do in it, in the order in which they came. */
-  private readonly waiting = new Map<number, () => Promise<void>>();
+  private readonly waiting = new Map<number, { act(): Promise<void>; isLong?: boolean }>();
   private readonly failed = new Map<number, unknown>();
   private lanes = 0;
   private turns = 0;
@@ -39,11 +40,13 @@ export class Lanes<Item> {
     this.fill();
     for (;;) {
       await this.until(() => waiting.size > 0 || running.size === failed.size);
-      const [first] = waiting.keys();
+      // Short turns go first, the next of the lane that has just acted among them, or all would move in step with the merges.
+      await setImmediate();
+      const [first] = [...waiting].find(([, { isLong }]) => !isLong) ?? waiting.keys();
       if (first === undefined) break;
       const turn = await this.run.step(`turn/${++this.turns}`, turnTask, { lane: first, mayBegin: failed.size === 0 });
       await this.until(() => waiting.has(turn.lane) || failed.has(turn.lane) || !running.has(turn.lane));
-      const act = waiting.get(turn.lane);
+      const act = waiting.get(turn.lane)?.act;
       if (!act)
         throw failed.get(turn.lane) ?? new Error(`The journal gives turn ${this.turns} to a lane that has ended.`);
       waiting.delete(turn.lane);
@@ -63,9 +66,9 @@ export class Lanes<Item> {
 
   private begin(item: Item): void {
     const lane = ++this.lanes;
-    const inTurn: InTurn = (act) =>
+    const inTurn: InTurn = (act, options) =>
       new Promise((resolve, reject) => {
-        this.waiting.set(lane, () => Promise.resolve().then(act).then(resolve, reject));
+        this.waiting.set(lane, { ...options, act: () => Promise.resolve().then(act).then(resolve, reject) });
         this.wake();
       });
     this.running.set(lane, item);
