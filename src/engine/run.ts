@@ -121,7 +121,9 @@ export class Run {
 
   /** Ends the run as `exhausted` instead, if the limits allow no further round. */
   startRound(round: number): void {
-    if (!this.steps.isReplaying) this.recorder.budget.admitRound(round);
+    // Work in parallel may come to a new round while the rest is still being replayed.
+    const isRetraced = this.steps.isReplaying && this.reported.has(`round-started round/${round}`);
+    if (!isRetraced) this.recorder.budget.admitRound(round);
     this.report(`round/${round}`, { type: "round-started", round });
   }
 

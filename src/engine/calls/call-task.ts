@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { CallResult, Failure } from "../../agents/agent.ts";
+import type { AgentEvent, CallResult, Failure } from "../../agents/agent.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { PawlError } from "../../system/errors.ts";
 import { inScratchFolder } from "../../system/files.ts";
@@ -8,11 +8,14 @@ import type { Snapshot } from "../../workspace/history.ts";
 import type { Work, Worktree } from "../../workspace/worktree.ts";
 import type { Task, TaskContext } from "../task.ts";
 import { type CallInput, callAgent, forJournal } from "./agent-call.ts";
+import { emptyTrail, follow, type Trail } from "./trail.ts";
 
 export interface CallOutput {
   result: CallResult;
   /** What a write role left, also when its time or budget ran out first. */
   work: Work | null;
+  /** Only with `work`. */
+  trail?: Trail;
 }
 
 /** One agent process playing one role. */
@@ -49,7 +52,9 @@ async function callInWorktree(
 
   const cwd = join(worktree.root, context.workspace.origin.subfolder);
   mkdirSync(cwd, { recursive: true });
-  const site = { cwd, env: worktree.environment, folder: context.transcripts() };
+  const trail = emptyTrail();
+  const onEvent = (event: AgentEvent): void => follow(trail, event);
+  const site = { cwd, env: worktree.environment, folder: context.transcripts(), onEvent };
   const result = forJournal(await callAgent(input, site, context), input);
   if (worktree.isGone) {
     const failure: Failure = { kind: "crash", message: "its worktree was deleted" };
@@ -57,5 +62,5 @@ async function callInWorktree(
   }
   const leftWork = result.kind === "answered" || ["timeout", "budget"].includes(result.failure.kind);
   const isWanted = access === "write" && leftWork && !context.signal.aborted;
-  return { result, work: isWanted ? await worktree.commit(at, message) : null };
+  return isWanted ? { result, work: await worktree.commit(at, message), trail } : { result, work: null };
 }

@@ -16,6 +16,7 @@ import repairBrief from "./repair.md";
 import { jsonSchemaOf, readReply } from "./reply.ts";
 import { type AnyRole, type Role, render } from "./role.ts";
 import { Roster } from "./roster.ts";
+import { emptyTrail, type Trail } from "./trail.ts";
 import type { Venue } from "./venue.ts";
 
 /** What a write role did. */
@@ -25,6 +26,9 @@ export interface Delivery {
   work: Work;
   /** Why it did not get to finish, if it did not. */
   cutShort: "timeout" | "budget" | undefined;
+  trail: Trail;
+  /** Read and written; 0 for an agent that counts none. */
+  tokens: number;
 }
 
 /** How often one call may fail in each way before the run does. */
@@ -70,10 +74,13 @@ export class Caller {
     const question = { ...this.question(role, facts, at), message };
     const failures: Failure[] = [];
     for (let attempt = 1; ; attempt++) {
-      const { result, work, isNew } = await this.call(`${key}/${attempt}`, role, callTask, { question });
-      if (work && result.kind === "answered") return { reply: result.reply, work, cutShort: undefined };
+      const output = await this.call(`${key}/${attempt}`, role, callTask, { question });
+      const { result, work, isNew, trail = emptyTrail() } = output;
+      const effort = { trail, tokens: result.usage.inputTokens + result.usage.outputTokens };
+      if (work && result.kind === "answered") return { reply: result.reply, work, ...effort, cutShort: undefined };
       if (result.kind !== "failed") throw new Error(`${role.name} is not a write role.`);
-      if (work) return { reply: "", work, cutShort: result.failure.kind === "budget" ? "budget" : "timeout" };
+      if (work)
+        return { reply: "", work, ...effort, cutShort: result.failure.kind === "budget" ? "budget" : "timeout" };
       if (isNew) this.tolerate(role, failures, result.failure);
     }
   }

@@ -1,7 +1,8 @@
+import type { Delivery } from "../../engine/calls/caller.ts";
 import type { Task } from "../../engine/task.ts";
 import { headingOf, worstFirst } from "../../evidence/finding.ts";
 import { redact } from "../../system/redact.ts";
-import { clip, listSome, oneLine } from "../../system/text.ts";
+import { clip, count, listSome, oneLine } from "../../system/text.ts";
 import type { CommandRun } from "./commands.ts";
 import type { Round } from "./round.ts";
 
@@ -26,6 +27,7 @@ function linesOf({ delivery, commands, tampering, failure, scoring, faults }: Ro
   const findings = worstFirst(scoring?.findings.filter(({ isVerified }) => isVerified) ?? []);
   return [
     ...commands.before.map(describeCommand),
+    ...describeEffort(delivery),
     cutShort ? `The builder was cut short: ${cutShort}` : `The builder said: ${oneLine(reply.slice(-1000), 1000)}`,
     ...commands.after.map(describeCommand),
     ...tampering.slice(0, MAX_LISTED).map(({ path, offence }) => `pawl undid a change: ${oneLine(path)} ${offence}`),
@@ -36,6 +38,18 @@ function linesOf({ delivery, commands, tampering, failure, scoring, faults }: Ro
       .map(({ id, met, evidence }) => `Criterion ${id}, met: ${met}. ${oneLine(evidence, 300)}`),
     ...findings.slice(0, MAX_LISTED).map((finding) => `Finding, ${oneLine(headingOf(finding), 300)}`),
     faults.length > 0 ? `Not accepted. ${oneLine(faults.join(" "), 600)}` : "Accepted.",
+  ];
+}
+
+function describeEffort({ trail, tokens }: Delivery): string[] {
+  const { toolCalls, actions, failedCommands, failures } = trail;
+  const which = toolCalls > actions.length ? "the first and the last" : "in order";
+  return [
+    ...(toolCalls > 0 ? [`The builder made ${count(toolCalls, "tool call")}, ${which}:`] : []),
+    ...actions.map((action) => `  ${action}`),
+    ...(failedCommands > 0 ? [`Of its commands, ${failedCommands} failed:`] : []),
+    ...failures.map(({ command, output, times }) => `  ${command}${times > 1 ? ` (${times} times)` : ""}: ${output}`),
+    ...(tokens > 0 ? [`The builder used ${count(tokens, "token")}.`] : []),
   ];
 }
 

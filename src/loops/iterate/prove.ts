@@ -60,11 +60,24 @@ export async function prove(run: Run, input: Proving): Promise<Outcome> {
   const evidence = weigh(pairs, gate);
   const verdict =
     evidence.verdict === "proven" ? "needed" : evidence.verdict === "harmful" ? "harmful" : "not shown to help";
-  const proof: Proof = { verdict, summary: `In trials, ${describeTally(evidence)}. ${describeCost(step)}` };
+  const extraTokens = extraTokensOf(trials.with, trials.without);
+  const proof: Proof = {
+    verdict,
+    summary: `In trials, ${describeTally(evidence)}. ${describeCost(step, extraTokens)}`,
+  };
   settleProof(workflow, step, proof, `run ${run.charter.run}`);
   await learner.save("proof");
   const { wins, losses, ties, tasks } = evidence;
-  run.fields.proof = { step: step.name, verdict, wins, losses, ties, trials: 2 * pairs.length, requirements: tasks };
+  run.fields.proof = {
+    step: step.name,
+    verdict,
+    wins,
+    losses,
+    ties,
+    trials: 2 * pairs.length,
+    requirements: tasks,
+    extraTokens,
+  };
   publishWorkflow(run, workflow);
   const fate = verdict === "harmful" && !workflow.step(step.name) ? ", and has been removed" : "";
   return { status: "done", reason: `The step "${step.name}" is ${verdict}${fate}. ${proof.summary}` };
@@ -74,8 +87,19 @@ function describeTally({ wins, losses, ties, tasks }: Evidence): string {
   return `with the step ${count(wins, "pair")} went better, ${losses} worse and ${ties} the same, on ${count(tasks, "distinct requirement")}`;
 }
 
-function describeCost({ text }: Step): string {
-  return `Its text adds about ${count(Math.ceil(text.length / CHARACTERS_A_TOKEN), "token")} to each prompt.`;
+/** How many more the builder used in a trial with the step, on average; unknown if its agent counts none. */
+function extraTokensOf(withStep: Round[], without: Round[]): number | null {
+  if ([...withStep, ...without].some(({ delivery }) => delivery.tokens === 0)) return null;
+  const total = (rounds: Round[]): number => rounds.reduce((sum, { delivery }) => sum + delivery.tokens, 0);
+  return Math.round((total(withStep) - total(without)) / withStep.length);
+}
+
+function describeCost({ text }: Step, extraTokens: number | null): string {
+  if (extraTokens !== null) {
+    return `With it a builder used ${count(Math.abs(extraTokens), "token")} ${extraTokens < 0 ? "fewer" : "more"}, on average.`;
+  }
+  const estimate = count(Math.ceil(text.length / CHARACTERS_A_TOKEN), "token");
+  return `The agent counts no tokens; the step's text alone adds about ${estimate} to each prompt.`;
 }
 
 async function replayable(run: Run, replays: Replay[]): Promise<Replay[]> {

@@ -74,7 +74,7 @@ test("a run that is killed among its lanes resumes in the same order, and repeat
 
 test("at the limit of rounds, those under way are finished", async () => {
   const app = world({ "prd.json": independent({ A: [], B: [], C: [], D: [] }) });
-  const result = await app.iterate(...AT_ONCE, "--max-rounds", "2");
+  const result = await app.iterate(...AT_ONCE, "--concurrency", "4", "--max-rounds", "2");
   expect(result).toMatchObject({ status: "exhausted", rounds: 2, calls: 4 });
   expect(statesOf(result)).toEqual({ A: "done", B: "done", C: "open", D: "open" });
 

@@ -46,7 +46,9 @@ test("a web app of five requirements is built through Claude Code, killed midway
     const run = `mkdir -p pages test\n${Object.entries(files)
       .map(([path, text]) => heredoc(path, text))
       .join("")}`;
-    return [{ run }, { say: "Served." }];
+    const stumble =
+      page === "version" && prompt.includes("verify: Run") ? [{ run: "echo no such script; exit 3" }] : [];
+    return [...stumble, { run }, { say: "Served." }];
   });
   sandbox.commit({ "PRD.md": PRD });
 
@@ -62,7 +64,12 @@ test("a web app of five requirements is built through Claude Code, killed midway
     ({ prompt, results }) => prompt.includes("You are the builder") && results.length === 0,
   );
   expect(firstTurns).toHaveLength(6);
-  await sandbox.pawl(["apply"]);
+  const digest = model.requests.findLast(({ prompt }) => prompt.includes("You are the optimizer")).prompt;
+  expect(digest).toMatch(/2 tool calls[\s\S]*exit 3: .*no such script\nThe builder used 480 tokens/);
+  // The step costs one more turn of the model.
+  const { proof } = await sandbox.pawlJson(["iterate", "5", "--prove", "verify", "--max-trials", "2"]);
+  expect(proof).toMatchObject({ verdict: "not shown to help", extraTokens: 160 });
+  await sandbox.pawl(["apply", result.run]);
   expect(sandbox.read("PRD.md")).toBe(PRD.replaceAll("[ ]", "[x]"));
   expect(sandbox.run("node", ["--test", "--test-reporter=tap"])).toContain("# pass 5");
 });
