@@ -1,5 +1,5 @@
 import { PawlError } from "../system/errors.ts";
-import { listSome, oneLine } from "../system/text.ts";
+import { listSome, oneLine, shellWord } from "../system/text.ts";
 import { finderOf } from "./ids.ts";
 import type { Requirement } from "./requirement.ts";
 
@@ -54,13 +54,17 @@ function findAll(path: string, requirements: readonly Requirement[], names: read
         requirements.map(({ id }) => id),
         12,
       );
-      throw new PawlError(
-        "usage",
-        `${path} has no requirement "${oneLine(name, 60)}".`,
-        `Say \`all\`, or choose from ${ids}.`,
-      );
+      throw new PawlError("usage", `${path} has no requirement "${oneLine(name, 60)}".`, hintFor(name, ids));
     }),
   );
+}
+
+/** People type a task file, or the idea itself, where the ids go. */
+function hintFor(name: string, ids: string): string {
+  if (/\.(md|markdown|txt|json|ya?ml)$/i.test(name))
+    return `A task file goes after --prd: pawl iterate all --prd ${shellWord(oneLine(name))}`;
+  const choice = `Say \`all\`, or choose from ${ids}.`;
+  return /\S\s+\S+\s+\S/.test(name) ? `${choice} To build something new, write it in the task file first.` : choice;
 }
 
 function refuseUnmetNeeds(chosen: Chosen[]): void {

@@ -1,8 +1,9 @@
-import { count } from "../system/text.ts";
+import { count, listSome } from "../system/text.ts";
 import { isNumberedTask } from "./checklist.ts";
 import { type Heading, type Line, textOf, unbolded } from "./markdown.ts";
 import { dependenciesIn, priorityIn } from "./mentions.ts";
 import { type Reading, type Requirement, refuseTooMany, type Splice } from "./requirement.ts";
+import { statedNeeds } from "./story-needs.ts";
 
 interface Section {
   line: Line;
@@ -46,15 +47,25 @@ export function readStories(path: string, lines: Line[]): Reading | undefined {
 
   const names = stories.map(({ heading }) => nameOf(heading));
   const areNamed = new Set(names.map(({ id }) => id)).size === names.length || names.every(({ id }) => /^\D/.test(id));
-  const isGraph = stories.every(({ body }) => body.some(({ text }) => /^\W*depends on\W*:/i.test(text)));
+  const idOf = (index: number): string => (areNamed && names[index]?.id) || `${index + 1}`;
+  const titles = new Map(names.map(({ title }) => [title.toLowerCase(), title]));
+  const stated = stories.map(({ body }) => statedNeeds(body, titles));
+  const isGraph = stated.every((needs) => needs?.isClear);
+  const unclear = stated.flatMap((needs, index) => (needs && !needs.isClear ? idOf(index) : []));
   return {
     kind: "user stories",
     background: textOf(lines.slice(0, (stories[0]?.line.number ?? 1) - 1)),
     requirements: stories.map((story, index) => {
-      const { id, title } = nameOf(story.heading);
-      return { id: (areNamed && id) || `${index + 1}`, title, group: isGraph ? "all" : null, ...contentOf(story) };
+      const content = contentOf(story);
+      const dependsOn = [...new Set([...content.dependsOn, ...(stated[index]?.names ?? [])])];
+      const { title } = nameOf(story.heading);
+      return { id: idOf(index), title, group: isGraph ? "all" : null, ...content, dependsOn };
     }),
-    notes: boxes > ownBoxes ? [`Boxes outside the stories are not tasks: ${count(boxes - ownBoxes, "line")}.`] : [],
+    notes: [
+      boxes > ownBoxes && `Boxes outside the stories are not tasks: ${count(boxes - ownBoxes, "line")}.`,
+      unclear.length > 0 &&
+        `"Depends on" names no story in ${listSome(unclear)}, so the stories are built one at a time. Give ids, titles or "none".`,
+    ].filter((note) => typeof note === "string"),
     ticks: (index) => stories.slice(index, index + 1).flatMap(ticksOf),
   };
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findRequirementsFile } from "../../src/requirements/find.ts";
 import { choose } from "../../src/requirements/order.ts";
+import { parallelAmong } from "../../src/requirements/parallel.ts";
 import { loadTaskFile, markDone, readRequirements } from "../../src/requirements/read.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
@@ -201,4 +202,34 @@ test("the usual names are found in any case, and a file that is no text is refus
   expect(() => findRequirementsFile([project])).toThrow("several task files");
   expect(() => loadTaskFile(join(project, "empty.md"))).toThrow("is empty");
   expect(() => loadTaskFile(join(project, "latin.md"))).toThrow("not UTF-8");
+});
+
+const storiesNeeding = (...needs: string[]) =>
+  needs.map((need, index) => `## US-${index + 1}: Part ${"ABCD"[index]}\n**Depends on:** ${need}\n- [ ] x\n`).join("");
+
+test("a story depends on titles and on lists, and words that name no story rule out building at once", () => {
+  expect(read(storiesNeeding("None.", "part a", "Part A, and Part B", "\n- US-1\n- Part C"))).toMatchObject([
+    { group: "all", dependsOn: [] },
+    { dependsOn: ["US-1"] },
+    { dependsOn: ["US-1", "US-2"] },
+    { dependsOn: ["US-1", "US-3"] },
+  ]);
+  expect(readRequirements({ path: "p.md", text: storiesNeeding("—", "all of the above") })).toMatchObject({
+    requirements: [{ group: null }, { group: null }],
+    notes: [expect.stringContaining("names no story in US-2,")],
+  });
+});
+
+test("only those that could be built beside another count as parallel", () => {
+  const parallel = (...needs: string[]) =>
+    [...parallelAmong(choose("p.md", read(storiesNeeding(...needs)), "all"))].join(" ");
+  expect(parallel("none", "US-1", "US-2")).toBe("");
+  expect(parallel("none", "US-1", "US-1", "US-2, US-3")).toBe("US-2 US-3");
+  expect(parallel("none", "US-1", "US-2", "none")).toBe("US-1 US-2 US-3 US-4");
+});
+
+test("a file or an idea in the place of an id is told where it goes", () => {
+  const hinting = (words: string) => expect.objectContaining({ hint: expect.stringContaining(words) });
+  expect(() => order("- [ ] a", "t.md", ["PRD.md"])).toThrow(hinting("--prd PRD.md"));
+  expect(() => order("- [ ] a", "t.md", ["a to-do app"])).toThrow(hinting("write it in the task file"));
 });

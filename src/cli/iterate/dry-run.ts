@@ -1,5 +1,6 @@
 import type { Understanding } from "../../library/iterate/iterate.ts";
 import { rowOf } from "../../loops/iterate/report.ts";
+import { parallelAmong } from "../../requirements/parallel.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
 import { describeStandings, standingsOf } from "../../workflow/standing.ts";
 import { table } from "../views/style.ts";
@@ -48,14 +49,13 @@ export function showUnderstanding(understanding: Understanding, { json = false }
 function rowsOf({ reading, chosen }: Understanding): string[][] {
   const ids = new Set(chosen.map(({ id }) => id));
   const others = reading.requirements.filter(({ id }) => !ids.has(id));
+  const parallel = parallelAmong(chosen);
   return [
-    ...chosen.map(({ id, title, criteria, needs, group }, index) => {
-      const isParallel =
-        group !== null && [chosen[index - 1], chosen[index + 1]].some((other) => other?.group === group);
+    ...chosen.map(({ id, title, criteria, needs }) => {
       const remarks = [
         criteria.length > 0 && `${criteria.length} ${criteria.length === 1 ? "criterion" : "criteria"}`,
         needs.length > 0 && `after ${listSome(needs, 3)}`,
-        isParallel && "parallel",
+        parallel.has(id) && "parallel",
       ];
       return ["build", id, title, remarks.filter(Boolean).join("; ")];
     }),
