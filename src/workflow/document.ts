@@ -25,7 +25,8 @@ const BULLETED = /^( {0,3})[-*+•–]\s+(?=\S)/;
 const COMMENT = /<!--.*?(?:-->|$)/gs;
 const CODE_BLOCK = /^```.*?^```/gms;
 const NAMED = /^\*\*([^*\n]{1,40}?)(?:[:.]\*\*|\*\*\s*[:.–—-])\s+(?=\S)/;
-const COMMAND = /^(?:`\$ (.+)`|(?:\$|run:) +(?:`(.+)`|(.+)))$/i;
+/** "Run: the tests, and read them" is a sentence, so with a capital it takes backticks to make a command. */
+const COMMAND = /^(?:`\$ (.+)`|(?:\$|run:|Run:|RUN:) +`(.+)`|(?:\$|run:) +(.+))$/;
 /** pawl's own line under a step. */
 const TRIAL_NOTE = /^\s*> on trial\b/;
 

@@ -42,6 +42,10 @@ test("a workflow is read as people type it, and their words survive an edit", ()
   );
   expect(names(open("* one\n* два\n"))).toBe("one два");
   expect(names(open())).toBe("plan implement verify");
+  expect(open("1. Run: the tests, and read them\n2. Run: `make`").steps).toMatchObject([
+    { kind: "instruction" },
+    { kind: "command", text: "make" },
+  ]);
 });
 
 test("its line ends stay as they were, and nobody else's writing is lost", () => {

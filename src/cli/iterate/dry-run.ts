@@ -40,6 +40,9 @@ export function showUnderstanding(understanding: Understanding, { json = false }
     "",
     `Checks: ${oneLine(commands.join(", "), 600) || "none yet, so a first round will set them up"}`,
     `Workflow: ${describeStandings(workflow)}`,
+    ...steps
+      .filter(({ kind }) => kind === "command")
+      .map(({ text }) => `  pawl runs in every round: ${oneLine(text, 600)}`),
   ];
   console.log(lines.join("\n"));
   return 0;

@@ -11,6 +11,7 @@ import type { Workflow } from "../../workflow/workflow.ts";
 import { fromCwd, type Launch } from "../options.ts";
 import { rulesOf } from "../rules.ts";
 import { checksOf, findSetting } from "../setting.ts";
+import { warnOfUnappliedWork } from "./earlier.ts";
 import type { IterateOptions, Plan } from "./options.ts";
 import { openWorkflow, planProof } from "./proof.ts";
 import { openTaskFile } from "./task-file.ts";
@@ -48,7 +49,8 @@ export async function planIterate(
     throw new PawlError("usage", `${prd.path} is prose, so it has no ids yet.`, "`pawl iterate --dry-run` splits it.");
   }
   if (planPath && options.dryRun) {
-    return { project, config, objective: `split ${prd.path}`, input: { mode: "plan", prd, planPath }, maxRounds: 1 };
+    const input = { mode: "plan", prd, planPath, named: options.prd } as const;
+    return { project, config, objective: `split ${prd.path}`, input, maxRounds: 1 };
   }
 
   const chosen = choose(prd.path, reading.requirements, names);
@@ -57,6 +59,8 @@ export async function planIterate(
   if (rules.checks.length === 0) {
     rules.checks = checksOf(project, { ...config, checks: detectTestCommands(project.home) }, undefined);
   }
+  const warning = warnOfUnappliedWork(project, prd.path, chosen);
+  if (warning) reading.notes.push(warning);
   const input: Building = {
     mode: "build",
     ...{ prd, planPath, names, rules, bar, attempts },
@@ -64,6 +68,7 @@ export async function planIterate(
     isBare: listFolder(project.home).every((name) => PAPERWORK.test(name) || prd.path === name),
     workflow: files,
     optimizes: options.optimize,
+    warning,
   };
   // One round more for each, in case its work has to be fitted to another's.
   const maxRounds = (planPath ? MAX_PLANNED : chosen.length) * (attempts + 1) + SETUP_ROUNDS;

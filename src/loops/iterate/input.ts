@@ -18,6 +18,8 @@ export interface Planning {
   mode: "plan";
   prd: Source;
   planPath: string;
+  /** `--prd` as it was typed, which the run that builds needs too. */
+  named?: string;
 }
 
 export interface Building {
@@ -36,6 +38,8 @@ export interface Building {
   attempts: number;
   workflow: WorkflowFiles;
   optimizes: boolean;
+  /** What the person should know before anything is spent. */
+  warning?: string;
 }
 
 export interface Proving {

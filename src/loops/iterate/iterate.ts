@@ -30,6 +30,7 @@ export const iterateLoop: Loop<Iterate> = defineLoop({
 /** Delivers the chosen requirements, as many at once as the file and the limits allow, then checks the whole. */
 async function buildAll(run: Run, input: Building): Promise<Outcome> {
   run.fields = { requirements: [] };
+  if (input.warning) run.report("warning", { type: "notice", level: "warning", text: input.warning });
   const ratchet = await Ratchet.start(run, input.rules, { testsToCome: input.isBare });
   const prd = input.planPath ? await planOnBranch(run, ratchet, input.prd, input.planPath) : input.prd;
   const site = await Site.open(run, input, ratchet, prd);

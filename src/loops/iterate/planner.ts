@@ -9,7 +9,7 @@ import type { Ratchet } from "../../ratchet/ratchet.ts";
 import { MAX_PLANNED, printPlan } from "../../requirements/plan.ts";
 import { readRequirements } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
-import { count, oneLine } from "../../system/text.ts";
+import { count, oneLine, shellWord } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import type { Planning } from "./input.ts";
 import prompt from "./planner.md";
@@ -37,14 +37,14 @@ export async function planOnBranch(run: Run, ratchet: Ratchet, prose: Source, pa
 }
 
 /** For a dry run: the task file goes among the person's own, for them to edit, and the next run builds just that. */
-export async function planOnly(run: Run, { prd, planPath }: Planning): Promise<Outcome> {
+export async function planOnly(run: Run, { prd, planPath, named }: Planning): Promise<Outcome> {
   run.fields = { requirements: [] };
   const plan = await split(run, prd, planPath);
   await run.step("plan/write", writePlanTask, plan);
   const { requirements } = readRequirements(plan);
   run.fields = { prd: planPath, requirements: requirements.map((requirement) => rowOf(requirement)) };
   run.highlights = requirements.map(({ id, title }) => oneLine(`${id}  ${title}`, 120));
-  const next = [{ command: "pawl iterate all", purpose: "build them, with the flags of this run" }];
+  const next = [{ command: `pawl iterate all${named ? ` --prd ${shellWord(named)}` : ""}`, purpose: "build them" }];
   return { status: "done", reason: `The requirements are in ${planPath}, for you to edit. Nothing was built.`, next };
 }
 

@@ -15,6 +15,8 @@ export interface Row extends Pick<Requirement, "id" | "title" | "done" | "criter
   rounds: number;
 }
 
+export const PROGRESS_FILE = "iterate.json";
+
 const MAX_HIGHLIGHTS = 5;
 
 /** Puts the workflow and the requirements in the result, the summary, the report and `iterate.json`. */
@@ -27,7 +29,7 @@ export function publishWorkflow(run: Run, workflow: Workflow, requirements: Row[
   }));
   const { history } = workflow.ledger;
   run.fields.workflow = { steps, waiting };
-  run.save("iterate.json", `${JSON.stringify({ version: 1, ...run.fields, workflow: { steps, waiting, history } })}\n`);
+  run.save(PROGRESS_FILE, `${JSON.stringify({ version: 1, ...run.fields, workflow: { steps, waiting, history } })}\n`);
 
   const setAside = requirements.filter(({ state }) => state === "set aside");
   run.highlights = [

@@ -112,6 +112,9 @@ test("tests that were written ahead may fail until their turn, and ids choose wh
   const some = await app.iterate("3", "1", "--no-optimize");
   expect(some).toMatchObject({ status: "done", reason: expect.stringContaining("still does: t2") });
   expect(statesOf(some)).toEqual({ 1: "done", 2: "open", 3: "done" });
+  expect((await app.iterate("2", "3", "--dry-run")).notes).toEqual([
+    expect.stringMatching(`built requirement 3 already.*pawl apply ${some.run}`),
+  ]);
 });
 
 test("a scorer's word alone ticks nothing while the checks fail as before", async () => {
@@ -126,6 +129,7 @@ test("a scorer's word alone ticks nothing while the checks fail as before", asyn
 
   const atLast = await never.iterate("all", "--check", "test -f out/1 -a -f out/2", "--no-optimize");
   expect(atLast).toMatchObject({ status: "done", rounds: 2 });
+  expect(atLast.progress).not.toContain("An earlier run");
   expect(never.fileAt(atLast, "tasks.md")).toBe(files["tasks.md"].replaceAll("[ ]", "[x]"));
 });
 
@@ -171,7 +175,8 @@ test("one line in an empty folder is planned, given checks that can fail, and bu
 
 test("a dry run of prose leaves a file to edit, which the next run goes by", async () => {
   const app = world({ "PRD.md": "I want a greeter.\n" }, { planner });
-  const planned = await app.iterate("all", "--dry-run");
+  const planned = await app.iterate("all", "--dry-run", "--prd", "PRD.md");
+  expect(planned.next).toContain("pawl iterate all --prd PRD.md");
   expect(planned.requirements).toMatchObject([
     { id: "US-1", title: "Greet", done: false, dependsOn: [] },
     { id: "US-2", title: "Part", done: false, dependsOn: ["US-1"] },

@@ -62,7 +62,9 @@ test("the loop adds the step that is missing, and a proof tells help, harm and n
   expect(app.record(nothing, "report.md")).toMatch(
     /\| edges \| Check the edges. \| needed \|[\s\S]*Added "edges"[\s\S]*"hurry" is harmful, and was removed/,
   );
-  expect(await app.iterate("all", "--no-optimize")).toMatchObject({ status: "done", rounds: 2 });
+  const again = await app.iterate("all", "--no-optimize");
+  expect(again).toMatchObject({ status: "done", rounds: 2 });
+  expect(again.progress).toContain("An earlier run has built requirements 1, 2 already");
 });
 
 test("an edit needs a quote, is reverted if things get worse, and cannot come back", async () => {
