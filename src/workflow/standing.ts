@@ -49,9 +49,15 @@ function describe({ kind }: Step, { followed, skipped, problem, uses }: Evidence
   const seen = followed + skipped;
   const parts = [
     seen > 0 && `${kind === "command" ? "Run" : "Followed"} in ${followed} of ${count(seen, "requirement")}.`,
-    problem &&
-      `Its problem, "${problem.text}", ${problem.cameBack > 0 ? `came back ${count(problem.cameBack, "time")}` : "has not come back"}.`,
+    problem && describeProblem(problem, followed),
     uses.length > 0 && `Of use in ${uses.at(-1)}`,
   ];
   return parts.filter(Boolean).join(" ");
+}
+
+/** That a problem has stayed away says nothing of a step that has not been followed yet. */
+function describeProblem({ text, cameBack }: NonNullable<Evidence["problem"]>, followed: number): string {
+  const problem = `"${text.replace(/\.$/, "")}"`;
+  if (cameBack > 0) return `Its problem, ${problem}, came back ${count(cameBack, "time")}.`;
+  return followed > 0 ? `Its problem, ${problem}, has not come back.` : `It is meant to remove ${problem}.`;
 }

@@ -158,3 +158,12 @@ test("whatever an optimizer writes reads back as the same steps, and never as a 
   });
   fc.assert(property, { seed: 7, numRuns: 1000 });
 });
+
+test("a step gets no credit for a problem's absence before it has been followed", () => {
+  const workflow = open();
+  const evidence = () => standingOf(workflow, workflow.step("extra")).evidence;
+  edit(workflow, "add", "extra");
+  expect(evidence()).toBe('It is meant to remove "Trouble".');
+  build(workflow, [0]);
+  expect(evidence()).toContain("has not come back");
+});

@@ -1,6 +1,7 @@
 import type { Outcome } from "../../engine/events.ts";
 import type { Chosen } from "../../requirements/order.ts";
 import type { Requirement } from "../../requirements/requirement.ts";
+import { count } from "../../system/text.ts";
 import type { Round } from "./round.ts";
 import type { Clash } from "./trunk.ts";
 
@@ -41,6 +42,12 @@ export class Backlog {
 
   having(...states: Ticket["state"][]): Ticket[] {
     return this.tickets.filter(({ state }) => states.includes(state));
+  }
+
+  /** `2 of 5 requirements are done.` */
+  describe(): string {
+    const done = this.having("done").length;
+    return `${done} of ${count(this.tickets.length, "requirement")} ${done === 1 || this.tickets.length === 1 ? "is" : "are"} done.`;
   }
 
   /** The first whose needs are met, if the file shows it to be independent of all that are running. */

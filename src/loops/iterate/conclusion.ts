@@ -38,9 +38,10 @@ export async function conclude(site: Site, key: string): Promise<Outcome> {
 }
 
 function unfinished({ backlog, trunk }: Site): Outcome {
+  // An id is often a number, which without its noun reads as a count.
   const listOf = (label: string, state: Ticket["state"]): string => {
     const ids = backlog.having(state).map(({ requirement }) => requirement.id);
-    return ids.length > 0 ? ` ${label}: ${listSome(ids)}.` : "";
+    return ids.length > 0 ? ` ${label}: ${ids.length > 1 ? "requirements" : "requirement"} ${listSome(ids)}.` : "";
   };
   const impasses = backlog.having("set aside").flatMap(({ impasse }) => impasse ?? []);
   const flags = impasses.flatMap(({ resumeWith }) => resumeWith ?? []);
@@ -48,10 +49,10 @@ function unfinished({ backlog, trunk }: Site): Outcome {
   return {
     status: impasses.length > 0 && impasses.every(({ status }) => status === "blocked") ? "blocked" : "stalled",
     reason: [
-      `Done: ${backlog.having("done").length} of ${count(backlog.tickets.length, "requirement")}.`,
-      listOf("Set aside", "set aside"),
+      backlog.describe(),
       listOf("Not confirmed by the checks", "built"),
       listOf("Waiting", "open"),
+      listOf("Set aside", "set aside"),
       impasses.length === 1 ? ` ${impasses[0]?.reason}` : "",
     ].join(""),
     hint: backlog.having("built").length > 0 ? hint : undefined,

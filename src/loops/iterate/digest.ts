@@ -21,7 +21,7 @@ export function digestOf(rounds: readonly Round[]): string {
 /** Quotes from a digest go into the workflow's files, which people commit. */
 export const redactTask: Task<string, string> = { name: "redact", run: (digest) => redact(digest) };
 
-function linesOf({ delivery, commands, tampering, failure, scoring, faults }: Round): string[] {
+function linesOf({ delivery, commands, tampering, failure, scoring, faults, clash }: Round): string[] {
   const { reply, cutShort } = delivery;
   const gaps = scoring?.answers.filter(({ met }) => met !== "yes") ?? [];
   const findings = worstFirst(scoring?.findings.filter(({ isVerified }) => isVerified) ?? []);
@@ -38,6 +38,7 @@ function linesOf({ delivery, commands, tampering, failure, scoring, faults }: Ro
       .map(({ id, met, evidence }) => `Criterion ${id}, met: ${met}. ${oneLine(evidence, 300)}`),
     ...findings.slice(0, MAX_LISTED).map((finding) => `Finding, ${oneLine(headingOf(finding), 300)}`),
     faults.length > 0 ? `Not accepted. ${oneLine(faults.join(" "), 600)}` : "Accepted.",
+    ...(clash ? [`It had to be built again, since other work was merged first: ${oneLine(clash, 600)}`] : []),
   ];
 }
 

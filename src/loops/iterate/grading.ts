@@ -2,6 +2,7 @@ import { standingOf } from "../../checks/standing.ts";
 import { render } from "../../engine/calls/role.ts";
 import type { Run } from "../../engine/run.ts";
 import type { Task } from "../../engine/task.ts";
+import { headingOf, worstFirst } from "../../evidence/finding.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
 import type { Ratchet } from "../../ratchet/ratchet.ts";
 import { type Scoring, score, vetoesOf } from "../../scoring/scorer.ts";
@@ -11,6 +12,7 @@ import type { Snapshot } from "../../workspace/history.ts";
 import type { Brief } from "./brief.ts";
 import subject from "./grading.md";
 import type { Bar } from "./input.ts";
+import { asSentence } from "./round.ts";
 
 const MAX_DIFF_LENGTH = 48_000;
 /** Each acceptance criterion has a veto as it is. More weight would only water down what the target asks of the rubric. */
@@ -51,13 +53,16 @@ export function criteriaOf({ criteria }: Brief, { rubric }: Bar): Criterion[] {
 
 /** Why a scoring does not clear the bar, a line each. */
 export function missesOf(brief: Brief, bar: Bar, scoring: Scoring): string[] {
-  const criteria = criteriaOf(brief, bar).map((one) => ({ ...one, id: `"${oneLine(one.text, 80)}"` }));
-  const [veto, ...more] = vetoesOf(criteria, scoring);
-  const others = more.length > 0 ? ` (and ${more.length} more)` : "";
+  const criteria = criteriaOf(brief, bar);
+  if (scoring.score >= bar.target && vetoesOf(criteria, scoring).length === 0) return [];
+  const [unmet, ...more] = criteria.filter(({ required }, index) => required && scoring.answers[index]?.met !== "yes");
+  const others = more.length > 0 ? `, nor ${more.length > 1 ? "are" : "is"} ${more.length} more` : "";
+  const [worst] = worstFirst(scoring.findings.filter(({ isVerified }) => isVerified));
   return [
-    ...(scoring.score < bar.target ? [`It scored ${scoring.score}, and the target is ${bar.target}.`] : []),
-    ...(veto ? [`Vetoed: ${veto}${others}.`] : []),
-  ];
+    scoring.score < bar.target && `It scored ${scoring.score}, and the target is ${bar.target}.`,
+    unmet && `The required criterion "${oneLine(unmet.text, 80)}" is not met${others}.`,
+    worst && asSentence(`The worst finding is ${oneLine(headingOf(worst), 160)}`),
+  ].filter((miss) => typeof miss === "string");
 }
 
 export const diffTask: Task<{ from: string; to: string; paths?: string[]; maxLength: number }, BoundedDiff> = {

@@ -45,7 +45,14 @@ async function buildAll(run: Run, input: Building): Promise<Outcome> {
     (ticket, inTurn) => deliver(site, ticket, inTurn),
   );
   for (let pass = 1; ; pass++) {
-    await lanes.work().finally(() => site.rest());
+    await lanes
+      .work()
+      .finally(() => site.rest())
+      .catch((halt: unknown) => {
+        // A limit or a stop gives its own reason, which does not say how far the run came.
+        run.highlights.unshift(site.backlog.describe());
+        throw halt;
+      });
     const outcome = await conclude(site, `end/${pass}`);
     // What was set aside gets another go once the person has said something new.
     if (outcome.status === "done" || !site.rounds.listen(`end/${pass}`)) return outcome;

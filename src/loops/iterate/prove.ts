@@ -5,7 +5,7 @@ import { dealt, seeded, shuffled } from "../../evidence/chance.ts";
 import { type Evidence, type Pair, weigh } from "../../evidence/gate.ts";
 import { Ratchet } from "../../ratchet/ratchet.ts";
 import { PawlError } from "../../system/errors.ts";
-import { count } from "../../system/text.ts";
+import { count, oneLine } from "../../system/text.ts";
 import type { Step } from "../../workflow/document.ts";
 import { type Proof, settleProof } from "../../workflow/proof.ts";
 import type { Proving } from "./input.ts";
@@ -13,7 +13,7 @@ import { Job } from "./job.ts";
 import { Learner } from "./learner.ts";
 import { describeBudget, gateFor, type Replay } from "./replays.ts";
 import { publishWorkflow } from "./report.ts";
-import { type Round, Rounds } from "./round.ts";
+import { asSentence, type Round, Rounds } from "./round.ts";
 
 const ARMS = ["with", "without"] as const;
 const CHARACTERS_A_TOKEN = 4;
@@ -43,7 +43,10 @@ export async function prove(run: Run, input: Proving): Promise<Outcome> {
     await run.together(
       started.map(async ({ arm, terms }) => {
         const job = new Job(run, `trial-${terms.number}`, start, { brief, bar: input.bar, steps: steps[arm] });
-        trials[arm].push(await job.attempt(terms));
+        const round = await job.attempt(terms);
+        trials[arm].push(round);
+        const text = `${brief.id} ${arm} "${step.name}" ${describeTrial(round)}`;
+        run.report(`trial/${terms.number}`, { type: "notice", level: "info", text });
       }),
     );
     const passes = (arm: Round[]): number => Number(arm.at(-1)?.faults.length === 0);
@@ -81,6 +84,10 @@ export async function prove(run: Run, input: Proving): Promise<Outcome> {
   publishWorkflow(run, workflow);
   const fate = verdict === "harmful" && !workflow.step(step.name) ? ", and has been removed" : "";
   return { status: "done", reason: `The step "${step.name}" is ${verdict}${fate}. ${proof.summary}` };
+}
+
+function describeTrial({ faults }: Round): string {
+  return faults.length === 0 ? "passes." : `fails. ${oneLine(faults.map(asSentence).join(" "), 300)}`;
 }
 
 function describeTally({ wins, losses, ties, tasks }: Evidence): string {

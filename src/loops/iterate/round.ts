@@ -24,6 +24,13 @@ export interface Round {
   faults: string[];
   /** If the builder gave up. */
   impasse?: Outcome;
+  /** Why its work could not be merged, though it was good alone. */
+  clash?: string;
+}
+
+/** Faults are read one after another, and an agent's words may end without a stop. */
+export function asSentence(words: string): string {
+  return /[.!?…。]$/.test(words) ? words : `${words}.`;
 }
 
 /** What a round goes by, fixed as it starts. */

@@ -13,7 +13,7 @@ import { Job } from "./job.ts";
 import { Learner } from "./learner.ts";
 import type { Advice } from "./optimizer.ts";
 import { Publication } from "./publication.ts";
-import { type Round, Rounds, type Terms } from "./round.ts";
+import { asSentence, type Round, Rounds, type Terms } from "./round.ts";
 import { Trunk } from "./trunk.ts";
 
 /** What the lanes share. Each of them calls these methods only in its turn. */
@@ -81,17 +81,19 @@ export class Site {
   async settle(ticket: Ticket, job: Job, round: Round, isLastAttempt: boolean): Promise<void> {
     const key = `round/${round.number}/end`;
     const { id } = ticket.requirement;
-    const why = round.faults.join(" ");
+    const why = round.faults.map(asSentence).join(" ");
     ticket.rounds.push(round);
     ticket.score = round.scoring?.score ?? ticket.score;
     this.publication.addRound(round);
 
-    if (round.faults.length === 0) await this.land(key, ticket, job);
+    if (round.faults.length === 0) await this.land(key, ticket, job, round);
     else if (!round.impasse && !isLastAttempt) this.say(key, "bad", `${id} goes back to a builder. ${why}`);
     else {
       ticket.state = "set aside";
       ticket.impasse = round.impasse ?? { status: "stalled", reason: why };
-      this.say(key, "bad", `${id} is set aside. ${why} Its last attempt is ${round.commit.slice(0, 10)}.`);
+      const isUntouched = round.commit === job.start.checkpoint.commit;
+      const attempt = isUntouched ? "" : ` Its last attempt is ${round.commit.slice(0, 10)}.`;
+      this.say(key, "bad", `${id} is set aside. ${why}${attempt}`);
     }
     this.publication.update();
   }
@@ -111,7 +113,7 @@ export class Site {
     this.run.report(key, { type: "notice", level, text });
   }
 
-  private async land(key: string, ticket: Ticket, { draft, start, order }: Job): Promise<void> {
+  private async land(key: string, ticket: Ticket, { draft, start, order }: Job, round: Round): Promise<void> {
     const { id, title } = ticket.requirement;
     const delivered = [ticket, ...ticket.closes];
     const landed = await this.trunk.land(key, {
@@ -124,6 +126,7 @@ export class Site {
     if (!Array.isArray(landed)) {
       ticket.state = "open";
       ticket.clash = landed;
+      round.clash = landed.reason;
       this.say(
         key,
         "warning",

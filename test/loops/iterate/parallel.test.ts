@@ -28,9 +28,10 @@ test("two changes that pass alone and fail together go back to a builder", async
   const builder = ({ id, time, write }) => write(time === 1 ? `out/${id}` : "peace", "x");
   const check = "test -f peace || ! test -f out/A -a -f out/B || { echo they quarrel; exit 1; }";
   const app = world(PAIR, { builder }, { checks: [check] });
-  const result = await app.iterate(...AT_ONCE);
+  const result = await app.iterate("all", "--concurrency", "3");
 
   expect(result).toMatchObject({ status: "done", rounds: 3 });
+  expect(app.prompts("optimizer").join()).toContain("other work was merged first: each passes alone");
   expect(app.prompts("builder")[2]).toMatch(/Together they fail with:\s+```\nthey quarrel/);
   expect(app.changedIn(result)).toEqual(["out/A", "out/B", "peace", "prd.json"]);
 });
@@ -77,6 +78,7 @@ test("at the limit of rounds, those under way are finished", async () => {
   const result = await app.iterate(...AT_ONCE, "--concurrency", "4", "--max-rounds", "2");
   expect(result).toMatchObject({ status: "exhausted", rounds: 2, calls: 4 });
   expect(statesOf(result)).toEqual({ A: "done", B: "done", C: "open", D: "open" });
+  expect(app.record(result, "journal.jsonl")).toContain('"highlights":["2 of 4 requirements are done."');
 
   const more = await app.pawlJson(["resume", "--max-rounds", "3"]);
   expect(more).toMatchObject({ status: "exhausted", rounds: 3, calls: 6 });

@@ -38,6 +38,8 @@ test("each requirement is built, scored and ticked, and only by pawl", async () 
     requirements: result.requirements,
   });
 
+  expect(result.progress).toContain("the target is 90. The worst finding is major, out/2:1: Untidy.");
+
   const [first, again] = app.prompts("builder", "2");
   expect(first).toContain("1. think-hard: Think hard");
   expect(first).not.toContain("second");
@@ -66,6 +68,7 @@ test("a requirement that fails leaves nothing, what depends on it waits, and a n
     { id: "B", done: false, reason: "It waits for A." },
     { id: "C", done: true },
   ]);
+  expect(result.reason).toMatch(/^1 of 3 requirements is done. Waiting: requirement B. Set aside: requirement A. It /);
   expect(app.changedIn(result)).toEqual(["out/C", "prd.json"]);
   // Its second attempt left the same files, which are not scored again.
   expect(app.calls("scorer", "A")).toHaveLength(1);
@@ -99,6 +102,7 @@ test("a done requirement's tests are protected, and have to keep passing", async
   });
   expect(result.progress).toContain("test/1.sh had existing tests changed");
   expect(result.progress).toContain("Rolled back");
+  expect(result.progress).toContain("test/1.sh is in my way.");
   expect(app.calls("scorer", "2")).toEqual([]);
   expect(app.changedIn(result)).toEqual(["TODO.md", "out/1", "test/1.sh"]);
   expect(await app.pawlJson(["resume", "--unprotect", "test/1.sh"])).toMatchObject({ status: "done" });

@@ -48,6 +48,8 @@ test("the loop adds the step that is missing, and a proof tells help, harm and n
   const harm = await prove("hurry");
   expect(harm.proof).toMatchObject({ verdict: "harmful", wins: 0, losses: 6, trials: 12, requirements: 2 });
   expect(harm.progress).toMatch(/smallest gain that this can prove is about \d+ points[\s\S]*Round 1\n/);
+  expect(harm.progress).toMatch(/1 with "hurry" fails\. .*The edges are rough/);
+  expect(harm.progress).toContain('1 without "hurry" passes.');
   expect(app.read(".pawl/workflow.md")).not.toContain("Hurry");
   expect((await prove("2")).proof).toMatchObject({ step: "edges", verdict: "needed", wins: 6, losses: 0 });
   const nothing = await prove("hum");
