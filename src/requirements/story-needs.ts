@@ -33,10 +33,9 @@ function listUnder(label: Line, rest: Line[]): string[] {
 function namesIn(words: string, titles: ReadonlyMap<string, string>): string[] | undefined {
   const titleOf = (part: string): string | undefined => titles.get(part.trim().replace(/\.$/, "").toLowerCase());
   const ids = dependenciesIn(`Depends on: ${words}`);
-  if (ids.length > 0) return ids;
   // A title may have a comma or an "and" of its own.
   const parts = titleOf(words) ? [words] : words.split(/[,;](?: and )?| and /);
   const named = parts.flatMap((part) => titleOf(part) ?? []);
-  if (named.length === parts.length) return named;
+  if (ids.length > 0 || named.length === parts.length) return [...ids, ...named];
   return NOTHING.test(words) ? [] : undefined;
 }

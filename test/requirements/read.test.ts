@@ -214,6 +214,7 @@ test("a story depends on titles and on lists, and words that name no story rule 
     { dependsOn: ["US-1", "US-2"] },
     { dependsOn: ["US-1", "US-3"] },
   ]);
+  expect(read(storiesNeeding("none", "none", "US-1, Part B"))[2].dependsOn).toEqual(["US-1", "US-2"]);
   expect(readRequirements({ path: "p.md", text: storiesNeeding("—", "all of the above") })).toMatchObject({
     requirements: [{ group: null }, { group: null }],
     notes: [expect.stringContaining("names no story in US-2,")],
