@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
@@ -22,8 +23,8 @@ export default defineConfig({
     // Deadlines only catch a hang: the tests run real processes, often on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Most of a test is spent waiting for a child process.
-    maxWorkers: "150%",
+    // Many tests wait for a limit or a deadline. A percentage would be capped at the number of cores.
+    maxWorkers: 2 * availableParallelism(),
     sequence: { sequencer: RealAgentsFirst },
   },
 });

@@ -131,7 +131,13 @@ function runOf(pawl, job, executor) {
   const prompts = Object.fromEntries(pawl.skillLoop.roles(job).map((role) => [role.name, pawl.promptOf(role, home)]));
   const state = pawl.stateOf([{ type: "run-started", run: "simulated", config, prompts, limits: pawl.DEFAULT_LIMITS }]);
   const journal = { entries: [], repair: () => false, append() {} };
-  const recorder = new pawl.Recorder({ project: { home }, folder: home }, journal, undefined, state, () => {});
+  const recorder = new pawl.Recorder(
+    { project: { home }, folder: home, foldersWritten: [] },
+    journal,
+    undefined,
+    state,
+    () => {},
+  );
   const { signal } = new AbortController();
   const run = new pawl.Run(recorder, new pawl.Steps(recorder, executor, signal), signal, []);
   run.save = () => {};

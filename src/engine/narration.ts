@@ -33,7 +33,8 @@ function sentences(entry: Entry): Sentence[] {
         ["plain", describeLimits(entry.limits, entry.unpriced)],
       ];
     case "baseline":
-      if (entry.standing.checks.total === 0) return [["warning", "There are no checks, so nothing will be tested."]];
+      if (entry.standing.checks.total === 0)
+        return [["warning", "There are no checks, and without one nothing is tested."]];
       return [["heading", `Baseline: ${describeStanding(entry.standing)}`], ...failing(entry.standing)];
     case "round-started":
       return [["heading", `Round ${entry.round}`]];

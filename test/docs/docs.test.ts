@@ -59,7 +59,8 @@ function furnishedProject() {
 
 test.each(PAGES.filter((page) => commandsOf(page).length > 0))("the commands of %s run", async (page) => {
   const project = furnishedProject();
-  const commands = commandsOf(page);
+  // This page speaks of a run that has been made.
+  const commands = [...(page === "docs/ui.md" ? ['pawl goal "add a file"'] : []), ...commandsOf(page)];
   const script = commands.map((command) => `{ ${command}\n} 2>&1; printf '\\0%s\\0' $?`).join("\n");
   const { stdout } = await execa("bash", ["-c", script], { cwd: project.project, env: project.env, extendEnv: false });
 

@@ -31,10 +31,15 @@ export async function diagnose({ call = false, agent }: { call?: boolean; agent?
       problemOf("config", error, "Correct it there. Until then, the agents and the checks are not looked at."),
     );
   }
+  // The defaults would show problems that the person does not have, and call an agent that they did not choose.
+  const agents = config
+    ? await diagnoseAgents({ ...config, agent: agent ?? config.agent }, project.home, { call })
+    : [];
+  // A coordinator's calls run on its workers.
+  const isNeeded = call || config?.executor?.type !== "temporal";
   return [
     ...diagnoses,
-    // The defaults would show problems that the person does not have, and call an agent that they did not choose.
-    ...(config ? await diagnoseAgents({ ...config, agent: agent ?? config.agent }, project.home, { call }) : []),
+    ...agents.map((one): Diagnosis => (isNeeded || one.level === "ok" ? one : { ...one, level: "warning" })),
     ...(config ? await diagnoseChecks(project, config) : []),
     ...(config?.executor?.type === "temporal"
       ? [await (await import("./executor.ts")).diagnoseExecutor(project, config.executor)]

@@ -1,3 +1,4 @@
+import { resultWithoutRun } from "../../engine/result.ts";
 import type { Understanding } from "../../library/iterate/iterate.ts";
 import { rowOf } from "../../loops/iterate/report.ts";
 import { parallelAmong } from "../../requirements/parallel.ts";
@@ -14,18 +15,7 @@ export function showUnderstanding(understanding: Understanding, { json = false }
   const commands = checks.map(({ command }) => command);
   const steps = standingsOf(workflow);
   if (json) {
-    const usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
-    const nothing = {
-      run: null,
-      loop: "iterate",
-      status: "done",
-      reason,
-      rounds: 0,
-      calls: 0,
-      branch: null,
-      commit: null,
-      usage,
-    };
+    const nothing = { ...resultWithoutRun("iterate"), reason };
     const rows = requirements.map((requirement) => rowOf(requirement));
     const order = chosen.map(({ id }) => id);
     console.log(JSON.stringify({ ...nothing, prd: path, kind, requirements: rows, order, notes, workflow: { steps } }));

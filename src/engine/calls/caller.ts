@@ -14,7 +14,7 @@ import { callTask } from "./call-task.ts";
 import { playersOf } from "./casting.ts";
 import repairBrief from "./repair.md";
 import { jsonSchemaOf, readReply } from "./reply.ts";
-import { type AnyRole, type Role, render } from "./role.ts";
+import { type AnyRole, type Role, render, renderFor } from "./role.ts";
 import { Roster } from "./roster.ts";
 import { emptyTrail, type Trail } from "./trail.ts";
 import type { Venue } from "./venue.ts";
@@ -140,7 +140,7 @@ export class Caller {
     return {
       role: name,
       access,
-      prompt: render(prompt, facts),
+      prompt: renderFor(name, prompt, facts),
       schema: undefined,
       webSearch,
       at: at && "commit" in at ? { commit: at.commit, tree: at.tree } : at,

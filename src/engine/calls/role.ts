@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Liquid, type Template } from "liquidjs";
 import type { Access } from "../../agents/agent.ts";
-import { PawlError } from "../../system/errors.ts";
+import { messageOf, PawlError } from "../../system/errors.ts";
 import { listFolder, readText } from "../../system/files.ts";
 import { fenced } from "../../system/text.ts";
 import type { Prompt } from "../events.ts";
@@ -58,6 +58,15 @@ const liquid = new Liquid({ strictVariables: true, strictFilters: true, jsTruthy
 liquid.registerFilter("fenced", fenced);
 
 const parsed = new Map<string, Template[]>();
+
+/** A person's own loop may give a role too few facts, and must hear which role. */
+export function renderFor(role: string, prompt: Prompt, facts: object): string {
+  try {
+    return render(prompt, facts);
+  } catch (error) {
+    throw new Error(`The brief of the role "${role}" could not be filled in: ${messageOf(error)}`, { cause: error });
+  }
+}
 
 export function render({ instructions, brief }: Prompt, facts: object): string {
   // A tag on a line of its own leaves no blank line.

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Run } from "../../engine/run.ts";
 import type { Case, Sighting } from "../../evidence/ledger.ts";
 import type { Part } from "../../scoring/parts.ts";
@@ -14,6 +15,8 @@ interface Reading {
   /** Findings whose text is as it was, so that a critic's silence would confirm nothing unless it were asked. */
   rechecks: Case[];
 }
+
+const READINGS_AT_ONCE = 32;
 
 /** Has every critic read every part, side by side. If one cannot, `onPartial` gets what the others found. */
 export async function readByAll(
@@ -40,7 +43,9 @@ export async function readByAll(
     return verified.map((finding) => ({ ...finding, critic }));
   };
 
-  const readings = parts.flatMap((part, index) => critics.map((critic) => read(critic, part, index + 1)));
+  // A call that waits for a slot holds its prompt, and there may be hundreds.
+  const limit = pLimit(Math.max(READINGS_AT_ONCE, run.charter.limits.concurrency));
+  const readings = parts.flatMap((part, index) => critics.map((critic) => limit(read, critic, part, index + 1)));
   const results = await Promise.allSettled(readings);
   const sightings = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
   const failure = results.find((result) => result.status === "rejected");
