@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import {
   appendFileSync,
   closeSync,
@@ -14,6 +13,7 @@ import { z } from "zod";
 import { writeAtomically } from "../system/atomic.ts";
 import { PawlError } from "../system/errors.ts";
 import { MEGABYTE, requireSize } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
 import { parseJson } from "../system/text.ts";
 import type { Entry } from "./events.ts";
 
@@ -115,7 +115,7 @@ function sealed(body: string, previousLine?: string): string {
 
 function sealOf(body: string, previousLine = ""): string {
   const previousSum = previousLine.slice(-18, -2);
-  return `,"sum":"${hash("sha256", previousSum + body).slice(0, 16)}"}`;
+  return `,"sum":"${sha256(previousSum + body, 16)}"}`;
 }
 
 function text(lines: readonly string[]): string {

@@ -46,7 +46,7 @@ export function publishRun(records: Records, wishes: Wishes): Promise<Publicatio
     const uncommitted = await uncommittedFiles(history, origin, head);
     if (!tree) return { changed, conflicts, uncommitted: uncommitted.filter((path) => conflicts.includes(path)) };
 
-    const whole = { tree, message: wishes.message ?? (await messageOf(state)) };
+    const whole = { tree, message: wishes.message ?? (await commitMessageOf(state)) };
     if (wishes.branch === undefined && !destination) {
       const made = await commitOnHead(workspace, head, whole, { ofCommit: range, ofFiles: unappliedRange(work) });
       if (!made.commit) return { ...made, changed: [] };
@@ -76,7 +76,7 @@ async function uncommittedRange({ history }: Workspace, work: Branch, head: stri
   return tree || conflicts.length > 0 ? { from, to: rest.to } : rest;
 }
 
-function messageOf({ charter, ending = INTERRUPTED }: RunState): Promise<string> {
+function commitMessageOf({ charter, ending = INTERRUPTED }: RunState): Promise<string> {
   const [firstLine = ""] = charter.objective.trim().split("\n");
   const subject = oneLine(firstLine.replace(/^#+\s*/, ""), 72) || `pawl ${charter.loop}`;
   const outcome = `${ending.status}: ${oneLine(ending.reason, 500)}`;

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { diskTrouble } from "../system/disk.ts";
 import { PawlError } from "../system/errors.ts";
+import { sha256 } from "../system/hash.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Executor, Task } from "./task.ts";
 
@@ -82,5 +82,5 @@ export class Steps {
 
 export function inputHashOf<Input>(task: Pick<Task<Input, unknown>, "name" | "identity">, input: Input): string {
   const value = [task.name, task.identity ? task.identity(input) : input];
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
+  return sha256(JSON.stringify(value), 16);
 }

@@ -1,10 +1,11 @@
-import { createHash, randomInt, randomUUID } from "node:crypto";
+import { randomInt, randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE } from "../system/duration.ts";
 import { PawlError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
 import { birthOf } from "../system/process-table.ts";
 import { makePrivateFolder, memoryPath, type Place } from "./place.ts";
 import { finishUpdate } from "./update.ts";
@@ -61,5 +62,5 @@ function withdraw(claim: string): void {
 /** Tells a live process from one that had its id before. */
 function identityOf(pid: number): string {
   const birth = birthOf(pid) ?? "ended";
-  return `${pid}-${createHash("sha256").update(birth).digest("hex").slice(0, 8)}`;
+  return `${pid}-${sha256(birth, 8)}`;
 }

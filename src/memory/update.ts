@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { writeAtomically } from "../system/atomic.ts";
 import { stateFolder } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
 import { parseJson } from "../system/text.ts";
 import { isLink, type Place, readBytes, writeIfChanged } from "./place.ts";
 
@@ -81,5 +81,5 @@ function readWhole(path: string): Buffer {
 }
 
 function digestOf(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("hex").slice(0, 16);
+  return sha256(content, 16);
 }

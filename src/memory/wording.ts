@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../system/hash.ts";
 import { escapeRegExp, oneLine } from "../system/text.ts";
 import type { Evidence } from "../transcripts/scan-types.ts";
 import { globalPlace, isGlobal, type Place } from "./place.ts";
@@ -6,7 +6,7 @@ import { globalPlace, isGlobal, type Place } from "./place.ts";
 const ANYONES_HOME = /(?<![\w.~-])(?:\/(?:Users|home)\/|[A-Z]:[\\/]+Users[\\/]+)[\p{L}\d_-]+(?:\.[\p{L}\d_-]+)*/gu;
 
 export function idOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 8);
+  return sha256(text, 8);
 }
 
 /** Whether two rules differ in no more than case, spacing and a full stop. */

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import { stateFolder } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
 import { shellWord } from "../system/text.ts";
 import type { Time } from "./time.ts";
 
@@ -21,7 +21,7 @@ export const GLOBAL_NIGHT = "pawl-global";
 export function nightName(projectHome: string): string {
   const plain = basename(projectHome).normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const words = plain.slice(0, 24).match(/[a-z0-9]+/g) ?? [];
-  return ["pawl", ...words, createHash("sha256").update(projectHome).digest("hex").slice(0, 8)].join("-");
+  return ["pawl", ...words, sha256(projectHome, 8)].join("-");
 }
 
 export function scheduleFolder(): string {

@@ -43,6 +43,13 @@ export function escaped(text: string): string {
   return text.replace(/[\\`*<[\]|]|(?<!\w)_/g, "\\$&");
 }
 
+/** Its cells stay text. */
+export function markdownTable(headings: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => escaped(oneLine(cell, 600))).join(" | ")} |`;
+  return [line(headings), `|${"---|".repeat(headings.length)}`, ...rows.map(line)].join("\n");
+}
+
 /** One word for a POSIX shell. */
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

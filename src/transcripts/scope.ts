@@ -3,11 +3,11 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { isWithin, listFolder, stateFolder } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
 import { lineBatches } from "../system/lines.ts";
 import { parseJson } from "../system/text.ts";
 import type { Identity } from "./events.ts";
 import { asFields } from "./fields.ts";
-import { sha256 } from "./hash.ts";
 import { loopOf } from "./readers/journal.ts";
 import type { ScanRequest } from "./scan-types.ts";
 

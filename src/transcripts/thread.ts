@@ -1,6 +1,6 @@
+import { shortHash } from "../system/hash.ts";
 import type { LogFile } from "./discover.ts";
 import type { Happening, Identity, LogEvent, Source } from "./events.ts";
-import { shortHash } from "./hash.ts";
 import { Finders, type Findings } from "./patterns/finders.ts";
 import { isInWindow, type Window } from "./patterns/tally.ts";
 import type { Owner, Scope } from "./scope.ts";

@@ -1,3 +1,4 @@
+import { mean } from "../evidence/interval.ts";
 import { count } from "../system/text.ts";
 import type { Step } from "./document.ts";
 import { MAX_TRIALS, putOnTrial } from "./edits.ts";
@@ -76,7 +77,7 @@ function judge(workflow: Workflow, trial: Trial, occasion: string): void {
 /** How things got worse, if they did. One hard requirement is not enough to tell. */
 function declineIn({ baseline, showings }: Trial): string | undefined {
   if (showings.length < 2) return undefined;
-  const means = (figure: keyof Showing): [number, number] => [mean(baseline, figure), mean(showings, figure)];
+  const means = (figure: keyof Showing): [number, number] => [meanOf(baseline, figure), meanOf(showings, figure)];
   const [setbacksBefore, setbacks] = means("setbacks");
   const [scoreBefore, score] = means("firstScore");
   if (setbacks - setbacksBefore > WORSE_BY.setbacks) {
@@ -89,7 +90,6 @@ function declineIn({ baseline, showings }: Trial): string | undefined {
 }
 
 /** NaN where there is no figure, which is then neither better nor worse than any other. */
-function mean(showings: Showing[], figure: keyof Showing): number {
-  const values = showings.flatMap((showing) => showing[figure] ?? []);
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+function meanOf(showings: Showing[], figure: keyof Showing): number {
+  return mean(showings.flatMap((showing) => showing[figure] ?? []));
 }

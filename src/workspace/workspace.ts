@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import { PawlError } from "../system/errors.ts";
 import { listFolder, stateFolder } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import { History, type Snapshot } from "./history.ts";
 import { Pool } from "./pool.ts";
@@ -200,7 +200,7 @@ async function ignoreFileIn(folder: string, project: Project): Promise<string> {
 /** The project's repository, or for a plain folder one that pawl keeps. */
 export async function repositoryOf({ root, gitDir: own }: Project): Promise<string> {
   if (own) return own;
-  const name = `${basename(root)}-${createHash("sha256").update(root).digest("hex").slice(0, 12)}.git`;
+  const name = `${basename(root)}-${sha256(root, 12)}.git`;
   const gitDir = join(stateFolder(), "repositories", name);
   await git({ cwd: root }, ["init", "--quiet", "--bare", gitDir]);
   return gitDir;

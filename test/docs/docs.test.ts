@@ -22,6 +22,7 @@ const TESTED_ELSEWHERE = /^pawl (demo|ui$|schedule --foreground)/;
 const REFUSALS = [
   [/--approve/, /format/],
   [/--prove try-empty/, /does not name one step/],
+  [/^pawl show 3k/, /no run "3k"/],
   [/--undo/, /to undo/],
   [/^pawl worker/, /needs a Temporal server/],
   [/^pawl init( +#|$)/, /--force/],

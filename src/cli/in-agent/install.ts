@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import which from "which";
 import { writeAtomically } from "../../system/atomic.ts";
+import { sha256 } from "../../system/hash.ts";
 import { printable } from "../../system/text.ts";
 import type { Project } from "../../workspace/project.ts";
 import { table } from "../views/style.ts";
@@ -56,7 +56,7 @@ function isReplaceable(path: string): boolean {
 
 /** With a comment that holds a sum of the rest: inside the front matter if there is any, where no model reads it. */
 function stamped(text: string): string {
-  const sum = createHash("sha256").update(text).digest("hex").slice(0, 8);
+  const sum = sha256(text, 8);
   const stamp = `# Written by pawl (${sum}). \`pawl init --skills\` updates it unless it is edited.\n`;
   return text.startsWith("---\n") ? text.replace("\n---\n", `\n${stamp}---\n`) : stamp + text;
 }

@@ -63,7 +63,12 @@ export async function planIterate(
   if (warning) reading.notes.push(warning);
   const input: Building = {
     mode: "build",
-    ...{ prd, planPath, names, rules, bar, attempts },
+    prd,
+    planPath,
+    names,
+    rules,
+    bar,
+    attempts,
     isFinished: !planPath && chosen.length === 0,
     isBare: listFolder(project.home).every((name) => PAPERWORK.test(name) || prd.path === name),
     workflow: files,

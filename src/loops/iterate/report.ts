@@ -1,6 +1,6 @@
 import type { Run } from "../../engine/run.ts";
 import type { Requirement } from "../../requirements/requirement.ts";
-import { escaped, listSome, oneLine } from "../../system/text.ts";
+import { listSome, markdownTable, oneLine } from "../../system/text.ts";
 import { describeStandings, standingsOf } from "../../workflow/standing.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import type { Ticket } from "./backlog.ts";
@@ -43,9 +43,9 @@ export function publishWorkflow(run: Run, workflow: Workflow, requirements: Row[
     `## Workflow\n\n${stepsTable(steps)}`,
     "Requirements differ, so `observed useful` and `unused` are observations. Only `pawl iterate --prove STEP` gives proof.",
     waiting.length > 0 &&
-      `### Commands that wait for your approval\n\n${table(["Name", "Command", "Against"], waiting.map(Object.values))}`,
+      `### Commands that wait for your approval\n\n${markdownTable(["Name", "Command", "Against"], waiting.map(Object.values))}`,
     history.length > 0 &&
-      `### History\n\n${table(
+      `### History\n\n${markdownTable(
         ["When", "What"],
         history.map(({ occasion, text }) => [occasion, text]),
       )}`,
@@ -63,7 +63,7 @@ export function rowOf(requirement: Requirement, ticket?: Ticket, waitsFor: strin
 }
 
 function requirementsTable(rows: Row[]): string {
-  return table(
+  return markdownTable(
     ["Id", "Requirement", "State", "Score", "Rounds", "Why not done"],
     rows.map(({ id, title, state, score, rounds, reason }) => [
       id,
@@ -77,7 +77,7 @@ function requirementsTable(rows: Row[]): string {
 }
 
 function stepsTable(steps: ReturnType<typeof standingsOf>): string {
-  return table(
+  return markdownTable(
     ["Step", "What it says", "Standing", "Evidence"],
     steps.map(({ name, kind, text, standing, evidence, isLeftOut }) => [
       name,
@@ -86,10 +86,4 @@ function stepsTable(steps: ReturnType<typeof standingsOf>): string {
       evidence,
     ]),
   );
-}
-
-function table(headings: string[], rows: string[][]): string {
-  const line = (cells: string[]): string =>
-    `| ${cells.map((cell) => escaped(oneLine(cell, 600)).replaceAll("|", "\\|")).join(" | ")} |`;
-  return [line(headings), `|${"---|".repeat(headings.length)}`, ...rows.map(line)].join("\n");
 }

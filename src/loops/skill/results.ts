@@ -1,4 +1,4 @@
-import { count, escaped, oneLine } from "../../system/text.ts";
+import { count, escaped, markdownTable, oneLine } from "../../system/text.ts";
 import { benchmarkOf } from "./benchmark.ts";
 import { type Figures, figuresOf, passRateOf } from "./figures.ts";
 import type { Trial } from "./lab.ts";
@@ -77,20 +77,15 @@ function evalsOf({ found, plan, lab, incumbent }: Study): EvalResult[] {
 
 function detailsOf(highlights: readonly string[], evals: readonly EvalResult[], hasChanged: boolean): string {
   const titles = ["Eval", "Set", "Without", ...(hasChanged ? ["Before the edits", "After"] : ["With"])];
-  const cell = (text: string): string => escaped(oneLine(text));
-  const rows = evals.map(({ id, name, isHeldOut, withoutSkill, before, withSkill }) =>
-    [
-      cell(`${id}. ${name}`),
-      isHeldOut ? "held out" : "learning",
-      ...[withoutSkill, before, ...(hasChanged ? [withSkill] : [])].map((rate) => percent(rate) || "–"),
-    ].join(" | "),
-  );
+  const rows = evals.map(({ id, name, isHeldOut, withoutSkill, before, withSkill }) => [
+    `${id}. ${name}`,
+    isHeldOut ? "held out" : "learning",
+    ...[withoutSkill, before, ...(hasChanged ? [withSkill] : [])].map((rate) => percent(rate) || "–"),
+  ]);
   return [
     "## With and without the skill\n",
     ...highlights.map((line) => `- ${escaped(oneLine(line, 400))}`),
     "\nFigures in brackets are 95% intervals. A dash means no sound trial.\n",
-    `| ${titles.join(" | ")} |`,
-    `|${"---|".repeat(titles.length)}`,
-    ...rows.map((row) => `| ${row} |`),
+    markdownTable(titles, rows),
   ].join("\n");
 }

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { render } from "../../engine/calls/role.ts";
 import type { Run } from "../../engine/run.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
 import { materialTask, partsOf } from "../../scoring/parts.ts";
 import { type Brief, merged, type Scoring, score } from "../../scoring/scorer.ts";
+import { sha256 } from "../../system/hash.ts";
 import { count } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import type { Piece, Skipped } from "../../workspace/material.ts";
@@ -75,6 +75,6 @@ function sharesOf(pieces: readonly Piece[], plan: Plan, wholeRubric: Criterion[]
 
 function shareOf(part: { area: string | null; text: string; isAll: boolean }, rubric: Criterion[]): Share {
   const subject = render({ instructions: "", brief: shareBrief }, part);
-  const id = createHash("sha256").update(subject).update(JSON.stringify(rubric)).digest("hex").slice(0, 12);
+  const id = sha256(subject + JSON.stringify(rubric), 12);
   return { id, subject, rubric, isWhole: part.area === null };
 }

@@ -3,7 +3,7 @@ import type { Run } from "../../engine/run.ts";
 import { isAtLeast } from "../../evidence/finding.ts";
 import { openCases } from "../../evidence/ledger.ts";
 import { publishFindings, tellFindings } from "../../scoring/publication.ts";
-import { escaped, listSome, oneLine } from "../../system/text.ts";
+import { listSome, markdownTable } from "../../system/text.ts";
 import type { Standard, Version } from "./assessor.ts";
 
 /** `close` is too near the best for a noisy scorer to tell them apart: work goes on from it, but it is no result. */
@@ -70,9 +70,9 @@ export class Scoreboard {
 
     const rows = rubric.map(({ text, weight, required }, index) => {
       const { met = "no", evidence = "" } = best.scoring.answers[index] ?? {};
-      return `| ${escaped(oneLine(text, 400))} | ${weight}${required ? ", required" : ""} | ${met} | ${escaped(evidence)} |`;
+      return [text, `${weight}${required ? ", required" : ""}`, met, evidence];
     });
-    const table = ["| Criterion | Weight | Met | Evidence |", "| --- | --- | --- | --- |", ...rows].join("\n");
+    const table = markdownTable(["Criterion", "Weight", "Met", "Evidence"], rows);
     run.details = `## Score: ${best.score} of 100\n\n${table}\n\n${run.details}`;
 
     const rounds = this.rounds.map(({ round, placing, version: { commit, score, scorings, scoring, vetoes } }) => {

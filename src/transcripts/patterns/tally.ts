@@ -1,6 +1,6 @@
+import { shortHash } from "../../system/hash.ts";
 import type { Source } from "../events.ts";
 import { evidenceOf } from "../evidence.ts";
-import { shortHash } from "../hash.ts";
 import type { Evidence, PatternKind } from "../scan-types.ts";
 
 /** Keeps memory flat on a log whose every line is a different error. */

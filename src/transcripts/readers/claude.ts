@@ -1,6 +1,6 @@
+import { shortHash } from "../../system/hash.ts";
 import type { Call, Format, Identity, LogEvent, Reader } from "../events.ts";
 import { asFields, asList, asText, asTime, contentText, type Fields } from "../fields.ts";
-import { shortHash } from "../hash.ts";
 import { callOf, PendingCalls, splitExitCode } from "./calls.ts";
 
 /** `progress` is among them because it only repeats a subagent's own log. */

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { isWithin, listFolder } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
 import { copyTree, type OutwardLink } from "./copy-tree.ts";
 import { outermost, stampFile } from "./paths.ts";
 import { isVirtualEnvironment } from "./python.ts";
@@ -50,7 +50,7 @@ export function mendLinks(links: readonly OutwardLink[]): void {
 /** Changes when a package is added, removed or replaced, and not when a tool writes its cache. It reads no file. */
 export function stampDependencies(site: SupplySite, paths: readonly string[]): string {
   const signs = paths.map((path) => signsOfInstall(join(site.worktree.cwd, path)));
-  return createHash("sha256").update(JSON.stringify(signs)).digest("hex");
+  return sha256(JSON.stringify(signs));
 }
 
 function signsOfInstall(path: string): unknown {

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
+import { sha256 } from "../../system/hash.ts";
 import { gitList, tryGit } from "../git.ts";
 import type { SupplySite } from "./site.ts";
 
@@ -67,7 +67,7 @@ export function isManifest(path: string): boolean {
 /** Equal for two commits that need the same dependencies. */
 export function fingerprintOf(changes: readonly ManifestChange[]): string {
   const demands = changes.map(({ path, after }) => [path, demandsOf(path, after)]);
-  return createHash("sha256").update(JSON.stringify(demands)).digest("hex");
+  return sha256(JSON.stringify(demands));
 }
 
 /** What a manifest asks to have installed, in a form fit to compare: "" if nothing. */

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { sha256 } from "../../system/hash.ts";
 import { type GitPlace, git, gitList, tryGit } from "../git.ts";
 import { below, isCovered } from "./paths.ts";
 import type { SupplySite } from "./site.ts";
@@ -77,7 +77,7 @@ async function restore(site: SupplySite, { path, commit, tree }: Submodule, kept
 }
 
 function cloneOf(site: SupplySite, path: string): string {
-  return join(site.stateFolder, `submodule-${createHash("sha256").update(path).digest("hex").slice(0, 12)}`);
+  return join(site.stateFolder, `submodule-${sha256(path, 12)}`);
 }
 
 /** The paths of the submodules among the entries of a tree or an index. */
