@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { listFolder, readText } from "../system/files.ts";
@@ -40,6 +40,21 @@ export function isolate({ hidden, skillName }: Isolation, env: Environment): str
     // Otherwise the model is told a skill's name alone, and no description could make it fire.
     "features.omit_skill_descriptions=false",
   ];
+}
+
+/** Its sandbox makes these to mount over, and on a busy machine Codex may end before it has removed them. */
+const PLACEHOLDERS = [".git", ".codex", ".agents", ".aws"];
+
+/** Gives what removes the empty placeholders that a call leaves, so that a trial's check does not find them. */
+export function placeholderSweep(cwd: string): () => void {
+  const absent = PLACEHOLDERS.map((name) => join(cwd, name)).filter((path) => !existsSync(path));
+  return () => {
+    for (const path of absent) {
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      const isEmpty = stats?.isDirectory() ? listFolder(path).length === 0 : stats?.size === 0;
+      if (isEmpty) rmSync(path, { recursive: true, force: true });
+    }
+  };
 }
 
 function skillsIn(folder: string, depth: number): string[] {

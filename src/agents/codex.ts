@@ -3,7 +3,7 @@ import { oneLine } from "../system/text.ts";
 import { type Adapter, flag, type Launch, type Reader } from "./adapter.ts";
 import type { CallRequest } from "./agent.ts";
 import { saveFile } from "./agent-process.ts";
-import { isolate, withoutProject } from "./codex-isolation.ts";
+import { isolate, placeholderSweep, withoutProject } from "./codex-isolation.ts";
 import { classify } from "./failures.ts";
 import { offerSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
@@ -25,7 +25,7 @@ const adapter: Adapter = {
   launch,
   reader,
   loginHint: "Run `codex login`, or set CODEX_API_KEY.",
-  furnish: (request) => offerSkill(request, ".agents/skills"),
+  furnish: (request) => [placeholderSweep(request.cwd), ...offerSkill(request, ".agents/skills")],
 };
 
 /** The arguments that lift Codex's sandbox. A user may give them to the builder; a read role never gets them. */
