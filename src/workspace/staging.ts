@@ -1,4 +1,13 @@
-import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { PawlError } from "../system/errors.ts";
@@ -30,11 +39,12 @@ export function withPersonsFiles<Result>(
   });
 }
 
-/** Keeps the index's time, by which git tells which of its entries it can trust. */
+/** To a new file. Keeps the index's time, by which git tells which of its entries it can trust. */
 export function copyIndex(from: string, to: string): void {
   const stats = statSync(from, { throwIfNoEntry: false });
   if (!stats) return;
-  copyFileSync(from, to);
+  // Otherwise Node truncates the new file, which makes ext4 write it to the disk at once.
+  copyFileSync(from, to, constants.COPYFILE_EXCL);
   utimesSync(to, stats.atime, stats.mtime);
 }
 

@@ -1,8 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { listFolder } from "../system/files.ts";
 import { git } from "./git.ts";
 import type { History } from "./history.ts";
 import { copyIndex } from "./staging.ts";
+
+const FOLDERS = [".", "objects", "objects/info", "refs"];
 
 /**
  * The repository that `git` finds when an agent or a check runs it in a worktree.
@@ -46,10 +49,20 @@ export class StandIn {
 
   /** Lays out a fresh repository in `folder`, with the run's branch checked out at `commit`. */
   write(folder: string, commit: string, index: string): void {
-    rmSync(folder, { recursive: true, force: true });
-    for (const path of ["objects/info", "refs"]) mkdirSync(join(folder, path), { recursive: true });
+    emptyFolders(FOLDERS.map((path) => join(folder, path)));
     for (const [path, content] of Object.entries(this.files)) writeFileSync(join(folder, path), content);
     writeFileSync(join(folder, "packed-refs"), `${[`${commit} ${this.ref}`, ...this.otherRefs].join("\n")}\n`);
     copyIndex(index, join(folder, "index"));
+  }
+}
+
+/** Leaves these folders, outermost first, and nothing else in them. Folders are slow to remove, so they stay. */
+function emptyFolders(folders: string[]): void {
+  for (const folder of folders) {
+    // A link in its place could lead to the person's repository.
+    if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) unlinkSync(folder);
+    mkdirSync(folder, { recursive: true });
+    const contents = listFolder(folder).map((name) => join(folder, name));
+    for (const path of contents) if (!folders.includes(path)) rmSync(path, { recursive: true, force: true });
   }
 }

@@ -75,6 +75,24 @@ describe("a run", () => {
     expect(belongings(project)).toEqual(before);
   });
 
+  test("gives each round a fresh repository, whatever the last one did to its own", async () => {
+    const spoil = `git tag mine && git config a.b c && git stash -q && cd "$(git rev-parse --git-dir)/objects" && rm -r info
+      ln -s "$HOME/theirs" info && ln -sf "$HOME/theirs/file" ../HEAD`;
+    const isFresh = 'git status && test -z "$(git tag; git stash list; git config a.b)"';
+    const project = calculator({
+      builder: [
+        { write: { "src/calc.js": "" }, shell: spoil },
+        { ...fix, shell: isFresh },
+      ],
+    });
+    project.link("ln");
+    project.write({ "theirs/file": "theirs" }, project.home);
+
+    expect(await project.goal("--no-judge")).toMatchObject({ status: "done", calls: 2 });
+    expect(readdirSync(join(project.home, "theirs"))).toEqual(["file"]);
+    expect(readFileSync(join(project.home, "theirs/file"), "utf8")).toBe("theirs");
+  });
+
   test("survives an agent that deletes its worktree", async () => {
     const project = calculator({ builder: [{ shell: 'rm -rf "$PWD"' }, fix] });
     expect(await project.goal()).toMatchObject({ status: "done", rounds: 1 });

@@ -37,7 +37,8 @@ async function copyEntry(entry: Dirent | Stats, from: string, to: string, job: J
   if (entry.isDirectory()) return copyFolder(from, to, job);
   if (entry.isSymbolicLink()) return copyLink(from, to, job);
   if (!entry.isFile()) return;
-  await copyFile(from, to, constants.COPYFILE_FICLONE);
+  // Without EXCL, Node truncates each new file, which makes ext4 write it to the disk at once.
+  await copyFile(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
   if (holdsOwnLocation(to)) await relocateFile(to, job.moves);
 }
 
