@@ -2,17 +2,18 @@ import {
   AGENT_FLAGS,
   duration,
   flag,
+  GLOBAL_FLAG,
   JSON_FLAG,
   LIMIT_FLAGS,
+  port,
   RESULT_AS_JSON,
   RULE_FLAGS,
   repeatable,
+  SHARED_FLAG,
   wholeNumberFrom,
 } from "./flags.ts";
 import { LOOPS } from "./loops.ts";
-import { MEMORY_COMMANDS } from "./specs/reflect.ts";
 import type { CommandSpec } from "./specs/spec.ts";
-import { ui } from "./specs/ui.ts";
 
 const SPECS: CommandSpec[] = [
   ...LOOPS.values(),
@@ -23,8 +24,45 @@ const SPECS: CommandSpec[] = [
     flags: [...RULE_FLAGS, ...AGENT_FLAGS, ...LIMIT_FLAGS],
     load: () => import("./commands/run.ts"),
   },
-  ...MEMORY_COMMANDS,
-  ...ui,
+  {
+    usage: "schedule",
+    summary: "have this machine run `pawl reflect` every night",
+    example: "pawl schedule --at 03:30",
+    flags: [
+      flag("--at <time>", "the time of day (default: 02:00)"),
+      flag("--print", "show what would be installed"),
+      flag("--status", "show what is installed, and how the last night went"),
+      flag("--remove", "uninstall it"),
+      flag("--foreground", "stay running instead, as in a container"),
+      flag("--scheduler <name>", "systemd, cron, launchd or schtasks (default: this system's)"),
+      flag("--agent <name>", "the agent that reflects"),
+      SHARED_FLAG,
+      GLOBAL_FLAG,
+      JSON_FLAG,
+    ],
+    load: () => import("./commands/schedule.ts"),
+  },
+  {
+    usage: "flag <text...>",
+    summary: "record a mistake that no log shows, for the next night",
+    example: 'pawl flag "refactored when I asked for a fix"',
+    flags: [GLOBAL_FLAG, JSON_FLAG],
+    load: () => import("./commands/flag.ts"),
+  },
+  {
+    usage: "lessons [action] [id]",
+    summary: "show the rules and whether they work; or forget ID, approve ID, undo",
+    example: "pawl lessons",
+    flags: [GLOBAL_FLAG, JSON_FLAG],
+    load: () => import("./commands/lessons.ts"),
+  },
+  {
+    usage: "ui",
+    summary: "serve a live dashboard of this project's runs and memory",
+    example: "pawl ui --port 4800",
+    flags: [flag("--port <n>", "the port on 127.0.0.1 (default: any that is free)").argParser(port)],
+    load: () => import("./commands/ui.ts"),
+  },
   {
     usage: "runs",
     summary: "list this project's runs",

@@ -6,6 +6,8 @@ export type Flags<Options> = Options & { json?: boolean };
 
 export const JSON_FLAG: Option = flag("--json", "print JSON");
 export const RESULT_AS_JSON: Option = flag("--json", "print the result as JSON, and progress on standard error");
+export const GLOBAL_FLAG: Option = flag("--global", "your own memory, across all projects");
+export const SHARED_FLAG: Option = flag("--shared", "put the rules in the team's instruction file");
 
 export const AGENT_FLAGS: Option[] = [
   flag("--agent <name>", "claude, codex, gemini, opencode, or one from pawl.yaml"),
@@ -72,4 +74,9 @@ export function duration(text: string): number {
   const ms = parseDuration(text);
   if (ms === undefined) throw new InvalidArgumentError("Give a time with its unit, such as 90s, 20m or 2h.");
   return ms;
+}
+
+export function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a port from 0 to 65535.");
+  return Number(text);
 }

@@ -5,6 +5,7 @@ type Schema = z.core.JSONSchema.BaseSchema;
 
 /** What an editor shows for a key, by its path. `*` stands for any name. */
 const DESCRIPTIONS: Record<string, string> = {
+  version: "The version of this file's format. Default: 1.",
   agent: "claude, codex, gemini, opencode, or a name under `agents`. Default: the first that is installed.",
   model: "That agent's model.",
   agents: "Agents by name.",

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { PawlError } from "../system/errors.ts";
 import { readConfigFile, type Written } from "./file.ts";
+import { configHome } from "./folders.ts";
 import { type Config, configSchema } from "./schema.ts";
 
 export const CONFIG_FILE = "pawl.yaml";
@@ -20,7 +20,7 @@ export function loadConfig(folder: string, roles: readonly string[]): Config {
 }
 
 export function loadUserConfig(roles: readonly string[]): Written {
-  const folder = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "pawl");
+  const folder = join(configHome(), "pawl");
   return readIfThere(folder, "config.yaml", ["config.yml", CONFIG_FILE, ...MISNAMED], roles);
 }
 

@@ -1,33 +1,10 @@
 import { z } from "zod";
-import { parseDuration } from "../system/duration.ts";
+import { amount, duration, listOf, text, word } from "./values.ts";
 
-const text = z.string().trim().min(1, "must not be empty");
-
-/** YAML reads `true` and `8080` as other things than text, which in a command or a variable they are not. */
-const word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform(String);
-
-/** One item may stand where a list is expected. */
-function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
-}
-
-/** A number may be in quotes. */
-function amount(number: z.ZodNumber): z.ZodType<number> {
-  return z.preprocess(
-    (value) => (typeof value === "string" && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value),
-    number,
-  );
-}
+/** Of the file's format. A file that names none is of version 1. */
+export const CONFIG_VERSION = 1;
 
 const whole = amount(z.int().positive());
-
-const duration = word
-  .transform((value, context) => {
-    const ms = parseDuration(value);
-    if (ms === undefined) context.addIssue("must be a time with its unit, such as 90s, 20m or 2h");
-    return ms ?? z.NEVER;
-  })
-  .meta({ type: "string", pattern: "^\\s*\\d.*[A-Za-z]\\s*$" });
 
 /** US dollars for a million tokens. */
 const prices = z.strictObject({
@@ -67,6 +44,7 @@ const executor = z.strictObject({
 });
 
 export const configSchema = z.strictObject({
+  version: amount(z.literal(CONFIG_VERSION, `must be ${CONFIG_VERSION}, the version of this file's format`)).optional(),
   agent: text.optional(),
   model: text.optional(),
   agents: z.record(z.string(), agent).default({}),

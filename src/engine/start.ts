@@ -1,5 +1,5 @@
 import type { Config } from "../config/schema.ts";
-import { readLessons } from "../memory/lessons.ts";
+import { readLessons } from "../memory/guidance.ts";
 import type { Project } from "../workspace/project.ts";
 import { beginWorkspace } from "../workspace/workspace.ts";
 import { DEFAULT_LIMITS } from "./budget.ts";

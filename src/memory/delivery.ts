@@ -6,7 +6,7 @@ import { instructionFiles, PERSONAL_FILE, REACHABLE_AGENTS } from "./instruction
 import { isInForce, type Ledger } from "./ledger.ts";
 import { findBlock, withBlock } from "./marked-block.ts";
 import { type Place, readBytes } from "./place.ts";
-import { ruleLine } from "./rule-file.ts";
+import { ruleLine } from "./rule-list.ts";
 
 export interface Audience {
   /** Whether Claude Code is to have the rules in the team's file too. */

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import type { RuleTexts } from "./guidance.ts";
 import { addRule, isInForce, type Ledger, type Rule, reword, setStanding } from "./ledger.ts";
 import { findBlock } from "./marked-block.ts";
 import { type Place, readBytes } from "./place.ts";
-import { type Entry, rulesIn } from "./rule-file.ts";
+import type { RuleTexts } from "./rule-files.ts";
+import { type Entry, rulesIn } from "./rule-list.ts";
 import { idOf } from "./wording.ts";
 
 /** Makes the ledger agree with lessons.md and corrections.md: what the person wrote, moved or deleted there wins. */

@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { readText } from "../system/files.ts";
-import { memoryPath, type Place } from "./place.ts";
-import { parseRuleFile, rulesIn } from "./rule-file.ts";
+import { globalPlace, isGlobal, type Place } from "./place.ts";
+import { type RuleTexts, readRuleFiles } from "./rule-files.ts";
+import { parseRuleFile, rulesIn } from "./rule-list.ts";
 import { withoutCommentMarks, withoutHomePaths } from "./wording.ts";
 
 /** The most characters of memory that an agent is given. It pays for them in every session. */
@@ -9,10 +8,6 @@ const GUIDANCE_BUDGET = 4000;
 
 /** A rule's bullet and mark. */
 const RULE_OVERHEAD = 24;
-
-export const RULE_FILES = { lesson: "lessons.md", correction: "corrections.md" } as const;
-
-export type RuleTexts = Record<keyof typeof RULE_FILES, string>;
 
 /** A rule, or a piece of the person's own prose, as an agent reads it. */
 export interface Advice {
@@ -23,9 +18,15 @@ export interface Advice {
 
 type Source = (room: number) => Advice[];
 
-export function readRuleFiles(place: Place): RuleTexts {
-  const read = (name: string): string => (existsSync(memoryPath(place, name)) ? readText(memoryPath(place, name)) : "");
-  return { lesson: read(RULE_FILES.lesson), correction: read(RULE_FILES.correction) };
+/** What the project and the user have learned, as text for a prompt; empty if nothing. */
+export function readLessons(projectHome: string): string {
+  const project = { home: projectHome };
+  const [own, users] = [readRuleFiles(project), readRuleFiles(globalPlace())];
+  const guidance = shareBudget(
+    (room) => (isGlobal(project) ? [] : guidanceOf(own, project, room)),
+    (room) => guidanceOf(users, globalPlace(), room),
+  );
+  return guidance.map(({ text, rule }) => (rule === undefined ? text : `- ${text}`)).join("\n");
 }
 
 /** What fits the budget: lessons.md from its top, then the corrections, newest first. */
@@ -47,7 +48,7 @@ export function guidanceOf(files: RuleTexts, place: Place, budget = GUIDANCE_BUD
 }
 
 /** `main` comes first, but cannot crowd `others` out of a third of the budget. Each gives what fits in some room. */
-export function shareBudget(main: Source, others: Source, budget = GUIDANCE_BUDGET): Advice[] {
+function shareBudget(main: Source, others: Source, budget = GUIDANCE_BUDGET): Advice[] {
   const kept = main(budget - sizeOf(others(budget / 3)));
   const rules = new Set(kept.map(({ rule }) => rule));
   return [...kept, ...others(budget - sizeOf(kept)).filter(({ rule }) => rule === undefined || !rules.has(rule))];

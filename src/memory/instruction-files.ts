@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { agentFolders } from "../config/folders.ts";
 import { parseJson } from "../system/text.ts";
-import { globalPlace, isGlobal, type Place, readBytes } from "./place.ts";
+import { isGlobal, type Place, readBytes } from "./place.ts";
 
 export const PERSONAL_FILE = ".claude/rules/pawl.md";
 
@@ -50,36 +51,33 @@ function projectFiles(agent: Agent, place: Place, shared: boolean): Choice {
     case "openclaw":
       return choice("AGENTS.md");
     case "gemini": {
-      const names = geminiNames(place) ?? geminiNames(globalPlace()) ?? [];
+      const names = geminiNames(join(place.home, ".gemini")) ?? geminiNames(agentFolders().gemini) ?? [];
       return choice(names[0] ?? "GEMINI.md", ...names);
     }
   }
 }
 
 function userFiles(agent: Agent, home: string): Choice {
-  const { CLAUDE_CONFIG_DIR, CODEX_HOME, GEMINI_CLI_HOME, XDG_CONFIG_HOME } = process.env;
+  const folder = agentFolders()[agent];
+  const usual = join(folder, "AGENTS.md");
   switch (agent) {
     case "claude":
-      return { read: [], usual: join(CLAUDE_CONFIG_DIR || join(home, ".claude"), "rules", "pawl.md") };
-    case "codex": {
-      const folder = CODEX_HOME || join(home, ".codex");
-      return { read: [join(folder, "AGENTS.override.md")], usual: join(folder, "AGENTS.md") };
-    }
-    case "opencode": {
-      const usual = join(XDG_CONFIG_HOME || join(home, ".config"), "opencode", "AGENTS.md");
+      return { read: [], usual: join(folder, "rules", "pawl.md") };
+    case "codex":
+      return { read: [join(folder, "AGENTS.override.md")], usual };
+    case "opencode":
       return { read: [usual, join(home, ".claude", "CLAUDE.md")], usual };
-    }
     case "pi":
-      return { read: [], usual: join(home, ".pi", "agent", "AGENTS.md") };
+      return { read: [], usual };
     case "openclaw":
-      return { read: [], usual: join(home, ".openclaw", "workspace", "AGENTS.md") };
+      return { read: [], usual: join(folder, "workspace", "AGENTS.md") };
     case "gemini":
-      return { read: [], usual: join(GEMINI_CLI_HOME || home, ".gemini", geminiNames({ home })?.[0] ?? "GEMINI.md") };
+      return { read: [], usual: join(folder, geminiNames(folder)?.[0] ?? "GEMINI.md") };
   }
 }
 
 /** Only plain names of Markdown files: a repository's settings must not send pawl to write elsewhere. */
-function geminiNames({ home }: Place): string[] | undefined {
-  const settings = geminiSettings.safeParse(parseJson(readBytes(join(home, ".gemini", "settings.json")).toString()));
+function geminiNames(folder: string): string[] | undefined {
+  const settings = geminiSettings.safeParse(parseJson(readBytes(join(folder, "settings.json")).toString()));
   return settings.data && [settings.data.context.fileName].flat().filter((name) => /^[\w.-]+\.md$/i.test(name));
 }

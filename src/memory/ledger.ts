@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
+import { refuseNewer } from "../config/version.ts";
 import { PawlError } from "../system/errors.ts";
 import { MEGABYTE, readText } from "../system/files.ts";
 import { parseJson } from "../system/text.ts";
+import { asFields } from "../transcripts/fields.ts";
 import { memoryPath, type Place } from "./place.ts";
 
 const VERSION = 1;
@@ -71,16 +73,11 @@ export type Session = Ledger["sessions"][number];
 export function readLedger(place: Place): Ledger {
   const path = ledgerPath(place);
   const json = existsSync(path) ? parseJson(readText(path, MAX_BYTES)) : { version: VERSION };
+  refuseNewer(path, asFields(json).version, VERSION);
   const parsed = ledger.safeParse(json);
   if (parsed.success) return parsed.data;
-  if (z.object({ version: z.number().gt(VERSION) }).safeParse(json).success) {
-    throw new PawlError("usage", `${path} is of another version, written by a newer pawl.`, "Update pawl.");
-  }
-  throw new PawlError(
-    "usage",
-    `${path} is damaged.`,
-    "Restore it, or delete it: the rules stay, and only the counts start again.",
-  );
+  const hint = "Restore it, or delete it: the rules stay, and only the counts start again.";
+  throw new PawlError("usage", `${path} is damaged.`, hint);
 }
 
 /** Through the schema, so that the same ledger always gives the same bytes. */

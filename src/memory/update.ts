@@ -1,13 +1,16 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
+import { refuseNewer } from "../config/version.ts";
 import { writeAtomically } from "../system/atomic.ts";
-import { stateFolder } from "../system/files.ts";
+import { MEGABYTE, stateFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import { parseJson } from "../system/text.ts";
+import { asFields } from "../transcripts/fields.ts";
 import { isLink, type Place, readBytes, writeIfChanged } from "./place.ts";
 
 const VERSION = 1;
+const MAX_BYTES = 500 * MEGABYTE;
 
 /** New contents by path, in the order in which they are written. A file that is left empty is removed. */
 export type Writes = Map<string, Buffer>;
@@ -61,7 +64,10 @@ export function resultOfUpdate(place: Place, id: string): unknown {
 }
 
 function load(place: Place): Update | undefined {
-  return update.safeParse(parseJson(readWhole(updatePath(place)).toString())).data;
+  const path = updatePath(place);
+  const json = parseJson(readBytes(path, MAX_BYTES).toString());
+  refuseNewer(path, asFields(json).version, VERSION);
+  return update.safeParse(json).data;
 }
 
 function save(place: Place, current: Update): void {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { listOf, word as untrimmed } from "../config/values.ts";
 import { PawlError } from "../system/errors.ts";
 import { listSome } from "../system/text.ts";
 import type { Data, Path } from "./data.ts";
@@ -14,8 +15,8 @@ const FLAGS = ["passes", "completed", "done"];
 const DONE = /^(true|yes|done|completed?|passed)$/i;
 
 const fields = z.record(z.string(), z.unknown(), "must have fields, such as `title`");
-const word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform((value) => `${value}`.trim());
-const words = z.preprocess((value) => (typeof value === "string" ? value.split(",") : [value].flat()), z.array(word));
+const word = untrimmed.transform((value) => value.trim());
+const words = z.preprocess((value) => (typeof value === "string" ? value.split(",") : value), listOf(word));
 const prose = z.union([word, z.array(word).transform((lines) => lines.join("\n"))], "must be text");
 const criterion = z.union([word, fields.transform((all) => Object.entries(all).map(asLine).join("; "))]);
 
@@ -36,7 +37,7 @@ const taskSchema = partSchema.extend({
   teststrategy: prose.optional(),
   notes: prose.optional(),
   files: words.optional(),
-  acceptancecriteria: z.preprocess((value) => [value].flat(), z.array(criterion)).optional(),
+  acceptancecriteria: listOf(criterion).optional(),
   steps: z.array(criterion).optional(),
   priority: word.optional(),
   dependson: words.optional(),

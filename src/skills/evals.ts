@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { z } from "zod";
+import { listOf } from "../config/values.ts";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { MEGABYTE, readText } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";
@@ -28,10 +29,6 @@ const required = text.min(1, "must not be empty");
 const label = z.union([text, z.number().transform(String)], "must be text or a number");
 const optional = <Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> =>
   schema.nullish().transform((value) => value || null);
-
-/** One item may stand where a list is expected. */
-const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
-  z.preprocess((value) => [value ?? []].flat(), z.array(item));
 
 /** `expectedOutput` and `Check` would otherwise be passed over in silence. */
 const fields = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> =>

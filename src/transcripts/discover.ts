@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import { agentFolders } from "../config/folders.ts";
 import { hasCode } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import type { ScanRequest } from "./scan-types.ts";
@@ -60,25 +60,22 @@ function entriesOf(folder: string): string[] {
 
 /** Agents derive folder names from a project's path in lossy ways, so it is the records that tell whose a log is. */
 function usualPlaces(scope: Scope): Place[] {
-  const { env } = process;
-  const home = homedir();
-  const codex = env.CODEX_HOME || join(home, ".codex");
-  const openclaw = env.OPENCLAW_STATE_DIR || join(home, ".openclaw");
+  const { claude, codex, gemini, pi, openclaw } = agentFolders();
   const below = (folder: string, name: string): string[] => listFolder(folder).map((each) => join(folder, each, name));
   const places = (paths: string[], pattern: RegExp, isOurs: boolean): Place[] =>
     paths.map((path) => ({ path, pattern, isOurs }));
 
   const sessions = [
-    join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"),
+    join(claude, "projects"),
     join(codex, "sessions"),
     join(codex, "archived_sessions"),
-    join(env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent"), "sessions"),
+    join(pi, "sessions"),
     ...below(join(openclaw, "agents"), "sessions"),
   ];
   const dailyNotes = (scope.roots ?? [join(openclaw, "workspace")]).map((root) => join(root, "memory"));
   return [
     ...places(sessions, JSON_LINES, false),
-    ...places(below(join(env.GEMINI_CLI_HOME || home, ".gemini", "tmp"), "chats"), /\.jsonl?$/, false),
+    ...places(below(join(gemini, "tmp"), "chats"), /\.jsonl?$/, false),
     ...places(dailyNotes, /\d{4}-\d\d-\d\d[^/\\]*\.md$/, true),
     ...places([...scope.journals.values()], JSON_LINES, true),
   ];

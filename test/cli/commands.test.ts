@@ -33,7 +33,9 @@ describe("pawl init", () => {
     const { stdout } = await project.pawl(["init", "--force"]);
 
     expect(stdout).toMatch(/Agent: claude.*Checks: npm test.*\.env.*`copy:`/s);
-    expect(project.read("pawl.yaml")).toMatch(/^# .*\nagent: claude\n.*\nchecks: \[npm test\]\n.*# copy: \[\.env\]/s);
+    expect(project.read("pawl.yaml")).toMatch(
+      /^version: 1\n\n# .*\nagent: claude\n.*\nchecks: \[npm test\]\n.*# copy: \[\.env\]/s,
+    );
     project.write({ "pawl.yaml": project.read("pawl.yaml").replace(/^# (?=\w+: )/gm, "") });
     expect((await project.pawlJson(["doctor"])).diagnoses.filter(({ level }) => level !== "ok")).toEqual([]);
   });

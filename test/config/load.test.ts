@@ -17,6 +17,8 @@ test.each([
   ["with a BOM and CRLF", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
   ["with a title, blank lines and an emptied key", `# My settings\n---\n\n${CLEAN}\ncopy:\n#  - .env\n`],
   ["with one check in place of a list", CLEAN.replace("\n  - npm test", " npm test")],
+  ["with its version", `version: 1\n${CLEAN}`],
+  ["with its version in quotes", `${CLEAN}version: "1"`],
   ["with a time in words", CLEAN.replace("1h30m", "90 Minutes")],
 ])("a config is read the same %s", (_, text) => {
   expect(load(text)).toMatchObject({
@@ -64,6 +66,8 @@ test.each([
   ["roles: { judge: codex }", ":1: roles.judge: must hold keys, among them: agent, model"],
   ["```yaml\nagent: a\n```", ":1: remove the Markdown fence"],
   ["agent:\u00a0a\nmodel: b", ":1: the space after the colon is a no-break space"],
+  ['future: [*a]\nversion: "2"', " is of version 2, for a newer pawl"],
+  ["version: 2.3.0", ":1: version: must be 1, the version of this file's format"],
   ["sandbox: yes", ":1: sandbox: must be true or false"],
   ["model: 4.5", ":1: model: must be text; put it in quotes"],
   ["prices: { a: { input: 1 } }", ":1: prices.a.output: is missing"],

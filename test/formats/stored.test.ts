@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -7,24 +7,30 @@ import { Journal } from "../../src/engine/journal.ts";
 import { resultOf } from "../../src/engine/result.ts";
 import { stateOf } from "../../src/engine/state.ts";
 import { lastNight, recordNight } from "../../src/memory/last-night.ts";
-import { loadMemory } from "../../src/memory/memory.ts";
+import { loadMemory, saveMemory } from "../../src/memory/memory.ts";
+import { resultOfUpdate } from "../../src/memory/update.ts";
 import { readLearning } from "../../src/skills/learning.ts";
 import { locateSkill } from "../../src/skills/skill.ts";
 import { Store } from "../../src/skills/store.ts";
 import { PawlError } from "../../src/system/errors.ts";
+import { stateFolder } from "../../src/system/files.ts";
+import { sha256 } from "../../src/system/hash.ts";
 import { loadWorkflowFiles, workflowPath } from "../../src/workflow/store.ts";
 import { Workflow } from "../../src/workflow/workflow.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { useEnvironment } from "../transcripts/scanning.ts";
 
-/** A folder for each generation of the formats, as pawl wrote them then. They are added to, and never edited. */
+/** A folder for each generation, with the formats that changed in it as pawl wrote them then. Never edit one. */
 const FIXTURES = join(import.meta.dirname, "fixtures");
+const GENERATIONS = readdirSync(FIXTURES).sort();
+const NEWEST = GENERATIONS.at(-1);
 const RULE = "Start the database before a migration.";
 
 const openMemory = ({ home }) => loadMemory({ home }, 0).rules;
 const RULES = [{ text: RULE, standing: "correction", evidence: [{ line: 3 }, { line: 3 }] }, { standing: "lesson" }];
 const openWorkflow = ({ home }) => new Workflow(workflowPath(home), loadWorkflowFiles(workflowPath(home)));
-const nextVersion = (text) => text.replace(/(?<="version": ?|"format": |, format |pawl:learning )1/, "2");
+const nextVersion = (text) =>
+  text.replace(/(?<="version": ?|"format": |, format |pawl:learning |pawl:rules |^version: )1/, "2");
 
 /** For each fixture: where it belongs, what opens it, what that must find, and what a newer pawl might make of it. */
 const FORMATS = {
@@ -35,13 +41,19 @@ const FORMATS = {
     newer: nextVersion,
   },
   "memory-ledger.json": { path: ".pawl/memory/state/ledger.json", open: openMemory, holds: RULES, newer: nextVersion },
-  "corrections.md": { path: ".pawl/memory/corrections.md", open: openMemory, holds: RULES },
-  "lessons.md": { path: ".pawl/memory/lessons.md", open: openMemory, holds: RULES },
+  "corrections.md": { path: ".pawl/memory/corrections.md", open: openMemory, holds: RULES, newer: nextVersion },
+  "lessons.md": { path: ".pawl/memory/lessons.md", open: openMemory, holds: RULES, newer: nextVersion },
   "delivered.md": { path: ".claude/rules/pawl.md", open: openMemory, holds: RULES },
   "last-night.json": {
     path: ".pawl/memory/state/last-night.json",
     open: ({ home }) => lastNight(home),
     holds: { at: "2026-03-02T02:00:00.000Z" },
+  },
+  "memory-update.json": {
+    path: ({ home }) => join(stateFolder(), "memory", `${sha256(home, 16)}.json`),
+    open: (world) => resultOfUpdate(world, "20260302-020000-000aa"),
+    holds: { changes: [] },
+    newer: nextVersion,
   },
   "learning.md": {
     path: "notes/learning.md",
@@ -71,11 +83,11 @@ const FORMATS = {
     path: "pawl.yaml",
     open: ({ home }) => readConfigFile(join(home, "pawl.yaml"), ["judge"]),
     holds: { agent: "mine", checks: ["npm test"], limits: { maxRounds: 5 } },
-    newer: (text) => `${text}settingOfTheFuture: true\n`,
+    newer: (text) => `${nextVersion(text)}settingOfTheFuture: true\n`,
   },
 };
 
-/** A project that holds every fixture of a generation, and the path of one of them. */
+/** A project that holds every fixture as it was in a generation, and the path of one of them. */
 function furnish(generation, name) {
   const sandbox = createSandbox();
   useEnvironment(sandbox.env);
@@ -83,34 +95,44 @@ function furnish(generation, name) {
   const world = { home: sandbox.project, skill: locateSkill(join(sandbox.project, "notes")) };
   const pathOf = ({ path }) => (typeof path === "string" ? join(world.home, path) : path(world));
   const put = (name, content) => sandbox.write({ [pathOf(FORMATS[name])]: content }, "/");
-  for (const one of readdirSync(join(FIXTURES, generation))) put(one, readFileSync(join(FIXTURES, generation, one)));
+  for (const folder of GENERATIONS.slice(0, GENERATIONS.indexOf(generation) + 1).map((one) => join(FIXTURES, one))) {
+    for (const one of readdirSync(folder)) put(one, readFileSync(join(folder, one)));
+  }
   const path = pathOf(FORMATS[name]);
   return { ...world, path, text: readFileSync(path, "utf8"), replace: (content) => put(name, content) };
 }
 
-describe.each(readdirSync(FIXTURES))("generation %s", (generation) => {
+describe.each(GENERATIONS)("generation %s", (generation) => {
   test.each(readdirSync(join(FIXTURES, generation)))("%s opens", (name) => {
     expect(FORMATS[name].open(furnish(generation, name))).toMatchObject(FORMATS[name].holds);
   });
 });
 
 test.each(Object.keys(FORMATS).filter((name) => FORMATS[name].newer))("a newer %s is refused unharmed", (name) => {
-  const world = furnish("1", name);
+  const world = furnish(NEWEST, name);
   const newer = FORMATS[name].newer(world.text);
   world.replace(newer);
-  expect(() => FORMATS[name].open(world)).toThrow(/newer pawl|unknown key/);
+  expect(() => FORMATS[name].open(world)).toThrow("newer pawl");
   expect(readFileSync(world.path, "utf8")).toBe(newer);
 });
 
+test.each(["lessons.md", "corrections.md"])("a new %s is written with its version", (name) => {
+  const world = furnish(NEWEST, name);
+  const ledger = loadMemory(world, 0);
+  rmSync(world.path);
+  saveMemory(world, ledger, { shared: false }, 0);
+  expect(readFileSync(world.path, "utf8").split("\n- ")[0]).toBe(world.text.split("\n- ")[0]);
+});
+
 test("a newer record of the last night is not written over", () => {
-  const world = furnish("1", "last-night.json");
+  const world = furnish(NEWEST, "last-night.json");
   world.replace(nextVersion(world.text));
   recordNight(world, 0);
   expect(readFileSync(world.path, "utf8")).toBe(nextVersion(world.text));
 });
 
 test.each(Object.keys(FORMATS))("a huge %s is refused unread", (name) => {
-  const world = furnish("1", name);
+  const world = furnish(NEWEST, name);
   // Sparse, so it takes no room.
   truncateSync(world.path, 2 ** 30);
   expect(() => FORMATS[name].open(world)).toThrow("pawl reads at most");
@@ -127,7 +149,7 @@ const damage = fc.record({
 });
 
 test.each(Object.keys(FORMATS))("a damaged %s is read, or refused with a reason", (name) => {
-  const world = furnish("1", name);
+  const world = furnish(NEWEST, name);
   const bytes = Buffer.from(world.text);
   const property = fc.property(damage, ({ at, lost, added }) => {
     const start = at % bytes.length;

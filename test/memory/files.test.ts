@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findBlock, withBlock } from "../../src/memory/marked-block.ts";
-import { rulesIn, updateRuleFile } from "../../src/memory/rule-file.ts";
+import { rulesIn, updateRuleFile } from "../../src/memory/rule-list.ts";
 import { idOf, tidy } from "../../src/memory/wording.ts";
 
 const SEEDED = { seed: 4, numRuns: 300 };

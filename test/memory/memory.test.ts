@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { DAY } from "../../src/memory/days.ts";
 import { forget, prepareUndo, undo } from "../../src/memory/decisions.ts";
-import { readLessons } from "../../src/memory/lessons.ts";
+import { readLessons } from "../../src/memory/guidance.ts";
 import { loadMemory, saveMemory } from "../../src/memory/memory.ts";
 import { overviewOf } from "../../src/memory/overview.ts";
 import { consider, expire, promote } from "../../src/memory/rules.ts";
@@ -11,15 +11,14 @@ import { noteSessions, tally } from "../../src/memory/tally.ts";
 import { asCode } from "../../src/memory/wording.ts";
 import { CORRECTIONS, filesIn, LESSONS, PERSONAL, textsOf } from "../loops/reflect/world.ts";
 import { createSandbox } from "../support/sandbox.ts";
+import { useEnvironment } from "../transcripts/scanning.ts";
 
 const THRESHOLDS = { promoteAfter: 3, withinDays: 14, expireAfterDays: 14 };
 const RULE = "Install with `pnpm`.";
 
 function createMemory(files = {}, { global = false } = {}) {
   const sandbox = createSandbox();
-  vi.stubEnv("HOME", sandbox.home);
-  for (const name of ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"]) vi.stubEnv(name, "");
-  onTestFinished(() => void vi.unstubAllEnvs());
+  useEnvironment(sandbox.env);
   const place = { home: global ? sandbox.home : sandbox.project };
   sandbox.write(files, place.home);
 
@@ -96,6 +95,14 @@ describe("where the rules go", () => {
       ".config/opencode/AGENTS.md",
       ".gemini/GEMINI.md",
     ]);
+  });
+
+  test("the user's own follow an agent's folder to where a variable has moved it", () => {
+    const memory = createMemory({ "g/.gemini/settings.json": gemini }, { global: true });
+    const moved = { GEMINI_CLI_HOME: "g", OPENCLAW_STATE_DIR: "o", PI_CODING_AGENT_DIR: "p" };
+    for (const [name, folder] of Object.entries(moved)) vi.stubEnv(name, join(memory.home, folder));
+    memory.night(1, undefined, { agents: ["gemini", "openclaw", "pi"] });
+    expect(memory.holding(RULE)).toEqual(["g/.gemini/CONTEXT.md", "o/workspace/AGENTS.md", "p/AGENTS.md"]);
   });
 
   test("an AGENTS.md that Codex needs points to the CLAUDE.md that it would hide from others", () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { CONFIG_FILE, loadUserConfig } from "../../config/load.ts";
+import { CONFIG_VERSION } from "../../config/schema.ts";
 import { installedAgent } from "../../engine/calls/casting.ts";
 import { ROLE_NAMES } from "../../library/roles.ts";
 import { writeAtomically } from "../../system/atomic.ts";
@@ -50,7 +51,9 @@ async function writeConfig(project: Project, { force = false }): Promise<number>
 function configText(agentLine: string, checks: string[], uncopied: string[]): string {
   const list = (items: string[]): string =>
     stringify(items, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trim();
-  return `# The agent that does the work: claude, codex, gemini or opencode.
+  return `version: ${CONFIG_VERSION}
+
+# The agent that does the work: claude, codex, gemini or opencode.
 ${agentLine}
 
 # pawl runs these itself after every round. A run is done only when they hold.

@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { agentFolders } from "../../config/folders.ts";
 import type { AgentCommand } from "./commands.ts";
 
 /** An agent as the host of commands: where it looks for them, and in what format. */
@@ -15,7 +15,7 @@ export interface Host {
   files(command: AgentCommand): Record<string, string>;
 }
 
-const { CLAUDE_CONFIG_DIR, CODEX_HOME, GEMINI_CLI_HOME, XDG_CONFIG_HOME } = process.env;
+const folders = agentFolders();
 
 /** A loop costs money, so wherever a model could start a command by itself, it is told not to. */
 export const HOSTS: Host[] = [
@@ -24,7 +24,7 @@ export const HOSTS: Host[] = [
     title: "Claude Code",
     sigil: "/",
     projectFolder: ".claude/skills",
-    userFolder: join(CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "skills"),
+    userFolder: join(folders.claude, "skills"),
     files: ({ name, description, hint, runs, prompt }) => ({
       [`${name}/SKILL.md`]: markdown(prompt("$ARGUMENTS"), {
         name,
@@ -41,7 +41,7 @@ export const HOSTS: Host[] = [
     sigil: "$",
     // Not `.agents/skills`, which Gemini CLI and OpenCode read too, and would then have each command twice.
     projectFolder: ".codex/skills",
-    userFolder: join(CODEX_HOME || join(homedir(), ".codex"), "skills"),
+    userFolder: join(folders.codex, "skills"),
     files: ({ name, description, prompt }) => ({
       [`${name}/SKILL.md`]: markdown(prompt("the rest of their message."), { name, description }),
       [`${name}/agents/openai.yaml`]: stringify({ policy: { allow_implicit_invocation: false } }),
@@ -52,7 +52,7 @@ export const HOSTS: Host[] = [
     title: "Gemini CLI",
     sigil: "/",
     projectFolder: ".gemini/commands",
-    userFolder: join(GEMINI_CLI_HOME || homedir(), ".gemini", "commands"),
+    userFolder: join(folders.gemini, "commands"),
     files: ({ name, description, prompt }) => ({
       [`${name}.toml`]: `description = ${JSON.stringify(description)}\nprompt = '''\n${prompt("{{args}}")}'''\n`,
     }),
@@ -62,7 +62,7 @@ export const HOSTS: Host[] = [
     title: "OpenCode",
     sigil: "/",
     projectFolder: ".opencode/commands",
-    userFolder: join(XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode", "commands"),
+    userFolder: join(folders.opencode, "commands"),
     files: ({ name, description, prompt }) => ({ [`${name}.md`]: markdown(prompt("$ARGUMENTS"), { description }) }),
   },
 ];

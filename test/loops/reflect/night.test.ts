@@ -153,7 +153,7 @@ test("bad usage and a ledger of another version exit 2, and say what is wrong", 
     "Say what the agent did wrong": ["flag", " "],
     "is no command": ["lessons", "delete"],
     "needs a rule's id": ["lessons", "forget"],
-    "another version": ["reflect"],
+    "newer pawl": ["reflect"],
   };
   for (const [message, args] of Object.entries(cases)) {
     expect(await world.pawl(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
