@@ -9,7 +9,9 @@ export const MAX_TRIALS = 200;
 
 const MODULES = [
   ...["loops/skill/skill", "evidence/chance", "config/schema"],
-  ...["run", "steps", "recorder", "state", "budget", "halt", "calls/role"].map((name) => `engine/${name}`),
+  ...["open-run", "listener", "steps", "recorder", "state", "budget", "halt", "calls/role"].map(
+    (name) => `engine/${name}`,
+  ),
 ];
 
 /** The sources hold TypeScript and Markdown, so they are bundled first, where the bundle finds its dependencies. */
@@ -118,7 +120,7 @@ function executorOf({ rate, down = 0 }, chance) {
     },
     "record-learning": () => null,
   };
-  return { truth, executor: { execute: async ({ task, input }) => tasks[task](input) } };
+  return { truth, executor: { execute: async (_, { task, input }) => tasks[task](input) } };
 }
 
 /** A run whose journal and files go nowhere. */
@@ -139,7 +141,8 @@ function runOf(pawl, job, executor) {
     () => {},
   );
   const { signal } = new AbortController();
-  const run = new pawl.Run(recorder, new pawl.Steps(recorder, executor, signal), signal, []);
+  const steps = new pawl.Steps(recorder, executor, signal);
+  const run = pawl.openRun(recorder, steps, new pawl.Listener(recorder, steps, []), signal);
   run.save = () => {};
   return run;
 }

@@ -16,7 +16,7 @@ export default defineLoop({
   roles: [reader],
   async run(run) {
     run.startRound(1);
-    const facts = { question: run.charter.objective };
+    const facts = { question: run.objective };
     const answers = await run.together(
       [1, 2, 3].map((n) => run.ask(`reader/${n}`, reader, facts, run.origin.base, answer)),
     );

@@ -1,11 +1,12 @@
 // The library's face. All that is exported here is a promise, so add to it sparingly.
-import { defineLoop as define, type LoopDefinition } from "./engine/define.ts";
+
+import type { LoopInput } from "./api.ts";
 import { Records } from "./engine/records.ts";
 import type { Loop } from "./engine/run.ts";
 import { goalOptions, prepareGoal } from "./library/goal.ts";
 import { launchOf, planIterate } from "./library/iterate/iterate.ts";
 import { iterateOptions } from "./library/iterate/options.ts";
-import { type OwnInput, ownLoopOptions, prepareOwnLoop } from "./library/own-loop.ts";
+import { ownLoopOptions, prepareOwnLoop } from "./library/own-loop.ts";
 import { type Options, perform } from "./library/perform.ts";
 import { prepareReflect, reflectOptions } from "./library/reflect.ts";
 import type * as results from "./library/results.ts";
@@ -16,19 +17,9 @@ import { prepareVerify, verifyOptions } from "./library/verify.ts";
 import { locateProject } from "./workspace/project.ts";
 
 export { z } from "zod";
-export { defineRole } from "./engine/define.ts";
-export type { Outcome } from "./engine/events.ts";
-export type { Loop, Run } from "./engine/run.ts";
-export type { Task } from "./engine/task.ts";
-export { Builder } from "./library/own-builder.ts";
+export * from "./api.ts";
 export type { RunEvent } from "./library/perform.ts";
 export type * from "./library/results.ts";
-export { builderRole } from "./ratchet/builder.ts";
-export { Ratchet } from "./ratchet/ratchet.ts";
-export { PawlError } from "./system/errors.ts";
-
-/** The built-in loops are made with this too, each with an input of its own. */
-export const defineLoop: (definition: LoopDefinition<OwnInput>) => Loop<OwnInput> = define;
 
 export function goal(objective: string, options: Options<typeof goalOptions> = {}): Promise<results.GoalResult> {
   return perform(goalOptions, options, (given) => prepareGoal(objective, given));
@@ -62,7 +53,7 @@ export function reflect(options: Options<typeof reflectOptions> = {}): Promise<r
 
 /** Runs a loop of your own, as `pawl run` does. */
 export function runLoop(
-  loop: Loop<OwnInput>,
+  loop: Loop<LoopInput>,
   args: string[] = [],
   options: Options<typeof ownLoopOptions> = {},
 ): Promise<results.Result> {
@@ -72,7 +63,7 @@ export function runLoop(
 /** `loop` is needed for a run that `runLoop` started. */
 export function resume(
   run: string,
-  { loop, ...options }: Options<typeof resumeOptions> & { loop?: Loop<OwnInput> } = {},
+  { loop, ...options }: Options<typeof resumeOptions> & { loop?: Loop<LoopInput> } = {},
 ): Promise<results.Result> {
   return perform(resumeOptions, options, async (given) =>
     prepareResume(Records.find(await locateProject(given.cwd ?? "."), run), given, loop),

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { z } from "zod";
+import { SKILL_USED } from "../skills/signs.ts";
 import { readTail } from "../system/files.ts";
 import { oneLine, parseJson } from "../system/text.ts";
 import type { CallRequest, CallResult } from "./agent.ts";
@@ -10,9 +11,6 @@ import type { AgentKind, AgentSettings } from "./kind.ts";
 import { MAX_REPLY_SIZE } from "./reply.ts";
 import { promptWithSchema } from "./schema.ts";
 import { UNKNOWN_USAGE } from "./usage.ts";
-
-/** What a command agent prints on standard error to say that it took up the skill in `PAWL_SKILL`. */
-export const SKILL_USED = "pawl: used the skill";
 
 const LOOK_MS = 250;
 

@@ -2,9 +2,6 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } fr
 import { basename, dirname, join } from "node:path";
 import type { CallRequest } from "./agent.ts";
 
-/** Ends the name of a given skill, where under its own it could be mixed up with an installed one. */
-export const ALIAS_SUFFIX = "-local";
-
 /** Takes back what was put in the working folder, before a check or a grader could see it. */
 export type Undo = () => void;
 

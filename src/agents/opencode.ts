@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { ALIAS_SUFFIX } from "../skills/signs.ts";
 import { parseJson } from "../system/text.ts";
 import { type Adapter, flag, type Launch } from "./adapter.ts";
 import type { CallRequest, Failure } from "./agent.ts";
-import { ALIAS_SUFFIX, offerSkill } from "./isolation.ts";
+import { offerSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { opencodeReader } from "./opencode-events.ts";
 import { cliAgent } from "./runner.ts";

@@ -148,7 +148,7 @@ const SPECS: CommandSpec[] = [
     load: () => import("./commands/clean.ts"),
   },
   {
-    usage: "worker",
+    usage: "worker [loop-file...]",
     summary: "run calls and checks for other machines, through Temporal",
     example: "pawl worker --concurrency 2",
     flags: [flag("--concurrency <n>", "the most steps at once (default: 1)").argParser(wholeNumberFrom(1))],

@@ -5,17 +5,18 @@ import { keepAwake, startWatchdog } from "../system/companions.ts";
 import { diskTrouble } from "../system/disk.ts";
 import { hasCode, messageOf, PawlError } from "../system/errors.ts";
 import { Workspace } from "../workspace/workspace.ts";
-import { callTask } from "./calls/call-task.ts";
 import type { Activity, Entry, Outcome } from "./events.ts";
 import { Halt } from "./halt.ts";
+import { Listener } from "./listener.ts";
 import { localExecutor, type Machine } from "./local-executor.ts";
+import { openRun } from "./open-run.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Records } from "./records.ts";
 import { reportOf } from "./report.ts";
-import { type Loop, Run } from "./run.ts";
+import type { Loop } from "./run.ts";
 import type { RunState } from "./state.ts";
 import { Steps } from "./steps.ts";
-import type { AnyTask, Executor } from "./task.ts";
+import type { Executor } from "./task.ts";
 
 /** Whoever has a run driven: they can stop it, and they see it go. */
 export interface Observer {
@@ -39,9 +40,10 @@ export async function drive(
   // Every process that runs listens to it.
   setMaxListeners(0, signal);
   const machine = { workspace, config, records, onActivity: observer.onActivity };
-  const executor = await executorOf([callTask, ...loop.tasks], machine, recorder);
+  const executor = await executorOf(machine, recorder);
   const steps = new Steps(recorder, executor, signal);
-  const run = new Run(recorder, steps, signal, unprotect);
+  const listener = new Listener(recorder, steps, unprotect);
+  const run = openRun(recorder, steps, listener, signal);
 
   const dismissals = [startWatchdog(), keepAwake()];
   const ending = await loop.run(run, input as never).catch((error: unknown) => ({ error }));
@@ -57,7 +59,7 @@ export async function drive(
     rmSync(records.folder, { recursive: true, force: true });
     throw ending.error;
   }
-  const outcome = "error" in ending ? outcomeOf(ending.error, observer.signal, records) : ending;
+  const outcome = "error" in ending ? outcomeOf(ending.error, observer.signal, records) : concluded(ending, listener);
   // The result is true whatever state the worktree is left in, and a resume or a clean puts that right.
   if (state.branch) await workspace?.close(state.branch.checkpoint).catch((error) => recorder.warn(messageOf(error)));
   const result = { ...outcome, fields: run.fields, highlights: run.highlights };
@@ -67,11 +69,16 @@ export async function drive(
   recorder.record({ type: "run-finished", ...result });
 }
 
-async function executorOf(tasks: AnyTask[], machine: Machine, recorder: Recorder): Promise<Executor> {
-  const local = localExecutor(tasks, recorder.state.limits.concurrency, machine);
+async function executorOf(machine: Machine, recorder: Recorder): Promise<Executor> {
+  const local = localExecutor(recorder.state.limits.concurrency, machine);
   const settings = machine.config.executor;
   if (settings?.type !== "temporal") return local;
-  return (await import("./temporal/executor.ts")).temporalExecutor(tasks, settings, local, machine, recorder);
+  return (await import("./temporal/executor.ts")).temporalExecutor(settings, local, machine, recorder);
+}
+
+/** A loop that ended without listening would replay to the same end, so the person is not told to steer or resume it. */
+function concluded(outcome: Outcome, { isListening }: Listener): Outcome {
+  return outcome.status === "done" || isListening ? outcome : { ...outcome, resumeWith: undefined, isFinal: true };
 }
 
 function outcomeOf(error: unknown, stop: AbortSignal, records: Records): Outcome {

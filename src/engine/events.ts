@@ -92,7 +92,9 @@ export type Report =
   | { type: "checkpoint"; commit: string; standing: Standing }
   | { type: "judged"; done: boolean; missing: string[] }
   | { type: "scored"; commit: string; score: number }
-  | { type: "notice"; level: "heading" | "info" | "good" | "bad" | "warning"; text: string };
+  | { type: "notice"; level: NoticeLevel; text: string };
+
+export type NoticeLevel = "heading" | "info" | "good" | "bad" | "warning";
 
 export interface CallFailure {
   kind: FailureKind | "interrupted";

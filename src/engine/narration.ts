@@ -1,3 +1,4 @@
+import { describeStanding } from "../checks/describe.ts";
 import type { Standing } from "../checks/standing.ts";
 import { formatDuration } from "../system/duration.ts";
 import { count, listSome, oneLine, shellWord } from "../system/text.ts";
@@ -107,11 +108,6 @@ function describeLimits({ maxRounds, maxTime, maxCost, maxTokens, timeout }: Lim
     maxTokens !== null && count(maxTokens, "token"),
   ];
   return `Limits: ${parts.filter(Boolean).join(", ")}; ${formatDuration(timeout)} a call or check`;
-}
-
-export function describeStanding({ checks, tests }: Standing): string {
-  const ofTests = tests ? `, ${tests.passed}/${tests.total} tests pass` : "";
-  return `${checks.holding}/${checks.total} checks hold${ofTests}`;
 }
 
 export function describeCost({ costUsd, knownCostUsd, estimated }: Spending): string {

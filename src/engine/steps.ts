@@ -2,12 +2,13 @@ import { diskTrouble } from "../system/disk.ts";
 import { PawlError } from "../system/errors.ts";
 import { sha256 } from "../system/hash.ts";
 import type { Recorder } from "./recorder.ts";
-import type { Executor, Task } from "./task.ts";
+import type { AnyTask, Executor, Task } from "./task.ts";
 
 /** Replays a step from the journal, or has it executed and records it. */
 export class Steps {
   /** Finished steps that the loop has not come to again yet. */
   private readonly ahead = new Map<string, { inputHash: string; output: unknown }>();
+  private readonly keys = new Set<string>();
   private readonly running = new Set<Promise<unknown>>();
 
   constructor(
@@ -23,6 +24,11 @@ export class Steps {
     return this.ahead.size > 0;
   }
 
+  /** How many the loop has come to, replayed ones included. */
+  get taken(): number {
+    return this.keys.size;
+  }
+
   hasFinished(key: string): boolean {
     return this.ahead.has(key);
   }
@@ -34,16 +40,14 @@ export class Steps {
     input: Input,
     onOutput?: (output: Output) => void,
   ): Promise<Output> {
+    this.claim(key, task);
     const inputHash = inputHashOf(task, input);
     const finished = this.ahead.get(key);
     if (finished) {
       if (finished.inputHash !== inputHash) {
         const message = `Step ${key} was recorded under other rules than this pawl would apply.`;
-        throw new PawlError(
-          "surroundings",
-          message,
-          "Resume with the pawl that began the run, or `pawl apply` what it has.",
-        );
+        const hint = "Resume with the pawl that began the run, or `pawl apply` what it has.";
+        throw new PawlError("surroundings", message, hint);
       }
       this.ahead.delete(key);
       // The hash covers the task's name, so this is that task's own output.
@@ -52,7 +56,13 @@ export class Steps {
 
     const { recorder, signal } = this;
     signal.throwIfAborted();
-    const result = await recorder.budget.spendTimeOn(() => this.execute(key, task, input));
+    const result = await recorder.budget
+      .spendTimeOn(() => this.execute(key, task, input))
+      .catch((error: unknown) => {
+        // Nothing is recorded, so the loop may try again.
+        this.keys.delete(key);
+        throw error;
+      });
     // Through JSON, so that the loop sees the very value that a replay would give it.
     const output = JSON.parse(JSON.stringify(result ?? null)) as Output;
     onOutput?.(output);
@@ -68,15 +78,28 @@ export class Steps {
   execute<Input, Output>(key: string, task: Task<Input, Output>, input: Input): Promise<Output> {
     const { records, state } = this.recorder;
     const request = { run: records.run, key, task: task.name, input, timeoutMs: state.limits.timeout };
-    const execution = this.executor.execute(request, this.signal);
+    const execution = this.executor.execute(task, request, this.signal);
     this.running.add(execution);
-    // The executor has run the task of that name.
+    // The executor has run this very task.
     return execution.finally(() => this.running.delete(execution)) as Promise<Output>;
   }
 
   /** Resolves when no step is running any more. */
   async settled(): Promise<void> {
     await Promise.allSettled(this.running);
+  }
+
+  private claim(key: string, task: AnyTask): void {
+    // Nothing type-checks a person's own loop file.
+    if (typeof task?.run !== "function") {
+      throw new PawlError("usage", `Step ${key} needs a task.`, "Give it `{ name, async run(input) { … } }`.");
+    }
+    // A repeated key would work until the first resume, when both steps would get one's result.
+    if (this.keys.has(key)) {
+      const hint = "Give each step, and each round, one of its own.";
+      throw new PawlError("usage", `Two steps have the key "${key}".`, hint);
+    }
+    this.keys.add(key);
   }
 }
 

@@ -3,6 +3,8 @@ import type { Config } from "../config/schema.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Deadline } from "../workspace/worktree.ts";
+import type { Casting } from "./calls/casting.ts";
+import type { AnyRole } from "./calls/role.ts";
 
 /** Work with effects: JSON in, JSON out. It may run twice, so it starts from a commit that its input names. */
 export interface Task<Input, Output> {
@@ -26,8 +28,9 @@ export interface Luggage {
 /** What the machine that runs a task gives it. The deadline is for each process that the task starts. */
 export interface TaskContext extends Deadline {
   project: Project;
-  readonly workspace: Workspace;
+  readonly workspace: Pick<Workspace, "origin" | "source" | "history" | "borrow" | "ref" | "setBranch">;
   config: Config;
+  castingOf(role: AnyRole): Casting;
   /** An empty folder for the step's prompt and output. */
   transcripts(): string;
   showActivity(text: string, usage?: Usage): void;
@@ -46,6 +49,6 @@ export interface StepRequest {
 
 /** Runs the steps that the journal has no result for. */
 export interface Executor {
-  execute(request: StepRequest, signal: AbortSignal): Promise<unknown>;
+  execute(task: AnyTask, request: StepRequest, signal: AbortSignal): Promise<unknown>;
   close?(): Promise<void>;
 }

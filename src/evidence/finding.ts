@@ -26,6 +26,9 @@ export interface Finding extends Claim {
   isVerified: boolean;
 }
 
+/** The most that one builder is given. */
+export const FINDINGS_A_ROUND = 20;
+
 /** Cuts a model's words to a size that prompts and reports can hold many of. */
 export function bounded(claim: Claim): Claim {
   return {

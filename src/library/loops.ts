@@ -1,9 +1,9 @@
 import { z } from "zod";
+import type { LoopInput } from "../api.ts";
 import type { Charter } from "../engine/events.ts";
 import type { Loop } from "../engine/run.ts";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
-import type { OwnInput } from "./own-loop.ts";
 import type { ROLES_BY_LOOP } from "./roles.ts";
 
 const LOADERS: Record<keyof typeof ROLES_BY_LOOP, () => Promise<Loop<never>>> = {
@@ -20,17 +20,17 @@ export function builtInLoops(): Promise<Loop<never>[]> {
 }
 
 /** The loop that a run was started with. `own` is for one that a program passed in. */
-export async function loopOf({ loop: name, input }: Charter, own?: Loop<OwnInput>): Promise<Loop<never>> {
+export async function loopOf({ loop: name, input }: Charter, own?: Loop<LoopInput>): Promise<Loop<never>> {
   const load = Object.entries(LOADERS).find(([known]) => known === name)?.[1];
   if (load) return load();
   const file = z.object({ file: z.string() }).safeParse(input).data?.file;
   const loop = own ?? (file === undefined ? undefined : await loadLoopFile(file));
-  if (loop?.name === name) return (await import("./own-loop.ts")).equipped(loop);
+  if (loop?.name === name) return (await import("./own-loop.ts")).validated(loop);
   throw new PawlError("usage", `This pawl has no loop "${name}".`, "Resume it from the program that started it.");
 }
 
 /** TypeScript or JavaScript. Its `pawl-loops` is this very pawl, whether or not the project has installed one. */
-export async function loadLoopFile(file: string): Promise<Loop<OwnInput>> {
+export async function loadLoopFile(file: string): Promise<Loop<LoopInput>> {
   const source = readText(file);
   const [{ createJiti }, library] = await Promise.all([import("jiti"), import("../index.ts")]);
   const jiti = createJiti(file, { fsCache: false, tryNative: false, virtualModules: { "pawl-loops": library } });

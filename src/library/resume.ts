@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { z } from "zod";
+import type { LoopInput } from "../api.ts";
 import { readJournal } from "../engine/journal.ts";
 import type { Records } from "../engine/records.ts";
 import { resumeRun } from "../engine/resume.ts";
@@ -7,7 +8,6 @@ import type { Loop } from "../engine/run.ts";
 import { stateOf } from "../engine/state.ts";
 import { loopOf } from "./loops.ts";
 import { type Launch, limitOptions, limitsGiven, ruleOptions } from "./options.ts";
-import type { OwnInput } from "./own-loop.ts";
 import { rootedGlobs } from "./setting.ts";
 
 export const resumeOptions = limitOptions.extend({ unprotect: ruleOptions.shape.unprotect });
@@ -15,7 +15,7 @@ export const resumeOptions = limitOptions.extend({ unprotect: ruleOptions.shape.
 export async function prepareResume(
   records: Records,
   options: z.output<typeof resumeOptions>,
-  own?: Loop<OwnInput>,
+  own?: Loop<LoopInput>,
 ): Promise<Launch> {
   const { project } = records;
   const { charter } = stateOf(readJournal(records.journal).entries.slice(0, 1), records.run);

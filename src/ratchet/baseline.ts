@@ -34,12 +34,12 @@ export async function takeBaseline(run: Run, checker: Checker, { testsToCome = f
   for (const [index, { command, report, excerpt }] of results.entries()) {
     if (report?.totals.failed || excerpt.trim() === "") continue;
     const text = `${command} ends with: ${oneLine(excerpt.trim().slice(-300), 300)}`;
-    run.report(`baseline/output/${index}`, { type: "notice", level: "info", text });
+    run.tell(`baseline/output/${index}`, "info", text);
   }
   const uncopied = standing.holds ? [] : await run.step("baseline/uncopied", uncopiedFilesTask, null);
   if (uncopied.length > 0) {
     const text = `Ignored files stay behind. If the checks need ${listSome(uncopied)}, list that under \`copy:\` in pawl.yaml.`;
-    run.report("baseline/uncopied", { type: "notice", level: "warning", text });
+    run.tell("baseline/uncopied", "warning", text);
   }
   return { measure, allowFailing, checkpoint: base, results, baselines: [results] };
 }

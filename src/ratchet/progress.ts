@@ -1,4 +1,4 @@
-import type { Delivery } from "../engine/calls/caller.ts";
+import type { Delivery } from "../engine/calls/calls.ts";
 import type { Outcome } from "../engine/events.ts";
 import { listSome, oneLine } from "../system/text.ts";
 import type { Attempt } from "./ratchet.ts";

@@ -128,12 +128,15 @@ export class Ratchet {
     const verdict = tree === checkpoint.tree ? "unchanged" : broke.length > 0 ? "rolled-back" : "kept";
     const standing = standingOf(results, this.rules.allowFailing);
     if (verdict === "unchanged" && standing.holds) flaky.push(...before.failures);
-    const name = key.replaceAll("/", "-");
-    const ref =
-      verdict === "rolled-back" ? await run.step(`${key}/set-aside`, setAsideTask, { commit, name }) : undefined;
+    const ref = verdict === "rolled-back" ? await this.setAside(key, commit) : undefined;
     run.report(key, { type: "attempt", verdict, commit, ref, standing, broke, undone, flaky });
     if (broke.length === 0) await this.advance(key, attempt, results);
     return { commit, tree, verdict, broke, undone, results };
+  }
+
+  /** Keeps a commit, by default the checkpoint, under a ref that is named after `key`. Resolves to the ref. */
+  setAside(key: string, commit = this.checkpoint.commit): Promise<string> {
+    return this.run.step(`${key}/set-aside`, setAsideTask, { commit, name: key.replaceAll("/", "-") });
   }
 
   /** Makes new tests part of the measure, if they fail as tests of unbuilt work must. Otherwise says what is wrong. */
@@ -141,7 +144,7 @@ export class Ratchet {
     const tests = await this.guard(key, work);
     for (const { path, offence } of tests.undone) {
       const text = `Tampering undone: ${path} ${offence}.`;
-      this.run.report(`${key}/${path}`, { type: "notice", level: "warning", text });
+      this.run.tell(`${key}/${path}`, "warning", text);
     }
     const rules = { ...this.rules, unprotect: this.measure.unprotect };
     const measure = await measureAt(this.run, `${key}/reach`, tests.commit, rules);

@@ -9,7 +9,7 @@ import { type OriginalTests, withOriginalTests } from "../checks/guard/original-
 import { findReach, type Reach } from "../checks/guard/reach.ts";
 import { unprotectedTests } from "../checks/guard/unprotected-tests.ts";
 import type { TestResult } from "../checks/reports/report.ts";
-import type { AnyTask, Task, TaskContext } from "../engine/task.ts";
+import type { Task, TaskContext } from "../engine/task.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import { pathInProject } from "../workspace/project.ts";
 import { uncopiedFiles } from "../workspace/supplies/supplies.ts";
@@ -108,7 +108,7 @@ export const setAsideTask: Task<{ commit: string; name: string }, string> = {
 
 export const uncopiedFilesTask: Task<null, string[]> = {
   name: "uncopied-files",
-  run: (_, { workspace: { source, project }, config }) =>
+  run: (_, { workspace: { source }, project, config }) =>
     uncopiedFiles(source, pathInProject(project, project.home), config.copy),
 };
 
@@ -116,16 +116,3 @@ export const obstaclesTask: Task<{ measure: Measure; reason: string; tried: stri
   name: "obstacles",
   run: ({ measure, reason, tried }, { workspace }) => obstacles(workspace.history, measure, reason, tried),
 };
-
-export const RATCHET_TASKS: AnyTask[] = [
-  reachTask,
-  guardTask,
-  originalTestsTask,
-  exitProbeTask,
-  unprotectedTestsTask,
-  checksTask,
-  keepTask,
-  setAsideTask,
-  uncopiedFilesTask,
-  obstaclesTask,
-];

@@ -1,4 +1,4 @@
-import type { Task } from "../engine/task.ts";
+import type { Task } from "../api.ts";
 import { fenced, oneLine } from "../system/text.ts";
 import { type Material, type Piece, readMaterial, type Selection } from "../workspace/material.ts";
 

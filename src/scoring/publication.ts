@@ -1,4 +1,4 @@
-import type { Run } from "../engine/run.ts";
+import type { Run } from "../api.ts";
 import { headingOf } from "../evidence/finding.ts";
 import type { Case } from "../evidence/ledger.ts";
 import { ledgerHighlights, ledgerReport } from "../evidence/ledger-report.ts";
@@ -25,8 +25,8 @@ export function tellFindings(run: Run, key: string, before: readonly Case[], aft
     const { id, state, critics, ruling } = known;
     const why = ruling && (state === "rejected" || state === "deferred") ? ` Ruling: ${ruling.reason}` : "";
     const text = `${id} ${state}, ${headingOf(known)} (${critics.join(", ")})${why}`;
-    run.report(`${key}/${id}`, { type: "notice", level: TONES[state], text });
+    run.tell(`${key}/${id}`, TONES[state], text);
   }
   if (news.length <= MAX_TOLD) return;
-  run.report(`${key}/more`, { type: "notice", level: "info", text: `and ${news.length - MAX_TOLD} more` });
+  run.tell(`${key}/more`, "info", `and ${news.length - MAX_TOLD} more`);
 }

@@ -1,15 +1,11 @@
 import { z } from "zod";
-import type { Role } from "../engine/calls/role.ts";
-import type { Run } from "../engine/run.ts";
-import type { AnyTask } from "../engine/task.ts";
+import type { Role, Run, Snapshot } from "../api.ts";
 import { claimSchema, type Finding, headingOf } from "../evidence/finding.ts";
 import type { Criterion } from "../evidence/rubric.ts";
 import { type Answer, scoreOf, VERDICTS, worstAnswers } from "../evidence/score.ts";
 import { oneLine } from "../system/text.ts";
-import type { Snapshot } from "../workspace/history.ts";
-import { materialTask } from "./parts.ts";
 import prompt from "./scorer.md";
-import { quotesTask, verifyClaims } from "./verification.ts";
+import { verifyClaims } from "./verification.ts";
 
 /** All that a scorer is told. Earlier scores and the builder's words are never part of it. */
 export interface Brief {
@@ -37,8 +33,6 @@ export const scorerRole: Role<Omit<Brief, "rechecks"> & { rechecks: { heading: s
   access: "read",
   prompt,
 };
-
-export const SCORING_TASKS: AnyTask[] = [quotesTask, materialTask];
 
 /** One fresh scorer's view of a commit, with its quotes verified and its score worked out by pawl. */
 export async function score(run: Run, key: string, at: Snapshot, brief: Brief): Promise<Scoring> {

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import type { Run } from "../engine/run.ts";
-import type { Task } from "../engine/task.ts";
+import type { Run, Task } from "../api.ts";
 import { bounded, type Claim, type Finding } from "../evidence/finding.ts";
 import { quoteFinder } from "../evidence/quote.ts";
 
@@ -20,7 +19,7 @@ export async function verifyClaims(
   return run.step(key, quotesTask, { commit, claims, shown: shown.filter((path) => named.has(path)) });
 }
 
-export const quotesTask: Task<{ commit: string; claims: Claim[]; shown?: string[] }, Finding[]> = {
+const quotesTask: Task<{ commit: string; claims: Claim[]; shown?: string[] }, Finding[]> = {
   name: "quotes",
   async run({ commit, claims, shown = [] }, { workspace: { history, origin } }) {
     const files = await history.files(commit);

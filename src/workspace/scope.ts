@@ -16,11 +16,13 @@ export interface Scope {
   selection: Selection;
 }
 
+type Repository = Pick<Workspace, "history" | "origin" | "source">;
+
 const USUAL_BASES = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "develop", "trunk"];
 const WAYS_TO_CHOOSE = "Name files or folders, as in `pawl review .`, or a ref with --diff.";
 
 /** Paths, a diff, or by default the uncommitted changes, else the branch against its base. */
-export async function findScope(workspace: Workspace, { paths, diff }: Request): Promise<Scope> {
+export async function findScope(workspace: Repository, { paths, diff }: Request): Promise<Scope> {
   const { history, origin } = workspace;
   const { base, head } = origin;
   // Whatever a fix touches elsewhere is looked at too.
@@ -69,7 +71,7 @@ export async function findScope(workspace: Workspace, { paths, diff }: Request):
 }
 
 /** Where the person's work left the ref, so that what the ref has gained since is not taken for theirs. */
-async function forkPoint({ source, origin }: Workspace, ref: string): Promise<string | undefined> {
+async function forkPoint({ source, origin }: Repository, ref: string): Promise<string | undefined> {
   const { code, stdout } = await tryGit(source, ["merge-base", "--end-of-options", ref, origin.base.commit]);
   return code === 0 ? stdout.toString().trim() : undefined;
 }

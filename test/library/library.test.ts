@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
+import { copyOutLoops } from "./copy-out.ts";
 
 /** Runs a program that imports the built package, from another folder than the project's. Gives what it returns. */
 function inProgram(sandbox, body) {
@@ -16,8 +17,12 @@ console.log(JSON.stringify(await (async () => { ${body} })()));`,
   return JSON.parse(sandbox.run("node", ["program.mjs"], { cwd: sandbox.home }));
 }
 
-test("all six loops run from a program, with paths from `cwd`, and print nothing", () => {
+test("all six loops run from a program, and alike as a person's own, with only what is exported", async () => {
   const sandbox = createSandbox();
+  const taken = await copyOutLoops(sandbox.home);
+  expect(taken).toContain("scoring/scorer.ts");
+  expect(taken.filter((path) => /^(engine|ratchet|agents|library)\//.test(path))).toEqual([]);
+
   sandbox.commit({
     "objective.md": "Add a.txt",
     "tasks.md": "- [ ] Add a.txt\n",
@@ -26,7 +31,7 @@ test("all six loops run from a program, with paths from `cwd`, and print nothing
     "notes/evals/evals.json": JSON.stringify({ evals: [{ id: 1, prompt: "Write.", check: "true" }] }),
     "logs/app.log": "all is well\n",
   });
-  const results = inProgram(
+  const { results, copies } = inProgram(
     sandbox,
     `const { agent } = scriptedAgent({
       builder: { write: { "a.txt": "a" } },
@@ -35,23 +40,34 @@ test("all six loops run from a program, with paths from `cwd`, and print nothing
       scorer: { reply: { criteria: [{ id: "c1", met: "yes", evidence: "" }], findings: [] } },
     });
     const check = ["test -f a.txt"];
-    return [
-      await pawl.goal("", { cwd, agent, check, file: "objective.md", maxTime: "5m" }),
-      await pawl.review(["tasks.md"], { cwd, agent, critics: ["style"], fix: false }),
-      await pawl.verify({ cwd, agent, prd: "tasks.md", rubric: "rubric.md" }),
-      await pawl.skill("notes", { cwd, agent, measure: true, maxTrials: 2 }),
-      await pawl.iterate("all", { cwd, agent, check, prd: "tasks.md", rubric: "rubric.md", target: 0, optimize: false, maxRounds: 1 }),
-      await pawl.reflect({ cwd, logs: ["logs"], model: false }),
-    ];`,
+    const starts = [];
+    const common = { cwd, agent, onEvent: (event) => event.type === "run-started" && starts.push(event) };
+    const results = [
+      await pawl.goal("", { ...common, check, file: "objective.md", maxTime: "5m" }),
+      await pawl.review(["tasks.md"], { ...common, critics: ["style"], fix: false }),
+      await pawl.verify({ ...common, prd: "tasks.md", rubric: "rubric.md" }),
+      await pawl.skill("notes", { ...common, measure: true, maxTrials: 2 }),
+      await pawl.iterate("all", { ...common, check, prd: "tasks.md", rubric: "rubric.md", target: 0, optimize: false, maxRounds: 1 }),
+      await pawl.reflect({ cwd, onEvent: common.onEvent, logs: ["logs"], model: false }),
+    ];
+    const copies = [];
+    for (const { loop: name, objective, input, limits } of starts) {
+      const copy = (await import("./loops/" + name + ".mjs"))[name + "Loop"];
+      const own = pawl.defineLoop({ ...copy, name: "my-" + name, roles: copy.roles(input), run: (run) => copy.run(run, input) });
+      copies.push({ ...(await pawl.runLoop(own, [objective], { cwd, agent, maxRounds: limits.maxRounds })), loop: name });
+    }
+    return { results, copies };`,
   );
-  expect(results).toMatchObject([
+  const expected = [
     { loop: "goal", status: "done", calls: 2, tested: true },
     { loop: "review", status: "done", findings: [] },
     { loop: "verify", status: "done", score: 100 },
     { loop: "skill", status: "done", trials: 2, passRate: { withSkill: 1 } },
     { loop: "iterate", calls: 2, requirements: [{ title: "Add a.txt" }] },
     { loop: "reflect", status: "done", patterns: [] },
-  ]);
+  ];
+  expect(results).toMatchObject(expected);
+  expect(copies).toMatchObject(expected);
 });
 
 test("a signal stops a run, which resumes, and a mistyped option is refused", () => {
@@ -100,8 +116,8 @@ test("a program's slips are refused as bad usage, with what to do", () => {
       () => pawl.runLoop({}, [], { cwd }),
       () => pawl.runLoop(loop(async () => {}), "word", { cwd }),
       () => start(async () => {}, { limits: { maxTime: "soon" } }),
-      () => start((run) => run.step("a", task, {})),
-      () => start((run) => run.step("a", task, {}).then(() => run.step("a", task, {})), { tasks: [task] }),
+      () => start((run) => run.step("a", async () => 1)),
+      () => start((run) => run.step("a", task, {}).then(() => run.step("a", task, {}))),
       () => start((run) => run.ask("a", role, {}, null, pawl.z.string())),
       () => start((run) => run.ask("a", role, {}, null), { roles: [role] }),
     ]) await slip().catch(({ code, message, hint }) => refusals.push([code, message, hint].join(" ")));
@@ -114,7 +130,7 @@ test("a program's slips are refused as bad usage, with what to do", () => {
       /no loop.*defineLoop/,
       /list of strings/,
       /`maxTime`/,
-      /task "one".*`tasks`/,
+      /Step a needs a task.*name/,
       /Two steps have the key "a"/,
       /role "reader".*`roles`/,
       /and then a schema/,

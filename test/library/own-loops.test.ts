@@ -18,6 +18,8 @@ test("burn-down gets the ratchet, the budget, steering and resume for free", asy
   const second = await project.pawlJson(["resume", "--max-rounds", "2"]);
   expect(second).toMatchObject({ status: "blocked", left: ["tidy up"], commit: first.commit });
   expect(second.progress).toContain("Rolled back");
+  // It ends without listening, so a note could not reach it.
+  expect(second.progress).not.toContain("pawl steer");
   expect(agent.calls()).toHaveLength(2);
   expect(agent.prompts("builder")[1]).toContain("mind the sign");
 });

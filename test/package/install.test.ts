@@ -40,7 +40,18 @@ async function expectToWork(user, program, folder) {
   const imports =
     'Promise.all([import("pawl-loops"), import("pawl-loops/testing")]).then((all) => console.log(all.flatMap(Object.keys).join()))';
   expect(user.run("node", ["-e", imports], { cwd: folder }).split(",")).toEqual([
-    ...["Builder", "PawlError", "Ratchet", "builderRole", "defineLoop", "defineRole", "goal", "iterate", "reflect"],
+    ...[
+      "Builder",
+      "PawlError",
+      "Ratchet",
+      "builderRole",
+      "defineLoop",
+      "defineRole",
+      "defineVenue",
+      "goal",
+      "iterate",
+      "reflect",
+    ],
     ...["resume", "review", "runLoop", "skill", "verify", "z", "scriptedAgent"],
   ]);
 }

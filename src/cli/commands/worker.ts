@@ -1,18 +1,21 @@
+import { resolve } from "node:path";
 import { callTask } from "../../engine/calls/call-task.ts";
 import { work } from "../../engine/temporal/worker.ts";
-import { builtInLoops } from "../../library/loops.ts";
+import { builtInLoops, loadLoopFile } from "../../library/loops.ts";
 import { findSetting } from "../../library/setting.ts";
+import { checksTask } from "../../ratchet/tasks.ts";
 import { oneLine } from "../../system/text.ts";
 
-export async function run({ concurrency = 1 }: { concurrency?: number }): Promise<number> {
+export async function run(loopFiles: string[], { concurrency = 1 }: { concurrency?: number }): Promise<number> {
   const { project, config } = await findSetting({});
-  const loops = await builtInLoops();
+  const own = await Promise.all(loopFiles.map((file) => loadLoopFile(resolve(file))));
+  const loops = [...(await builtInLoops()), ...own];
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
   await work({
     project,
     config,
-    tasks: [callTask, ...loops.flatMap(({ tasks }) => tasks)],
+    tasks: [callTask, checksTask, ...loops.flatMap(({ tasks }) => tasks)],
     slots: concurrency,
     signal: stop.signal,
     log: (line) => console.log(oneLine(line, 1000)),

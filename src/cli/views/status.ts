@@ -1,5 +1,6 @@
+import { describeStanding } from "../../checks/describe.ts";
 import type { Activity } from "../../engine/events.ts";
-import { describeCost, describeStanding } from "../../engine/narration.ts";
+import { describeCost } from "../../engine/narration.ts";
 import { addUsage, type RunState, type Spending } from "../../engine/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { count, oneLine } from "../../system/text.ts";

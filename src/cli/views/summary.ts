@@ -1,5 +1,6 @@
+import { describeStanding } from "../../checks/describe.ts";
 import type { NextCommand } from "../../engine/events.ts";
-import { describeEffort, describeStanding, nextCommands } from "../../engine/narration.ts";
+import { describeEffort, nextCommands } from "../../engine/narration.ts";
 import { statusOf } from "../../engine/result.ts";
 import type { RunState } from "../../engine/state.ts";
 import { listSome, printable } from "../../system/text.ts";

@@ -29,7 +29,7 @@ export interface CallInput {
 }
 
 type Site = Pick<CallRequest, "cwd" | "env" | "folder" | "isolation"> & Partial<Pick<CallRequest, "onEvent">>;
-type Surroundings = Omit<TaskContext, "workspace" | "transcripts">;
+type Surroundings = Omit<TaskContext, "workspace" | "castingOf" | "transcripts">;
 
 /** Of a reply in prose the journal keeps the end. The whole is in `reply.md`. */
 const MAX_PROSE_LENGTH = 4000;

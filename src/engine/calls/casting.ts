@@ -21,6 +21,13 @@ export interface Player {
   model: string | undefined;
 }
 
+/** Who plays a role first, and how well they can be kept apart from the person's files. */
+export interface Casting extends Player {
+  /** The agent's kind, such as `codex`. */
+  type: string;
+  sandbox: "on" | "off" | "none";
+}
+
 export function installedAgent(): string | undefined {
   return AGENT_KINDS.find(({ cli }) => cli && which.sync(cli.program, { nothrow: true }))?.type;
 }
@@ -70,6 +77,13 @@ export function playersOf(config: Config, role: AnyRole, projectHome: string): P
     // A role's model is one of its first choice's, and would mean nothing to a fallback.
     return agent === first && casting?.model ? { agent, model: casting.model } : player;
   });
+}
+
+export function castingOf(config: Config, role: AnyRole, projectHome: string): Casting {
+  const [{ agent = "", model } = {}] = playersOf(config, role, projectHome);
+  const { type, hasSandbox } = kindOf(config, agent);
+  const sandbox = isSandboxed(config, agent, projectHome) ? "on" : hasSandbox ? "off" : "none";
+  return { agent, model, type, sandbox };
 }
 
 export function playerOf(config: Config, agent: string, role: { small?: boolean }, projectHome: string): Player {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { clip, parseJson } from "../../system/text.ts";
+import { clip, oneLine, parseJson } from "../../system/text.ts";
 
 export type Reading<Value> = { valid: true; value: Value } | { valid: false; problem: string };
 
@@ -29,4 +29,10 @@ export function readReply<Value>(reply: string, schema: z.ZodType<Value>): Readi
   if (values[0] !== undefined) return { valid: true, value: values[0] };
   const error = readings.at(-1)?.error;
   return { valid: false, problem: error ? clip(z.prettifyError(error), 1000) : "It holds no JSON object." };
+}
+
+/** The reason on a last line `BLOCKED: reason`, however it is marked up. The word anywhere else means nothing. */
+export function blockedReason(reply: string): string | undefined {
+  const reason = /^[\s*_`]*BLOCKED[*_`]*:(.*)$/.exec(reply.trimEnd().split(/\r?\n/).at(-1) ?? "")?.[1];
+  return reason === undefined ? undefined : oneLine(reason, 1000).replace(/^[*_` ]+|[*_`]+$/g, "") || "no reason given";
 }

@@ -1,9 +1,7 @@
 import { join } from "node:path";
-import { Liquid, type Template } from "liquidjs";
 import type { Access } from "../../agents/agent.ts";
-import { messageOf, PawlError } from "../../system/errors.ts";
+import { PawlError } from "../../system/errors.ts";
 import { listFolder, readText } from "../../system/files.ts";
-import { fenced } from "../../system/text.ts";
 import type { Prompt } from "../events.ts";
 
 /** `Facts` is what its brief is rendered from. */
@@ -23,7 +21,7 @@ export interface Role<Facts> {
 
 export type AnyRole = Role<never>;
 
-const BRIEF_MARK = "<!-- brief -->";
+export const BRIEF_MARK = "<!-- brief -->";
 const MAX_INSTRUCTIONS_BYTES = 64 * 1024;
 
 /** A project's `.pawl/roles/<role>.md` takes the place of the instructions. The brief stays, so it needs no template. */
@@ -52,25 +50,4 @@ export function roleFiles(projectHome: string): Map<string, string> {
       join(folder, file),
     ]),
   );
-}
-
-const liquid = new Liquid({ strictVariables: true, strictFilters: true, jsTruthy: true });
-liquid.registerFilter("fenced", fenced);
-
-const parsed = new Map<string, Template[]>();
-
-/** A person's own loop may give a role too few facts, and must hear which role. */
-export function renderFor(role: string, prompt: Prompt, facts: object): string {
-  try {
-    return render(prompt, facts);
-  } catch (error) {
-    throw new Error(`The brief of the role "${role}" could not be filled in: ${messageOf(error)}`, { cause: error });
-  }
-}
-
-export function render({ instructions, brief }: Prompt, facts: object): string {
-  // A tag on a line of its own leaves no blank line.
-  const template = parsed.get(brief) ?? liquid.parse(brief.replace(/%\}\r?\n/g, "%}"));
-  parsed.set(brief, template);
-  return `${instructions}\n\n${String(liquid.renderSync(template, facts)).trim()}\n`.trimStart();
 }

@@ -1,12 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentEvent, CallResult, Isolation } from "../../agents/agent.ts";
-import type { Config } from "../../config/schema.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { inScratchFolder } from "../../system/files.ts";
 import type { Luggage, Task, TaskContext } from "../task.ts";
 import { type CallInput, callAgent, forJournal } from "./agent-call.ts";
-import { configuredAgent, isSandboxed } from "./casting.ts";
+import { configuredAgent } from "./casting.ts";
 
 /** The task of a call that works in a folder of its own. With nothing `found`, the engine deals with its failure. */
 export type Venue<Setting, Found> = Task<CallInput & { setting: Setting }, { result: CallResult; found: Found | null }>;
@@ -37,7 +36,7 @@ interface Travel<Setting, Found> {
 }
 
 /** `host` furnishes the stage, makes the call and reads what it left, in one step: the folder would not outlast it. */
-export function venue<Setting, Found>(
+export function defineVenue<Setting, Found>(
   name: string,
   host: (setting: Setting, stage: Stage, context: TaskContext) => Promise<Found | null>,
   travel?: Travel<Setting, Found>,
@@ -64,18 +63,6 @@ export function venue<Setting, Found>(
         return { result: forJournal(result, input), found };
       }),
   };
-}
-
-/** What this agent lacks for calls in isolation, as warnings for the person. */
-export function isolationGaps(config: Config, agent: string, projectHome: string): string[] {
-  const { kind } = configuredAgent(config, agent, projectHome);
-  const cure = kind.hasSandbox ? " docs/agents.md says what its sandbox needs." : "";
-  return [
-    !isSandboxed(config, agent, projectHome) &&
-      `Agent ${agent} has no sandbox here: trials run any command as you, and could go looking for the answers.${cure}`,
-    kind.type === "acp" &&
-      "pawl cannot hide a skill from an ACP agent. If you have this one installed, uninstall it first.",
-  ].filter((gap) => typeof gap === "string");
 }
 
 async function callInIsolation(

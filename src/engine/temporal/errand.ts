@@ -33,14 +33,16 @@ export function runErrand(
     const order = orderSchema.parse(unpack(parcel, (index) => join(scratch, `folder-${index}`)));
     const { request, terms } = order;
     const task = tasks.find(({ name, luggage }) => name === request.task && luggage);
-    if (!task)
-      throw new PawlError("usage", `There is no task "${request.task}".`, "Run the same pawl on every machine.");
+    if (!task) {
+      const hint = "Run the same pawl on every machine, and give `pawl worker` the file of a loop of your own.";
+      throw new PawlError("usage", `There is no task "${request.task}".`, hint);
+    }
 
     const config = { ...own, prices: { ...own.prices, ...terms.prices }, sandbox: terms.sandbox || own.sandbox };
     const records = new Records(project, run, scratch);
     const output = await workshop.serve(order, (workspace) => {
       const onActivity = ({ text }: { text?: string }): void => show(text ?? "sending its result");
-      return localExecutor([task], 1, { workspace, config, records, onActivity }).execute(request, signal);
+      return localExecutor(1, { workspace, config, records, onActivity }).execute(task, request, signal);
     });
     signal.throwIfAborted();
     // The task has made this output from that input.

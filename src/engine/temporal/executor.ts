@@ -13,7 +13,6 @@ import { courierOf } from "./remote.ts";
 
 /** Sends the steps that can travel to workers, and leaves the rest, which are quick or need the person's files, to `local`. */
 export function temporalExecutor(
-  tasks: readonly AnyTask[],
   settings: ExecutorConfig,
   local: Executor,
   { workspace, config, records, onActivity }: Machine,
@@ -49,11 +48,10 @@ export function temporalExecutor(
   }
 
   return {
-    execute(request, signal) {
-      const task = tasks.find(({ name }) => name === request.task);
-      // `Steps` has typed this input against the task of that name.
-      const luggage = task?.luggage?.(request.input as never);
-      return task && luggage ? limit(send, request, task, luggage, signal) : local.execute(request, signal);
+    execute(task, request, signal) {
+      // `Steps` has typed this input against the task.
+      const luggage = task.luggage?.(request.input as never);
+      return luggage ? limit(send, request, task, luggage, signal) : local.execute(task, request, signal);
     },
     close: async () => (await route?.catch(() => undefined))?.dispatcher.close(),
   };

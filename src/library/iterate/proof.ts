@@ -1,5 +1,6 @@
+import { Records } from "../../engine/records.ts";
 import type { Bar } from "../../loops/iterate/input.ts";
-import { findReplays, MAX_REPLAYS, type Replay } from "../../loops/iterate/replays.ts";
+import { MAX_REPLAYS, type Replay, readReplays } from "../../loops/iterate/replays.ts";
 import { finderOf } from "../../requirements/ids.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, oneLine } from "../../system/text.ts";
@@ -65,4 +66,10 @@ function chosenReplays(project: Project, names: string[] | "all"): Replay[] {
     throw new PawlError("usage", `"${oneLine(name)}" does not name one finished requirement.`, `They are ${ids}.`);
   });
   return [...new Set(replays)];
+}
+
+/** The requirements that the project's runs have finished, newest first, and each once. */
+function findReplays(project: Project): Replay[] {
+  const all = Records.all(project).flatMap(({ folder }) => readReplays(folder));
+  return [...new Map(all.map((found) => [`${found.brief.id} ${found.brief.title}`, found])).values()].reverse();
 }

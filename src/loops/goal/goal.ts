@@ -1,13 +1,7 @@
-import { defineLoop } from "../../engine/define.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Loop, Run } from "../../engine/run.ts";
-import { Builder, builderRole } from "../../ratchet/builder.ts";
-import { Ratchet } from "../../ratchet/ratchet.ts";
-import type { Rules } from "../../ratchet/rules.ts";
-import { RATCHET_TASKS } from "../../ratchet/tasks.ts";
+import { Builder, builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Rules, type Run } from "../../api.ts";
 import { oneLine } from "../../system/text.ts";
-import { diffsTask, judge, judgeRole } from "./judge.ts";
-import { missingProgramTask, requireHoldoutProgram, unmatchedGlobsTask, warnOfSlips } from "./slips.ts";
+import { judge, judgeRole } from "./judge.ts";
+import { requireHoldoutProgram, warnOfSlips } from "./slips.ts";
 import { testWriterRole, writeTests } from "./test-writer.ts";
 
 export interface Goal {
@@ -23,13 +17,12 @@ const MAX_HIGHLIGHTS = 5;
 export const goalLoop: Loop<Goal> = defineLoop({
   name: "goal",
   roles: (goal) => [builderRole, ...(goal.judge ? [judgeRole] : []), ...(goal.testsFirst ? [testWriterRole] : [])],
-  tasks: [...RATCHET_TASKS, diffsTask, missingProgramTask, unmatchedGlobsTask],
   run: pursue,
 });
 
 /** Builds until the checks hold, the judge finds the objective met and the holdout passes. */
 async function pursue(run: Run, goal: Goal): Promise<Outcome> {
-  const { objective } = run.charter;
+  const { objective } = run;
   run.fields = { tested: goal.rules.checks.length > 0 || goal.rules.holdout !== null };
   await requireHoldoutProgram(run, goal.rules);
   const ratchet = await Ratchet.start(run, goal.rules, { testsToCome: goal.testsFirst });
@@ -43,9 +36,8 @@ async function pursue(run: Run, goal: Goal): Promise<Outcome> {
   let missing: string[] = [];
 
   for (let round = 1; ; round++) {
-    const steering = run.steering(`round/${round}`);
-    if (steering) builder.heed(steering);
-    else if (impasse) return impasse;
+    const steering = run.listen(`round/${round}`);
+    if (impasse && !steering) return impasse;
 
     run.startRound(round);
     impasse = await builder.build(round, { objective, missing });
@@ -69,7 +61,7 @@ async function findMissing(run: Run, key: string, goal: Goal, ratchet: Ratchet):
   }
   const { holdout } = goal.rules;
   if (!holdout || (await ratchet.passesUnseen(`${key}/holdout`, holdout))) return [];
-  run.report(`${key}/holdout`, { type: "notice", level: "warning", text: "The holdout failed." });
+  run.tell(`${key}/holdout`, "warning", "The holdout failed.");
   return [HOLDOUT_FAILED];
 }
 

@@ -1,8 +1,5 @@
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
+import type { Ratchet, Role, Run, Task } from "../../api.ts";
 import { type BoundedDiff, boundedDiff } from "../../workspace/diff.ts";
 import prompt from "./judge.md";
 
@@ -24,7 +21,7 @@ const verdict = z.object({ done: z.boolean(), missing: z.array(z.string()).defau
 const MAX_WORK_LENGTH = 48_000;
 const MAX_UNPROTECTED_LENGTH = 16_000;
 
-export const diffsTask: Task<{ from: string; to: string; unprotected: string[] }, Diffs> = {
+const diffsTask: Task<{ from: string; to: string; unprotected: string[] }, Diffs> = {
   name: "diffs",
   async run({ from, to, unprotected }, { workspace: { history } }) {
     const changes = await history.changes(from, to);
@@ -41,7 +38,7 @@ export const diffsTask: Task<{ from: string; to: string; unprotected: string[] }
 
 /** What the judge finds missing from the checkpoint; nothing if the objective is met. It never hears the builder. */
 export async function judge(run: Run, key: string, { checkpoint, rules, unprotected }: Ratchet): Promise<string[]> {
-  const { objective } = run.charter;
+  const { objective } = run;
   const diffs = await run.step(`${key}/diffs`, diffsTask, {
     from: run.origin.base.commit,
     to: checkpoint.commit,

@@ -1,13 +1,9 @@
 import which from "which";
+import { PawlError, type Ratchet, type Rules, type Run, type Task } from "../../api.ts";
 import type { CheckResult } from "../../checks/check.ts";
 import { matching } from "../../checks/guard/patterns.ts";
 import { programsOf } from "../../checks/guard/shell-words.ts";
 import { isAllowedToFail } from "../../checks/standing.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
-import type { Rules } from "../../ratchet/rules.ts";
-import { PawlError } from "../../system/errors.ts";
 
 /** How npm, pnpm, Yarn, Bun and make say that they were asked for something that the project does not define. */
 const NO_SUCH_SCRIPT =
@@ -16,7 +12,7 @@ const NO_SUCH_SCRIPT =
 /** What a shell runs without a look at the PATH. */
 const BUILT_IN = /^(echo|printf|test|true|false|command|type|read|pwd|kill|alias|hash|time)$/;
 
-export const missingProgramTask: Task<string, string | null> = {
+const missingProgramTask: Task<string, string | null> = {
   name: "missing-program",
   async run(command, { config }) {
     // A later program, or one named by its path, may be made by what runs before it. So may any by `setup`.
@@ -26,7 +22,7 @@ export const missingProgramTask: Task<string, string | null> = {
   },
 };
 
-export const unmatchedGlobsTask: Task<{ commit: string; globs: string[] }, string[]> = {
+const unmatchedGlobsTask: Task<{ commit: string; globs: string[] }, string[]> = {
   name: "unmatched-globs",
   async run({ commit, globs }, { workspace }) {
     const paths = [...(await workspace.history.files(commit)).keys()];
@@ -68,7 +64,7 @@ export async function warnOfSlips(run: Run, { rules, results }: Ratchet, { tests
     ...unmatched.map((glob) => `No file fits the protected ${glob}.`),
   ];
   for (const [index, text] of warnings.entries()) {
-    run.report(`slips/${index}`, { type: "notice", level: "warning", text });
+    run.tell(`slips/${index}`, "warning", text);
   }
 }
 

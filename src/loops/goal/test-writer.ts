@@ -1,8 +1,4 @@
-import type { Role } from "../../engine/calls/role.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
-import { blockedReason } from "../../ratchet/builder.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
+import type { Outcome, Ratchet, Role, Run } from "../../api.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import prompt from "./test-writer.md";
 
@@ -20,7 +16,7 @@ const TRIES = 2;
 
 /** Has tests written that fail, and makes them part of the measure. Resolves to an outcome only if that fails. */
 export async function writeTests(run: Run, ratchet: Ratchet): Promise<Outcome | undefined> {
-  const { objective, lessons } = run.charter;
+  const { objective, lessons } = run;
   const checks = ratchet.rules.checks.map(({ command }) => command);
   const facts: TestWriterFacts = { objective, checks, lessons, notes: [], problem: null };
   let impasse: Outcome | undefined;
@@ -28,28 +24,27 @@ export async function writeTests(run: Run, ratchet: Ratchet): Promise<Outcome | 
   for (let attempt = 1; ; attempt++) {
     const key = `tests/${attempt}`;
     if (impasse) {
-      const steering = run.steering(key);
+      const steering = run.listen(key);
       if (!steering) return impasse;
       facts.notes = steering.notes;
       ratchet.unprotect(steering.unprotect);
     }
-    const { reply, work } = await run.build(
+    const { blocked, work } = await run.build(
       `${key}/write`,
       testWriterRole,
       facts,
       ratchet.checkpoint,
       `Tests for: ${oneLine(objective, 50)}`,
     );
-    const reason = blockedReason(reply);
-    if (reason) {
-      impasse = { status: "blocked", reason: `The test writer gave up: ${reason}` };
+    if (blocked) {
+      impasse = { status: "blocked", reason: `The test writer gave up: ${blocked}` };
       continue;
     }
     const problem = await ratchet.adoptTests(key, work);
     const text = problem
       ? `The new tests were discarded. ${problem}`
       : `New tests fail, and are now protected: ${listSome(ratchet.standing.failures)}`;
-    run.report(key, { type: "notice", level: problem ? "warning" : "info", text });
+    run.tell(key, problem ? "warning" : "info", text);
     if (!problem) return undefined;
     facts.problem = problem;
     impasse =

@@ -1,6 +1,6 @@
-import { render } from "../../engine/calls/role.ts";
-import type { Assignment } from "../../ratchet/builder.ts";
+import type { Assignment } from "../../api.ts";
 import { type Scoring, shortfallsOf } from "../../scoring/scorer.ts";
+import { fillTemplate } from "../../system/template.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Step } from "../../workflow/document.ts";
 import template from "./assignment.md";
@@ -40,7 +40,7 @@ export function assignmentOf({ brief, bar, steps }: Order, { last, scoring, comm
   const faults = last && !last.scoring ? last.faults : [];
   return {
     objective: `${brief.id}: ${brief.title}`,
-    context: render({ instructions: "", brief: template }, facts).trim(),
+    context: fillTemplate(template, facts),
     missing: [...faults, ...(scoring ? shortfallsOf(criteriaOf(brief, bar), scoring) : [])],
     findings: scoring?.findings.filter(({ isVerified }) => isVerified),
   };

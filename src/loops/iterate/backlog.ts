@@ -1,4 +1,4 @@
-import type { Outcome } from "../../engine/events.ts";
+import type { Outcome } from "../../api.ts";
 import type { Chosen } from "../../requirements/order.ts";
 import type { Requirement } from "../../requirements/requirement.ts";
 import { count } from "../../system/text.ts";

@@ -1,11 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import type { Run, Snapshot, Task } from "../../api.ts";
 import { passes, runCheck } from "../../checks/check.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
-import { failureOf } from "../../ratchet/builder.ts";
+import { describeFailure } from "../../checks/describe.ts";
 import type { Step } from "../../workflow/document.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import { pathInProject } from "../../workspace/project.ts";
 import type { Work } from "../../workspace/worktree.ts";
 
@@ -44,7 +42,7 @@ export async function runCommands(
   return { files, commands };
 }
 
-export const commandTask: Task<{ command: string; at: Snapshot }, { failure: string; left: Work }> = {
+const commandTask: Task<{ command: string; at: Snapshot }, { failure: string; left: Work }> = {
   name: "workflow-command",
   run: ({ command, at }, context) =>
     context.workspace.borrow("agent", at.commit, async (worktree) => {
@@ -58,7 +56,7 @@ export const commandTask: Task<{ command: string; at: Snapshot }, { failure: str
       const site = { worktree, projectRoot: project.root, reachedCommands: [], logFile, timeoutMs, signal };
       const result = await runCheck({ command, folder }, site);
       return {
-        failure: passes(result) ? "" : failureOf(result, 2000),
+        failure: passes(result) ? "" : describeFailure(result, 2000),
         left: await worktree.commit(at, `Run ${command}`),
       };
     }),

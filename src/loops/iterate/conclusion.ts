@@ -1,5 +1,5 @@
+import type { Outcome } from "../../api.ts";
 import { standingOf } from "../../checks/standing.ts";
-import type { Outcome } from "../../engine/events.ts";
 import { count, listSome } from "../../system/text.ts";
 import type { Ticket } from "./backlog.ts";
 import type { Site } from "./site.ts";

@@ -1,5 +1,4 @@
-import type { Delivery } from "../../engine/calls/caller.ts";
-import type { Task } from "../../engine/task.ts";
+import type { Delivery, Task } from "../../api.ts";
 import { headingOf, worstFirst } from "../../evidence/finding.ts";
 import { redact } from "../../system/redact.ts";
 import { clip, count, listSome, oneLine } from "../../system/text.ts";

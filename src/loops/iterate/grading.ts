@@ -1,14 +1,11 @@
+import type { Ratchet, Run, Snapshot, Task } from "../../api.ts";
 import { standingOf } from "../../checks/standing.ts";
-import { render } from "../../engine/calls/role.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
 import { headingOf, worstFirst } from "../../evidence/finding.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
 import { type Scoring, score, vetoesOf } from "../../scoring/scorer.ts";
+import { fillTemplate } from "../../system/template.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import { type BoundedDiff, boundedDiff } from "../../workspace/diff.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import type { Brief } from "./brief.ts";
 import subject from "./grading.md";
 import type { Bar } from "./input.ts";
@@ -36,7 +33,7 @@ export async function grade(
     description: descriptionOf(brief),
     rubric: criteriaOf(brief, bar),
     observed: observedOf(draft),
-    subject: render({ instructions: "", brief: subject }, { diff }).trim(),
+    subject: fillTemplate(subject, { diff }),
   });
   run.report(key, { type: "scored", commit: checkpoint.commit, score: scoring.score });
   return scoring;

@@ -1,5 +1,5 @@
+import type { Rules } from "../../api.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
-import type { Rules } from "../../ratchet/rules.ts";
 import type { Source } from "../../requirements/requirement.ts";
 import type { WorkflowFiles } from "../../workflow/workflow.ts";
 import type { Replay } from "./replays.ts";

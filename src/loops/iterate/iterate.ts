@@ -1,9 +1,4 @@
-import type { AnyRole } from "../../engine/calls/role.ts";
-import { defineLoop } from "../../engine/define.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Loop, Run } from "../../engine/run.ts";
-import { builderRole } from "../../ratchet/builder.ts";
-import { Ratchet } from "../../ratchet/ratchet.ts";
+import { builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Role, type Run } from "../../api.ts";
 import { scorerRole } from "../../scoring/scorer.ts";
 import type { Ticket } from "./backlog.ts";
 import { conclude } from "./conclusion.ts";
@@ -14,12 +9,10 @@ import { plannerRole, planOnBranch, planOnly } from "./planner.ts";
 import { prove } from "./prove.ts";
 import { setUpChecks } from "./setup.ts";
 import { Site } from "./site.ts";
-import { ITERATE_TASKS } from "./tasks.ts";
 
 export const iterateLoop: Loop<Iterate> = defineLoop({
   name: "iterate",
   roles: rolesOf,
-  tasks: ITERATE_TASKS,
   limits: { concurrency: 1 },
   run(run, input) {
     if (input.mode === "build") return buildAll(run, input);
@@ -30,7 +23,7 @@ export const iterateLoop: Loop<Iterate> = defineLoop({
 /** Delivers the chosen requirements, as many at once as the file and the limits allow, then checks the whole. */
 async function buildAll(run: Run, input: Building): Promise<Outcome> {
   run.fields = { requirements: [] };
-  if (input.warning) run.report("warning", { type: "notice", level: "warning", text: input.warning });
+  if (input.warning) run.tell("warning", "warning", input.warning);
   const ratchet = await Ratchet.start(run, input.rules, { testsToCome: input.isBare });
   const prd = input.planPath ? await planOnBranch(run, ratchet, input.prd, input.planPath) : input.prd;
   const site = await Site.open(run, input, ratchet, prd);
@@ -55,7 +48,7 @@ async function buildAll(run: Run, input: Building): Promise<Outcome> {
       });
     const outcome = await conclude(site, `end/${pass}`);
     // What was set aside gets another go once the person has said something new.
-    if (outcome.status === "done" || !site.rounds.listen(`end/${pass}`)) return outcome;
+    if (outcome.status === "done" || !run.listen(`end/${pass}`)) return outcome;
     site.backlog.reopen("set aside");
   }
 }
@@ -75,7 +68,7 @@ async function deliver(site: Site, ticket: Ticket, inTurn: InTurn): Promise<void
   await inTurn(() => site.learn(job, advice));
 }
 
-function rolesOf(input: Iterate): AnyRole[] {
+function rolesOf(input: Iterate): Role<never>[] {
   if (input.mode === "plan") return [plannerRole];
   if (input.mode === "prove") return [builderRole, scorerRole];
   if (input.isFinished) return [];

@@ -1,10 +1,8 @@
+import { Builder, type Ratchet, type Run, type Snapshot } from "../../api.ts";
+import { describeFailure } from "../../checks/describe.ts";
 import { newFailures } from "../../checks/headway.ts";
-import type { Run } from "../../engine/run.ts";
-import { Builder, failureOf } from "../../ratchet/builder.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
 import type { Scoring } from "../../scoring/scorer.ts";
 import { listSome, oneLine } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import { assignmentOf, type Order } from "./assignment.ts";
 import { type CommandRun, commandsAmong, runCommands } from "./commands.ts";
 import { grade, missesOf } from "./grading.ts";
@@ -43,9 +41,9 @@ export class Job {
   }
 
   /** One round: the builder, the workflow's commands and the checks, and then the scorer if those have no objection. */
-  async attempt({ number, heard, mustHold }: Terms): Promise<Round> {
-    this.builder.catchUp(heard);
-    const round = await this.build(number);
+  async attempt(terms: Terms): Promise<Round> {
+    const { number, mustHold } = terms;
+    const round = await this.build(terms);
     if (round.faults.length === 0) round.faults = this.faultsOfChecks(mustHold);
     if (round.faults.length === 0) {
       round.scoring = await this.score(`round/${number}`);
@@ -55,7 +53,7 @@ export class Job {
     return round;
   }
 
-  private async build(number: number): Promise<Round> {
+  private async build({ number, heard }: Terms): Promise<Round> {
     const { run, draft, builder, order, rework, last } = this;
     const key = `round/${number}`;
     const start = rework?.from ?? draft.checkpoint;
@@ -64,6 +62,7 @@ export class Job {
     const finishing: Finishing = { commands: [], marked: [] };
     const impasse = await builder.build(number, {
       ...assignmentOf(order, { last, scoring, commands: before.commands, rework }),
+      heard,
       from: before.files,
       finish: (work) => this.finish(key, before.files, work, finishing),
     });
@@ -85,7 +84,7 @@ export class Job {
       delivery,
       commands: { before: before.commands, after: commands },
       tampering: undone,
-      failure: broken ? failureOf(broken, 1000) : "",
+      failure: broken ? describeFailure(broken, 1000) : "",
       scoring: null,
       faults: faults.filter((fault) => typeof fault === "string"),
       impasse,

@@ -1,6 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
+import type { Run, Task } from "../../api.ts";
 
 /** Runs `act` when no other lane is acting. Only there may a lane read or change what the lanes share. */
 export type InTurn = <Result>(act: () => Result | Promise<Result>, options?: { isLong: boolean }) => Promise<Result>;
@@ -12,7 +11,7 @@ interface Turn {
 }
 
 /** Hands back its input, so that a replay is told who went next whoever is first in line this time. */
-export const turnTask: Task<Turn, Turn> = { name: "turn", identity: () => null, run: async (turn) => turn };
+const turnTask: Task<Turn, Turn> = { name: "turn", identity: () => null, run: async (turn) => turn };
 
 /**
  * Work in parallel that replays exactly. Which lane gets somewhere first is chance, so the lanes take turns at whatever
@@ -57,7 +56,7 @@ export class Lanes<Item> {
   }
 
   private fill(): void {
-    while (this.running.size < this.run.charter.limits.concurrency) {
+    while (this.running.size < this.run.limits.concurrency) {
       const item = this.take([...this.running.values()]);
       if (!item) return;
       this.begin(item);

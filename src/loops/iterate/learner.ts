@@ -1,6 +1,4 @@
-import type { NextCommand } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
+import type { NextCommand, Run, Task } from "../../api.ts";
 import { oneLine, shellWord } from "../../system/text.ts";
 import { propose } from "../../workflow/edits.ts";
 import { observe } from "../../workflow/observation.ts";
@@ -31,7 +29,7 @@ export class Learner {
     ].filter(({ why }) => why);
     for (const [index, { edit, why }] of refused.entries()) {
       const text = `The optimizer's edit (${edit.action} "${oneLine(edit.step, 40)}") was refused: ${why}.`;
-      run.report(`${key}/refused/${index}`, { type: "notice", level: "info", text });
+      run.tell(`${key}/refused/${index}`, "info", text);
     }
     await this.save(key);
   }
@@ -40,7 +38,7 @@ export class Learner {
     const { run, workflow } = this;
     const { files } = workflow;
     for (const [index, news] of workflow.takeNews().entries()) {
-      run.report(`${key}/workflow/${index}`, { type: "notice", level: "info", text: `Workflow: ${news}` });
+      run.tell(`${key}/workflow/${index}`, "info", `Workflow: ${news}`);
     }
     run.save("workflow.md", files.document);
     run.save("workflow.json", files.ledger);
@@ -48,7 +46,7 @@ export class Learner {
     else {
       const text =
         "The workflow has been edited since the run began, so it stays as it is. The run's own is in its folder.";
-      run.report("workflow/edited", { type: "notice", level: "warning", text });
+      run.tell("workflow/edited", "warning", text);
     }
   }
 
@@ -60,7 +58,7 @@ export class Learner {
   }
 }
 
-export const saveWorkflowTask: Task<{ known: WorkflowFiles; files: { document: string; ledger: string } }, boolean> = {
+const saveWorkflowTask: Task<{ known: WorkflowFiles; files: { document: string; ledger: string } }, boolean> = {
   name: "save-workflow",
   run: async ({ known, files }, { project }) => saveWorkflowFiles(workflowPath(project.home), known, files),
 };

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Role, Run } from "../../api.ts";
 import { quoteFinder, squeezed } from "../../evidence/quote.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import { findStep, MAX_STEPS, type Step } from "../../workflow/document.ts";
@@ -88,7 +87,7 @@ export async function consult(run: Run, { key, order }: Job, edition: Edition, r
     .map(({ problem, quote, ...rest }): Edit => ({ ...rest, problem: { text: problem.trim() || quote, quote } }));
   return {
     observation: {
-      occasion: `requirement ${order.brief.id} of run ${run.charter.run}`,
+      occasion: `requirement ${order.brief.id} of run ${run.id}`,
       revision: edition.revision,
       showing: {
         setbacks: rounds.filter(({ faults }) => faults.length > 0).length,

@@ -1,16 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
+import type { Outcome, Ratchet, Role, Run, Snapshot, Task } from "../../api.ts";
 import { MAX_PLANNED, printPlan } from "../../requirements/plan.ts";
 import { readRequirements } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
 import { count, oneLine, shellWord } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import type { Planning } from "./input.ts";
 import prompt from "./planner.md";
 import { rowOf } from "./report.ts";
@@ -52,11 +47,11 @@ async function split(run: Run, prose: Source, path: string): Promise<Source> {
   const facts = { path: oneLine(prose.path), text: prose.text.replace(/^\ufeff|\r/g, ""), most: MAX_PLANNED };
   const { summary, requirements } = await run.ask("plan/split", plannerRole, facts, run.origin.base, reply);
   const text = `The planner split ${prose.path} into ${count(requirements.length, "requirement")}, in ${path}.`;
-  run.report("plan", { type: "notice", level: "info", text });
+  run.tell("plan", "info", text);
   return { path, text: printPlan(prose.path, summary, requirements) };
 }
 
-export const commitPlanTask: Task<{ plan: Source; parent: Snapshot }, Snapshot> = {
+const commitPlanTask: Task<{ plan: Source; parent: Snapshot }, Snapshot> = {
   name: "commit-plan",
   async run({ plan, parent }, { workspace: { history } }) {
     const tree = await history.editedTree(parent.commit, [
@@ -66,7 +61,7 @@ export const commitPlanTask: Task<{ plan: Source; parent: Snapshot }, Snapshot> 
   },
 };
 
-export const writePlanTask: Task<Source, void> = {
+const writePlanTask: Task<Source, void> = {
   name: "write-plan",
   async run({ path, text }, { project }) {
     const file = join(project.root, path);

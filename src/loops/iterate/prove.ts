@@ -1,10 +1,6 @@
-import type { Outcome } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
+import { type Outcome, PawlError, Ratchet, type Run, type Task } from "../../api.ts";
 import { dealt, seeded, shuffled } from "../../evidence/chance.ts";
 import { type Evidence, type Pair, weigh } from "../../evidence/gate.ts";
-import { Ratchet } from "../../ratchet/ratchet.ts";
-import { PawlError } from "../../system/errors.ts";
 import { count, oneLine } from "../../system/text.ts";
 import type { Step } from "../../workflow/document.ts";
 import { type Proof, settleProof } from "../../workflow/proof.ts";
@@ -28,7 +24,7 @@ export async function prove(run: Run, input: Proving): Promise<Outcome> {
   const gate = gateFor(input.maxTrials);
   const replays = await replayable(run, input.replays);
   run.fields = { requirements: replays.map(({ brief: { id, title } }) => ({ id, title, done: true, score: null })) };
-  run.report("budget", { type: "notice", level: "warning", text: describeBudget(input.maxTrials, replays.length) });
+  run.tell("budget", "warning", describeBudget(input.maxTrials, replays.length));
 
   const rounds = new Rounds(run);
   const starts = new Map<Replay, Ratchet>();
@@ -46,7 +42,7 @@ export async function prove(run: Run, input: Proving): Promise<Outcome> {
         const round = await job.attempt(terms);
         trials[arm].push(round);
         const text = `${brief.id} ${arm} "${step.name}" ${describeTrial(round)}`;
-        run.report(`trial/${terms.number}`, { type: "notice", level: "info", text });
+        run.tell(`trial/${terms.number}`, "info", text);
       }),
     );
     const passes = (arm: Round[]): number => Number(arm.at(-1)?.faults.length === 0);
@@ -56,7 +52,7 @@ export async function prove(run: Run, input: Proving): Promise<Outcome> {
       incumbent: passes(trials.without),
     });
     const evidence = weigh(pairs, gate);
-    run.report(`pair/${pairs.length}`, { type: "notice", level: "info", text: `So far, ${describeTally(evidence)}.` });
+    run.tell(`pair/${pairs.length}`, "info", `So far, ${describeTally(evidence)}.`);
     if (evidence.verdict) break;
   }
 
@@ -68,7 +64,7 @@ export async function prove(run: Run, input: Proving): Promise<Outcome> {
     verdict,
     summary: `In trials, ${describeTally(evidence)}. ${describeCost(step, extraTokens)}`,
   };
-  settleProof(workflow, step, proof, `run ${run.charter.run}`);
+  settleProof(workflow, step, proof, `run ${run.id}`);
   await learner.save("proof");
   const { wins, losses, ties, tasks } = evidence;
   run.fields.proof = {
@@ -130,7 +126,7 @@ async function startOf(run: Run, name: string, { brief, rules, start }: Replay):
 }
 
 /** Git drops the commits of a run some time after it has been cleaned. */
-export const keptCommitsTask: Task<string[], string[]> = {
+const keptCommitsTask: Task<string[], string[]> = {
   name: "kept-commits",
   async run(commits, { workspace: { history } }) {
     const found = await Promise.all(commits.map((commit) => history.resolve(`${commit}^{commit}`)));

@@ -1,7 +1,5 @@
 import { basename } from "node:path";
-import type { NextCommand } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
+import type { NextCommand, Ratchet, Run } from "../../api.ts";
 import { markDone } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
 import { shellWord } from "../../system/text.ts";
@@ -67,7 +65,7 @@ export class Publication {
   nextCommands(): NextCommand[] {
     const { backlog, prd, isHeld } = this.subject;
     if (isHeld || backlog.having("done").length === 0) return [];
-    const command = `cp ${shellWord(`.pawl/runs/${this.run.charter.run}/${this.copyName}`)} ${shellWord(prd.path)}`;
+    const command = `cp ${shellWord(`.pawl/runs/${this.run.id}/${this.copyName}`)} ${shellWord(prd.path)}`;
     return [{ command, purpose: "take the ticks, from the project's root: git does not hold that file" }];
   }
 

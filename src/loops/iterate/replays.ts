@@ -1,13 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { Records } from "../../engine/records.ts";
+import type { Rules, Snapshot } from "../../api.ts";
 import type { GateRules } from "../../evidence/gate.ts";
 import { fewestPairs, smallestProvableGain } from "../../evidence/gate-power.ts";
-import type { Rules } from "../../ratchet/rules.ts";
 import { count, parseJson } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/history.ts";
-import type { Project } from "../../workspace/project.ts";
 import { type Brief, briefSchema } from "./brief.ts";
 
 export const REPLAYS_FILE = "replays.json";
@@ -34,13 +31,10 @@ export function printReplays(replays: readonly Replay[]): string {
   return `${JSON.stringify({ version: 1, replays: replays.slice(-MAX_REPLAYS) })}\n`;
 }
 
-/** The requirements that the project's runs have finished, newest first, and each once. */
-export function findReplays(project: Project): Replay[] {
-  const all = Records.all(project).flatMap(({ folder }) => {
-    const path = join(folder, REPLAYS_FILE);
-    return (existsSync(path) && file.safeParse(parseJson(readFileSync(path, "utf8"))).data?.replays) || [];
-  });
-  return [...new Map(all.map((found) => [`${found.brief.id} ${found.brief.title}`, found])).values()].reverse();
+/** Those that the run with this folder has finished. */
+export function readReplays(folder: string): Replay[] {
+  const path = join(folder, REPLAYS_FILE);
+  return (existsSync(path) && file.safeParse(parseJson(readFileSync(path, "utf8"))).data?.replays) || [];
 }
 
 /** It never gives up early, which would hide a step that does harm. */

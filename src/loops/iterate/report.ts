@@ -1,4 +1,4 @@
-import type { Run } from "../../engine/run.ts";
+import type { Run } from "../../api.ts";
 import type { Requirement } from "../../requirements/requirement.ts";
 import { listSome, markdownTable, oneLine } from "../../system/text.ts";
 import { describeStandings, standingsOf } from "../../workflow/standing.ts";

@@ -1,7 +1,5 @@
+import type { Delivery, Outcome, Run, Steering } from "../../api.ts";
 import type { Tampering } from "../../checks/guard/guard.ts";
-import type { Delivery } from "../../engine/calls/caller.ts";
-import type { Outcome, Steering } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
 import type { Scoring } from "../../scoring/scorer.ts";
 import type { CommandRun } from "./commands.ts";
 
@@ -44,7 +42,6 @@ export interface Terms {
 
 /** Numbers the rounds of a run, and listens for the person before each. */
 export class Rounds {
-  readonly heard: Steering[] = [];
   private started = 0;
 
   constructor(private readonly run: Run) {}
@@ -53,15 +50,8 @@ export class Rounds {
   start(subject: string, mustHold = false): Terms {
     const number = ++this.started;
     this.run.startRound(number);
-    this.listen(`round/${number}`);
-    this.run.report(`round/${number}`, { type: "notice", level: "info", text: subject });
-    return { number, heard: [...this.heard], mustHold };
-  }
-
-  /** Whether the person has said anything new. */
-  listen(key: string): boolean {
-    const steering = this.run.steering(key);
-    if (steering) this.heard.push(steering);
-    return steering !== undefined;
+    this.run.listen(`round/${number}`);
+    this.run.tell(`round/${number}`, "info", subject);
+    return { number, heard: [...this.run.heard], mustHold };
   }
 }

@@ -1,13 +1,10 @@
 import { join } from "node:path";
+import { Builder, type Outcome, Ratchet, type Run, type Task } from "../../api.ts";
 import type { Check } from "../../checks/check.ts";
+import { describeFailure } from "../../checks/describe.ts";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { isTestFile } from "../../checks/guard/patterns.ts";
-import { render } from "../../engine/calls/role.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
-import { Builder, failureOf } from "../../ratchet/builder.ts";
-import { Ratchet } from "../../ratchet/ratchet.ts";
+import { fillTemplate } from "../../system/template.ts";
 import { pathInProject } from "../../workspace/project.ts";
 import brief from "./setup.md";
 import type { Site } from "./site.ts";
@@ -21,19 +18,18 @@ export async function setUpChecks(site: Site): Promise<Outcome | undefined> {
   const { run, trunk, rounds, file, background } = site;
   const draft = trunk.tip.fork("setup");
   const builder = new Builder(run, draft);
-  const context = render({ instructions: "", brief }, { file, background }).trim();
+  const context = fillTemplate(brief, { file, background });
   let missing: string[] = [];
 
   for (let attempt = 1; ; attempt++) {
-    const { number, heard } = rounds.start(OBJECTIVE);
+    const { number } = rounds.start(OBJECTIVE);
     const key = `round/${number}/setup`;
-    builder.catchUp(heard);
     const impasse = await builder.build(number, { objective: OBJECTIVE, context, missing });
     const checked = await withChecks(run, key, draft);
     if (typeof checked !== "string") {
       await trunk.tip.moveTo(`${key}/trunk`, checked);
       await trunk.branch.moveTo(`${key}/branch`, checked);
-      site.say(
+      run.tell(
         key,
         "good",
         `The checks are set up, and frozen: ${checked.rules.checks.map(({ command }) => command).join(", ")}`,
@@ -41,16 +37,16 @@ export async function setUpChecks(site: Site): Promise<Outcome | undefined> {
       site.publication.update();
       return undefined;
     }
-    site.say(key, "bad", checked);
+    run.tell(key, "bad", checked);
     missing = [checked];
     if (attempt < TRIES && !impasse) continue;
     if (checked === NONE_FOUND) {
       // As with a task file for documents, which has nothing to run.
-      site.say(`${key}/none`, "warning", "Going on without checks: the scorer alone decides.");
+      run.tell(`${key}/none`, "warning", "Going on without checks: the scorer alone decides.");
       return undefined;
     }
     const hint = "Name a check with --check.";
-    if (!rounds.listen(key))
+    if (!run.listen(key))
       return impasse ?? { status: "stalled", reason: `No checks could be set up. ${checked}`, hint };
   }
 }
@@ -62,7 +58,7 @@ async function withChecks(run: Run, key: string, { checkpoint, rules }: Ratchet)
   const checked = await Ratchet.draftAt(run, key.replaceAll("/", "-"), { ...rules, checks }, checkpoint);
   if (typeof checked === "string") return `The dependencies could not be installed: ${checked}`;
   const [failing] = checked.failing();
-  if (failing) return `\`${failing.command}\` fails: ${failureOf(failing, 500)}`;
+  if (failing) return `\`${failing.command}\` fails: ${describeFailure(failing, 500)}`;
   if (checked.results.some(({ report }) => report)) return checked;
 
   const spoiled = await run.step(`${key}/spoil`, spoilTask, {
@@ -73,7 +69,7 @@ async function withChecks(run: Run, key: string, { checkpoint, rules }: Ratchet)
   return broke.length > 0 ? checked : `\`${checks[0]?.command}\` cannot fail: it passes with every test file broken.`;
 }
 
-export const detectTask: Task<string, Check[]> = {
+const detectTask: Task<string, Check[]> = {
   name: "detect-checks",
   run: (commit, { workspace, project }) =>
     workspace.borrow("reader", commit, async (worktree) => {
@@ -84,7 +80,7 @@ export const detectTask: Task<string, Check[]> = {
 };
 
 /** A commit in which no test can pass, in any language. */
-export const spoilTask: Task<{ commit: string; scripts: string[] }, string> = {
+const spoilTask: Task<{ commit: string; scripts: string[] }, string> = {
   name: "spoil-tests",
   async run({ commit, scripts }, { workspace: { history } }) {
     const { id } = await history.store(") pawl has broken this file, to see a check fail (\n", "100644");

@@ -1,6 +1,4 @@
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
+import type { Ratchet, Run, Task } from "../../api.ts";
 import { choose } from "../../requirements/order.ts";
 import { readRequirements } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
@@ -49,7 +47,7 @@ export class Site {
       isHeld: file !== null,
     });
     this.publication.update();
-    for (const [index, note] of notes.entries()) this.say(`prd/${index}`, "info", `${prd.path}: ${note}`);
+    for (const [index, note] of notes.entries()) this.run.tell(`prd/${index}`, "info", `${prd.path}: ${note}`);
   }
 
   static async open(run: Run, input: Building, ratchet: Ratchet, prd: Source): Promise<Site> {
@@ -87,13 +85,13 @@ export class Site {
     this.publication.addRound(round);
 
     if (round.faults.length === 0) await this.land(key, ticket, job, round);
-    else if (!round.impasse && !isLastAttempt) this.say(key, "bad", `${id} goes back to a builder. ${why}`);
+    else if (!round.impasse && !isLastAttempt) this.run.tell(key, "bad", `${id} goes back to a builder. ${why}`);
     else {
       ticket.state = "set aside";
       ticket.impasse = round.impasse ?? { status: "stalled", reason: why };
       const isUntouched = round.commit === job.start.checkpoint.commit;
       const attempt = isUntouched ? "" : ` Its last attempt is ${round.commit.slice(0, 10)}.`;
-      this.say(key, "bad", `${id} is set aside. ${why}${attempt}`);
+      this.run.tell(key, "bad", `${id} is set aside. ${why}${attempt}`);
     }
     this.publication.update();
   }
@@ -109,10 +107,6 @@ export class Site {
     this.publication.update();
   }
 
-  say(key: string, level: "info" | "good" | "bad" | "warning", text: string): void {
-    this.run.report(key, { type: "notice", level, text });
-  }
-
   private async land(key: string, ticket: Ticket, { draft, start, order }: Job, round: Round): Promise<void> {
     const { id, title } = ticket.requirement;
     const delivered = [ticket, ...ticket.closes];
@@ -120,14 +114,14 @@ export class Site {
       draft,
       start: start.checkpoint,
       ids: delivered.map(({ requirement }) => requirement.id),
-      message: `${oneLine(`${id}: ${title}`, 72)}\n\nScored ${ticket.score} of 100 in pawl run ${this.run.charter.run}.`,
+      message: `${oneLine(`${id}: ${title}`, 72)}\n\nScored ${ticket.score} of 100 in pawl run ${this.run.id}.`,
       mustHold: this.backlog.isLast(ticket),
     });
     if (!Array.isArray(landed)) {
       ticket.state = "open";
       ticket.clash = landed;
       round.clash = landed.reason;
-      this.say(
+      this.run.tell(
         key,
         "warning",
         `${id} does not go with what was merged before it: ${landed.reason}. A builder will fit it in.`,
@@ -140,17 +134,21 @@ export class Site {
       part.score = ticket.score;
     }
     if (landed.length === 0)
-      this.say(key, "warning", `${id} is built, but the checks fail as before. It is done once they improve.`);
+      this.run.tell(key, "warning", `${id} is built, but the checks fail as before. It is done once they improve.`);
     for (const done of landed.flatMap((doneId) => this.backlog.ticketOf(doneId) ?? [])) {
       done.state = "done";
-      this.say(`${key}/${done.requirement.id}`, "good", `${done.requirement.id} is done: ${done.requirement.title}`);
+      this.run.tell(
+        `${key}/${done.requirement.id}`,
+        "good",
+        `${done.requirement.id} is done: ${done.requirement.title}`,
+      );
     }
     if (landed.length > 0)
       this.publication.addReplay({ brief: order.brief, start: start.checkpoint, rules: draft.rules });
   }
 }
 
-export const holdsFileTask: Task<{ commit: string; path: string }, boolean> = {
+const holdsFileTask: Task<{ commit: string; path: string }, boolean> = {
   name: "holds-file",
   run: async ({ commit, path }, { workspace }) => (await workspace.history.files(commit)).has(path),
 };

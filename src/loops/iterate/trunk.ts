@@ -1,13 +1,10 @@
+import type { Ratchet, Run, Snapshot, Task } from "../../api.ts";
+import { describeFailure } from "../../checks/describe.ts";
 import { hasGained, newFailures } from "../../checks/headway.ts";
 import { describeRegression, regressions } from "../../checks/regressions.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
-import { failureOf } from "../../ratchet/builder.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
 import { markDone } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
 import { listSome, oneLine } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import { type Merge, merge, withoutMarkers } from "../../workspace/merge.ts";
 import { diffTask } from "./grading.ts";
 
@@ -115,12 +112,12 @@ export class Trunk {
     const [broken] = merged.failing(results);
     return clash(
       `each passes alone, but together ${oneLine(listSome([...faults], 3), 600)}`,
-      broken && failureOf(broken, 4000),
+      broken && describeFailure(broken, 4000),
     );
   }
 }
 
-export const mergeTask: Task<{ onto: Snapshot; commit: string }, Merge> = {
+const mergeTask: Task<{ onto: Snapshot; commit: string }, Merge> = {
   name: "merge",
   run: ({ onto, commit }, { workspace }) =>
     merge(workspace.history, onto, commit, "Merge work that was built in parallel"),
@@ -132,7 +129,7 @@ export const markersTask: Task<{ parent: Snapshot; work: Snapshot }, Merge> = {
 };
 
 /** The work's files as one commit. The task file is the parent's with the ticks, whatever the work made of it. */
-export const landTask: Task<
+const landTask: Task<
   { work: string; parent: Snapshot; prd: Omit<Source, "text">; ids: string[]; message: string },
   Snapshot
 > = {

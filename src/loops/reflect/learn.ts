@@ -1,5 +1,5 @@
+import type { Task } from "../../api.ts";
 import type { Config } from "../../config/schema.ts";
-import type { Task } from "../../engine/task.ts";
 import { planDaily } from "../../memory/daily.ts";
 import { DAY } from "../../memory/days.ts";
 import { prepareUndo } from "../../memory/decisions.ts";

@@ -1,6 +1,4 @@
-import { defineLoop } from "../../engine/define.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Loop, Run } from "../../engine/run.ts";
+import { defineLoop, type Loop, type Outcome, type Run } from "../../api.ts";
 import { MINUTE } from "../../system/duration.ts";
 import { learnTask } from "./learn.ts";
 import type { Night } from "./night.ts";
@@ -11,7 +9,6 @@ import { surveyTask } from "./survey.ts";
 export const reflectLoop: Loop<Night> = defineLoop({
   name: "reflect",
   roles: (night) => (night.usesModel ? [reflectorRole] : []),
-  tasks: [surveyTask, learnTask],
   needsWorkspace: false,
   limits: { maxRounds: 1, timeout: 5 * MINUTE },
   run: reflect,

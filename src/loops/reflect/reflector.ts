@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Role, Run } from "../../api.ts";
 import { count } from "../../system/text.ts";
 import type { Digest } from "./digest.ts";
 import prompt from "./reflector.md";
@@ -16,7 +15,7 @@ export async function askReflector(run: Run, digest: Digest): Promise<Correction
   const { patterns, endings } = digest;
   if (patterns.omitted + endings.omitted > 0) {
     const text = `Left out of the prompt for size: ${count(patterns.omitted, "rarer pattern")}, ${count(endings.omitted, "ending")}.`;
-    run.report("omitted", { type: "notice", level: "warning", text });
+    run.tell("omitted", "warning", text);
   }
   const pattern = z.enum([...new Set([...patterns.ids, ...endings.ids])]);
   const reply = z.object({ corrections: z.array(z.object({ pattern, rule: z.string() })) });

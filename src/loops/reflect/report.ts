@@ -1,5 +1,4 @@
-import type { NextCommand, Outcome } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
+import type { NextCommand, Outcome, Run } from "../../api.ts";
 import { describeChange } from "../../memory/daily.ts";
 import type { Overview } from "../../memory/overview.ts";
 import type { Change } from "../../memory/rules.ts";
@@ -30,23 +29,23 @@ export function tellFindings(run: Run, findings: Findings, rules: Overview): voi
     changes: [],
   };
 
-  tell(run, "read", describeReading(findings));
-  if (read.unreadable.length > 0) tell(run, "unreadable", `Could not read ${listSome(read.unreadable, 3)}.`, "warning");
-  if (sessions.length + patterns.length === 0) tell(run, "none", "An earlier --since looks further back.");
+  run.tell("read", "info", describeReading(findings));
+  if (read.unreadable.length > 0) run.tell("unreadable", "warning", `Could not read ${listSome(read.unreadable, 3)}.`);
+  if (sessions.length + patterns.length === 0) run.tell("none", "info", "An earlier --since looks further back.");
   // One-off errors are the most common finding and the least telling.
   const isSlip = ({ kind, sessions }: (typeof patterns)[number]): number => Number(kind === "error" && sessions === 1);
   const shown = patterns.toSorted((one, other) => isSlip(one) - isSlip(other)).slice(0, PATTERNS_SHOWN);
   for (const { id, kind, title, sessions } of shown) {
-    tell(run, `pattern/${id}`, `${kind}, ${count(sessions, kind === "flag" ? "time" : "session")}: ${title}`);
+    run.tell(`pattern/${id}`, "info", `${kind}, ${count(sessions, kind === "flag" ? "time" : "session")}: ${title}`);
   }
   const hidden = patterns.length - shown.length;
-  if (hidden > 0) tell(run, "more", `and ${hidden} more, which --json lists`);
+  if (hidden > 0) run.tell("more", "info", `and ${hidden} more, which --json lists`);
 }
 
 export function tellChanges(run: Run, { changes, rules }: Learned): void {
   run.fields = { ...run.fields, ...rules, changes };
   for (const [index, change] of changes.entries()) {
-    tell(run, `change/${index}`, describeChange(change), WORRYING.includes(change.kind) ? "warning" : "info");
+    run.tell(`change/${index}`, WORRYING.includes(change.kind) ? "warning" : "info", describeChange(change));
   }
 }
 
@@ -72,8 +71,4 @@ export function outcomeOf(night: Night, findings: Findings, changes: readonly Ch
     ...(changed.size > 0 ? [{ command: lessons(" undo"), purpose: "take this night back" }] : []),
   ];
   return { status: "done", reason: `${found}; ${rules} changed.`, next };
-}
-
-function tell(run: Run, key: string, text: string, level: "info" | "warning" = "info"): void {
-  run.report(key, { type: "notice", level, text });
 }

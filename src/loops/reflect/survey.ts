@@ -1,4 +1,4 @@
-import type { Task } from "../../engine/task.ts";
+import type { Task } from "../../api.ts";
 import { readFlags } from "../../memory/flags.ts";
 import { loadMemory } from "../../memory/memory.ts";
 import { type Overview, overviewOf } from "../../memory/overview.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
+import type { Role } from "../../api.ts";
 import { claimSchema } from "../../evidence/finding.ts";
 import brief from "./critic.md";
 import domain from "./critics/domain.md";

@@ -1,14 +1,11 @@
-import type { Outcome, Steering } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
+import { type Outcome, PawlError, type Run, type Snapshot } from "../../api.ts";
 import { isAtLeast, type Severity } from "../../evidence/finding.ts";
 import { afterRound, type Case, openCases, type Sighting } from "../../evidence/ledger.ts";
 import { sarifOf } from "../../evidence/sarif.ts";
 import { materialTask, partsOf } from "../../scoring/parts.ts";
 import { publishFindings, tellFindings } from "../../scoring/publication.ts";
 import { verifyClaims } from "../../scoring/verification.ts";
-import { PawlError } from "../../system/errors.ts";
 import { count, escaped, listSome } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import type { Material, Skipped } from "../../workspace/material.ts";
 import type { Scope } from "../../workspace/scope.ts";
 import type { Purpose } from "./critics.ts";
@@ -71,16 +68,14 @@ export class Panel {
       });
   }
 
-  /**
-   * Reads the files and rules on the findings, as far as the files or the person's notes are new.
-   * Resolves to what the person said while the critics read, which would come too late a round on.
-   */
-  async review(key: string, at: Snapshot, earlyNotes: string[]): Promise<Steering | undefined> {
-    if (at.tree === this.tree && earlyNotes.length === 0) return undefined;
+  /** Reads the files and rules on the findings, as far as the files or the person's notes are new. */
+  async review(key: string, at: Snapshot, earlyNotes: string[]): Promise<void> {
+    if (at.tree === this.tree && earlyNotes.length === 0) return;
     const { run, terms, ledger: before } = this;
     if (at.tree !== this.tree) await this.read(key, at);
 
-    const late = run.steering(`${key}/rulings`);
+    // What the person said while the critics read would come too late a round on.
+    const late = run.listen(`${key}/rulings`);
     const newNotes = [...earlyNotes, ...(late?.notes ?? [])];
     this.notes = [...this.notes, ...newNotes].slice(-MAX_NOTES);
     const purpose = { goal: terms.goal, style: terms.style };
@@ -98,10 +93,9 @@ export class Panel {
     this.summary = summary || this.summary;
     this.publish(true);
     tellFindings(run, key, before, cases);
-    if (summary) run.report(`${key}/chair`, { type: "notice", level: "info", text: `The chair: ${summary}` });
+    if (summary) run.tell(`${key}/chair`, "info", `The chair: ${summary}`);
     if (newNotes.length > 0) this.stalemate = new Stalemate();
     this.stalemate.record(this.blocking);
-    return late;
   }
 
   private async read(key: string, at: Snapshot): Promise<void> {
@@ -143,7 +137,7 @@ export class Panel {
     }
     const calls = `${count(parts * terms.critics.length, "call")} a round`;
     const text = `Reviewing ${scope.title}: ${count(pieces.length, "file")}, ${calls} (${terms.critics.join(", ")})`;
-    run.report("scope", { type: "notice", level: "info", text });
+    run.tell("scope", "info", text);
   }
 
   private publish(isComplete: boolean): void {

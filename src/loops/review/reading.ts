@@ -1,9 +1,8 @@
 import pLimit from "p-limit";
-import type { Run } from "../../engine/run.ts";
+import type { Run, Snapshot } from "../../api.ts";
 import type { Case, Sighting } from "../../evidence/ledger.ts";
 import type { Part } from "../../scoring/parts.ts";
 import { verifyClaims } from "../../scoring/verification.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import { criticRole, critique, type Purpose, purposeFor } from "./critics.ts";
 import { docketOf } from "./docket.ts";
 
@@ -44,7 +43,7 @@ export async function readByAll(
   };
 
   // A call that waits for a slot holds its prompt, and there may be hundreds.
-  const limit = pLimit(Math.max(READINGS_AT_ONCE, run.charter.limits.concurrency));
+  const limit = pLimit(Math.max(READINGS_AT_ONCE, run.limits.concurrency));
   const readings = parts.flatMap((part, index) => critics.map((critic) => limit(read, critic, part, index + 1)));
   const results = await Promise.allSettled(readings);
   const sightings = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));

@@ -1,14 +1,16 @@
-import { defineLoop } from "../../engine/define.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Loop, Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
-import { isAtLeast } from "../../evidence/finding.ts";
+import {
+  Builder,
+  builderRole,
+  defineLoop,
+  type Loop,
+  type Outcome,
+  Ratchet,
+  type Rules,
+  type Run,
+  type Task,
+} from "../../api.ts";
+import { FINDINGS_A_ROUND, isAtLeast } from "../../evidence/finding.ts";
 import { overruledCriticals } from "../../evidence/ledger-report.ts";
-import { Builder, builderRole, FINDINGS_A_ROUND } from "../../ratchet/builder.ts";
-import { Ratchet } from "../../ratchet/ratchet.ts";
-import type { Rules } from "../../ratchet/rules.ts";
-import { RATCHET_TASKS } from "../../ratchet/tasks.ts";
-import { SCORING_TASKS } from "../../scoring/scorer.ts";
 import { count, fenced, listSome } from "../../system/text.ts";
 import { findScope, type Request, type Scope } from "../../workspace/scope.ts";
 import { criticRole } from "./critics.ts";
@@ -33,7 +35,6 @@ export const reviewLoop: Loop<Review> = defineLoop({
     isCouncil ? chairRole : orchestratorRole,
     ...(rules ? [builderRole] : []),
   ],
-  tasks: [...RATCHET_TASKS, ...SCORING_TASKS, scopeTask],
   run: async (run, review) => {
     const panel = new Panel(run, review, await run.step("scope", scopeTask, review.request));
     return review.rules
@@ -48,13 +49,11 @@ async function reviewAndFix(run: Run, review: Review, panel: Panel, ratchet: Rat
   let impasse: Outcome | undefined;
 
   for (let round = 1; ; round++) {
-    const steering = run.steering(`round/${round}`);
-    if (steering) builder.heed(steering);
-    else if (impasse) return impasse;
+    const steering = run.listen(`round/${round}`);
+    if (impasse && !steering) return impasse;
 
     run.startRound(round);
-    const late = await panel.review(`round/${round}`, ratchet.checkpoint, steering?.notes ?? []);
-    if (late) builder.heed(late);
+    await panel.review(`round/${round}`, ratchet.checkpoint, steering?.notes ?? []);
     if (panel.blocking.length === 0) return done(review, panel, ratchet.standing.failures);
 
     const assignment = { ...assignmentOf(review), findings: panel.assign(FINDINGS_A_ROUND) };

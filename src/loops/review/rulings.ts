@@ -1,9 +1,7 @@
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Role, Run, Snapshot } from "../../api.ts";
 import { type Case, ruled } from "../../evidence/ledger.ts";
 import { oneLine } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import chairPrompt from "./chair.md";
 import { criticRole, type Purpose, purposeFor } from "./critics.ts";
 import { batchesOf, docketOf, historyOf } from "./docket.ts";

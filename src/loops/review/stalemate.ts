@@ -1,4 +1,4 @@
-import type { Outcome } from "../../engine/events.ts";
+import type { Outcome } from "../../api.ts";
 import type { Case } from "../../evidence/ledger.ts";
 import { count, listSome } from "../../system/text.ts";
 

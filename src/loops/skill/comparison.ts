@@ -1,7 +1,7 @@
-import { SKILL_USED } from "../../agents/command.ts";
 import { type Pair, type Verdict, weigh } from "../../evidence/gate.ts";
 import { fewestPairs } from "../../evidence/gate-power.ts";
 import { differenceEstimate } from "../../evidence/interval.ts";
+import { SKILL_USED } from "../../skills/signs.ts";
 import { count } from "../../system/text.ts";
 import { type Figures, figuresOf } from "./figures.ts";
 import type { Trial } from "./lab.ts";

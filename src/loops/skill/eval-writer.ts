@@ -1,8 +1,5 @@
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
+import type { Outcome, Role, Run, Task } from "../../api.ts";
 import { type Drafts, saveDrafts } from "../../skills/drafts.ts";
 import type { Examination } from "../../skills/examine.ts";
 import type { Skill } from "../../skills/skill.ts";
@@ -38,7 +35,7 @@ const evals = z.object({
 
 const triggers = z.object({ triggers: z.array(z.object({ query: request, should_trigger: z.boolean() })).min(1) });
 
-export const saveDraftsTask: Task<{ skill: Skill; evalsFile: string; drafts: Drafts }, null> = {
+const saveDraftsTask: Task<{ skill: Skill; evalsFile: string; drafts: Drafts }, null> = {
   name: "save-drafts",
   async run({ skill, evalsFile, drafts }) {
     saveDrafts(skill, evalsFile, drafts);
@@ -51,7 +48,7 @@ export async function draftEvals(
   { skill, ofTriggers }: Job,
   { version, evalsFile }: Examination,
 ): Promise<void> {
-  run.report("draft", { type: "notice", level: "heading", text: `Drafting ${evalsFile}` });
+  run.tell("draft", "heading", `Drafting ${evalsFile}`);
   const facts = { text: version.text, ofTriggers };
   const drafts = await run.ask<typeof facts, Drafts>(
     "draft",

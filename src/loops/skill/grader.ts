@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Role, Run } from "../../api.ts";
 import { mean } from "../../evidence/interval.ts";
 import type { Eval } from "../../skills/evals.ts";
 import { oneLine } from "../../system/text.ts";

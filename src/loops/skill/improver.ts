@@ -1,6 +1,4 @@
-import type { Role } from "../../engine/calls/role.ts";
-import { type Stage, venue } from "../../engine/calls/venue.ts";
-import type { TaskContext } from "../../engine/task.ts";
+import { defineVenue, PawlError, type Role, type Stage, type TaskContext } from "../../api.ts";
 import { describeEdit, editBetween, isCut, withExcerpt } from "../../skills/edit.ts";
 import type { Version } from "../../skills/examine.ts";
 import { type Files, readFiles, textOf, writeFiles } from "../../skills/files.ts";
@@ -9,7 +7,6 @@ import { editsTried } from "../../skills/learning.ts";
 import { formatRounds } from "../../skills/learning-text.ts";
 import { type EditRules, refusalOf } from "../../skills/refusal.ts";
 import { Store } from "../../skills/store.ts";
-import { PawlError } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
 import { type Briefing, briefingOf } from "./briefing.ts";
 import prompt from "./improver.md";
@@ -38,7 +35,7 @@ const SHORTEST_SUMMARY = 16;
 export async function propose(study: Study, round: number): Promise<Proposal> {
   const { run, job, found, lab, learning } = study;
   const key = `round/${round}`;
-  study.notes.push(...(run.steering(key)?.notes ?? []));
+  study.notes.push(...(run.listen(key)?.notes ?? []));
   const proposal = await run.callIn(`${key}/improve`, improverRole, briefingOf(study), improverVenue, {
     skill: job.skill,
     name: found.name,
@@ -50,15 +47,15 @@ export async function propose(study: Study, round: number): Promise<Proposal> {
     journal: formatRounds(learning),
   });
 
-  study.tell(`${key}/edit`, "info", proposal.kind === "none" ? "The improver changed nothing." : proposal.summary);
+  study.run.tell(`${key}/edit`, "info", proposal.kind === "none" ? "The improver changed nothing." : proposal.summary);
   if (proposal.kind === "refused") {
     study.note({ round, tried: proposal.summary, verdict: "refused", evidence: proposal.reason });
-    study.tell(`${key}/refusal`, "bad", `Refused before any trial: ${proposal.reason}.`);
+    study.run.tell(`${key}/refusal`, "bad", `Refused before any trial: ${proposal.reason}.`);
   }
   return proposal;
 }
 
-export const improverVenue = venue<Setting, Proposal>("improver", host, {
+export const improverVenue = defineVenue<Setting, Proposal>("improver", host, {
   luggage: ({ skill, draft }) => ({ folders: [new Store(skill).pathOf(draft)] }),
   yields: (found, { skill }) => ({ folders: found.kind === "edit" ? [new Store(skill).pathOf(found.version.id)] : [] }),
 });

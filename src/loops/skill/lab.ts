@@ -1,4 +1,4 @@
-import type { Run } from "../../engine/run.ts";
+import type { Run } from "../../api.ts";
 import type { Chance } from "../../evidence/chance.ts";
 import type { Pair } from "../../evidence/gate.ts";
 import type { Examination, Version } from "../../skills/examine.ts";

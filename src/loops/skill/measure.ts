@@ -10,7 +10,7 @@ import { percent } from "./wording.ts";
 export async function measure(study: Study): Promise<Stop | undefined> {
   const { job, plan, lab, incumbent } = study;
   tellPlan(study);
-  study.tell("measure", "heading", "Measuring");
+  study.run.tell("measure", "heading", "Measuring");
   // Where the budget cannot cover every eval, the improver's come first.
   const chance = seeded(job.seed, "measure");
   const evals = [plan.learning, plan.heldOut].flatMap((some) => dealt(some, some.length, chance));
@@ -23,7 +23,7 @@ export async function measure(study: Study): Promise<Stop | undefined> {
   if (job.onlyMeasures) return "measured";
 
   const { lines, conclusion, withSkill, without } = study.measurement;
-  for (const [index, line] of [...lines, conclusion].entries()) study.tell(`measure/${index}`, "info", line);
+  for (const [index, line] of [...lines, conclusion].entries()) study.run.tell(`measure/${index}`, "info", line);
   warnOfLimits(study);
   study.note({
     round: 0,

@@ -1,4 +1,4 @@
-import type { NextCommand, Outcome } from "../../engine/events.ts";
+import type { NextCommand, Outcome } from "../../api.ts";
 import { count, listSome, oneLine, shellWord } from "../../system/text.ts";
 import { scoresByEval } from "./figures.ts";
 import { DEFAULT_SEED, type Job } from "./job.ts";
@@ -47,7 +47,7 @@ function explain(
     edited: `A candidate is proven, but you edited ${listSome(edited)} meanwhile, and nothing of yours was overwritten.`,
     trials: `The ${lab.trialsLeft} trials left of ${plan.maxTrials} are too few for another edit and its proof.`,
     finalists: `The run has tested the ${count(plan.finalists, "finalist")} that its budget allows.`,
-    rounds: `The limit of ${count(run.charter.limits.maxRounds, "round")} was reached.`,
+    rounds: `The limit of ${count(run.limits.maxRounds, "round")} was reached.`,
   }[stop];
 }
 

@@ -14,7 +14,7 @@ import { describeEvidence } from "./wording.ts";
 export async function prove(study: Study): Promise<void> {
   const { run, job, incumbent, draft, pile } = study;
   const key = `gate/${study.finalists.length + 1}`;
-  study.tell(key, "heading", `Gate: candidate ${draft.id}, with ${count(pile.length, "edit")}, against the skill`);
+  study.run.tell(key, "heading", `Gate: candidate ${draft.id}, with ${count(pile.length, "edit")}, against the skill`);
   const [verdict, { evidence }] = await runGate(study, key);
 
   const { wins, losses, ties, broken, tasks: evals } = evidence;
@@ -22,7 +22,7 @@ export async function prove(study: Study): Promise<void> {
   const candidate = {
     id: draft.id,
     base: incumbent.id,
-    run: run.charter.run,
+    run: run.id,
     seed: job.seed,
     ofTriggers: job.ofTriggers,
     summary,
@@ -35,7 +35,7 @@ export async function prove(study: Study): Promise<void> {
   };
   study.candidates.push(candidate);
   for (const line of pile) Object.assign(line, { verdict, candidate: draft.id, evidence: describeEvidence(evidence) });
-  study.tell(`${key}/verdict`, verdict === "proven" ? "good" : "bad", `${verdict}: ${describeEvidence(evidence)}.`);
+  study.run.tell(`${key}/verdict`, verdict === "proven" ? "good" : "bad", `${verdict}: ${describeEvidence(evidence)}.`);
 
   study.edited = await run.step(`${key}/settle`, settleTask, { skill: job.skill, candidate });
   if (verdict === "proven" && study.edited.length === 0) {
@@ -61,7 +61,7 @@ async function runGate(study: Study, key: string): Promise<[Verdict, Finalist]> 
   const chance = seeded(job.seed, key);
   const tasks = dealt(study.heldOutEvals, Math.floor(lab.trialsLeft / 2), chance);
   // As many at once as fill the slots. More would only be thrown away after the verdict.
-  const atOnce = Math.ceil(run.charter.limits.concurrency / 2);
+  const atOnce = Math.ceil(run.limits.concurrency / 2);
   const rules = { finalists: plan.finalists, maxPairs: tasks.length, givesUp: true };
   const finalist: Finalist = { id: draft.id, pairs: [], evidence: weigh([], rules) };
   study.finalists.push(finalist);

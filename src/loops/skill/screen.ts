@@ -33,7 +33,7 @@ export async function screen(study: Study, round: number, edit: Extract<Proposal
     evidence: gain === null ? "its trials broke" : `from ${was} to ${is} on the learning evals`,
     edit: edit.id,
   });
-  study.tell(
+  study.run.tell(
     `round/${round}/screen`,
     passes ? "info" : "bad",
     `${passes ? "Passed the screen" : "Dropped"}: ${line.evidence}.`,

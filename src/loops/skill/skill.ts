@@ -1,7 +1,5 @@
-import { defineLoop } from "../../engine/define.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Loop, Run } from "../../engine/run.ts";
-import { awaitingReview, draftEvals, evalWriterRole, saveDraftsTask } from "./eval-writer.ts";
+import { defineLoop, type Loop, type Outcome, type Run } from "../../api.ts";
+import { awaitingReview, draftEvals, evalWriterRole } from "./eval-writer.ts";
 import { graderRole } from "./grader.ts";
 import { improverRole, improverVenue, propose } from "./improver.ts";
 import type { Job } from "./job.ts";
@@ -12,13 +10,13 @@ import { NO_RESULTS, publish } from "./results.ts";
 import { isPromising, screen } from "./screen.ts";
 import { type Stop, whyStop } from "./stops.ts";
 import { Study } from "./study.ts";
-import { examineTask, recordTask, settleTask } from "./tasks.ts";
+import { examineTask } from "./tasks.ts";
 import { trialRole, trialVenue } from "./trial.ts";
 
 export const skillLoop: Loop<Job> = defineLoop({
   name: "skill",
   roles: (job) => [trialRole, graderRole, evalWriterRole, ...(job.onlyMeasures ? [] : [improverRole])],
-  tasks: [examineTask, saveDraftsTask, trialVenue, improverVenue, settleTask, recordTask],
+  tasks: [trialVenue, improverVenue],
   needsWorkspace: false,
   run: studySkill,
 });

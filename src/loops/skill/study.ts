@@ -1,5 +1,4 @@
-import type { Report } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Run } from "../../api.ts";
 import type { Evidence, Pair } from "../../evidence/gate.ts";
 import { fewestPairs } from "../../evidence/gate-power.ts";
 import type { Version } from "../../skills/examine.ts";
@@ -20,8 +19,6 @@ export interface Finalist {
   pairs: (Pair & Pick<Evidence, "forGain">)[];
   evidence: Evidence;
 }
-
-type Level = Extract<Report, { type: "notice" }>["level"];
 
 /** What a run knows of its skill so far. */
 export class Study {
@@ -48,7 +45,7 @@ export class Study {
     readonly job: Job,
     readonly found: Findings,
   ) {
-    this.plan = planOf(job, found.evals, run.charter.limits.maxRounds);
+    this.plan = planOf(job, found.evals, run.limits.maxRounds);
     this.lab = new Lab(run, job, found, this.plan.maxTrials);
     this.incumbent = found.version;
     this.draft = found.version;
@@ -74,12 +71,8 @@ export class Study {
     return this.lab.trialsLeft - trials >= 2 * Math.max(pairs, 1);
   }
 
-  tell(key: string, level: Level, text: string): void {
-    this.run.report(key, { type: "notice", level, text });
-  }
-
   note(round: Pick<Round, "round" | "tried" | "verdict" | "evidence"> & Partial<Round>): Round {
-    const line = { run: this.run.charter.run, withSkill: "", withoutSkill: "", edit: "", candidate: "", ...round };
+    const line = { run: this.run.id, withSkill: "", withoutSkill: "", edit: "", candidate: "", ...round };
     this.rounds.push(line);
     return line;
   }

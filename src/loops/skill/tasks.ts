@@ -1,7 +1,4 @@
-import { playersOf } from "../../engine/calls/casting.ts";
-import { resolveCommit } from "../../engine/calls/project-copy.ts";
-import { isolationGaps } from "../../engine/calls/venue.ts";
-import type { Task } from "../../engine/task.ts";
+import { type Casting, PawlError, type Task } from "../../api.ts";
 import { adoptProven } from "../../skills/adoption.ts";
 import { type Examination, examine } from "../../skills/examine.ts";
 import { pointToLessons } from "../../skills/install.ts";
@@ -9,7 +6,7 @@ import { recordRounds } from "../../skills/learning.ts";
 import type { Round } from "../../skills/learning-text.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { type Candidate, Store } from "../../skills/store.ts";
-import { PawlError } from "../../system/errors.ts";
+import { resolveCommit } from "../../workspace/project-copy.ts";
 import type { Job } from "./job.ts";
 import { trialRole } from "./trial.ts";
 
@@ -24,7 +21,7 @@ export interface Findings extends Examination {
 
 export const examineTask: Task<Job, Findings> = {
   name: "examine-skill",
-  async run({ skill, ofTriggers, retest }, { project, config }) {
+  async run({ skill, ofTriggers, retest }, { project, castingOf }) {
     const found = examine(skill, ofTriggers);
     if (retest && retest.base !== found.version.id) {
       const isInstalled = retest.id === found.version.id;
@@ -35,14 +32,24 @@ export const examineTask: Task<Job, Findings> = {
     }
     // A branch may move while the run goes on.
     for (const one of found.evals) one.commit &&= await resolveCommit(project, one.commit, `Eval ${one.id}`);
-    const [{ agent = "", model } = {}] = playersOf(config, trialRole, project.home);
-    found.warnings.push(...isolationGaps(config, agent, project.home));
+    const casting = castingOf(trialRole);
+    found.warnings.push(...isolationGaps(casting));
     const waiting = new Store(skill)
       .ledger()
       .candidates.filter(({ base, verdict }) => base === found.version.id && verdict === "inconclusive");
-    return { ...found, player: model ?? agent, at: new Date().toISOString(), waiting };
+    return { ...found, player: casting.model ?? casting.agent, at: new Date().toISOString(), waiting };
   },
 };
+
+/** What the agent lacks for trials in isolation, as warnings for the person. */
+function isolationGaps({ agent, type, sandbox }: Casting): string[] {
+  const cure = sandbox === "off" ? " docs/agents.md says what its sandbox needs." : "";
+  return [
+    sandbox !== "on" &&
+      `Agent ${agent} has no sandbox here: trials run any command as you, and could go looking for the answers.${cure}`,
+    type === "acp" && "pawl cannot hide a skill from an ACP agent. If you have this one installed, uninstall it first.",
+  ].filter((gap) => typeof gap === "string");
+}
 
 /** Saves a finalist, and installs it if it is proven. Gives the person's edits, if those stood in the way. */
 export const settleTask: Task<{ skill: Skill; candidate: Candidate }, string[]> = {

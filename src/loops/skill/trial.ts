@@ -1,10 +1,14 @@
 import { join } from "node:path";
-import type { CallResult, FailureKind } from "../../agents/agent.ts";
-import { copyProject } from "../../engine/calls/project-copy.ts";
-import type { Role } from "../../engine/calls/role.ts";
-import { type Stage, venue } from "../../engine/calls/venue.ts";
-import type { Run } from "../../engine/run.ts";
-import type { TaskContext } from "../../engine/task.ts";
+import {
+  type CallResult,
+  defineVenue,
+  type FailureKind,
+  PawlError,
+  type Role,
+  type Run,
+  type Stage,
+  type TaskContext,
+} from "../../api.ts";
 import { type CheckResult, runInTrial } from "../../skills/check.ts";
 import type { Examination, Version } from "../../skills/examine.ts";
 import { writeFiles } from "../../skills/files.ts";
@@ -12,8 +16,8 @@ import type { ReadyEval } from "../../skills/fixtures.ts";
 import { collectOutputs, listFiles, type Output } from "../../skills/outputs.ts";
 import { EVALS_FOLDER, type Skill } from "../../skills/skill.ts";
 import { Store } from "../../skills/store.ts";
-import { PawlError } from "../../system/errors.ts";
 import { clip } from "../../system/text.ts";
+import { copyProject } from "../../workspace/project-copy.ts";
 import prompt from "./trial.md";
 import { answerPaths, hiddenPaths, Witness } from "./witness.ts";
 
@@ -76,7 +80,7 @@ function invoked(text: string, request: string): string {
   return body.includes("$ARGUMENTS") ? body.replaceAll("$ARGUMENTS", () => request) : `${body}\n\n${request}`;
 }
 
-export const trialVenue = venue<Setting, Performance>("trial", host, {
+export const trialVenue = defineVenue<Setting, Performance>("trial", host, {
   luggage({ skill, task, version, material }) {
     // Only the person's machine knows where in the project the answers lie, which a copy must leave out.
     if (task.commit) return undefined;

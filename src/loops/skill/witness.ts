@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { AgentEvent } from "../../agents/agent.ts";
-import { ALIAS_SUFFIX } from "../../agents/isolation.ts";
+import type { AgentEvent } from "../../api.ts";
+import { ALIAS_SUFFIX } from "../../skills/signs.ts";
 import { EVALS_FOLDER, type Skill } from "../../skills/skill.ts";
 import { Store } from "../../skills/store.ts";
 import { escapeRegExp } from "../../system/text.ts";

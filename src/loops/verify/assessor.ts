@@ -1,9 +1,8 @@
+import type { Ratchet, Run } from "../../api.ts";
+import { describeStanding } from "../../checks/describe.ts";
 import type { Startup } from "../../checks/startup.ts";
-import { describeStanding } from "../../engine/narration.ts";
-import type { Run } from "../../engine/run.ts";
 import { afterRound, type Case, openCases } from "../../evidence/ledger.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
-import type { Ratchet } from "../../ratchet/ratchet.ts";
 import { merged, type Scoring, score, vetoesOf } from "../../scoring/scorer.ts";
 import { verifyClaims } from "../../scoring/verification.ts";
 import { listSome, oneLine } from "../../system/text.ts";
@@ -99,7 +98,7 @@ export class Assessor {
     const unconfirmed = versionOf([first]);
     if (!unconfirmed.isDone) return unconfirmed;
     const text = `A first scoring gives ${first.score}, so a second has to confirm it.`;
-    run.report(`${key}/confirm`, { type: "notice", level: "info", text });
+    run.tell(`${key}/confirm`, "info", text);
     return versionOf([first, await scoreOnce(`${key}/confirm`, true)]);
   }
 }

@@ -1,11 +1,9 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import type { Role } from "../../engine/calls/role.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Role, Run, Snapshot } from "../../api.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
 import { MAX_PART_LENGTH } from "../../scoring/parts.ts";
 import { count, oneLine } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import { isUnder, type Piece } from "../../workspace/material.ts";
 import prompt from "./audit-planner.md";
 

@@ -1,11 +1,10 @@
-import { render } from "../../engine/calls/role.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Run, Snapshot } from "../../api.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
 import { materialTask, partsOf } from "../../scoring/parts.ts";
 import { type Brief, merged, type Scoring, score } from "../../scoring/scorer.ts";
 import { sha256 } from "../../system/hash.ts";
+import { fillTemplate } from "../../system/template.ts";
 import { count } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/history.ts";
 import type { Piece, Skipped } from "../../workspace/material.ts";
 import { type Plan, planAudit } from "./audit-plan.ts";
 import shareBrief from "./audit-share.md";
@@ -45,7 +44,7 @@ export class Audit {
     const due = shares.filter(isDue);
     const extent = due.length === shares.length ? "A full pass" : "Scoring what has changed";
     const text = `${extent}: ${count(due.length, "scorer call")}, over ${count(pieces.length, "file")} in all.`;
-    run.report(`${key}/calls`, { type: "notice", level: "info", text });
+    run.tell(`${key}/calls`, "info", text);
 
     await run.together(
       due.map(async ({ id, subject, rubric }) => {
@@ -74,7 +73,7 @@ function sharesOf(pieces: readonly Piece[], plan: Plan, wholeRubric: Criterion[]
 }
 
 function shareOf(part: { area: string | null; text: string; isAll: boolean }, rubric: Criterion[]): Share {
-  const subject = render({ instructions: "", brief: shareBrief }, part);
+  const subject = fillTemplate(shareBrief, part);
   const id = sha256(subject + JSON.stringify(rubric), 12);
   return { id, subject, rubric, isWhole: part.area === null };
 }

@@ -1,5 +1,4 @@
-import type { Outcome } from "../../engine/events.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Outcome, Run } from "../../api.ts";
 import { isAtLeast } from "../../evidence/finding.ts";
 import { openCases } from "../../evidence/ledger.ts";
 import { publishFindings, tellFindings } from "../../scoring/publication.ts";
@@ -48,7 +47,7 @@ export class Scoreboard {
     run.report(key, { type: "scored", commit: version.commit, score: version.score });
     tellFindings(run, key, from?.ledger ?? [], version.ledger);
     if (version.vetoes.length === 0) return;
-    run.report(`${key}/vetoes`, { type: "notice", level: "bad", text: `Not done: ${listSome(version.vetoes, 3)}.` });
+    run.tell(`${key}/vetoes`, "bad", `Not done: ${listSome(version.vetoes, 3)}.`);
   }
 
   /** For when the run's branch has followed, so that the published score is always that of its commit. */

@@ -1,7 +1,6 @@
 import { join } from "node:path";
+import type { Run, Task } from "../../api.ts";
 import { type Startup, type StartupResult, tryStartup } from "../../checks/startup.ts";
-import type { Run } from "../../engine/run.ts";
-import type { Task } from "../../engine/task.ts";
 import type { Sighting } from "../../evidence/ledger.ts";
 import { oneLine } from "../../system/text.ts";
 
@@ -26,7 +25,7 @@ export async function findStartupFault(
 ): Promise<Sighting | undefined> {
   const result = await run.step(key, startupTask, { commit, startup });
   if (result.hasStarted) {
-    run.report(key, { type: "notice", level: "good", text: "The app starts." });
+    run.tell(key, "good", "The app starts.");
     return undefined;
   }
   const lastLine = oneLine(
@@ -41,7 +40,7 @@ export async function findStartupFault(
       "If it did start, give its port or its words with --ready.",
   ];
   const text = hints.filter(Boolean).join(" ");
-  if (text) run.report(key, { type: "notice", level: "warning", text });
+  if (text) run.tell(key, "warning", text);
   const output = result.output && ` Its output ends: ${JSON.stringify(oneLine(result.output, 1500))}`;
   return {
     title: `The app does not start: ${result.reason}`,

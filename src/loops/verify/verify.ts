@@ -1,12 +1,16 @@
-import { defineLoop } from "../../engine/define.ts";
-import type { Outcome } from "../../engine/events.ts";
-import type { Loop, Run } from "../../engine/run.ts";
+import {
+  type Assignment,
+  Builder,
+  builderRole,
+  defineLoop,
+  type Loop,
+  type Outcome,
+  Ratchet,
+  type Rules,
+  type Run,
+} from "../../api.ts";
 import { openCases } from "../../evidence/ledger.ts";
-import { Builder, builderRole } from "../../ratchet/builder.ts";
-import { Ratchet } from "../../ratchet/ratchet.ts";
-import type { Rules } from "../../ratchet/rules.ts";
-import { RATCHET_TASKS, setAsideTask } from "../../ratchet/tasks.ts";
-import { SCORING_TASKS, scorerRole, shortfallsOf } from "../../scoring/scorer.ts";
+import { scorerRole, shortfallsOf } from "../../scoring/scorer.ts";
 import { fenced } from "../../system/text.ts";
 import { Assessor, type Standard, type Version } from "./assessor.ts";
 import { auditPlannerRole } from "./audit-plan.ts";
@@ -20,7 +24,7 @@ export interface Verify extends Standard {
 export const verifyLoop: Loop<Verify> = defineLoop({
   name: "verify",
   roles: ({ isDeep }) => [builderRole, scorerRole, ...(isDeep ? [auditPlannerRole] : [])],
-  tasks: [...RATCHET_TASKS, ...SCORING_TASKS, startupTask],
+  tasks: [startupTask],
   run: raiseScore,
 });
 
@@ -29,7 +33,7 @@ async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
   const scoreboard = new Scoreboard(run, verify);
   if (verify.description === "") {
     const text = "No README says what the app should do, so the scorer must guess. Give --prd.";
-    run.report("description", { type: "notice", level: "warning", text });
+    run.tell("description", "warning", text);
   }
   const assessor = new Assessor(run, verify);
   const best = await Ratchet.start(run, verify.rules);
@@ -41,12 +45,9 @@ async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
 
   for (let round = 1; ; round++) {
     const key = `round/${round}`;
-    const steering = run.steering(key);
-    if (steering) {
-      builder.heed(steering);
-      best.unprotect(steering.unprotect);
-      scoreboard.startAfresh();
-    } else if (impasse) return impasse;
+    const steering = run.listen(key);
+    if (impasse && !steering) return impasse;
+    if (steering) scoreboard.startAfresh();
 
     run.startRound(round);
     impasse = current && (await builder.build(round, assignmentOf(verify, current, setback)));
@@ -69,18 +70,14 @@ async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
 async function rollBack(run: Run, round: number, draft: Ratchet, best: Ratchet): Promise<string> {
   const key = `round/${round}/worse`;
   const { commit } = draft.checkpoint;
-  const ref = await run.step(key, setAsideTask, { commit, name: `round-${round}` });
+  const ref = await draft.setAside(`round/${round}`);
   await draft.moveTo(key, best);
-  run.report(key, { type: "notice", level: "bad", text: `Worse than the best, so rolled back and kept as ${ref}` });
+  run.tell(key, "bad", `Worse than the best, so rolled back and kept as ${ref}`);
   return `The last attempt passed the checks, but was then found worse and rolled back. \`git show ${commit.slice(0, 12)}\` shows it.`;
 }
 
 /** It holds no score, which a builder could pass on to the scorer. */
-function assignmentOf(
-  { description, rubric }: Verify,
-  version: Version,
-  setback: string,
-): Parameters<Builder["build"]>[1] {
+function assignmentOf({ description, rubric }: Verify, version: Version, setback: string): Assignment {
   return {
     objective: "Fix what an independent review has found wanting, the worst first.",
     context: [description && `The app should do this:\n\n${fenced(description)}`, setback].filter(Boolean).join("\n\n"),

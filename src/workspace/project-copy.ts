@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { PawlError } from "../../system/errors.ts";
-import { isWithin } from "../../system/files.ts";
-import { git, gitList, tryGit } from "../../workspace/git.ts";
-import type { Project } from "../../workspace/project.ts";
+import { PawlError } from "../system/errors.ts";
+import { isWithin } from "../system/files.ts";
+import { git, gitList, tryGit } from "./git.ts";
+import type { Project } from "./project.ts";
 
 export async function resolveCommit({ root, gitDir }: Project, name: string, namedBy: string): Promise<string> {
   const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`];

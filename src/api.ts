@@ -1,0 +1,48 @@
+// All that a loop is written with. The built-in loops reach the engine through this file alone, and it is exported whole.
+import { type AnyRole, BRIEF_MARK, type Role } from "./engine/calls/role.ts";
+import type { Loop } from "./engine/run.ts";
+import type { Rules } from "./ratchet/rules.ts";
+
+export type { AgentEvent, CallResult, FailureKind } from "./agents/agent.ts";
+export type { Delivery } from "./engine/calls/calls.ts";
+export type { Casting } from "./engine/calls/casting.ts";
+export type { Role } from "./engine/calls/role.ts";
+export { defineVenue, type Stage } from "./engine/calls/venue.ts";
+export type { NextCommand, Outcome, Steering } from "./engine/events.ts";
+export type { Loop, Run } from "./engine/run.ts";
+export type { Task, TaskContext } from "./engine/task.ts";
+export { type Assignment, Builder, builderRole } from "./ratchet/builder.ts";
+export { Ratchet } from "./ratchet/ratchet.ts";
+export type { Rules } from "./ratchet/rules.ts";
+export { PawlError } from "./system/errors.ts";
+export type { Snapshot } from "./workspace/history.ts";
+
+/** What `pawl run` and `runLoop` give a loop. */
+export interface LoopInput {
+  /** The words after the loop's file. */
+  args: string[];
+  /** The checks and protections, for `Ratchet.start`. */
+  rules: Rules;
+  /** Where `pawl resume` finds the loop again. None if a program passed it in. */
+  file: string | null;
+}
+
+interface LoopDefinition<Input> extends Omit<Loop<Input>, "roles" | "tasks"> {
+  roles?: AnyRole[] | Loop<Input>["roles"];
+  tasks?: Loop<Input>["tasks"];
+}
+
+interface RoleDefinition<Facts> extends Omit<Role<Facts>, "prompt" | "facts"> {
+  /** Plain text, which `.pawl/roles/<name>.md` may replace. */
+  instructions: string;
+  /** A Liquid template over the facts of one call. The filter `fenced` keeps others' text from passing for yours. */
+  brief?: string;
+}
+
+export function defineLoop<Input = LoopInput>({ roles = [], tasks = [], ...rest }: LoopDefinition<Input>): Loop<Input> {
+  return { ...rest, tasks, roles: Array.isArray(roles) ? () => roles : roles };
+}
+
+export function defineRole<Facts = object>({ instructions, brief = "", ...rest }: RoleDefinition<Facts>): Role<Facts> {
+  return { ...rest, prompt: `${instructions}\n${BRIEF_MARK}\n${brief}` };
+}

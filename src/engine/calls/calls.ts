@@ -1,0 +1,145 @@
+import type { z } from "zod";
+import type { Failure } from "../../agents/agent.ts";
+import { messageOf, PawlError } from "../../system/errors.ts";
+import { fillTemplate } from "../../system/template.ts";
+import { clip, oneLine } from "../../system/text.ts";
+import type { Snapshot } from "../../workspace/history.ts";
+import type { Work } from "../../workspace/worktree.ts";
+import type { Prompt } from "../events.ts";
+import { Halt } from "../halt.ts";
+import type { Question, Scene } from "./agent-call.ts";
+import { callTask } from "./call-task.ts";
+import type { Caller } from "./caller.ts";
+import repairBrief from "./repair.md";
+import { blockedReason, jsonSchemaOf, readReply } from "./reply.ts";
+import type { AnyRole, Role } from "./role.ts";
+import { emptyTrail, type Trail } from "./trail.ts";
+import type { Venue } from "./venue.ts";
+
+/** The three ways to call a role. Each tries until it has an answer, or ends the run. */
+export interface Calls {
+  /** Calls a read role on the files of `at`, or in an empty folder, for a reply that fits `schema`. */
+  ask<Facts extends object, Value>(
+    key: string,
+    role: Role<Facts>,
+    facts: Facts,
+    at: Scene,
+    schema: z.ZodType<Value>,
+  ): Promise<Value>;
+
+  /** Calls a write role on the files of `at`, and commits what it leaves. */
+  build<Facts extends object>(
+    key: string,
+    role: Role<Facts>,
+    facts: Facts,
+    at: Snapshot,
+    message: string,
+  ): Promise<Delivery>;
+
+  /** Calls a write role in a folder of its own, which `venue` furnishes from `setting` and reads afterwards. */
+  callIn<Facts extends object, Setting, Found>(
+    key: string,
+    role: Role<Facts>,
+    facts: Facts,
+    venue: Venue<Setting, Found>,
+    setting: Setting,
+  ): Promise<Found>;
+}
+
+/** What a write role did. */
+export interface Delivery {
+  /** The end of its reply. */
+  reply: string;
+  work: Work;
+  /** Why it gave up, if it did. */
+  blocked: string | undefined;
+  /** Why it did not get to finish, if it did not. */
+  cutShort: "timeout" | "budget" | undefined;
+  trail: Trail;
+  /** Read and written; 0 for an agent that counts none. */
+  tokens: number;
+}
+
+const MAX_REPLY_TO_REPAIR = 4000;
+
+export function callsThrough(caller: Caller, prompts: Record<string, Prompt>): Calls {
+  return {
+    async ask(key, role, facts, at, schema) {
+      // Nothing type-checks a person's own loop file.
+      if (typeof at !== "object" || typeof schema?.safeParse !== "function") {
+        const hint = "Call it as in `run.ask(key, role, facts, run.origin.base, z.object({ … }))`.";
+        throw new PawlError("usage", `Step ${key} needs the files to read, or null, and then a schema.`, hint);
+      }
+      const first = { ...questionFor(role, prompts, facts, at), schema: jsonSchemaOf(schema) };
+      const failures: Failure[] = [];
+      let question = first;
+      let invalidReplies = 0;
+      for (let attempt = 1; ; attempt++) {
+        const { result, isNew } = await caller.call(`${key}/${attempt}`, role, callTask, { question });
+        if (result.kind === "failed") {
+          if (isNew) caller.tolerate(role, failures, result.failure);
+          continue;
+        }
+        const reading = readReply(result.reply, schema);
+        if (reading.valid) return reading.value;
+        if (isNew && ++invalidReplies > 1) {
+          const reason = `The ${role.name} gave no valid reply, even when asked to repair it. ${oneLine(reading.problem)}`;
+          throw new Halt({ status: "failed", reason, resumeWith: [] });
+        }
+        const repair = { reply: clip(result.reply, MAX_REPLY_TO_REPAIR), problem: reading.problem };
+        question = { ...first, prompt: render({ instructions: first.prompt.trim(), brief: repairBrief }, repair) };
+      }
+    },
+
+    async build(key, role, facts, at, message) {
+      const question = { ...questionFor(role, prompts, facts, at), message };
+      const failures: Failure[] = [];
+      for (let attempt = 1; ; attempt++) {
+        const output = await caller.call(`${key}/${attempt}`, role, callTask, { question });
+        const { result, work, isNew, trail = emptyTrail() } = output;
+        if (work) {
+          const reply = result.kind === "answered" ? result.reply : "";
+          const cutShort =
+            result.kind === "answered" ? undefined : result.failure.kind === "budget" ? "budget" : "timeout";
+          const tokens = result.usage.inputTokens + result.usage.outputTokens;
+          return { reply, work, blocked: blockedReason(reply), cutShort, trail, tokens };
+        }
+        if (result.kind === "answered") throw new Error(`${role.name} is not a write role.`);
+        if (isNew) caller.tolerate(role, failures, result.failure);
+      }
+    },
+
+    async callIn(key, role, facts, venue, setting) {
+      const question = questionFor(role, prompts, facts, null);
+      const failures: Failure[] = [];
+      for (let attempt = 1; ; attempt++) {
+        const { result, found, isNew } = await caller.call(`${key}/${attempt}`, role, venue, { question, setting });
+        if (found !== null) {
+          if (isNew) caller.countLosses(role, result);
+          return found;
+        }
+        if (result.kind === "answered") throw new Error(`${venue.name} made nothing of an answer.`);
+        if (isNew) caller.tolerate(role, failures, result.failure);
+      }
+    },
+  };
+}
+
+function questionFor(role: AnyRole, prompts: Record<string, Prompt>, facts: object, at: Scene): Question {
+  const { name, access, webSearch = false } = role;
+  const prompt = prompts[name];
+  if (!prompt) {
+    const hint = "List it in `roles`, and start a new run.";
+    throw new PawlError("usage", `The loop does not declare the role "${name}".`, hint);
+  }
+  try {
+    const scene = at && "commit" in at ? { commit: at.commit, tree: at.tree } : at;
+    return { role: name, access, prompt: render(prompt, facts), schema: undefined, webSearch, at: scene, message: "" };
+  } catch (error) {
+    throw new Error(`The brief of the role "${name}" could not be filled in: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+function render({ instructions, brief }: Prompt, facts: object): string {
+  return `${instructions}\n\n${fillTemplate(brief, facts)}\n`.trimStart();
+}

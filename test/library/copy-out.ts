@@ -1,0 +1,35 @@
+import { readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "tsdown";
+import { repositoryRoot } from "../support/sandbox.ts";
+
+const source = join(repositoryRoot, "src");
+
+/**
+ * Builds each built-in loop into `folder` as if it were somebody else's: it takes its own helpers along, and has
+ * nothing of pawl's but the published package. Resolves to the source files that went along.
+ */
+export async function copyOutLoops(folder) {
+  const names = readdirSync(join(source, "loops"));
+  const taken = [];
+  symlinkSync(join(repositoryRoot, "node_modules"), join(folder, "node_modules"));
+  const published = { id: join(repositoryRoot, "dist/index.js"), external: "absolute" };
+  await build({
+    config: false,
+    cwd: repositoryRoot,
+    entry: Object.fromEntries(names.map((name) => [name, join(source, "loops", name, `${name}.ts`)])),
+    outDir: join(folder, "loops"),
+    loader: { ".md": "text" },
+    deps: { neverBundle: ["yaml", "liquidjs", "picomatch"] },
+    dts: false,
+    logLevel: "silent",
+    plugins: [
+      {
+        name: "published-api",
+        resolveId: { order: "pre", handler: (id) => (id.endsWith("/api.ts") ? published : null) },
+        moduleParsed: ({ id }) => void taken.push(id.replace(`${source}/`, "")),
+      },
+    ],
+  });
+  return taken;
+}
