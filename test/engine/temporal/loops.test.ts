@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { independent, world } from "../../loops/iterate/world.ts";
 import { BOILING, CORRECTION, finds, post, statesOf } from "../../loops/review/post.ts";
@@ -48,6 +49,18 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     fleet.hire(fleet.enlist(project), {}, "--concurrency", "2");
     const result = await project.iterate("all", "--concurrency", "2", "--no-optimize");
     expect([result.status, ...project.changedIn(result)]).toEqual(["done", "out/a", "out/b", "prd.json"]);
+  });
+
+  test("a person's own task travels, to a worker that was given its loop", async () => {
+    const fleet = createFleet(server);
+    const project = post();
+    const source = `import { defineLoop } from "pawl-loops";
+      const where = { name: "where", luggage: () => ({}), run: async () => process.env.MACHINE };
+      export default defineLoop({ name: "far", tasks: [where], needsWorkspace: false,
+        run: async (run) => ({ status: "done", reason: await run.step("where", where, null) }) });`;
+    project.commit({ "far.mjs": source });
+    fleet.hire(fleet.enlist(project), { MACHINE: "the worker" }, join(project.project, "far.mjs"));
+    expect(await project.pawlJson(["run", "far.mjs"])).toMatchObject({ status: "done", reason: "the worker" });
   });
 
   test("skill's trials and edits travel with their files", async () => {
