@@ -1,5 +1,6 @@
 import { PawlError } from "../system/errors.ts";
-import { type Application, applyChanges, type Range } from "../workspace/apply.ts";
+import { type Application, applyChanges } from "../workspace/apply.ts";
+import type { Range } from "../workspace/history.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { Journal } from "./journal.ts";
 import { Lock } from "./lock.ts";

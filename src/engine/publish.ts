@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { redact } from "../system/redact.ts";
 import { clip, escaped, oneLine } from "../system/text.ts";
-import type { Application, Range } from "../workspace/apply.ts";
+import type { Application } from "../workspace/apply.ts";
 import { commitOnBranch, commitOnHead, personsHead } from "../workspace/commits.ts";
+import type { Range } from "../workspace/history.ts";
 import { findDestination, openPullRequest } from "../workspace/pull-request.ts";
-import { replay, replayEach, uncommittedFiles } from "../workspace/replay.ts";
+import { rebase, rebaseEach, uncommittedFiles } from "../workspace/rebase.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { recordApplied, unappliedRange, whileHolding } from "./afterwards.ts";
 import type { Ending, Entry } from "./events.ts";
@@ -42,7 +43,7 @@ export function publishRun(records: Records, wishes: Wishes): Promise<Publicatio
     const head = personsHead(workspace);
     const destination = wishes.pr ? findDestination(records.project.root) : undefined;
     const range = await uncommittedRange(workspace, work, head);
-    const { tree, changed, conflicts } = await replay(history, origin, range, head);
+    const { tree, changed, conflicts } = await rebase(history, origin, range, head);
     const uncommitted = await uncommittedFiles(history, origin, head);
     if (!tree) return { changed, conflicts, uncommitted: uncommitted.filter((path) => conflicts.includes(path)) };
 
@@ -54,7 +55,7 @@ export function publishRun(records: Records, wishes: Wishes): Promise<Publicatio
       return { ...made, changed, commits: 1 };
     }
 
-    const rounds = wishes.squash ? [] : await replayEach(history, origin, range, head);
+    const rounds = wishes.squash ? [] : await rebaseEach(history, origin, range, head);
     const drafts = rounds.at(-1)?.tree === tree ? rounds : [whole];
     const title = oneLine(whole.message.trim().split("\n")[0] ?? "");
     const branch = typeof wishes.branch === "string" ? wishes.branch : branchName(title, records.run);
@@ -72,7 +73,7 @@ export function publishRun(records: Records, wishes: Wishes): Promise<Publicatio
 async function uncommittedRange({ history }: Workspace, work: Branch, head: string): Promise<Range> {
   const rest = unappliedRange(work);
   const from = work.origin.base.commit;
-  const { tree, conflicts } = await replay(history, work.origin, { from, to: rest.from }, head);
+  const { tree, conflicts } = await rebase(history, work.origin, { from, to: rest.from }, head);
   return tree || conflicts.length > 0 ? { from, to: rest.to } : rest;
 }
 

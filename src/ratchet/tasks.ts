@@ -12,7 +12,7 @@ import type { TestResult } from "../checks/reports/report.ts";
 import type { Task, TaskContext } from "../engine/task.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import { pathInProject } from "../workspace/project.ts";
-import { uncopiedFiles } from "../workspace/supplies/supplies.ts";
+import { uncopiedFiles } from "../workspace/supplies/ignored-files.ts";
 import type { Worktree } from "../workspace/worktree.ts";
 
 interface Proposal {

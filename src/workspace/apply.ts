@@ -1,8 +1,10 @@
-import { lstatSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdtempSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { listFolder } from "../system/files.ts";
 import { git, gitBytes, tryGit } from "./git.ts";
-import type { Change, Edit, Entry, History } from "./history.ts";
+import { type Change, type Edit, type Entry, type History, isRegularFile, type Range } from "./history.ts";
+import { foldersAbove } from "./paths.ts";
 import { withPersonsFiles } from "./staging.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -10,12 +12,6 @@ export interface Application {
   /** The paths that were written or deleted. None if there is a conflict. */
   changed: string[];
   conflicts: string[];
-}
-
-/** A part of a run's history. */
-export interface Range {
-  from: string;
-  to: string;
 }
 
 /** Merges what the run changed in a range into the person's files as they are now: all of it, or nothing. */
@@ -39,28 +35,23 @@ export async function mergeChanges(
   const theirFiles = await history.files(tree);
   const changes = await history.changes(from, to);
   const deleted = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
-  const staying = new Set([...theirFiles.keys()].filter((path) => !deleted.has(path)));
-  const folders = new Set([...staying].flatMap(parentsOf));
-  const isObstructed = (path: string): boolean =>
-    root === undefined
-      ? folders.has(path) || parentsOf(path).some((parent) => staying.has(parent))
-      : isInTheWay(root, path, deleted);
+  const isInTheWay = root === undefined ? obstaclesInTree(theirFiles.keys(), deleted) : obstaclesOnDisk(root, deleted);
   const edits: Edit[] = [];
   const conflicts: string[] = [];
   for (const change of changes) {
     const theirs = theirFiles.get(change.path);
     if (isSame(theirs, change.after)) continue;
-    const edit =
-      !theirs && change.after && isObstructed(change.path) ? undefined : await merge(history, change, theirs);
+    const edit = !theirs && isInTheWay(change.path) ? undefined : await mergeFile(history, change, theirs);
     if (!edit) conflicts.push(change.path);
     else if (!isSame(theirs, edit.entry)) edits.push(edit);
   }
   return { edits, conflicts };
 }
 
-async function merge(history: History, { path, before, after }: Change, theirs?: Entry): Promise<Edit | undefined> {
+/** None on a conflict. */
+async function mergeFile(history: History, { path, before, after }: Change, theirs?: Entry): Promise<Edit | undefined> {
   if (isSame(theirs, before)) return { path, entry: after };
-  if (!theirs || !before || !after || [theirs, before, after].some(({ mode }) => !mode.startsWith("100"))) {
+  if (!theirs || !before || !after || ![theirs, before, after].every(isRegularFile)) {
     return undefined;
   }
   const folder = mkdtempSync(join(tmpdir(), "pawl-merge-"));
@@ -76,19 +67,25 @@ async function merge(history: History, { path, before, after }: Change, theirs?:
   }
 }
 
-/** Git would write over an ignored file without a word, and so over anything of theirs where a new file goes. */
-function isInTheWay(root: string, path: string, deleted: ReadonlySet<string>): boolean {
-  for (const parent of parentsOf(path)) {
-    const stats = lstatSync(join(root, parent), { throwIfNoEntry: false });
-    if (!stats?.isDirectory()) return stats !== undefined && !deleted.has(parent);
-  }
-  return lstatSync(join(root, path), { throwIfNoEntry: false }) !== undefined;
+/** Tells whether a new file would need a folder where a file stays, or the reverse. */
+function obstaclesInTree(files: Iterable<string>, deleted: ReadonlySet<string>): (path: string) => boolean {
+  const staying = new Set([...files].filter((path) => !deleted.has(path)));
+  const folders = new Set([...staying].flatMap(foldersAbove));
+  return (path) => folders.has(path) || foldersAbove(path).some((folder) => staying.has(folder));
 }
 
-/** Outermost first. */
-function parentsOf(path: string): string[] {
-  const parent = dirname(path);
-  return parent === "." ? [] : [...parentsOf(parent), parent];
+/** The same, counting files that git does not know of: it would write over an ignored one without a word. */
+function obstaclesOnDisk(root: string, deleted: ReadonlySet<string>): (path: string) => boolean {
+  const statsOf = (path: string): Stats | undefined => lstatSync(join(root, path), { throwIfNoEntry: false });
+  const stays = (path: string): boolean => {
+    const stats = statsOf(path);
+    if (!stats?.isDirectory()) return stats !== undefined && !deleted.has(path);
+    return listFolder(join(root, path)).some((name) => stays(`${path}/${name}`));
+  };
+  return (path) => {
+    const outermostFirst = foldersAbove(path).slice(0, -1).reverse();
+    return stays(outermostFirst.find((folder) => !statsOf(folder)?.isDirectory()) ?? path);
+  };
 }
 
 function isSame(one: Entry | undefined, other: Entry | undefined): boolean {

@@ -1,8 +1,9 @@
 import { PawlError } from "../system/errors.ts";
-import { type Application, applyChanges, mergeChanges, type Range } from "./apply.ts";
+import { type Application, applyChanges, mergeChanges } from "./apply.ts";
 import { tryGit } from "./git.ts";
+import { indexInfo, type Range } from "./history.ts";
 import { commitAsPerson, requireIdentity, runAsPerson } from "./person.ts";
-import type { Draft } from "./replay.ts";
+import type { Draft } from "./rebase.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The commit that the person is on, once it is clear that commits of theirs can be made on it. */
@@ -38,9 +39,7 @@ export async function commitOnHead(
   const { conflicts } = await applyChanges(workspace, ofFiles);
   if (conflicts.length > 0) return { conflicts };
 
-  const removal = { mode: "0", id: "0".repeat(head.length) };
-  const lines = staged.edits.map(({ path, entry = removal }) => `${entry.mode} ${entry.id}\t${path}\0`);
-  runAsPerson(root, ["git", "update-index", "-z", "--index-info"], lines.join(""));
+  runAsPerson(root, ["git", "update-index", "-z", "--index-info"], indexInfo(staged.edits, head.length));
   runAsPerson(root, ["git", "update-ref", "-m", "pawl apply --squash", "HEAD", commit, head]);
   // Until then, git's plumbing takes the new entries for modified.
   await tryGit(source, ["update-index", "-q", "--refresh"]);
@@ -61,9 +60,8 @@ export async function commitOnBranch(
   const existing = await history.resolve(ref);
   if (existing) {
     // Made by this same command, whose push may have failed.
-    const [start, tree] = await Promise.all(
-      [`${ref}~${drafts.length}`, `${ref}^{tree}`].map((n) => history.resolve(n)),
-    );
+    const start = await history.resolve(`${ref}~${drafts.length}`);
+    const tree = await history.resolve(`${ref}^{tree}`);
     if (start === head && tree === drafts.at(-1)?.tree) return existing;
     throw new PawlError("usage", `The branch ${name} exists already.`, "Name another with --branch.");
   }

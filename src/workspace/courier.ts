@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PawlError } from "../system/errors.ts";
-import { type GitPlace, git, gitBytes, tryGit } from "./git.ts";
+import { type GitPlace, git, gitList, readBlobs, tryGit } from "./git.ts";
 
 /** A ref on the remote, and the commit that it holds. */
 export interface Consignment {
@@ -44,35 +44,29 @@ export class Courier {
     ];
     const input = Buffer.concat(stream.map((part) => Buffer.from(part)));
     const commit = await git(this.place, ["fast-import", "--quiet"], input);
-    await this.overTheWire([...PUSH, "--", this.remote, `${commit}:${ref}`]);
+    await this.withRetries([...PUSH, "--", this.remote, `${commit}:${ref}`]);
     return { ref, commit };
   }
 
   /** With `keepAs`, a ref here holds on to it, so that the next fetch brings only what is new. */
   async receive({ ref, commit }: Consignment, keepAs?: string): Promise<Buffer[]> {
-    await this.overTheWire([...FETCH, "--", this.remote, keepAs ? `+${ref}:${keepAs}` : ref]);
-    const entries = (await git(this.place, ["ls-tree", "--long", "--end-of-options", commit]))
-      .split("\n")
-      .map((line) => line.split(/\s+/))
-      .map(([, , id, size, name]) => ({ id, size: Number(size), index: Number(name) }))
-      .sort((a, b) => a.index - b.index);
-    const bytes = await gitBytes(this.place, ["cat-file", "--batch"], entries.map(({ id }) => `${id}\n`).join(""));
-    let end = -1;
-    return entries.map(({ size }) => {
-      const start = bytes.indexOf("\n", end + 1) + 1;
-      end = start + size;
-      return bytes.subarray(start, end);
-    });
+    await this.withRetries([...FETCH, "--", this.remote, keepAs ? `+${ref}:${keepAs}` : ref]);
+    const ids = (await gitList(this.place, ["ls-tree", "-z", "--end-of-options", commit]))
+      .map((line) => line.split(/\s/))
+      .map(([, , id = "", name]) => ({ id, index: Number(name) }))
+      .sort((a, b) => a.index - b.index)
+      .map(({ id }) => id);
+    return readBlobs(this.place, ids);
   }
 
   /** Fails at once if the remote cannot be reached from here. */
   async requireRemote(): Promise<void> {
-    await this.overTheWire(["ls-remote", "--", this.remote, "HEAD"], MAX_ATTEMPTS);
+    await this.withRetries(["ls-remote", "--", this.remote, "HEAD"], MAX_ATTEMPTS);
   }
 
   /** What the remote holds under the refs that fit a pattern. */
   async list(pattern: string): Promise<Consignment[]> {
-    const lines = (await this.overTheWire(["ls-remote", "--", this.remote, pattern])).split("\n").filter(Boolean);
+    const lines = (await this.withRetries(["ls-remote", "--", this.remote, pattern])).split("\n").filter(Boolean);
     return lines.map((line) => line.split("\t")).map(([commit = "", ref = ""]) => ({ ref, commit }));
   }
 
@@ -80,15 +74,15 @@ export class Courier {
   async remove(pattern: string): Promise<boolean> {
     const deletions = (await this.list(pattern)).map(({ ref }) => `:${ref}`);
     for (let start = 0; start < deletions.length; start += REFS_AT_ONCE) {
-      await this.overTheWire([...PUSH, "--", this.remote, ...deletions.slice(start, start + REFS_AT_ONCE)]);
+      await this.withRetries([...PUSH, "--", this.remote, ...deletions.slice(start, start + REFS_AT_ONCE)]);
     }
     return deletions.length > 0;
   }
 
-  private async overTheWire(args: string[], attempt = 1): Promise<string> {
+  private async withRetries(args: string[], attempt = 1): Promise<string> {
     const { code, stdout, stderr } = await tryGit(this.place, args);
     if (code === 0) return stdout.toString();
-    if (attempt < MAX_ATTEMPTS) return sleep(attempt * 1000).then(() => this.overTheWire(args, attempt + 1));
+    if (attempt < MAX_ATTEMPTS) return sleep(attempt * 1000).then(() => this.withRetries(args, attempt + 1));
     const hint =
       "`executor.remote` must name a git remote that this machine can push to without being asked anything. Outside a clone, give its address.";
     throw new PawlError("surroundings", `git ${args[0]} failed: ${stderr.trim()}`, hint);

@@ -1,8 +1,8 @@
 import { MEGABYTE } from "../system/files.ts";
 import { clip } from "../system/text.ts";
 import { hasGeneratedName } from "./generated.ts";
-import { git } from "./git.ts";
-import type { Change, History } from "./history.ts";
+import type { Change, History, Range } from "./history.ts";
+import { patchesOf } from "./patches.ts";
 
 /** A diff that fits in a prompt. */
 export interface BoundedDiff {
@@ -18,7 +18,7 @@ const MAX_OMISSIONS = 60;
 /** The diff of `changes`, in at most `maxLength` characters. Small files are shown whole; large ones share the rest. */
 export async function boundedDiff(
   history: History,
-  range: { from: string; to: string },
+  range: Range,
   changes: readonly Change[],
   maxLength: number,
 ): Promise<BoundedDiff> {
@@ -34,20 +34,13 @@ export async function boundedDiff(
     else shown.push(change.path);
   }
 
-  const options = ["-r", "-p", "--no-ext-diff", "--no-textconv", "--no-renames", range.from, range.to];
-  const pathspecs = shown.map((path) => `:(literal)${path}`);
-  const patch = shown.length > 0 ? await git(history.place, ["diff-tree", ...options, "--", ...pathspecs]) : "";
-  const sections = patch.split(/^(?=diff --git )/m);
-  const share = fairShare(
-    sections.map(({ length }) => length),
-    maxLength,
-  );
-  for (const section of sections.filter(({ length }) => length > share)) {
-    omissions.unshift(`${/ "?b\/(.*?)"?\n/.exec(section)?.[1]} (shown in part)`);
-  }
+  const patches = await patchesOf(history, range, shown);
+  const lengths = patches.map(({ text }) => text.length);
+  const share = fairShare(lengths, maxLength);
+  for (const { path, text } of patches) if (text.length > share) omissions.unshift(`${path} (shown in part)`);
   const unnamed = omissions.splice(MAX_OMISSIONS).length;
   if (unnamed > 0) omissions.push(`and ${unnamed} more files`);
-  return { text: sections.map((section) => clip(section, share)).join(""), omissions };
+  return { text: patches.map(({ text }) => clip(text, share)).join(""), omissions };
 }
 
 /** The largest cap on each length under which they all fit in `total`. */

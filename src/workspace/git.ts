@@ -36,8 +36,8 @@ const SETTINGS = [
   "advice.addEmbeddedRepo=false",
 ];
 
-/** Without the second, a look at the person's submodules would rewrite their indexes. */
-const MANNERS = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+/** With optional locks, a look at the person's submodules would rewrite their indexes. */
+const VARIABLES = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
 
 const IDENTITY = {
   GIT_AUTHOR_NAME: "pawl",
@@ -64,6 +64,22 @@ export async function gitBytes(place: GitPlace, args: string[], input?: string |
   throw new PawlError("surroundings", message.filter(Boolean).join(" "), trouble?.hint);
 }
 
+/** The contents of these blobs, in order, from one process. */
+export async function readBlobs(place: GitPlace, ids: readonly string[]): Promise<Buffer[]> {
+  if (ids.length === 0) return [];
+  const bytes = await gitBytes(place, ["cat-file", "--batch=%(objectsize)"], `${ids.join("\n")}\n`);
+  // Each is a line with its size, the content, and a line feed.
+  let offset = 0;
+  return ids.map((id) => {
+    const start = bytes.indexOf("\n", offset) + 1;
+    const size = Number(bytes.toString("latin1", offset, start));
+    if (Number.isNaN(size))
+      throw new PawlError("surroundings", `The repository in ${place.cwd} has lost the blob ${id}.`);
+    offset = start + size + 1;
+    return bytes.subarray(start, start + size);
+  });
+}
+
 /** For commands whose exit code is an answer. */
 export function tryGit(place: GitPlace, args: string[], input?: string | Buffer): Promise<GitResult> {
   return new Promise((resolve, reject) => {
@@ -71,7 +87,7 @@ export function tryGit(place: GitPlace, args: string[], input?: string | Buffer)
     const child = spawn("git", [...settings, ...args], {
       cwd: place.cwd,
       // With the mark, a git that outlives a killed pawl is ended before a resume works in the same place.
-      env: { ...inheritedEnvironment(), ...IDENTITY, ...MANNERS, ...place.env, [OWNER_MARK]: "git" },
+      env: { ...inheritedEnvironment(), ...IDENTITY, ...VARIABLES, ...place.env, [OWNER_MARK]: "git" },
       stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
       // Out of the reach of Ctrl-C, which would leave a write half done. On Windows that would open a console window.
       detached: process.platform !== "win32",

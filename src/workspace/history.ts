@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { MEGABYTE } from "../system/files.ts";
-import { type GitPlace, git, gitBytes, gitList, tryGit } from "./git.ts";
+import { type GitPlace, git, gitList, readBlobs, tryGit } from "./git.ts";
 
 /** A commit with its tree. Two snapshots with one tree hold the same files. */
 export interface Snapshot {
@@ -21,6 +21,18 @@ export interface Change {
   path: string;
   before: Entry | undefined;
   after: Entry | undefined;
+}
+
+/** With both versions as text, each where there is one and it is a regular file, neither binary nor huge. */
+export interface TextChange extends Change {
+  original: string | undefined;
+  edited: string | undefined;
+}
+
+/** Two commits to compare. */
+export interface Range {
+  from: string;
+  to: string;
 }
 
 /** What a path is to hold; nothing removes it. */
@@ -65,12 +77,10 @@ export class History {
 
   /** The tree of `commit` with these edits made. */
   async editedTree(commit: string, edits: readonly Edit[]): Promise<string> {
-    const removal = { mode: "0", id: "0".repeat(commit.length) };
-    const lines = edits.map(({ path, entry = removal }) => `${entry.mode} ${entry.id}\t${path}\0`);
     return this.withIndex(async (env) => {
       const place = { ...this.place, env: { ...this.place.env, ...env } };
       await git(place, ["read-tree", commit]);
-      await git(place, ["update-index", "-z", "--index-info"], lines.join(""));
+      await git(place, ["update-index", "-z", "--index-info"], indexInfo(edits, commit.length));
       return git(place, ["write-tree"]);
     });
   }
@@ -109,23 +119,25 @@ export class History {
 
   /** The text of each regular file that is neither binary nor huge, by its id. */
   async texts(entries: readonly (Entry | undefined)[]): Promise<Map<string, string>> {
-    const sizes = [...(await this.sizes(entries))].filter(([, size]) => size <= MAX_TEXT_BYTES);
+    const ids = [...(await this.sizes(entries))].filter(([, size]) => size <= MAX_TEXT_BYTES).map(([id]) => id);
+    const blobs = await readBlobs(this.place, ids);
     const texts = new Map<string, string>();
-    if (sizes.length === 0) return texts;
-    const bytes = await gitBytes(this.place, ["cat-file", "--batch"], sizes.map(([id]) => `${id}\n`).join(""));
-    let offset = 0;
-    for (const [id, size] of sizes) {
-      const start = bytes.indexOf("\n", offset) + 1;
-      const content = bytes.subarray(start, start + size);
-      if (!content.includes(0)) texts.set(id, content.toString());
-      offset = start + size + 1;
+    for (const [index, id] of ids.entries()) {
+      const blob = blobs[index];
+      if (blob && !blob.includes(0)) texts.set(id, blob.toString());
     }
     return texts;
   }
 
+  async withTexts(changes: readonly Change[]): Promise<TextChange[]> {
+    const texts = await this.texts(changes.flatMap(({ before, after }) => [before, after]));
+    const textOf = (entry: Entry | undefined): string | undefined => entry && texts.get(entry.id);
+    return changes.map((change) => ({ ...change, original: textOf(change.before), edited: textOf(change.after) }));
+  }
+
   /** The size in bytes of each regular file, by its id. */
   async sizes(entries: readonly (Entry | undefined)[]): Promise<Map<string, number>> {
-    const ids = new Set(entries.flatMap((entry) => (entry?.mode.startsWith("100") ? [entry.id] : [])));
+    const ids = new Set(entries.flatMap((entry) => (entry && isRegularFile(entry) ? [entry.id] : [])));
     if (ids.size === 0) return new Map();
     const sizes = await git(this.place, ["cat-file", "--batch-check=%(objectsize)"], `${[...ids].join("\n")}\n`);
     const lines = sizes.split("\n");
@@ -157,6 +169,16 @@ export class History {
     const commands = await git(this.place, ["for-each-ref", "--format=delete %(refname)", ...patterns]);
     if (commands) await git(this.place, ["update-ref", "--stdin"], `${commands}\n`);
   }
+}
+
+export function isRegularFile({ mode }: Entry): boolean {
+  return mode.startsWith("100");
+}
+
+/** The input of `git update-index -z --index-info`. An id's length depends on the repository's hash function. */
+export function indexInfo(edits: readonly Edit[], idLength: number): string {
+  const removal = { mode: "0", id: "0".repeat(idLength) };
+  return edits.map(({ path, entry = removal }) => `${entry.mode} ${entry.id}\t${path}\0`).join("");
 }
 
 /** Fields alternate: `:oldmode newmode oldid newid status`, then the path. */

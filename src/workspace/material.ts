@@ -1,8 +1,9 @@
 import { PawlError } from "../system/errors.ts";
 import { MEGABYTE } from "../system/files.ts";
 import { hasGeneratedHeader, hasGeneratedName } from "./generated.ts";
-import { git, gitList } from "./git.ts";
-import { type Change, type History, MAX_TEXT_BYTES } from "./history.ts";
+import { type Change, type Entry, type History, MAX_TEXT_BYTES, type Range } from "./history.ts";
+import { findMoves, patchesOf, patchOf } from "./patches.ts";
+import { isUnder } from "./paths.ts";
 
 /** What is to be read of a commit. A path is a file or a folder from the project's root; empty, the root itself. */
 export interface Selection {
@@ -29,69 +30,27 @@ export interface Material {
   skipped: Skipped[];
 }
 
+/** A selected file: to be read whole, or as it differs `from` a commit. */
+interface Wanted extends Change {
+  from?: string;
+}
+
+type Rename = [deleted: Change, added: Change];
+
 const MAX_TOTAL_BYTES = 64 * MEGABYTE;
-/** Keeps a command line within what every system takes. */
-const PATHS_AT_ONCE = 200;
-const PATCH = ["diff-tree", "-r", "-p", "--text", "--no-ext-diff", "--no-textconv"];
 
 /** Every selected file is either among the pieces or named as skipped. */
 export async function readMaterial(history: History, commit: string, selection: Selection): Promise<Material> {
-  const wanted = await select(history, commit, selection);
   const named = new Set([...selection.whole, ...selection.diffs.flatMap(({ paths }) => paths)]);
-  const sizes = await history.sizes(wanted.map(entryOf));
-  const sizeOf = (change: Change): number | undefined => sizes.get(entryOf(change)?.id ?? "");
-
-  const skipped: Skipped[] = [];
-  const unless = (reasonOf: (change: Change) => Skipped["reason"] | undefined) => (change: Change) => {
-    const reason = reasonOf(change);
-    const isSkipped = reason !== undefined && !(reason === "generated" && named.has(change.path));
-    if (isSkipped) skipped.push({ path: change.path, reason });
-    return !isSkipped;
-  };
-  const candidates = wanted.filter(
-    unless((change) => {
-      const size = sizeOf(change);
-      if (size === undefined) return "a link or a submodule";
-      if (size > MAX_TEXT_BYTES) return "too large";
-      return hasGeneratedName(change.path) ? "generated" : undefined;
-    }),
-  );
-  if (candidates.reduce((sum, change) => sum + (sizeOf(change) ?? 0), 0) > MAX_TOTAL_BYTES) {
-    throw new PawlError("usage", `There is more than ${MAX_TOTAL_BYTES / MEGABYTE} MB to read.`, "Name fewer paths.");
-  }
-
-  const texts = await history.texts(candidates.map(entryOf));
-  const textOf = (change: Change): string | undefined => texts.get(entryOf(change)?.id ?? "");
-  const readable = candidates.filter(
-    unless((change) => {
-      const text = textOf(change);
-      return text === undefined ? "binary" : hasGeneratedHeader(text) ? "generated" : undefined;
-    }),
-  );
+  const { readable, skipped } = await readTexts(history, await select(history, commit, selection), named);
   const pieces = readable
     .filter(({ from }) => from === undefined)
-    .map((file): Piece => ({ path: file.path, kind: "file", text: textOf(file) ?? "" }));
+    .map(({ path, text }): Piece => ({ path, kind: "file", text }));
   for (const from of new Set(selection.diffs.map((diff) => diff.from))) {
     const changes = readable.filter((change) => change.from === from);
-    // A file that is to be read whole must not slip out of sight by moving.
-    const movable = changes.filter(({ path }) => !isUnder(selection.whole, path));
-    const renames = await renamesAmong(history, from, commit, movable);
-    const moved = new Set(renames.flat().map(({ path }) => path));
-    pieces.push(
-      ...(await diffsOf(
-        history,
-        from,
-        commit,
-        changes.filter(({ path }) => !moved.has(path)),
-      )),
-    );
-    for (const rename of renames) pieces.push(await diffOfRename(history, from, commit, rename));
+    pieces.push(...(await diffsOf(history, { from, to: commit }, changes, selection.whole)));
   }
   return { pieces, skipped };
-}
-
-export function isUnder(paths: readonly string[], file: string): boolean {
-  return paths.some((path) => path === "" || file === path || file.startsWith(`${path}/`));
 }
 
 /** pawl's own files are no part of the work, unless the person names them. */
@@ -100,8 +59,8 @@ export function isSelected(paths: readonly string[], file: string): boolean {
   return isUnder(isPawls ? paths.filter((path) => /(^|\/)\.?pawl\b/.test(path)) : paths, file);
 }
 
-async function select(history: History, commit: string, selection: Selection): Promise<(Change & { from?: string })[]> {
-  const wanted = new Map<string, Change & { from?: string }>();
+async function select(history: History, commit: string, selection: Selection): Promise<Wanted[]> {
+  const wanted = new Map<string, Wanted>();
   for (const [path, after] of selection.whole.length > 0 ? await history.files(commit) : []) {
     if (isSelected(selection.whole, path)) wanted.set(path, { path, before: undefined, after });
   }
@@ -113,55 +72,72 @@ async function select(history: History, commit: string, selection: Selection): P
   return [...wanted.values()];
 }
 
-function entryOf({ before, after }: Change): Change["after"] {
+/** Goes by sizes and names first, so that nothing is loaded in vain. A file that is `named` may be a generated one. */
+async function readTexts(
+  history: History,
+  wanted: readonly Wanted[],
+  named: ReadonlySet<string>,
+): Promise<{ readable: (Wanted & { text: string })[]; skipped: Skipped[] }> {
+  const skipped: Skipped[] = [];
+  const sizes = await history.sizes(wanted.map(entryOf));
+  const candidates: Wanted[] = [];
+  let totalBytes = 0;
+  for (const file of wanted) {
+    const { path } = file;
+    const size = sizes.get(entryOf(file)?.id ?? "");
+    if (size === undefined) skipped.push({ path, reason: "a link or a submodule" });
+    else if (size > MAX_TEXT_BYTES) skipped.push({ path, reason: "too large" });
+    else if (hasGeneratedName(path) && !named.has(path)) skipped.push({ path, reason: "generated" });
+    else {
+      candidates.push(file);
+      totalBytes += size;
+    }
+  }
+  if (totalBytes > MAX_TOTAL_BYTES) {
+    throw new PawlError("usage", `There is more than ${MAX_TOTAL_BYTES / MEGABYTE} MB to read.`, "Name fewer paths.");
+  }
+
+  const texts = await history.texts(candidates.map(entryOf));
+  const readable: (Wanted & { text: string })[] = [];
+  for (const file of candidates) {
+    const { path } = file;
+    const text = texts.get(entryOf(file)?.id ?? "");
+    if (text === undefined) skipped.push({ path, reason: "binary" });
+    else if (hasGeneratedHeader(text) && !named.has(path)) skipped.push({ path, reason: "generated" });
+    else readable.push({ ...file, text });
+  }
+  return { readable, skipped };
+}
+
+function entryOf({ before, after }: Change): Entry | undefined {
   return after ?? before;
 }
 
-type Rename = [deleted: Change, added: Change];
+async function diffsOf(history: History, range: Range, changes: readonly Change[], whole: string[]): Promise<Piece[]> {
+  // A file that is to be read whole must not slip out of sight by moving.
+  const movable = changes.filter(({ path }) => !isUnder(whole, path));
+  const renames = await renamesAmong(history, range, movable);
+  const moved = new Set(renames.flat());
+  const paths = changes.filter((change) => !moved.has(change)).map(({ path }) => path);
+  const patches = await patchesOf(history, range, paths, ["--text"]);
+  for (const rename of renames)
+    patches.push({ path: rename[1].path, text: await patchOfRename(history, range, rename) });
+  return patches.map(({ path, text }) => ({ path, kind: "diff", text }));
+}
 
 /** Shown as a deletion and an addition, a moved file would be paid for twice, and judged as new work. */
-async function renamesAmong(history: History, from: string, to: string, changes: readonly Change[]): Promise<Rename[]> {
+async function renamesAmong(history: History, range: Range, changes: readonly Change[]): Promise<Rename[]> {
   if (changes.every(({ before }) => before) || changes.every(({ after }) => after)) return [];
   const byPath = new Map(changes.map((change) => [change.path, change]));
-  const args = ["diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", from, to];
-  const fields = await gitList(history.place, args);
-  // Each rename is three fields: its status, the old path and the new.
-  return fields.flatMap((_, index): Rename[] => {
-    const [deleted, added] = [1, 2].map((offset) => byPath.get(fields[index + offset] ?? ""));
-    return index % 3 === 0 && deleted && added ? [[deleted, added]] : [];
+  return (await findMoves(history, range, ["-M"])).flatMap(({ source, target }): Rename[] => {
+    const [deleted, added] = [byPath.get(source), byPath.get(target)];
+    return deleted && added ? [[deleted, added]] : [];
   });
 }
 
-async function diffOfRename(history: History, from: string, to: string, [deleted, added]: Rename): Promise<Piece> {
-  const paths = [deleted, added].map(({ path }) => `:(literal)${path}`);
+async function patchOfRename(history: History, range: Range, [deleted, added]: Rename): Promise<string> {
   const isUnchanged = deleted.before?.id === added.after?.id && deleted.before?.mode === added.after?.mode;
   // A moved folder may hold thousands of files, too many to start git for each.
-  const text = isUnchanged
-    ? `rename from ${deleted.path}\nrename to ${added.path}`
-    : await git(history.place, [...PATCH, "-M", from, to, "--", ...paths]);
-  return { path: added.path, kind: "diff", text };
-}
-
-async function diffsOf(history: History, from: string, to: string, changes: readonly Change[]): Promise<Piece[]> {
-  const pieces: Piece[] = [];
-  for (let start = 0; start < changes.length; start += PATHS_AT_ONCE) {
-    const paths = changes.slice(start, start + PATHS_AT_ONCE).map(({ path }) => path);
-    const patch = await git(history.place, [
-      ...PATCH,
-      "--no-renames",
-      from,
-      to,
-      "--",
-      ...paths.map((path) => `:(literal)${path}`),
-    ]);
-    // Git answers in the order of the changes, and gives a file that was a link two sections under one heading.
-    const byHeading = new Map<string, string>();
-    for (const section of patch.split(/(?<=\n)(?=diff --git )/)) {
-      const heading = section.slice(0, section.indexOf("\n"));
-      byHeading.set(heading, (byHeading.get(heading) ?? "") + section);
-    }
-    const texts = [...byHeading.values()];
-    pieces.push(...texts.map((text, index): Piece => ({ path: paths[index] ?? "", kind: "diff", text })));
-  }
-  return pieces;
+  if (isUnchanged) return `rename from ${deleted.path}\nrename to ${added.path}`;
+  return patchOf(history, range, [deleted.path, added.path], ["--text", "-M"]);
 }

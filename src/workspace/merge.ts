@@ -27,10 +27,9 @@ export async function merge(history: History, onto: Snapshot, commit: string, me
 
 /** `work`, a child of `parent`, without its changes to files in which it leaves conflict markers. */
 export async function withoutMarkers(history: History, parent: Snapshot, work: Snapshot): Promise<Merge> {
-  const changes = await history.changes(parent.commit, work.commit);
-  const texts = await history.texts(changes.flatMap(({ before, after }) => [before, after]));
-  const markersIn = (id = ""): number => texts.get(id)?.match(MARKER)?.length ?? 0;
-  const marked = changes.filter(({ before, after }) => markersIn(after?.id) > markersIn(before?.id));
+  const changes = await history.withTexts(await history.changes(parent.commit, work.commit));
+  const markersIn = (text = ""): number => text.match(MARKER)?.length ?? 0;
+  const marked = changes.filter(({ original, edited }) => markersIn(edited) > markersIn(original));
   const edits = marked.map(({ path, before }) => ({ path, entry: before }));
   const { commit, tree } = edits.length > 0 ? await history.amend(work, parent, edits) : work;
   return { commit, tree, conflicts: marked.map(({ path }) => path) };

@@ -1,19 +1,8 @@
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { constants, copyFileSync, statSync, utimesSync } from "node:fs";
+import { resolve } from "node:path";
 import { PawlError } from "../system/errors.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import type { History } from "./history.ts";
-import { NEVER_COMMITTED } from "./supplies/supplies.ts";
 
 /** Puts every file that is not ignored into the index of `place`, and returns their tree. */
 export async function stageAll(place: GitPlace): Promise<string> {
@@ -46,14 +35,4 @@ export function copyIndex(from: string, to: string): void {
   // Otherwise Node truncates the new file, which makes ext4 write it to the disk at once.
   copyFileSync(from, to, constants.COPYFILE_EXCL);
   utimesSync(to, stats.atime, stats.mtime);
-}
-
-/** Git takes one global ignore file, so ours has to repeat the person's. */
-export async function writeIgnoreFile(cwd: string, path: string): Promise<void> {
-  const configured = await tryGit({ cwd }, ["config", "--path", "core.excludesFile"]);
-  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
-  const theirs = resolve(cwd, configured.stdout.toString().trim() || usual);
-  const patterns = [existsSync(theirs) ? readFileSync(theirs, "utf8") : "", ...NEVER_COMMITTED, "**/.pawl/runs/"];
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${patterns.join("\n")}\n`);
 }

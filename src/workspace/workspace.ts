@@ -1,16 +1,15 @@
-import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
-import { PawlError } from "../system/errors.ts";
-import { listFolder, stateFolder } from "../system/files.ts";
-import { sha256 } from "../system/hash.ts";
+import { listFolder } from "../system/files.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
-import { History, type Snapshot } from "./history.ts";
+import type { History, Snapshot } from "./history.ts";
+import { findPlaces, ignoreFileIn, type Places, repositoryOf } from "./places.ts";
 import { Pool } from "./pool.ts";
 import { type Project, pathInProject } from "./project.ts";
 import { register, registrationsIn, unregisterAll } from "./registration.ts";
-import { stageAll, withPersonsFiles, writeIgnoreFile } from "./staging.ts";
+import { stageAll, withPersonsFiles } from "./staging.ts";
 import { StandIn } from "./stand-in.ts";
 import { Worktree } from "./worktree.ts";
 
@@ -88,15 +87,15 @@ export class Workspace {
   }
 
   setBranch(commit: string): Promise<void> {
-    return this.history.setRef(`refs/heads/${this.origin.branch}`, commit);
+    return this.history.setRef(this.branchRef, commit);
   }
 
-  /** At the end of a run: the agent's first worktree is left for the person to look at, and the others have served. */
+  /** At the end of a run: the agent's first worktree is left for the person to look at, and the others go. */
   async close(checkpoint: string): Promise<void> {
     // A resume may have replayed the step that last moved the branch.
     await this.setBranch(checkpoint);
-    const served = listFolder(this.folder).filter((name) => /^(checks|reader|agent-)/.test(name));
-    await Promise.all(served.map((name) => unregisterAll(this.history, join(this.folder, name))));
+    const spare = listFolder(this.folder).filter((name) => /^(checks|reader|agent-)/.test(name));
+    await Promise.all(spare.map((name) => unregisterAll(this.history, join(this.folder, name))));
     const worktree = this.pools.agent.first;
     if (worktree && !worktree.isGone) await worktree.handBack(checkpoint);
   }
@@ -104,7 +103,7 @@ export class Workspace {
   /** Keeps under a ref whatever the branch or the agent's worktree holds besides `checkpoint`, and returns the ref. */
   async saveLeftovers(checkpoint: string): Promise<string | undefined> {
     const { history } = this;
-    const tip = (await history.resolve(`refs/heads/${this.origin.branch}`)) ?? checkpoint;
+    const tip = (await history.resolve(this.branchRef)) ?? checkpoint;
     const tree = await this.filesInAgentsWorktree();
     const isDirty = tree !== undefined && tree !== (await history.resolve(`${tip}^{tree}`));
     const commit = isDirty ? (await history.commit(tree, tip, "pawl: files found in the worktree")).commit : tip;
@@ -125,7 +124,7 @@ export class Workspace {
     const worktrees = (await git(this.history.place, ["worktree", "list", "--porcelain"])).split("\n\n");
     return worktrees
       .filter((worktree) => !worktree.includes(`/worktrees/${this.run}/`))
-      .some((worktree) => worktree.split("\n").includes(`branch refs/heads/${this.origin.branch}`));
+      .some((worktree) => worktree.split("\n").includes(`branch ${this.branchRef}`));
   }
 
   removeWorktrees(): Promise<void> {
@@ -133,7 +132,11 @@ export class Workspace {
   }
 
   removeRefs(): Promise<void> {
-    return this.history.deleteRefs([`refs/heads/pawl/${this.run}`, `refs/pawl/${this.run}`]);
+    return this.history.deleteRefs([this.branchRef, `refs/pawl/${this.run}`]);
+  }
+
+  private get branchRef(): string {
+    return `refs/heads/${this.origin.branch}`;
   }
 
   private async filesInAgentsWorktree(): Promise<string | undefined> {
@@ -146,12 +149,9 @@ export class Workspace {
   private async openWorktree(purpose: Purpose, slot: number): Promise<Worktree> {
     const { history, source, project, origin, config } = this;
     const ignoreFile = await ignoreFileIn(this.folder, project);
+    const name = slot === 0 ? purpose : `${purpose}-${slot + 1}`;
     // Some tools take a project's name from its folder's.
-    const root = join(
-      this.folder,
-      slot === 0 ? purpose : `${purpose}-${slot + 1}`,
-      basename(project.root) || "project",
-    );
+    const root = join(this.folder, name, basename(project.root) || "project");
     const isOnBranch = purpose === "agent" && slot === 0;
     const gitDir = await this.oneAtATime(register, history, root, isOnBranch ? origin.branch : origin.base.commit);
     this.standIn ??= StandIn.of(history, origin.branch, ignoreFile);
@@ -168,40 +168,4 @@ export class Workspace {
       configFolder: pathInProject(project, project.home),
     });
   }
-}
-
-interface Places {
-  /** The run's own folder outside the project. */
-  folder: string;
-  history: History;
-  /** The person's own files. */
-  source: GitPlace;
-}
-
-async function findPlaces(project: Project, run: string, ownRepository: string | null): Promise<Places> {
-  const gitDir = ownRepository ?? project.gitDir;
-  if (!gitDir || !existsSync(gitDir)) throw new PawlError("surroundings", `The repository of run ${run} is gone.`);
-  mkdirSync(join(stateFolder(), "worktrees"), { recursive: true });
-  const folder = join(realpathSync(stateFolder()), "worktrees", run);
-  const source = {
-    cwd: project.root,
-    env: ownRepository ? { GIT_DIR: ownRepository, GIT_WORK_TREE: project.root } : {},
-    settings: [`core.excludesFile=${await ignoreFileIn(folder, project)}`],
-  };
-  return { folder, history: new History(gitDir, folder), source };
-}
-
-async function ignoreFileIn(folder: string, project: Project): Promise<string> {
-  const path = join(folder, "ignore");
-  if (!existsSync(path)) await writeIgnoreFile(project.root, path);
-  return path;
-}
-
-/** The project's repository, or for a plain folder one that pawl keeps. */
-export async function repositoryOf({ root, gitDir: own }: Project): Promise<string> {
-  if (own) return own;
-  const name = `${basename(root)}-${sha256(root, 12)}.git`;
-  const gitDir = join(stateFolder(), "repositories", name);
-  await git({ cwd: root }, ["init", "--quiet", "--bare", gitDir]);
-  return gitDir;
 }

@@ -1,12 +1,15 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { inheritedEnvironment } from "../system/environment.ts";
 import type { Environment } from "../system/process.ts";
 import { type GitPlace, git } from "./git.ts";
 import { type Change, type History, type Snapshot, SUBMODULE_MODE } from "./history.ts";
+import { foldersAbove } from "./paths.ts";
 import { stageAll } from "./staging.ts";
 import type { StandIn } from "./stand-in.ts";
-import { Supplies, type SupplySite } from "./supplies/supplies.ts";
+import type { Deadline, SupplySite } from "./supplies/site.ts";
+import { Supplies } from "./supplies/supplies.ts";
+import { removeUntracked } from "./supplies/untracked.ts";
 
 interface WorktreeSite extends Omit<SupplySite, "worktree" | "stateFolder"> {
   root: string;
@@ -16,10 +19,7 @@ interface WorktreeSite extends Omit<SupplySite, "worktree" | "stateFolder"> {
   standIn: StandIn;
 }
 
-export interface Deadline {
-  timeoutMs: number;
-  signal: AbortSignal;
-}
+export type { Deadline };
 
 /** What an agent left in a worktree, committed. */
 export interface Work extends Snapshot {
@@ -74,10 +74,8 @@ export class Worktree {
     await this.lendUnsupplied(commit);
     const changes = this.suppliedFor ? await this.site.history.changes(this.suppliedFor, commit) : undefined;
     this.suppliedFor = undefined;
-    const problem = await this.supplies.supply(
-      changes?.map(({ path }) => path),
-      deadline,
-    );
+    const changed = changes?.map(({ path }) => path);
+    const problem = await this.supplies.supply(changed, deadline);
     deadline.signal.throwIfAborted();
     if (problem === undefined) this.suppliedFor = commit;
     return problem;
@@ -86,13 +84,12 @@ export class Worktree {
   /** Leaves exactly the commit's files and the supplies. */
   private async reset(commit: string): Promise<void> {
     this.matches = undefined;
-    const spared = this.supplies.kept.flatMap((path) => ["--exclude", `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`]);
     // `checkout` looks at a large tree twice as fast, but would take the worktree off its branch.
     const restore = this.site.isOnBranch
       ? ["read-tree", "--reset", "-u"]
       : ["checkout", "--quiet", "--force", "--detach"];
     await git(this.place, [...restore, commit]);
-    await git(this.place, ["clean", "-ffdxq", ...spared]);
+    await removeUntracked(this.place, this.supplies.kept);
     this.matches = commit;
   }
 
@@ -102,9 +99,13 @@ export class Worktree {
     const tree = await stageAll(this.place);
     const all = tree === parent.tree ? parent : await history.commit(tree, parent.commit, message);
     const changes = await history.changes(parent.commit, all.commit);
-    const foreign = changes.filter((change) => this.isForeign(change));
+    const supplied = new Set(this.supplies.kept);
+    const foreign = changes.filter((change) => isForeign(change, supplied));
     const paths = (some: Change[]): string[] => some.slice(0, MAX_PATHS).map(({ path }) => path);
-    const summary = { changed: paths(changes.filter((change) => !this.isForeign(change))), dropped: paths(foreign) };
+    const summary = {
+      changed: paths(changes.filter((change) => !isForeign(change, supplied))),
+      dropped: paths(foreign),
+    };
     if (foreign.length === 0) {
       this.matches = all.commit;
       return { ...all, ...summary };
@@ -122,14 +123,6 @@ export class Worktree {
     this.pointAt(this.site.gitDir);
   }
 
-  private isForeign({ path, before, after }: Change): boolean {
-    if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return true;
-    if (before) return false;
-    return (
-      /(^|\/)node_modules(\/|$)/.test(path) || this.supplies.kept.some((kept) => `${path}/`.startsWith(`${kept}/`))
-    );
-  }
-
   private pointAt(gitDir: string): void {
     const link = join(this.root, ".git");
     rmSync(link, { recursive: true, force: true });
@@ -139,4 +132,11 @@ export class Worktree {
   private beside(name: string): string {
     return join(dirname(this.root), `.${name}`);
   }
+}
+
+/** Whether a change is to a submodule, or adds a dependency or another of the supplies. */
+function isForeign({ path, before, after }: Change, supplied: ReadonlySet<string>): boolean {
+  if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return true;
+  const isSupply = (part: string): boolean => supplied.has(part) || basename(part) === "node_modules";
+  return !before && [path, ...foldersAbove(path)].some(isSupply);
 }

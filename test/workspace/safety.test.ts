@@ -210,6 +210,18 @@ describe("pawl apply", () => {
     expect(belongings(project)).toEqual(before);
   });
 
+  test("puts a file in a folder's place and the reverse, unless an ignored file would be lost", async () => {
+    const shell = "rm -r folder file && echo new >folder && mkdir file && echo new >file/a";
+    const project = calculator({ builder: { ...fix, shell } }, { files: { "folder/deep/a": "old", file: "old" } });
+    await project.goal("--no-judge");
+    project.write({ "folder/deep/.env": "mine" });
+    expect(await project.pawlJson(["apply"])).toMatchObject({ exitCode: 1, conflicts: ["folder"] });
+
+    project.run("rm", ["folder/deep/.env"]);
+    expect(await project.pawlJson(["apply"])).toMatchObject({ exitCode: 0 });
+    expect([project.read("folder"), project.read("file/a")]).toEqual(["new\n", "new\n"]);
+  });
+
   test("on a conflict, gives a git command that does not bring back a draft dropped since", async () => {
     const project = calculator({ builder }, { files });
     project.write({ "draft.txt": "uncommitted at the start" });

@@ -4,8 +4,8 @@ import { driverOf } from "../../engine/lock.ts";
 import { Records } from "../../engine/records.ts";
 import { hasUnappliedWork } from "../../engine/state.ts";
 import { clearRemote } from "../../engine/temporal/remote.ts";
+import { branchRemains } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { branchRemains } from "../../workspace/remains.ts";
 import { readRun } from "../find-run.ts";
 
 const UNAPPLIED = "you have not applied it. --force deletes it.";

@@ -1,5 +1,5 @@
 import { branchOf } from "../../engine/afterwards.ts";
-import { diffOfRun } from "../../workspace/patch.ts";
+import { diffOfRun } from "../../workspace/inspection.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
 import { formatPatch } from "../views/patch.ts";
 

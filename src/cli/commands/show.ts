@@ -4,7 +4,7 @@ import { narrate } from "../../engine/narration.ts";
 import { resultOf } from "../../engine/result.ts";
 import { hasCode, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
-import { branchRemains } from "../../workspace/remains.ts";
+import { branchRemains } from "../../workspace/inspection.ts";
 import { findRun } from "../find-run.ts";
 import { lookAt } from "../views/onlooker.ts";
 import { formatLine } from "../views/style.ts";

@@ -1,8 +1,8 @@
 import type { Config, ExecutorConfig } from "../../config/schema.ts";
 import { PawlError } from "../../system/errors.ts";
 import { Courier } from "../../workspace/courier.ts";
+import { repositoryOf } from "../../workspace/places.ts";
 import type { Project } from "../../workspace/project.ts";
-import { repositoryOf } from "../../workspace/workspace.ts";
 import { Lock } from "../lock.ts";
 import type { Records } from "../records.ts";
 import { refsOf } from "./protocol.ts";

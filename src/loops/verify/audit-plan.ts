@@ -4,7 +4,8 @@ import type { Role, Run, Snapshot } from "../../api.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
 import { MAX_PART_LENGTH } from "../../scoring/parts.ts";
 import { count, oneLine } from "../../system/text.ts";
-import { isUnder, type Piece } from "../../workspace/material.ts";
+import type { Piece } from "../../workspace/material.ts";
+import { isUnder } from "../../workspace/paths.ts";
 import prompt from "./audit-planner.md";
 
 /** Every file has one area, and every criterion one dimension, whatever the planner said. */

@@ -6,7 +6,7 @@ import { unreadNotes } from "../../engine/inbox.ts";
 import { nextCommands } from "../../engine/narration.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, listSome } from "../../system/text.ts";
-import { branchRemains } from "../../workspace/remains.ts";
+import { branchRemains } from "../../workspace/inspection.ts";
 import type { RunView } from "../views.ts";
 import { rolesOf, scoresOf, tallyOf, testsOf } from "./figures.ts";
 import { fileOf, savedBy } from "./files.ts";

@@ -3,11 +3,11 @@ import { dirname, join, relative } from "node:path";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { isWithin, listFolder } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
-import { copyTree, type OutwardLink } from "./copy-tree.ts";
-import { outermost, stampFile } from "./paths.ts";
+import { outermost } from "../paths.ts";
+import type { OutwardLink } from "./copying.ts";
+import { stampFile } from "./files.ts";
 import { isVirtualEnvironment } from "./python.ts";
 import type { SupplySite } from "./site.ts";
-import { makeRoom } from "./vacancies.ts";
 
 const DEPENDENCY_PATHS = [
   /(^|\/)(node_modules|bower_components|vendor|vendor\/bundle|\.bundle)$/,
@@ -26,15 +26,6 @@ export function findDependencies(root: string, ignored: readonly string[]): stri
   const holdsDependencies = (path: string): boolean =>
     DEPENDENCY_PATHS.some((pattern) => pattern.test(path)) || isVirtualEnvironment(join(root, path));
   return outermost([...ignored, ...candidates].filter(holdsDependencies));
-}
-
-export async function copyDependencies(
-  site: SupplySite,
-  paths: readonly string[],
-  signal: AbortSignal,
-): Promise<OutwardLink[]> {
-  const vacant = await makeRoom(site, paths);
-  return (await Promise.all(vacant.map((path) => copyTree(site, path, signal)))).flat();
 }
 
 /** An install drops what `npm link` made, and takes `file:../sibling` for the worktree's sibling, which is not there. */

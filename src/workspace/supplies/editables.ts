@@ -3,9 +3,9 @@ import { dirname, isAbsolute, join, posix, relative } from "node:path";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { isWithin, listFolder } from "../../system/files.ts";
 import { startProcess } from "../../system/process.ts";
-import { textOf } from "./manifests.ts";
-import { foldersAbove } from "./paths.ts";
-import type { Limits, SupplySite } from "./site.ts";
+import { foldersAbove } from "../paths.ts";
+import { textOf } from "./files.ts";
+import type { Deadline, SupplySite } from "./site.ts";
 
 const PACKAGE_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
 const PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
@@ -14,10 +14,10 @@ const PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersit
  * The folders of the project from which the Python on PATH imports editable installs. An environment outside the
  * project is not copied, and would go on importing the person's code unless PYTHONPATH put the worktree's first.
  */
-export async function findOutsideEditables(site: SupplySite, limits: Limits): Promise<string[]> {
+export async function findOutsideEditables(site: SupplySite, deadline: Deadline): Promise<string[]> {
   const root = site.source.cwd;
   if (!holdsPythonPackage(site)) return [];
-  const folders = (await sitePackages(site, limits))
+  const folders = (await sitePackages(site, deadline))
     .filter((packages) => !isWithin(root, packages))
     .flatMap((packages) => listFolder(packages).flatMap((name) => importFolders(join(packages, name))))
     .filter((folder) => isAbsolute(folder) && isWithin(root, folder));
@@ -34,7 +34,10 @@ function holdsPythonPackage({ source, configFolder }: SupplySite): boolean {
 }
 
 /** None where there is no Python. */
-async function sitePackages({ worktree, configFolder, stateFolder }: SupplySite, limits: Limits): Promise<string[]> {
+async function sitePackages(
+  { worktree, configFolder, stateFolder }: SupplySite,
+  deadline: Deadline,
+): Promise<string[]> {
   const stdout = join(stateFolder, "site-packages.txt");
   await startProcess({
     command: ["python3", "-I", "-B", "-c", PRINT_SITES],
@@ -42,9 +45,9 @@ async function sitePackages({ worktree, configFolder, stateFolder }: SupplySite,
     env: inheritedEnvironment(),
     stdout,
     stderr: join(stateFolder, "site-packages.log"),
-    ...limits,
+    ...deadline,
   }).exit;
-  limits.signal.throwIfAborted();
+  deadline.signal.throwIfAborted();
   return textOf(stdout).split("\n").filter(isAbsolute);
 }
 

@@ -5,7 +5,7 @@ import { printable, shellWord } from "../../system/text.ts";
 import type { ManifestChange } from "./manifests.ts";
 import { nodeInstalls } from "./node.ts";
 import { pythonInstalls } from "./python.ts";
-import type { Install, Limits, SupplySite } from "./site.ts";
+import type { Deadline, Install, SupplySite } from "./site.ts";
 
 const SHOWN_BYTES = 3000;
 
@@ -26,7 +26,7 @@ export async function runInstalls(
   site: SupplySite,
   installs: readonly Install[],
   env: Environment,
-  limits: Limits,
+  deadline: Deadline,
 ): Promise<string | undefined> {
   for (const [index, install] of installs.entries()) {
     const { command, folder } = install;
@@ -37,9 +37,9 @@ export async function runInstalls(
       env: { ...env, ...install.env },
       stdout: log,
       stderr: log,
-      ...limits,
+      ...deadline,
     }).exit;
-    limits.signal.throwIfAborted();
+    deadline.signal.throwIfAborted();
     if (install.optional || (exit.kind === "exited" && exit.code === 0)) continue;
 
     const line = typeof command === "string" ? command : command.map(shellWord).join(" ");

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import { sha256 } from "../../system/hash.ts";
 import { gitList, tryGit } from "../git.ts";
+import { textOf } from "./files.ts";
 import type { SupplySite } from "./site.ts";
 
 /** `other`: pawl knows no install for it, but `setup` may. */
@@ -74,20 +74,14 @@ export function fingerprintOf(changes: readonly ManifestChange[]): string {
 export function demandsOf(path: string, text: string): string {
   try {
     const demands = kindOf(path)?.demands;
-    return demands
-      ? demands(text)
-          .map((demand) => JSON.stringify(demand))
-          .join("\n")
-      : text;
+    if (!demands) return text;
+    return demands(text)
+      .map((demand) => JSON.stringify(demand))
+      .join("\n");
   } catch {
     // The installer will say what is wrong with it.
     return text;
   }
-}
-
-/** A file's text without its BOM, or "" if there is no such file. */
-export function textOf(path: string): string {
-  return existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : "";
 }
 
 function kindOf(path: string): ManifestKind | undefined {

@@ -4,8 +4,9 @@ import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 import { z } from "zod";
 import { parseJson } from "../../system/text.ts";
-import { demandsOf, type ManifestChange, textOf } from "./manifests.ts";
-import { foldersAbove } from "./paths.ts";
+import { foldersAbove } from "../paths.ts";
+import { textOf } from "./files.ts";
+import { demandsOf, type ManifestChange } from "./manifests.ts";
 import type { Install, SupplySite } from "./site.ts";
 
 const globs = z.array(z.string().min(1));

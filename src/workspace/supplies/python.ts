@@ -3,11 +3,12 @@ import { join, posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import { inheritedEnvironment } from "../../system/environment.ts";
-import { type ManifestChange, textOf } from "./manifests.ts";
-import { foldersAbove } from "./paths.ts";
+import { foldersAbove } from "../paths.ts";
+import { textOf } from "./files.ts";
+import type { ManifestChange } from "./manifests.ts";
 import type { Install, SupplySite } from "./site.ts";
 
-interface Project {
+interface PythonProject {
   /** The worktree's root. The other paths are relative to it. */
   root: string;
   folder: string;
@@ -38,8 +39,8 @@ export function pythonInstalls(
   });
 
   const atHand = projectOf(root, venvs, posix.join(site.configFolder, "pyproject.toml"));
-  if (!atHand.manager || atHand.venv || changed.has(atHand.folder) || inheritedEnvironment().VIRTUAL_ENV)
-    return installs;
+  const hasEnvironment = Boolean(atHand.venv || inheritedEnvironment().VIRTUAL_ENV);
+  if (!atHand.manager || hasEnvironment || changed.has(atHand.folder)) return installs;
   // `uv run` and `poetry run` find this environment by themselves, and other commands keep the person's.
   return [{ ...lockedInstall(atHand), activates: undefined, optional: true }, ...installs];
 }
@@ -49,7 +50,7 @@ export function isVirtualEnvironment(folder: string): boolean {
 }
 
 /** The nearest folder with a lockfile or an environment, or else the root. */
-function projectOf(root: string, venvs: readonly string[], path: string): Project {
+function projectOf(root: string, venvs: readonly string[], path: string): PythonProject {
   const active = venvs.find((venv) => inheritedEnvironment().VIRTUAL_ENV?.endsWith(`/${venv}`));
   for (const folder of foldersAbove(path)) {
     const manager = (["uv", "poetry"] as const).find((name) => existsSync(join(root, folder, `${name}.lock`)));
@@ -62,7 +63,7 @@ function projectOf(root: string, venvs: readonly string[], path: string): Projec
 }
 
 /** Always names the environment, since the tool would otherwise write to whichever one the person has activated. */
-function lockedInstall({ root, folder, manager, venv }: Project): Install {
+function lockedInstall({ root, folder, manager, venv }: PythonProject): Install {
   const target = venv ?? posix.join(folder, ".venv");
   return {
     folder,
@@ -79,7 +80,7 @@ function lockedInstall({ root, folder, manager, venv }: Project): Install {
   };
 }
 
-function pipInstall({ root, folder, venv }: Project, changes: readonly ManifestChange[]): Install[] {
+function pipInstall({ root, folder, venv }: PythonProject, changes: readonly ManifestChange[]): Install[] {
   const wanted = changes.flatMap(({ path, before, after }) => {
     if (path.endsWith(".txt")) return after ? ["--requirement", posix.relative(`/${folder}`, `/${path}`)] : [];
     const known = requirementsIn(before);

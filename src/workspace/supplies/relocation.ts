@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isWithin } from "../../system/files.ts";
-import { shellWord } from "../../system/text.ts";
+import { escapeRegExp, shellWord } from "../../system/text.ts";
 
 /** A folder and its copy. In a list, the first move that fits a path is taken. */
 export interface Move {
@@ -49,7 +49,7 @@ function replacePaths(text: string, moves: readonly Move[]): string {
     replacements.set(`VIRTUAL_ENV=${from}`, `VIRTUAL_ENV=${shellWord(to)}`);
     replacements.set(from, to);
   }
-  const anyOld = [...replacements.keys()].map((old) => old.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  const anyOld = [...replacements.keys()].map(escapeRegExp).join("|");
   // Whole paths only: /app is no part of /srv/app or of /app-tools.
   const wholePath = new RegExp(`(?<![\\p{L}\\p{N}_.-])(?:${anyOld})(?=[/"':]|$)`, "gmu");
   return text.replace(wholePath, (old) => replacements.get(old) ?? old);

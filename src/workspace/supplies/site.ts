@@ -21,7 +21,7 @@ export interface SupplySite {
   stateFolder: string;
 }
 
-export interface Limits {
+export interface Deadline {
   /** For one command. */
   timeoutMs: number;
   signal: AbortSignal;

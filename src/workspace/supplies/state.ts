@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { writeAtomically } from "../../system/atomic.ts";
 import { parseJson } from "../../system/text.ts";
+import { textOf } from "./files.ts";
 
 const STATE_FILE = "supplies.json";
 
@@ -44,17 +44,12 @@ export type Submodule = z.output<typeof submodule>;
 export type Inventory = z.output<typeof inventory>;
 export type State = z.output<typeof state>;
 
-const NOTHING_SUPPLIED: State = {
-  copyStamps: {},
-  buildCaches: [],
-  installed: { dependencies: [], madeBySetup: [], activated: [] },
-};
+export const NOTHING_INSTALLED: State["installed"] = { dependencies: [], madeBySetup: [], activated: [] };
+const NOTHING_SUPPLIED: State = { copyStamps: {}, buildCaches: [], installed: NOTHING_INSTALLED };
 
 /** Everything here can be worked out again, so a file that cannot be understood counts as none. */
 export function loadState(folder: string): State {
-  const file = join(folder, STATE_FILE);
-  if (!existsSync(file)) return NOTHING_SUPPLIED;
-  return state.safeParse(parseJson(readFileSync(file, "utf8"))).data ?? NOTHING_SUPPLIED;
+  return state.safeParse(parseJson(textOf(join(folder, STATE_FILE)))).data ?? NOTHING_SUPPLIED;
 }
 
 export function saveState(folder: string, value: State): void {

@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { sha256 } from "../../system/hash.ts";
-import { type GitPlace, git, gitList, tryGit } from "../git.ts";
-import { below, isCovered } from "./paths.ts";
+import { type GitPlace, git, gitList } from "../git.ts";
+import { SUBMODULE_MODE } from "../history.ts";
+import { below, isUnder } from "../paths.ts";
+import { stageAll } from "../staging.ts";
 import type { SupplySite } from "./site.ts";
 import type { Submodule } from "./state.ts";
 import { removeUntracked } from "./untracked.ts";
@@ -20,8 +22,8 @@ export async function restoreSubmodules(
 ): Promise<string[]> {
   if (submodules.length === 0) return [];
   const pathspecs = submodules.map(({ path }) => `:(literal)${path}`);
-  const linked = new Set(gitlinks(await gitList(site.worktree, ["ls-files", "--stage", "-z", "--", ...pathspecs])));
-  const present = submodules.filter(({ path }) => isCovered(path, linked));
+  const linked = gitlinks(await gitList(site.worktree, ["ls-files", "--stage", "-z", "--", ...pathspecs]));
+  const present = submodules.filter(({ path }) => isUnder(linked, path));
   for (const submodule of present) await restore(site, submodule, kept);
   return present.map(({ path }) => path);
 }
@@ -50,13 +52,10 @@ async function capture(site: SupplySite, path: string): Promise<Submodule> {
 
   // Their repository says what is ignored, while the index and the new objects go to the clone.
   const env = { GIT_INDEX_FILE: join(clone, "capture-index"), GIT_OBJECT_DIRECTORY: join(clone, "objects") };
-  // `git add` runs `git status` in a nested submodule, which would refresh the index there.
   const reader = { cwd: original, env };
   const commit = await git(reader, ["rev-parse", "HEAD"]);
   await git(reader, ["read-tree", commit]);
-  // Git fails over an embedded repository that has no commit, but only after adding the rest.
-  await tryGit(reader, ["add", "--all", "--ignore-errors"]);
-  return { path, commit, tree: await git(reader, ["write-tree"]) };
+  return { path, commit, tree: await stageAll(reader) };
 }
 
 async function restore(site: SupplySite, { path, commit, tree }: Submodule, kept: readonly string[]): Promise<void> {
@@ -82,5 +81,7 @@ function cloneOf(site: SupplySite, path: string): string {
 
 /** The paths of the submodules among the entries of a tree or an index. */
 function gitlinks(entries: readonly string[]): string[] {
-  return entries.filter((entry) => entry.startsWith("160000 ")).map((entry) => entry.slice(entry.indexOf("\t") + 1));
+  return entries
+    .filter((entry) => entry.startsWith(`${SUBMODULE_MODE} `))
+    .map((entry) => entry.slice(entry.indexOf("\t") + 1));
 }

@@ -1,21 +1,18 @@
 import { inheritedEnvironment } from "../../system/environment.ts";
 import type { Environment } from "../../system/process.ts";
+import { innermost, outermost } from "../paths.ts";
 import { findBuildCaches, isBuildFile } from "./build-caches.ts";
-import { findCopies, restoreCopies } from "./copies.ts";
-import { copyDependencies, findDependencies, mendLinks, stampDependencies } from "./dependencies.ts";
+import { copyPaths } from "./copying.ts";
+import { findDependencies, mendLinks, stampDependencies } from "./dependencies.ts";
 import { findOutsideEditables } from "./editables.ts";
 import { worktreeEnvironment } from "./environment.ts";
+import { findCopies, restoreCopies } from "./ignored-files.ts";
 import { planInstalls, runInstalls } from "./installs.ts";
 import { fingerprintOf, isManifest, type ManifestChange, manifestChanges } from "./manifests.ts";
-import { innermost, outermost } from "./paths.ts";
-import type { Limits, SupplySite } from "./site.ts";
-import { type Inventory, loadState, type State, saveState } from "./state.ts";
+import type { Deadline, SupplySite } from "./site.ts";
+import { type Inventory, loadState, NOTHING_INSTALLED, type State, saveState } from "./state.ts";
 import { captureSubmodules, restoreSubmodules } from "./submodules.ts";
 import { listIgnored, removeUntracked, undoVisibleChanges } from "./untracked.ts";
-
-export { uncopiedFiles } from "./copies.ts";
-export type { SupplySite } from "./site.ts";
-export { NEVER_COMMITTED } from "./untracked.ts";
 
 /** Gives a worktree what git does not track: dependencies, submodules and the ignored files that the config names. */
 export class Supplies {
@@ -32,19 +29,19 @@ export class Supplies {
    * last call, if they are known. Resolves to a description of a failed install or setup, which the next call tries
    * again. Rejects when `signal` cuts the work short.
    */
-  async supply(changed: readonly string[] | undefined, limits: Limits): Promise<string | undefined> {
+  async supply(changed: readonly string[] | undefined, deadline: Deadline): Promise<string | undefined> {
     const { site } = this;
     if (!changed || changed.some((path) => isManifest(path) || isBuildFile(path))) this.fingerprint = undefined;
-    const inventory = this.state.inventory ?? (await this.takeInventory(limits));
+    const inventory = this.state.inventory ?? (await this.takeInventory(deadline));
     if (this.fingerprint === undefined) await this.readManifests();
 
     const submodules = await restoreSubmodules(site, inventory.submodules, this.kept);
-    const copyStamps = await restoreCopies(site, inventory.copies.files, this.state.copyStamps, limits.signal);
+    const copyStamps = await restoreCopies(site, inventory.copies.files, this.state.copyStamps, deadline.signal);
     if (copyStamps) this.save({ copyStamps });
 
     const { fingerprint, stamp, dependencies } = this.state.installed;
     if (fingerprint === this.fingerprint && stamp === stampDependencies(site, dependencies)) return undefined;
-    return this.reinstall(inventory, submodules, limits);
+    return this.reinstall(inventory, submodules, deadline);
   }
 
   /** Paths from the root that cleaning must spare. */
@@ -59,9 +56,9 @@ export class Supplies {
     return worktreeEnvironment(this.site, env, inventory?.editables ?? [], installed.activated);
   }
 
-  private async takeInventory(limits: Limits): Promise<Inventory> {
+  private async takeInventory(deadline: Deadline): Promise<Inventory> {
     const { site } = this;
-    const [submodules, editables] = await Promise.all([captureSubmodules(site), findOutsideEditables(site, limits)]);
+    const [submodules, editables] = await Promise.all([captureSubmodules(site), findOutsideEditables(site, deadline)]);
     const folders = submodules.map(({ path }) => path);
     const ignored = await listIgnored(site.source, folders);
     const dependencies = findDependencies(site.source.cwd, ignored);
@@ -79,14 +76,14 @@ export class Supplies {
   }
 
   /** Always starts again from the person's dependencies, so that the result owes nothing to earlier attempts. */
-  private async reinstall(inventory: Inventory, submodules: string[], limits: Limits): Promise<string | undefined> {
+  private async reinstall(inventory: Inventory, submodules: string[], deadline: Deadline): Promise<string | undefined> {
     const { site } = this;
-    this.save({ installed: { dependencies: [], madeBySetup: [], activated: [] } });
+    this.save({ installed: NOTHING_INSTALLED });
     await removeUntracked(site.worktree, this.kept);
-    const outwardLinks = await copyDependencies(site, inventory.dependencies, limits.signal);
+    const outwardLinks = await copyPaths(site, inventory.dependencies, deadline.signal);
 
     const installs = planInstalls(site, inventory.dependencies, this.changes);
-    const failure = await runInstalls(site, installs, this.environment(inheritedEnvironment()), limits);
+    const failure = await runInstalls(site, installs, this.environment(inheritedEnvironment()), deadline);
     let made: string[] = [];
     if (installs.length > 0) {
       mendLinks(outwardLinks);

@@ -1,6 +1,4 @@
-import { lstatSync } from "node:fs";
 import { posix } from "node:path";
-import { hasCode } from "../../system/errors.ts";
 
 /** The folders that hold a relative path, nearest first. The last is the root, ".". */
 export function foldersAbove(path: string): string[] {
@@ -8,9 +6,9 @@ export function foldersAbove(path: string): string[] {
   return folder === "." ? [folder] : [folder, ...foldersAbove(folder)];
 }
 
-/** Whether a path is one of `roots` or lies below one. */
-export function isCovered(path: string, roots: ReadonlySet<string>): boolean {
-  return roots.has(path) || foldersAbove(path).some((folder) => roots.has(folder));
+/** Whether a path is one of `roots` or lies below one. The empty path is the project's root. */
+export function isUnder(roots: readonly string[], path: string): boolean {
+  return roots.some((root) => root === "" || path === root || path.startsWith(`${root}/`));
 }
 
 /** The paths that lie below none of the others. */
@@ -28,15 +26,4 @@ export function innermost(paths: readonly string[]): string[] {
 /** Those of `paths` that lie below `folder`, as seen from there. */
 export function below(folder: string, paths: readonly string[]): string[] {
   return paths.filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1));
-}
-
-/** Changes whenever the file does: a program can set a file's mtime back, but not its ctime. */
-export function stampFile(path: string): string {
-  try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats ? `${stats.size}@${stats.ctimeMs}` : "";
-  } catch (error) {
-    if (hasCode(error, "ENOTDIR")) return "";
-    throw error;
-  }
 }

@@ -1,7 +1,9 @@
-import { constants, type Dirent, type Stats } from "node:fs";
+import { constants, type Dirent, existsSync, lstatSync, mkdirSync, rmSync, type Stats } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, readlink, realpath, stat, symlink, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { MEGABYTE } from "../../system/files.ts";
+import { gitList } from "../git.ts";
+import { foldersAbove } from "../paths.ts";
 import { holdsOwnLocation, type Move, movedPath, relocateText } from "./relocation.ts";
 import type { SupplySite } from "./site.ts";
 
@@ -17,11 +19,43 @@ interface Job {
   outwardLinks: OutwardLink[];
 }
 
+/** Copies files and folders of the person's to the same places in the worktree, so that they work from there. */
+export async function copyPaths(
+  site: SupplySite,
+  paths: readonly string[],
+  signal: AbortSignal,
+): Promise<OutwardLink[]> {
+  if (paths.length === 0) return [];
+  const vacant = await makeRoom(site, paths);
+  return (await Promise.all(vacant.map((path) => copyTree(site, path, signal)))).flat();
+}
+
 /**
- * Copies a file or folder of the person's to the same place in the worktree, so that it works from there.
- * The copy shares nothing that could be written through: where `path` is itself a link, its target is copied.
+ * Clears the way for copies of the person's paths, and returns those that can now be made.
+ * A path is left alone if the person no longer has it, or if the commit has put something of its own there.
  */
-export async function copyTree(site: SupplySite, path: string, signal: AbortSignal): Promise<OutwardLink[]> {
+async function makeRoom({ source, worktree }: SupplySite, paths: readonly string[]): Promise<string[]> {
+  const tracked = await gitList(worktree, ["ls-files", "-z"]);
+  const taken = new Set(tracked.flatMap((path) => [path, ...foldersAbove(path)]));
+  const vacant = paths.filter(
+    (path) => !taken.has(path) && existsSync(join(source.cwd, path)) && liesInPlainFolders(worktree.cwd, path),
+  );
+  for (const path of vacant.map((name) => join(worktree.cwd, name))) {
+    rmSync(path, { recursive: true, force: true });
+    mkdirSync(dirname(path), { recursive: true });
+  }
+  return vacant;
+}
+
+/** A link on the way could lead anywhere, the person's own files included. */
+function liesInPlainFolders(root: string, path: string): boolean {
+  return foldersAbove(path)
+    .reverse()
+    .every((folder) => lstatSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory() ?? true);
+}
+
+/** The copy shares nothing that could be written through: where `path` is itself a link, its target is copied. */
+async function copyTree(site: SupplySite, path: string, signal: AbortSignal): Promise<OutwardLink[]> {
   const from = await realpath(join(site.source.cwd, path));
   const to = join(site.worktree.cwd, path);
   const moves = [

@@ -2,12 +2,12 @@ import { isAbsolute, join, posix } from "node:path";
 import picomatch from "picomatch";
 import { PawlError } from "../../system/errors.ts";
 import type { GitPlace } from "../git.ts";
-import { copyTree } from "./copy-tree.ts";
-import { foldersAbove, isCovered, outermost, stampFile } from "./paths.ts";
+import { foldersAbove, isUnder, outermost } from "../paths.ts";
+import { copyPaths } from "./copying.ts";
+import { stampFile } from "./files.ts";
 import type { SupplySite } from "./site.ts";
 import type { Inventory, State } from "./state.ts";
 import { listIgnored, listIgnoredFiles } from "./untracked.ts";
-import { makeRoom } from "./vacancies.ts";
 
 /** Names that local settings usually have. */
 const SETTINGS_FILE =
@@ -22,8 +22,8 @@ export async function findCopies(
 ): Promise<Inventory["copies"]> {
   if (site.copy.length === 0) return { files: [], roots: [] };
   const matches = copyMatcher(site.configFolder, site.copy);
-  const passedOver = new Set([...dependencies, posix.join(site.configFolder, ".pawl")]);
-  const isWanted = (path: string): boolean => matches(path) && !isCovered(path, passedOver);
+  const passedOver = [...dependencies, posix.join(site.configFolder, ".pawl")];
+  const isWanted = (path: string): boolean => matches(path) && !isUnder(passedOver, path);
   const files = (await listIgnoredFiles(site.source, submodules)).filter(isWanted);
   return { files, roots: outermost([...files, ...ignored.filter(isWanted)]) };
 }
@@ -38,7 +38,7 @@ export async function restoreCopies(
   const stampOf = (path: string): string => stampFile(join(site.worktree.cwd, path));
   const stale = files.filter((path) => stamps[path] !== stampOf(path));
   if (stale.length === 0) return undefined;
-  for (const path of await makeRoom(site, stale)) await copyTree(site, path, signal);
+  await copyPaths(site, stale, signal);
   return Object.fromEntries(files.map((path) => [path, stampOf(path)]));
 }
 

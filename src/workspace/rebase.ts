@@ -1,6 +1,7 @@
-import { mergeChanges, type Range } from "./apply.ts";
+import { mergeChanges } from "./apply.ts";
 import { gitList } from "./git.ts";
-import type { History } from "./history.ts";
+import type { History, Range } from "./history.ts";
+import { findMoves } from "./patches.ts";
 import type { Origin } from "./workspace.ts";
 
 /** A commit that is yet to be made. */
@@ -10,7 +11,7 @@ export interface Draft {
 }
 
 /** What a range gives when it is made on another commit. */
-export interface Replay {
+interface Rebased {
   /** None if there is a conflict, or nothing to change. */
   tree: string | undefined;
   changed: string[];
@@ -21,7 +22,7 @@ export interface Replay {
 const MIN_COPY_LIKENESS = 90;
 
 /** Makes the changes of a range on `onto`, with nothing of the files that were uncommitted when the run began. */
-export async function replay(history: History, origin: Origin, range: Range, onto: string): Promise<Replay> {
+export async function rebase(history: History, origin: Origin, range: Range, onto: string): Promise<Rebased> {
   const { edits, conflicts } = await mergeChanges(history, range, onto);
   conflicts.push(...(await copiesOfUncommitted(history, origin, range, onto)));
   if (conflicts.length > 0) return { tree: undefined, changed: [], conflicts: [...new Set(conflicts)] };
@@ -30,13 +31,13 @@ export async function replay(history: History, origin: Origin, range: Range, ont
 }
 
 /** The same commit by commit. None if one of them conflicts, as a round may that a later one took back. */
-export async function replayEach(history: History, origin: Origin, range: Range, onto: string): Promise<Draft[]> {
+export async function rebaseEach(history: History, origin: Origin, range: Range, onto: string): Promise<Draft[]> {
   const log = ["log", "-z", "--first-parent", "--reverse", "--no-show-signature", "--format=%H %B"];
   const drafts: Draft[] = [];
   let from = range.from;
   for (const entry of await gitList(history.place, [...log, `${range.from}..${range.to}`])) {
     const to = entry.slice(0, entry.indexOf(" "));
-    const { tree, conflicts } = await replay(history, origin, { from, to }, drafts.at(-1)?.tree ?? onto);
+    const { tree, conflicts } = await rebase(history, origin, { from, to }, drafts.at(-1)?.tree ?? onto);
     if (conflicts.length > 0) return [];
     if (tree) drafts.push({ tree, message: entry.slice(to.length + 1) });
     from = to;
@@ -56,15 +57,10 @@ export async function uncommittedFiles(history: History, { head, base }: Origin,
 async function copiesOfUncommitted(history: History, origin: Origin, range: Range, onto: string): Promise<string[]> {
   const uncommitted = new Set(await uncommittedFiles(history, origin, onto));
   if (uncommitted.size === 0) return [];
-  const search = ["diff-tree", "-r", "-z", "--name-status", "--diff-filter=RC", "-C", "--find-copies-harder"];
-  // Fields come in threes: R or C with the likeness, the source, the copy.
-  const fields = await gitList(history.place, [...search, range.from, range.to]);
-  const sources = fields.filter((source, index) => {
-    if (index % 3 !== 1 || !uncommitted.has(source)) return false;
-    const status = fields[index - 1] ?? "";
+  const sources = (await findMoves(history, range, ["-C", "--find-copies-harder"]))
     // A new file may well resemble its neighbour.
-    return status.startsWith("R") || Number(status.slice(1)) >= MIN_COPY_LIKENESS;
-  });
+    .filter(({ source, isCopy, likeness }) => uncommitted.has(source) && (!isCopy || likeness >= MIN_COPY_LIKENESS))
+    .map(({ source }) => source);
   const files = await history.files(range.from);
   const sizes = await history.sizes(sources.map((path) => files.get(path)));
   return sources.filter((path) => sizes.get(files.get(path)?.id ?? "") !== 0);

@@ -1,0 +1,58 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { PawlError } from "../system/errors.ts";
+import { stateFolder } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
+import { type GitPlace, git, tryGit } from "./git.ts";
+import { History } from "./history.ts";
+import type { Project } from "./project.ts";
+import { NEVER_COMMITTED } from "./supplies/untracked.ts";
+
+/** Where a run works with git. */
+export interface Places {
+  /** The run's own folder outside the project. */
+  folder: string;
+  history: History;
+  /** The person's own files. */
+  source: GitPlace;
+}
+
+export async function findPlaces(project: Project, run: string, ownRepository: string | null): Promise<Places> {
+  const gitDir = ownRepository ?? project.gitDir;
+  if (!gitDir || !existsSync(gitDir)) throw new PawlError("surroundings", `The repository of run ${run} is gone.`);
+  mkdirSync(join(stateFolder(), "worktrees"), { recursive: true });
+  const folder = join(realpathSync(stateFolder()), "worktrees", run);
+  const source = {
+    cwd: project.root,
+    env: ownRepository ? { GIT_DIR: ownRepository, GIT_WORK_TREE: project.root } : {},
+    settings: [`core.excludesFile=${await ignoreFileIn(folder, project)}`],
+  };
+  return { folder, history: new History(gitDir, folder), source };
+}
+
+/** Written again if something has deleted the run's folder. */
+export async function ignoreFileIn(folder: string, project: Project): Promise<string> {
+  const path = join(folder, "ignore");
+  if (!existsSync(path)) await writeIgnoreFile(project.root, path);
+  return path;
+}
+
+/** The project's repository, or for a plain folder one that pawl keeps. */
+export async function repositoryOf({ root, gitDir: own }: Project): Promise<string> {
+  if (own) return own;
+  const name = `${basename(root)}-${sha256(root, 12)}.git`;
+  const gitDir = join(stateFolder(), "repositories", name);
+  await git({ cwd: root }, ["init", "--quiet", "--bare", gitDir]);
+  return gitDir;
+}
+
+/** Git takes one global ignore file, so ours has to repeat the person's. */
+async function writeIgnoreFile(cwd: string, path: string): Promise<void> {
+  const configured = await tryGit({ cwd }, ["config", "--path", "core.excludesFile"]);
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  const theirs = resolve(cwd, configured.stdout.toString().trim() || usual);
+  const patterns = [existsSync(theirs) ? readFileSync(theirs, "utf8") : "", ...NEVER_COMMITTED, "**/.pawl/runs/"];
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${patterns.join("\n")}\n`);
+}
