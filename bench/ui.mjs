@@ -40,7 +40,7 @@ export function measure() {
       const journal = readFileSync(journalOf(run));
       lengthenJournal(journalOf(run), EVENTS);
       const megabytes = (statSync(journalOf(run)).size / 1e6).toFixed(0);
-      const long = await coldAndLater(`#/runs/${run}`, ".chapter");
+      const long = await coldAndLater(`#/runs/${run}`, ".round");
       for (let copy = 0; copy < RUNS; copy++)
         scratch.write({ [`.pawl/runs/${run}${copy || ""}/journal.jsonl`]: journal });
       const many = await coldAndLater("", ".run-row");

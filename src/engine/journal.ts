@@ -19,11 +19,15 @@ import type { Entry } from "./events.ts";
 
 export const JOURNAL_VERSION = 1;
 
-/** It is read as one string, and V8 allows those little more. */
+/** A repair writes it as one string, and V8 allows those little more. */
 const MAX_BYTES = 500 * MEGABYTE;
 
 /** Each line ends in a sum over itself and the line before, so a line that pawl did not write there is known. */
-const SUM_LENGTH = ',"sum":""}'.length + 16;
+const SUM_DIGITS = 16;
+const SEAL_LENGTH = ',"sum":""}'.length + SUM_DIGITS;
+
+const NEWLINE = 0x0a;
+const RETURN = 0x0d;
 
 const header = z.object({ type: z.literal("run-started"), version: z.number() });
 
@@ -36,22 +40,19 @@ interface Contents {
 }
 
 export function readJournal(path: string): Contents {
-  if (existsSync(path)) requireSize(path, MAX_BYTES);
-  const written = existsSync(path) ? readFileSync(path).toString().split("\n").slice(0, -1) : [];
-  const version = header.safeParse(parseJson(written[0] ?? "")).data?.version ?? JOURNAL_VERSION;
-  if (version > JOURNAL_VERSION) {
-    throw new PawlError("usage", `${path} was written by a newer pawl (format ${version}).`, "Update pawl to open it.");
-  }
   const contents: Contents = { entries: [], lines: [], foreign: [] };
-  for (const line of written.map((text) => (text.endsWith("\r") ? text.slice(0, -1) : text))) {
-    const body = `${line.slice(0, -SUM_LENGTH)}}`;
-    if (line.endsWith(sealOf(body, contents.lines.at(-1)))) {
+  for (const { line, entry } of linesOf(path)) {
+    if (entry) {
       contents.lines.push(line);
-      // The sum vouches for the shape: only `append` makes such a line.
-      contents.entries.push(JSON.parse(body) as Entry);
+      contents.entries.push(entry);
     } else if (line.trim() !== "") contents.foreign.push(line);
   }
   return contents;
+}
+
+/** One at a time, for a reader that stops early or keeps few of them. */
+export function* entriesOf(path: string): Generator<Entry> {
+  for (const { entry } of linesOf(path)) if (entry) yield entry;
 }
 
 /** The append-only record of a run. Only the process that holds the run's lock opens it. */
@@ -109,13 +110,37 @@ export class Journal {
   }
 }
 
+/** Each whole line, with its entry if it belongs to the chain. */
+function* linesOf(path: string): Generator<{ line: string; entry: Entry | undefined }> {
+  if (!existsSync(path)) return;
+  requireSize(path, MAX_BYTES);
+  const bytes = readFileSync(path);
+  let previousLine = "";
+  for (let start = 0, end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
+    const line = bytes.toString("utf8", start, bytes[end - 1] === RETURN ? end - 1 : end);
+    const body = `${line.slice(0, -SEAL_LENGTH)}}`;
+    // The sum vouches for the shape: only `append` makes such a line.
+    const entry = line.endsWith(sealOf(body, previousLine)) ? (JSON.parse(body) as Entry) : undefined;
+    // A newer format may seal its lines in another way.
+    if (start === 0) requireKnownVersion(path, entry ?? parseJson(line));
+    if (entry) previousLine = line;
+    yield { line, entry };
+  }
+}
+
+function requireKnownVersion(path: string, firstLine: unknown): void {
+  const version = header.safeParse(firstLine).data?.version ?? JOURNAL_VERSION;
+  if (version <= JOURNAL_VERSION) return;
+  throw new PawlError("usage", `${path} was written by a newer pawl (format ${version}).`, "Update pawl to open it.");
+}
+
 function sealed(body: string, previousLine?: string): string {
   return body.slice(0, -1) + sealOf(body, previousLine);
 }
 
 function sealOf(body: string, previousLine = ""): string {
-  const previousSum = previousLine.slice(-18, -2);
-  return `,"sum":"${sha256(previousSum + body, 16)}"}`;
+  const previousSum = previousLine.slice(-SUM_DIGITS - 2, -2);
+  return `,"sum":"${sha256(previousSum + body, SUM_DIGITS)}"}`;
 }
 
 function text(lines: readonly string[]): string {

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { z } from "zod";
 import { PawlError } from "../system/errors.ts";
 import { parseJson, printable } from "../system/text.ts";
-import type { Shelf } from "./runs/shelf.ts";
+import type { RunCache } from "./runs/cache.ts";
 
 const action = z.discriminatedUnion("action", [
   z.object({ action: z.literal("stop"), run: z.string() }),
@@ -13,10 +13,10 @@ const action = z.discriminatedUnion("action", [
 export type Action = z.input<typeof action>;
 
 /** A button is its command: it runs pawl, and so takes the same locks and gives the same answers. */
-export function act(request: string, shelf: Shelf, program: string): Promise<string> {
-  const args = argumentsOf(request, shelf);
+export function act(request: string, cache: RunCache, program: string): Promise<string> {
+  const args = argumentsOf(request, cache);
   return new Promise((resolve, reject) => {
-    execFile(process.execPath, [program, ...args], { cwd: shelf.project.cwd }, (error, stdout, stderr) => {
+    execFile(process.execPath, [program, ...args], { cwd: cache.project.cwd }, (error, stdout, stderr) => {
       if (!error) return resolve(stdout.trim());
       const message = stderr.replace(/^pawl: /, "").trim() || error.message;
       reject(new PawlError(error.code === 2 ? "usage" : "surroundings", message));
@@ -24,13 +24,13 @@ export function act(request: string, shelf: Shelf, program: string): Promise<str
   });
 }
 
-function argumentsOf(request: string, shelf: Shelf): string[] {
+function argumentsOf(request: string, cache: RunCache): string[] {
   const asked = action.safeParse(parseJson(request)).data;
   switch (asked?.action) {
     case "stop":
-      return ["stop", "--", shelf.recordsOf(asked.run).run];
+      return ["stop", "--", cache.recordsOf(asked.run).run];
     case "steer":
-      return ["steer", "--", shelf.recordsOf(asked.run).run, asked.note];
+      return ["steer", "--", cache.recordsOf(asked.run).run, asked.note];
     case "approve":
     case "forget":
       return ["lessons", ...(asked.global ? ["--global"] : []), "--", asked.action, asked.id];

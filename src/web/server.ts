@@ -14,8 +14,8 @@ import { act } from "./actions.ts";
 import { apiOf, failureResponse } from "./api.ts";
 import { documentOf } from "./document.ts";
 import { guard } from "./guard.ts";
+import { RunCache } from "./runs/cache.ts";
 import { rowsOf } from "./runs/row.ts";
-import { Shelf } from "./runs/shelf.ts";
 
 const LOOPBACK = "127.0.0.1";
 const MAX_BODY_BYTES = 64 * 1024;
@@ -29,15 +29,15 @@ interface Dashboard {
 /** Serves a project's dashboard. `program` is pawl's own, which the buttons run. Port 0 is any that is free. */
 export async function serveDashboard(project: Project, program: string, port: number): Promise<Dashboard> {
   const token = randomBytes(24).toString("hex");
-  const shelf = new Shelf(project);
+  const cache = new RunCache(project);
   const page = documentOf({ project: basename(project.home) });
   const app = new Hono()
     .use(secureHeaders({ xFrameOptions: "DENY", strictTransportSecurity: false }), guard(token))
     .get("/", (c) => c.html(page, 200, { "Cache-Control": "no-store" }))
     .post("/api/actions", bodyLimit({ maxSize: MAX_BODY_BYTES }), async (c) =>
-      c.json({ message: await act(await c.req.text(), shelf, program) }),
+      c.json({ message: await act(await c.req.text(), cache, program) }),
     )
-    .route("/api", apiOf(shelf))
+    .route("/api", apiOf(cache))
     .notFound((c) => c.json({ message: "There is no such page." }, 404))
     .onError(failureResponse);
 
@@ -47,7 +47,7 @@ export async function serveDashboard(project: Project, program: string, port: nu
     const problem = hasCode(error, "EACCES") ? "is not yours to use" : "is in use";
     throw new PawlError("usage", `Port ${port} ${problem}.`, "Give another, or leave out --port for any free one.");
   });
-  setImmediate(readAhead, shelf);
+  setImmediate(readAhead, cache);
   return {
     // It listens on a port, not on a pipe.
     address: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`,
@@ -55,11 +55,11 @@ export async function serveDashboard(project: Project, program: string, port: nu
   };
 }
 
-/** While the person is on their way to the browser: the list, and the run that they most likely come for. */
-function readAhead(shelf: Shelf): void {
+/** While the person is on their way to the browser: the newest run, which they most likely come for, and the list. */
+async function readAhead(cache: RunCache): Promise<void> {
   try {
-    shelf.open(Records.find(shelf.project, undefined).run);
-    rowsOf(shelf);
+    await cache.open(Records.find(cache.project, undefined).run);
+    await rowsOf(cache);
   } catch {
     // Whatever is wrong, the page will be told when it asks.
   }

@@ -5,17 +5,17 @@ import { MEGABYTE } from "../system/files.ts";
 import { redact } from "../system/redact.ts";
 import { apiOf } from "./api.ts";
 import { documentOf } from "./document.ts";
-import { Shelf } from "./runs/shelf.ts";
-import type { CallView, ChapterView, RunView } from "./views.ts";
+import { RunCache } from "./runs/cache.ts";
+import type { CallView, RoundView, RunView } from "./views.ts";
 
 /** About what can still be sent by mail. */
 const MAX_LENGTH = 8 * MEGABYTE;
 
 /** A run's page with the server's answers inside it, so that it needs no server. */
 export async function sharedPageOf(records: Records): Promise<{ page: string; isWhole: boolean }> {
-  const shelf = new Shelf(records.project);
-  const { config } = shelf.open(records.run).state.charter;
-  const recording = new Recording(shelf);
+  const cache = new RunCache(records.project);
+  const { config } = (await cache.open(records.run)).state.charter;
+  const recording = new Recording(cache);
   await record(recording, `runs/${records.run}`);
 
   // Written as assignments, the variables that hold secrets give their values away wherever else those stand.
@@ -24,8 +24,8 @@ export async function sharedPageOf(records: Records): Promise<{ page: string; is
   );
   const { answers } = await redact({ answers: recording.answers, variables });
   const { status, objective, reason } = answers[`runs/${records.run}`] as RunView;
-  const setting = { project: basename(records.project.home), shared: { run: records.run, answers } };
-  const page = documentOf(setting, `${objective}\n\n${status}: ${reason}\n\nThe rest of this page needs JavaScript.`);
+  const preamble = { project: basename(records.project.home), shared: { run: records.run, answers } };
+  const page = documentOf(preamble, `${objective}\n\n${status}: ${reason}\n\nThe rest of this page needs JavaScript.`);
   return { page, isWhole: recording.isWhole };
 }
 
@@ -35,16 +35,16 @@ async function record(recording: Recording, run: string): Promise<void> {
   await recording.take(`${run}/findings`);
   if (changes !== "none") await recording.take(`${run}/diffs/all`);
 
-  const chapters: ChapterView[] = [];
+  const rounds: RoundView[] = [];
   for (let page = 1; page <= pages; page++) {
-    chapters.push(...((await recording.take<ChapterView[]>(`${run}/timeline/${page}`)) ?? []));
+    rounds.push(...((await recording.take<RoundView[]>(`${run}/timeline/${page}`)) ?? []));
   }
-  const moments = chapters.flatMap(({ moments }) => moments);
-  for (const moment of moments) {
-    if (moment.kind === "lines" && moment.commit) await recording.take(`${run}/diffs/${moment.commit}`);
+  const items = rounds.flatMap(({ items }) => items);
+  for (const item of items) {
+    if (item.kind === "lines" && item.commit) await recording.take(`${run}/diffs/${item.commit}`);
   }
   // Every call gets its first page before any gets its second.
-  const wanted = moments.flatMap((moment) => (moment.kind === "call" ? `${moment.call.number}/0` : []));
+  const wanted = items.flatMap((item) => (item.kind === "call" ? `${item.call.number}/0` : []));
   for (const path of wanted) {
     const call = await recording.take<CallView>(`${run}/calls/${path}`);
     if (call?.commit) await recording.take(`${run}/diffs/${call.commit}`);
@@ -58,8 +58,8 @@ class Recording {
   private length = 0;
   private readonly api: ReturnType<typeof apiOf>;
 
-  constructor(private readonly shelf: Shelf) {
-    this.api = apiOf(shelf);
+  constructor(private readonly cache: RunCache) {
+    this.api = apiOf(cache);
   }
 
   /** Nothing once the file is full, or for what the server cannot give, such as a commit that git has dropped. */
@@ -71,7 +71,7 @@ class Recording {
       const json = await response.text();
       this.length += json.length;
       this.answers[path] = JSON.parse(json, (_, value: unknown) =>
-        typeof value === "string" ? withoutHomePaths(value, this.shelf.project) : value,
+        typeof value === "string" ? withoutHomePaths(value, this.cache.project) : value,
       );
     }
     // It is pawl's own answer to that path.

@@ -7,7 +7,7 @@ import type { IterateView, RubricView, SkillView } from "./runs/saved.ts";
 // What the server answers and the page draws. The two are built together, so none of it is a promise.
 
 /** What the page is told before it asks for anything. */
-export interface Setting {
+export interface Preamble {
   project: string;
   /** In a file to share: its run, and the answer to each path that it holds. */
   shared?: { run: string; answers: Record<string, unknown> };
@@ -42,6 +42,8 @@ export interface RunView extends RunRow {
   scores: Point[];
   target: number | null;
   roles: RoleShare[];
+  /** Whether the cost of every finished call is known. */
+  isPriced: boolean;
   pages: number;
   findings: number | null;
   rubric: RubricView | null;
@@ -72,15 +74,15 @@ export interface RoleShare {
 }
 
 /** A round, or what came before the first. */
-export interface ChapterView {
-  round: number;
+export interface RoundView {
+  number: number;
   verdict: Verdict | null;
   time: string;
   cost: string | null;
-  moments: Moment[];
+  items: ItemView[];
 }
 
-export type Moment = { kind: "lines"; lines: Line[]; commit?: string } | { kind: "call"; call: CallRow };
+export type ItemView = { kind: "lines"; lines: Line[]; commit?: string } | { kind: "call"; call: CallRow };
 
 export interface CallRow {
   /** Its place among the run's calls, from 1. A key can recur after a resume. */

@@ -39,7 +39,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
       const page = await visit(url, { viewport: { width: 380, height: 800 } });
       await reads(page, "h1", `subtract ${MARKUP}`);
       await reads(page, ".stats dd", ["2/2 pass", "2 of at most 10", /3 calls$/, "unknown"]);
-      await reads(page, ".chapter .badge", ["rolled back", "kept"]);
+      await reads(page, ".round .badge", ["rolled back", "kept"]);
       await reads(page, ".line.bad", /^Rolled back: "adds" passed and now fails/);
       await reads(page, ".roles small", [/calls?$/, /calls?$/]);
       expect(await page.getByRole("img", { name: "Tests passing" }).getAttribute("aria-label")).toBe(

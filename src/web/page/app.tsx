@@ -8,12 +8,12 @@ import { Toast } from "./parts/toast.tsx";
 import { useRoute } from "./route.ts";
 import { RunPage } from "./run/run.tsx";
 import { RunsPage } from "./runs.tsx";
-import { isConnected, setting } from "./source.ts";
+import { isConnected, preamble } from "./source.ts";
 
 export function App(): VNode {
   const { path, query } = useRoute();
   const [section, id, tab] = path;
-  const run = setting.shared?.run ?? (section === "runs" ? id : undefined);
+  const run = preamble.shared?.run ?? (section === "runs" ? id : undefined);
   useEffect(() => scrollTo(0, 0), [section, id]);
   return (
     <>
@@ -46,8 +46,8 @@ function Bar({ isMemory }: { isMemory: boolean }): VNode {
           <Logo />
           <b>pawl</b>
         </a>
-        <span class="project">{setting.project}</span>
-        {setting.shared ? (
+        <span class="project">{preamble.project}</span>
+        {preamble.shared ? (
           <span class="tag">Snapshot</span>
         ) : (
           <nav aria-label="Sections">

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Action } from "../actions.ts";
-import type { Setting } from "../views.ts";
+import type { Preamble } from "../views.ts";
 import { SharedValue } from "./shared-value.ts";
 
 /** Neither part while it is on its way. */
@@ -12,7 +12,7 @@ export interface Answer<View> {
 const POLL_MS = 1000;
 const LEFT_OUT = "This part is not in the file: it did not fit, or was gone when the file was written.";
 
-export const setting: Setting = JSON.parse(document.getElementById("setting")?.textContent ?? "");
+export const preamble: Preamble = JSON.parse(document.getElementById("preamble")?.textContent ?? "");
 export const isConnected = new SharedValue(true);
 export const news = new SharedValue("");
 const actionsTaken = new SharedValue(0);
@@ -23,13 +23,13 @@ export function useAnswer<View>(path: string, revision = ""): Answer<View> {
   // What a person has just done is shown without a wait.
   const actions = actionsTaken.use();
   useLayoutEffect(() => {
-    if (setting.shared) return;
+    if (preamble.shared) return;
     return follow<View>(path, revision === "live", (answer) => setLatest({ ...answer, path }));
   }, [path, revision, actions]);
 
-  if (!setting.shared) return latest.path === path ? latest : {};
+  if (!preamble.shared) return latest.path === path ? latest : {};
   // The server's own answer to that path.
-  const view = setting.shared.answers[path] as View | undefined;
+  const view = preamble.shared.answers[path] as View | undefined;
   return view === undefined ? { problem: LEFT_OUT } : { view };
 }
 

@@ -1,14 +1,14 @@
 import { join } from "node:path";
+import { HTTPException } from "hono/http-exception";
 import { addUsage } from "../../engine/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { readTail } from "../../system/files.ts";
 import { clip } from "../../system/text.ts";
-import { Missing } from "../missing.ts";
 import type { CallRow, CallView } from "../views.ts";
+import type { OpenRun } from "./cache.ts";
+import { callTimeOf, costOf, tokensOf } from "./effort.ts";
 import { fileOf, textOf } from "./files.ts";
-import { costOf } from "./row.ts";
-import type { OpenRun } from "./shelf.ts";
-import { type Call, NOTHING_SPENT } from "./story.ts";
+import { type Call, durationOf, NOTHING_SPENT } from "./timeline.ts";
 import { transcriptOf } from "./transcript.ts";
 
 const MAX_PROMPT_LENGTH = 200_000;
@@ -16,9 +16,9 @@ const STDERR_BYTES = 16_000;
 
 /** A call, with the page of its transcript that starts at this line. Only the first page brings the other files. */
 export function callOf(run: OpenRun, number: number, line: number): CallView {
-  const { records, story, state } = run;
-  const call = story.calls[number - 1];
-  if (!call) throw new Missing(`Run ${records.run} has no call ${number}.`);
+  const { records, timeline, state } = run;
+  const call = timeline.calls[number - 1];
+  if (!call) throw new HTTPException(404, { message: `Run ${records.run} has no call ${number}.` });
   const { key, agent, model } = call.started;
   const { usage, failure } = call.finished ?? {};
   const { isSuperseded = false } = call;
@@ -28,7 +28,7 @@ export function callOf(run: OpenRun, number: number, line: number): CallView {
   return {
     ...callRowOf(call, run),
     agent: model ? `${agent} (${model})` : agent,
-    tokens: usage ? usage.inputTokens + usage.outputTokens : 0,
+    tokens: usage ? tokensOf(usage) : 0,
     cost: usage ? costOf(addUsage(NOTHING_SPENT, usage)) : "unknown",
     failure: failure && failure.kind !== "interrupted" ? `${failure.kind}: ${failure.message}` : null,
     commit: call.commit ?? null,
@@ -45,17 +45,8 @@ export function callRowOf(call: Call, { isDriven }: OpenRun): CallRow {
   if (finished) {
     const { failure } = finished;
     const status = !failure ? "answered" : failure.kind === "interrupted" ? "interrupted" : "failed";
-    return { ...row, status, time: briefly(durationOf(call)) };
+    return { ...row, status, time: callTimeOf(durationOf(call)) };
   }
   if (!isDriven || isAbandoned) return { ...row, status: "interrupted", time: "" };
   return { ...row, status: "running", time: formatDuration(Date.now() - Date.parse(started.at)) };
-}
-
-export function durationOf({ started, finished }: Call): number {
-  return finished ? finished.workMs - started.workMs : 0;
-}
-
-/** Calls can be too short for whole seconds. */
-export function briefly(ms: number): string {
-  return ms < 950 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms);
 }

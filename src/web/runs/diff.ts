@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { HTTPException } from "hono/http-exception";
 import { boundedDiff } from "../../workspace/diff.ts";
 import { History } from "../../workspace/history.ts";
-import { Missing } from "../missing.ts";
 import type { DiffView } from "../views.ts";
-import type { OpenRun } from "./shelf.ts";
+import type { OpenRun } from "./cache.ts";
 
 const MAX_LENGTH = 200_000;
 
@@ -13,13 +13,14 @@ const INVISIBLE = /[^\P{Cc}\r\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 /** What one of the run's commits changed, or with `all`, what `pawl apply` would bring. */
 export async function diffOf(run: OpenRun, commit: string): Promise<DiffView> {
   const { branch } = run.state;
-  if (!branch || (commit !== "all" && !run.story.commits.has(commit))) {
-    throw new Missing(`Run ${run.records.run} has made no such change.`);
+  if (!branch || (commit !== "all" && !run.timeline.commits.has(commit))) {
+    throw new HTTPException(404, { message: `Run ${run.records.run} has made no such change.` });
   }
   const history = historyOf(run);
   const names = commit === "all" ? [branch.origin.base.commit, branch.checkpoint] : [`${commit}^`, commit];
   const [from, to] = await Promise.all(names.map((name) => history?.resolve(`${name}^{commit}`)));
-  if (!history || !from || !to) throw new Missing("Git no longer holds this change: the run has been cleaned.");
+  if (!history || !from || !to)
+    throw new HTTPException(404, { message: "Git no longer holds this change: the run has been cleaned." });
 
   const { text, omissions } = await boundedDiff(history, { from, to }, await history.changes(from, to), MAX_LENGTH);
   const spelled = (character: string): string => `‹U+${character.charCodeAt(0).toString(16).padStart(4, "0")}›`;

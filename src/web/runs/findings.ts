@@ -5,9 +5,9 @@ import { clip } from "../../system/text.ts";
 import { git } from "../../workspace/git.ts";
 import type { History } from "../../workspace/history.ts";
 import type { FindingView } from "../views.ts";
+import type { OpenRun } from "./cache.ts";
 import { historyOf } from "./diff.ts";
 import { savedBy } from "./files.ts";
-import type { OpenRun } from "./shelf.ts";
 
 const LINES_AROUND = 3;
 const MAX_LINE_LENGTH = 1000;
@@ -52,8 +52,8 @@ export function savedFindings({ records }: OpenRun): Finding[] | null {
 }
 
 /** Newest first. The quote of a finding that has been fixed is only in an earlier one. */
-function commitsOf({ state: { branch }, story }: OpenRun): string[] {
-  const made = [...story.commits].slice(-COMMITS_SEARCHED).reverse();
+function commitsOf({ state: { branch }, timeline }: OpenRun): string[] {
+  const made = [...timeline.commits].slice(-COMMITS_SEARCHED).reverse();
   return branch ? [...new Set([branch.checkpoint, ...made, branch.origin.base.commit])] : [];
 }
 

@@ -8,27 +8,28 @@ import { formatDuration } from "../../system/duration.ts";
 import { clip, listSome } from "../../system/text.ts";
 import { branchRemains } from "../../workspace/inspection.ts";
 import type { RunView } from "../views.ts";
+import type { OpenRun } from "./cache.ts";
+import { tokensOf } from "./effort.ts";
 import { rolesOf, scoresOf, tallyOf, testsOf } from "./figures.ts";
 import { fileOf, savedBy } from "./files.ts";
 import { savedFindings } from "./findings.ts";
+import { pagesOf } from "./pages.ts";
 import { rowOf } from "./row.ts";
 import { iterateFile, rubricFile, skillFile } from "./saved.ts";
-import type { OpenRun } from "./shelf.ts";
-import { pagesOf } from "./timeline.ts";
 
 const MAX_TEXT_LENGTH = 20_000;
 
 /** The timeline or a page of their own tells all that their results do. */
-const OWN_LOOPS = ["goal", "review", "verify", "skill", "iterate", "reflect"];
+const BUILT_IN_LOOPS = ["goal", "review", "verify", "skill", "iterate", "reflect"];
 
 const bar = z.object({ target: z.number() });
 const targeted = bar.or(z.object({ bar }).transform((input) => input.bar));
 
 /** What a person wants first: what happened, what it cost, and whether to take it. */
 export async function overviewOf(run: OpenRun): Promise<RunView> {
-  const { records, state, story, isDriven } = run;
+  const { records, state, timeline, isDriven } = run;
   const { charter, ending, usage, standing, flaky } = state;
-  const hasResult = ending && !OWN_LOOPS.includes(charter.loop) && Object.keys(ending.fields).length > 0;
+  const hasResult = ending && !BUILT_IN_LOOPS.includes(charter.loop) && Object.keys(ending.fields).length > 0;
   return {
     ...rowOf(run),
     objective: clip(charter.objective, MAX_TEXT_LENGTH),
@@ -41,18 +42,18 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     next: await nextOf(run),
     isDriven,
     takesNotes: charter.loop !== "reflect" && ending?.status !== "done" && !ending?.isFinal,
-    unreadNotes: unreadNotes(records, story.steerings)
+    unreadNotes: unreadNotes(records, timeline.steerings)
       .filter(({ file }) => fileOf(records, join(records.folder, "notes", file)))
       .map(({ text }) => text),
     maxRounds: state.limits.maxRounds,
     calls: state.calls,
-    tokens: usage.inputTokens + usage.outputTokens,
+    tokens: tokensOf(usage),
     standing: tallyOf(standing),
-    tests: testsOf(story),
-    scores: scoresOf(story),
+    tests: testsOf(timeline),
+    scores: scoresOf(timeline),
     target: targeted.safeParse(charter.input).data?.target ?? null,
-    roles: rolesOf(story),
-    pages: pagesOf(story).length,
+    ...rolesOf(timeline),
+    pages: pagesOf(timeline).length,
     findings: savedFindings(run)?.length ?? null,
     rubric: savedBy(records, "scores.json", rubricFile),
     skill: savedBy(records, "skill.json", skillFile),
@@ -61,12 +62,12 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
   };
 }
 
-function reasonOf({ state: { ending, waiting, rounds, openCalls }, story, isDriven }: OpenRun): string {
+function reasonOf({ state: { ending, waiting, rounds, openCalls }, timeline, isDriven }: OpenRun): string {
   if (ending) return clip(ending.reason, MAX_TEXT_LENGTH);
   if (!isDriven) return "Its process ended before it did. Nothing that it had verified is lost.";
   if (waiting) return `Waiting ${formatDuration(Math.max(0, waiting.until - Date.now()))} more: ${waiting.reason}.`;
   const roles = new Set(
-    story.calls.filter(({ started }) => openCalls.has(started.key)).map(({ started }) => started.role),
+    timeline.calls.filter(({ started }) => openCalls.has(started.key)).map(({ started }) => started.role),
   );
   const stage = rounds > 0 ? `In round ${rounds}` : "Starting";
   return roles.size > 0 ? `${stage}. At work: ${listSome([...roles])}.` : `${stage}.`;

@@ -1,28 +1,28 @@
-import { describeCost } from "../../engine/narration.ts";
 import { asOfNow, changesOf } from "../../engine/onlooking.ts";
 import { Records } from "../../engine/records.ts";
 import { statusOf } from "../../engine/result.ts";
-import type { Spending } from "../../engine/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
 import type { RunRow } from "../views.ts";
-import type { Glance, Shelf } from "./shelf.ts";
+import type { ListedRun, RunCache } from "./cache.ts";
+import { costOf } from "./effort.ts";
 
 /** Newest first. One journal that cannot be read does not hide the others. */
-export function rowsOf(shelf: Shelf): RunRow[] {
-  return Records.all(shelf.project)
-    .toReversed()
-    .map((records) => {
-      try {
-        return rowOf(shelf.glance(records));
-      } catch (error) {
-        return unreadableRow(records.run, messageOf(error));
-      }
-    });
+export async function rowsOf(cache: RunCache): Promise<RunRow[]> {
+  const rows: RunRow[] = [];
+  for (const records of Records.all(cache.project).toReversed()) {
+    rows.push(
+      await cache
+        .listed(records)
+        .then(rowOf)
+        .catch((error: unknown) => unreadableRow(records.run, messageOf(error))),
+    );
+  }
+  return rows;
 }
 
-export function rowOf({ records, state, isDriven, lastAt }: Glance): RunRow {
+export function rowOf({ records, state, isDriven, lastAt }: ListedRun): RunRow {
   const { charter, usage, workMs } = asOfNow(state, isDriven, lastAt);
   return {
     id: records.run,
@@ -40,9 +40,4 @@ export function rowOf({ records, state, isDriven, lastAt }: Glance): RunRow {
 function unreadableRow(id: string, problem: string): RunRow {
   const nothing = { loop: "", startedAt: null, rounds: 0, time: "", cost: "" };
   return { ...nothing, id, objective: oneLine(problem, 500), status: "unreadable", changes: "none" };
-}
-
-/** For a place whose heading already says "Cost". */
-export function costOf(usage: Spending): string {
-  return describeCost(usage).replace("cost ", "");
 }

@@ -1,57 +1,130 @@
-import { describeCost, narrate } from "../../engine/narration.ts";
-import { asOfNow } from "../../engine/onlooking.ts";
-import { formatDuration } from "../../system/duration.ts";
-import type { ChapterView, Moment } from "../views.ts";
-import { callRowOf } from "./call.ts";
-import type { OpenRun } from "./shelf.ts";
-import type { Chapter, Happening, Story } from "./story.ts";
+import { NO_USAGE } from "../../agents/usage.ts";
+import type { CallOutput } from "../../engine/calls/call-task.ts";
+import type { Entry } from "../../engine/events.ts";
+import { addUsage, type Spending } from "../../engine/state.ts";
+import type { Verdict } from "../views.ts";
 
-const HAPPENINGS_A_PAGE = 300;
+type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 
-/** A chapter, or a stretch of one that is too long for a page. */
-interface Part {
-  chapter: Chapter;
-  from: number;
+export interface Round {
+  number: number;
+  verdict: Verdict | null;
+  fromMs: number;
+  toMs: number;
+  usage: Spending;
+  /** They are put into words only for the page that is asked for. */
+  items: Item[];
 }
 
-/** One page of a run's rounds, in the words that the terminal uses. Pages count from 1. */
-export function timelineOf(run: OpenRun, page: number): ChapterView[] {
-  return (pagesOf(run.story)[page - 1] ?? []).map(({ chapter, from }) => {
-    const { round, verdict, fromMs, toMs, usage, happenings } = chapter;
-    return {
-      round,
-      verdict,
-      time: formatDuration(
-        (chapter === run.story.chapters.at(-1) ? asOfNow(run.state, run.isDriven, run.lastAt).workMs : toMs) - fromMs,
-      ),
-      cost: usage?.knownCostUsd ? describeCost(usage) : null,
-      moments: happenings.slice(from, from + HAPPENINGS_A_PAGE).flatMap((happening) => momentOf(happening, run)),
-    };
-  });
+export type Item = Entry | Call;
+
+export interface Call {
+  type: "call";
+  number: number;
+  started: EntryOf<"call-started">;
+  finished?: EntryOf<"call-finished">;
+  /** Its driver died, and another has taken over. */
+  isAbandoned?: boolean;
+  /** A later call has had the same key, and so has replaced its files. */
+  isSuperseded?: boolean;
+  commit?: string;
 }
 
-export function pagesOf({ chapters }: Story): Part[][] {
-  const pages: Part[][] = [];
-  let room = 0;
-  for (const chapter of chapters) {
-    const size = Math.max(chapter.happenings.length, 1);
-    for (let from = 0; from < size; from += HAPPENINGS_A_PAGE) {
-      if (room <= 0) {
-        pages.push([]);
-        room = HAPPENINGS_A_PAGE;
+export const NOTHING_SPENT: Spending = { ...NO_USAGE, knownCostUsd: 0 };
+
+/** A journal in the order in which a person reads it: by round, with each call in one piece. */
+export class Timeline {
+  private latest = emptyRound(0, 0);
+  /** The first is round 0, for what came before any round. */
+  readonly rounds = [this.latest];
+  readonly calls: Call[] = [];
+  /** Those that the run made or kept, oldest first. No other is ever shown. */
+  readonly commits = new Set<string>();
+  readonly steerings: Entry[] = [];
+  private readonly roundsByKey = new Map<string, Round>();
+  private readonly callsByKey = new Map<string, Call>();
+
+  add(entry: Entry): void {
+    if (entry.type === "round-started") this.startRound(entry);
+    const round = this.roundOf(entry);
+    round.toMs = entry.workMs;
+    const item = this.record(entry, round);
+    if (item) round.items.push(item);
+  }
+
+  private startRound({ round, key, workMs }: EntryOf<"round-started">): void {
+    this.latest = emptyRound(round, workMs);
+    this.roundsByKey.set(key, this.latest);
+    this.rounds.push(this.latest);
+  }
+
+  /** Rounds may overlap, so an entry's key has the first word. */
+  private roundOf(entry: Entry): Round {
+    const key = "key" in entry ? /^round\/\d+/.exec(entry.key)?.[0] : undefined;
+    return this.roundsByKey.get(key ?? "") ?? this.latest;
+  }
+
+  /** Returns what the entry adds to its round's items, if anything. */
+  private record(entry: Entry, round: Round): Item | undefined {
+    switch (entry.type) {
+      case "round-started":
+        return undefined;
+      case "call-started":
+        return this.startCall(entry);
+      case "call-finished": {
+        const call = this.callsByKey.get(entry.key);
+        if (call) call.finished = entry;
+        round.usage = addUsage(round.usage, entry.usage);
+        return entry.failure && entry;
       }
-      pages.at(-1)?.push({ chapter, from });
-      room -= Math.min(size - from, HAPPENINGS_A_PAGE);
+      case "step-finished":
+        if (entry.task === "call") this.recordWork(entry);
+        return undefined;
+      case "run-resumed":
+        for (const call of this.calls) call.isAbandoned = !call.finished;
+        return entry;
+      case "attempt":
+        round.verdict = entry.verdict === "unchanged" ? (round.verdict ?? entry.verdict) : entry.verdict;
+        this.commits.add(entry.commit);
+        return entry;
+      case "checkpoint":
+        this.commits.add(entry.commit);
+        return undefined;
+      case "notice":
+        // Work that the checks accepted, and the score then did not.
+        if (entry.key.endsWith("/worse")) round.verdict = "rolled-back";
+        return entry;
+      case "steered":
+        this.steerings.push(entry);
+        return entry;
+      default:
+        return entry;
     }
   }
-  return pages;
+
+  private startCall(started: EntryOf<"call-started">): Call {
+    const call: Call = { type: "call", number: this.calls.length + 1, started };
+    const earlier = this.callsByKey.get(started.key);
+    if (earlier) earlier.isSuperseded = true;
+    this.calls.push(call);
+    this.callsByKey.set(started.key, call);
+    return call;
+  }
+
+  private recordWork({ key, output }: EntryOf<"step-finished">): void {
+    // The journal's sums vouch that this is what that task gave.
+    const { work } = output as CallOutput;
+    const call = this.callsByKey.get(key);
+    if (!call || !work || work.changed.length === 0) return;
+    call.commit = work.commit;
+    this.commits.add(work.commit);
+  }
 }
 
-function momentOf(happening: Happening, run: OpenRun): Moment | [] {
-  if (happening.type === "call") return { kind: "call", call: callRowOf(happening, run) };
-  // The first line of all is the page's own heading.
-  const lines = narrate(happening).slice(happening.type === "run-started" ? 1 : 0);
-  if (lines.length === 0) return [];
-  const hasDiff = happening.type === "attempt" && happening.verdict !== "unchanged";
-  return { kind: "lines", lines, commit: hasDiff ? happening.commit : undefined };
+export function durationOf({ started, finished }: Call): number {
+  return finished ? finished.workMs - started.workMs : 0;
+}
+
+function emptyRound(number: number, workMs: number): Round {
+  return { number, verdict: null, fromMs: workMs, toMs: workMs, usage: NOTHING_SPENT, items: [] };
 }

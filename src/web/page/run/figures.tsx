@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
-import type { Point, RoleShare, RunView } from "../../views.ts";
+import type { Point, RunView } from "../../views.ts";
 import { compact, plural } from "../format.ts";
 import { LineChart, Meter } from "../parts/chart.tsx";
 
 export function Figures({ run }: { run: RunView }): VNode {
-  const { tests, scores, target, roles, standing } = run;
+  const { tests, scores, target, roles, isPriced, standing } = run;
   return (
     <aside class="figures">
       <ByRound title="Score" points={scores} target={target} />
       <ByRound title={`${standing?.label ?? "Tests"} passing`} points={tests} target={null} />
-      {roles.length > 0 && <Roles roles={roles} />}
+      {roles.length > 0 && <Roles roles={roles} isPriced={isPriced} />}
     </aside>
   );
 }
@@ -40,8 +40,7 @@ function ByRound({ title, points, target }: { title: string; points: Point[]; ta
   );
 }
 
-function Roles({ roles }: { roles: RoleShare[] }): VNode {
-  const isPriced = roles.every(({ cost }) => !/unknown|at least/.test(cost));
+function Roles({ roles, isPriced }: Pick<RunView, "roles" | "isPriced">): VNode {
   return (
     <section class="card panel">
       <header>

@@ -4,7 +4,7 @@ import { clockOf, compact, dayOf, percent, plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Confirm } from "../parts/confirm.tsx";
 import { Commands, Fold, Prose } from "../parts/text.tsx";
-import { setting } from "../source.ts";
+import { preamble } from "../source.ts";
 
 interface Stat {
   name: string;
@@ -32,7 +32,7 @@ export function Summary({ run }: { run: RunView }): VNode {
           </p>
           <h1>{title}</h1>
         </div>
-        {!setting.shared && (run.isDriven || run.takesNotes) && <Controls run={run} />}
+        {!preamble.shared && (run.isDriven || run.takesNotes) && <Controls run={run} />}
       </header>
       {title !== objective.trim() && (
         <Fold title="The whole objective">
@@ -64,7 +64,7 @@ export function Summary({ run }: { run: RunView }): VNode {
             </div>
           ))}
         </dl>
-        {next.length > 0 && !setting.shared && <Commands commands={next} />}
+        {next.length > 0 && !preamble.shared && <Commands commands={next} />}
       </section>
     </>
   );

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { CallRow, ChapterView, Moment, RunView } from "../../views.ts";
+import type { CallRow, ItemView, RoundView, RunView } from "../../views.ts";
 import { stretchesOf } from "../format.ts";
 import { Badge, toneOf } from "../parts/badge.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
@@ -12,42 +12,42 @@ const MARKS: Record<string, IconName> = { kept: "good", proven: "good", "rolled 
 
 export function Timeline({ run, page }: { run: RunView; page: number }): VNode {
   const path = `runs/${run.id}/timeline/${page}`;
-  const { view: chapters, problem } = useAnswer<ChapterView[]>(path, run.isDriven ? "live" : run.revision);
+  const { view: rounds, problem } = useAnswer<RoundView[]>(path, run.isDriven ? "live" : run.revision);
   return (
     <div>
       <Pager page={page} pages={run.pages} />
-      {chapters ? (
+      {rounds ? (
         <ol class="timeline">
-          {chapters.map((chapter) => (
-            <Chapter key={chapter.round} run={run} chapter={chapter} />
+          {rounds.map((round) => (
+            <Round key={round.number} run={run} round={round} />
           ))}
         </ol>
       ) : (
         <Pending problem={problem} />
       )}
-      {chapters && <Pager page={page} pages={run.pages} />}
+      {rounds && <Pager page={page} pages={run.pages} />}
     </div>
   );
 }
 
-function Chapter({ run, chapter }: { run: RunView; chapter: ChapterView }): VNode {
-  const { round, verdict, time, cost, moments } = chapter;
-  const edit = run.skill?.edits.findLast((tried) => tried.round === round);
-  const word = verdict?.replace("-", " ") ?? edit?.verdict ?? (run.isDriven && round === run.rounds ? "running" : "");
+function Round({ run, round }: { run: RunView; round: RoundView }): VNode {
+  const { number, verdict, time, cost, items } = round;
+  const edit = run.skill?.edits.findLast((tried) => tried.round === number);
+  const word = verdict?.replace("-", " ") ?? edit?.verdict ?? (run.isDriven && number === run.rounds ? "running" : "");
   const mark = MARKS[word];
   return (
-    <li class="chapter">
+    <li class="round">
       <span class={`mark ${toneOf(word)}`}>{mark && <Icon name={mark} />}</span>
       <header>
-        <h2>{round > 0 ? `Round ${round}` : run.rounds > 0 || run.isDriven ? "Start" : "What happened"}</h2>
+        <h2>{number > 0 ? `Round ${number}` : run.rounds > 0 || run.isDriven ? "Start" : "What happened"}</h2>
         {word && <Badge word={word} />}
         <span class="effort">{[time !== "0s" && time, cost].filter(Boolean).join(" · ")}</span>
       </header>
-      {stretchesOf(moments, ({ kind }) => kind).map(([kind, stretch], index) =>
+      {stretchesOf(items, ({ kind }) => kind).map(([kind, stretch], index) =>
         kind === "call" ? (
-          <Calls key={index} calls={stretch.flatMap((moment) => (moment.kind === "call" ? moment.call : []))} />
+          <Calls key={index} calls={stretch.flatMap((item) => (item.kind === "call" ? item.call : []))} />
         ) : (
-          stretch.map((moment, place) => <Lines key={`${index}/${place}`} run={run} moment={moment} />)
+          stretch.map((item, place) => <Lines key={`${index}/${place}`} run={run} item={item} />)
         ),
       )}
     </li>
@@ -71,19 +71,19 @@ function Calls({ calls }: { calls: CallRow[] }): VNode {
   );
 }
 
-function Lines({ run, moment }: { run: RunView; moment: Moment }): VNode | null {
-  if (moment.kind !== "lines") return null;
+function Lines({ run, item }: { run: RunView; item: ItemView }): VNode | null {
+  if (item.kind !== "lines") return null;
   return (
     <>
-      {moment.lines.map(({ tone, text }, index) => (
+      {item.lines.map(({ tone, text }, index) => (
         <p key={index} class={`line ${tone}`}>
           {tone !== "plain" && tone !== "heading" && <Icon name={tone} />}
           <Prose text={text} />
         </p>
       ))}
-      {moment.commit && (
+      {item.commit && (
         <Fold title="Diff">
-          <Diff run={run} commit={moment.commit} />
+          <Diff run={run} commit={item.commit} />
         </Fold>
       )}
     </>

@@ -1,0 +1,119 @@
+import { statSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { HTTPException } from "hono/http-exception";
+import { entriesOf } from "../../engine/journal.ts";
+import { driverOf } from "../../engine/lock.ts";
+import { Records } from "../../engine/records.ts";
+import { advance, type RunState, stateOf } from "../../engine/state.ts";
+import type { Project } from "../../workspace/project.ts";
+import { Timeline } from "./timeline.ts";
+
+/** A run as it is this moment, as far as a list shows it. */
+export interface ListedRun {
+  records: Records;
+  state: RunState;
+  /** When its last entry was written. */
+  lastAt: number;
+  isDriven: boolean;
+}
+
+export interface OpenRun extends ListedRun {
+  timeline: Timeline;
+  /** Of the journal that was read. */
+  fingerprint: string;
+}
+
+type Fold = Pick<ListedRun, "state" | "lastAt">;
+
+/** A promise, so that a request joins a reading that is under way. */
+interface Reading {
+  fingerprint: string;
+  fold: Promise<Fold>;
+}
+
+interface Opening extends Reading {
+  run: string;
+  /** Whole once the fold is. */
+  timeline: Timeline;
+}
+
+/** One for each tab that a person is likely to have open. */
+const TIMELINES_KEPT = 4;
+const ENTRIES_BETWEEN_PAUSES = 1000;
+
+/** A project's runs. The page asks every second, so a journal is read again only when it has changed. */
+export class RunCache {
+  private readonly readings = new Map<string, Reading>();
+  /** The last to be asked for comes first. */
+  private opened: Opening[] = [];
+
+  constructor(readonly project: Project) {}
+
+  listed(records: Records): Promise<ListedRun> {
+    return withDriver(records, () => {
+      const kept = this.readings.get(records.run);
+      return (isCurrent(kept, records) ? kept : this.read(records)).fold;
+    });
+  }
+
+  open(id: string): Promise<OpenRun> {
+    const records = this.recordsOf(id);
+    return withDriver(records, async () => {
+      const kept = this.opened.find(({ run }) => run === id);
+      const opening = isCurrent(kept, records) ? kept : this.readWithTimeline(records);
+      this.opened = [opening, ...this.opened.filter((other) => other !== kept)].slice(0, TIMELINES_KEPT);
+      const { fold, timeline, fingerprint } = opening;
+      return { ...(await fold), timeline, fingerprint };
+    });
+  }
+
+  /** By comparing names, so that no id can lead out of the runs' folder. */
+  recordsOf(id: string): Records {
+    const records = Records.all(this.project).find(({ run }) => run === id);
+    if (!records) throw new HTTPException(404, { message: `There is no run "${id}" in this project.` });
+    return records;
+  }
+
+  private readWithTimeline(records: Records): Opening {
+    const timeline = new Timeline();
+    return { ...this.read(records, timeline), run: records.run, timeline };
+  }
+
+  private read(records: Records, timeline?: Timeline): Reading {
+    const reading = { fingerprint: fingerprintOf(records), fold: foldOf(records, timeline) };
+    this.readings.set(records.run, reading);
+    return reading;
+  }
+}
+
+/** In one pass that holds on to no step's output, and that pauses so that the server can answer meanwhile. */
+async function foldOf({ journal, run }: Records, timeline: Timeline | undefined): Promise<Fold> {
+  let state: RunState | undefined;
+  let lastAt = "";
+  let read = 0;
+  for (const entry of entriesOf(journal)) {
+    if (read++ % ENTRIES_BETWEEN_PAUSES === 0) await setImmediate();
+    if (state) advance(state, entry);
+    else state = stateOf([entry], run);
+    timeline?.add(entry);
+    lastAt = entry.at;
+  }
+  return { state: state ?? stateOf([], run), lastAt: Date.parse(lastAt) };
+}
+
+async function withDriver<Run extends Fold>(records: Records, read: () => Promise<Run>): Promise<Run & ListedRun> {
+  const run = await read();
+  if (run.state.ending) return { ...run, records, isDriven: false };
+  if (driverOf(records) !== undefined) return { ...run, records, isDriven: true };
+  // Read again, so that a driver that has finished meanwhile does not pass for dead.
+  return { ...(await read()), records, isDriven: false };
+}
+
+function isCurrent<Kept extends Reading>(reading: Kept | undefined, records: Records): reading is Kept {
+  return reading?.fingerprint === fingerprintOf(records);
+}
+
+function fingerprintOf({ journal }: Records): string {
+  const { size, ctimeMs } = statSync(journal);
+  return `${size}/${ctimeMs}`;
+}

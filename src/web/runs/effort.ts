@@ -1,0 +1,18 @@
+import type { Usage } from "../../agents/agent.ts";
+import { describeCost } from "../../engine/narration.ts";
+import type { Spending } from "../../engine/state.ts";
+import { formatDuration } from "../../system/duration.ts";
+
+/** For a place whose heading already says "Cost". */
+export function costOf(usage: Spending): string {
+  return describeCost(usage).replace("cost ", "");
+}
+
+export function tokensOf({ inputTokens, outputTokens }: Usage): number {
+  return inputTokens + outputTokens;
+}
+
+/** Calls can be too short for whole seconds. */
+export function callTimeOf(ms: number): string {
+  return ms < 950 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms);
+}
