@@ -1,3 +1,4 @@
+import { count } from "../system/text.ts";
 import { DAY } from "./days.ts";
 import type { Ledger, Rule, Session } from "./ledger.ts";
 
@@ -34,6 +35,12 @@ export function effectOf(ledger: Ledger, rule: Rule): Effect | undefined {
   // Earlier wordings are not held against one that has proved itself, nor against the person who has stepped in.
   const own = effectSince(ledger, rule, rule.deliveredAt);
   return rule.byPerson || own.verdict === "working" ? own : overall;
+}
+
+/** `2 of 8 sessions (25%)`. */
+export function describeRate({ hits, sessions }: Rate): string {
+  if (sessions === 0) return "no session";
+  return `${hits} of ${count(sessions, "session")} (${Math.round((100 * hits) / sessions)}%)`;
 }
 
 function effectSince(ledger: Ledger, rule: Rule, at: number | null): Effect {

@@ -1,5 +1,5 @@
 import { DAY, localTime } from "../memory/days.ts";
-import { FLAG_AGENT } from "../memory/effect.ts";
+import { describeRate, FLAG_AGENT } from "../memory/effect.ts";
 import type { Ledger, Rule, Suggestion } from "../memory/ledger.ts";
 import { loadMemory } from "../memory/memory.ts";
 import { overviewOf, type RuleOverview } from "../memory/overview.ts";
@@ -13,16 +13,20 @@ const MOST_DAYS = 90;
 export function memoryOf(place: Place, now: number): MemoryView {
   const ledger = loadMemory(place, now);
   const { lessons, corrections } = overviewOf(ledger);
-  const inForce = (overview: RuleOverview): RuleView[] =>
-    ledger.rules.filter(({ id }) => id === overview.id).map((rule) => ({ ...overview, ...historyOf(ledger, rule) }));
+  const rules = new Map(ledger.rules.map((rule) => [rule.id, rule]));
+  const inForce = ({ before, after, ...overview }: RuleOverview): RuleView | [] => {
+    const rule = rules.get(overview.id);
+    const rates = { before: before && describeRate(before), after: after && describeRate(after) };
+    return rule ? { ...overview, ...rates, ...pastOf(ledger, rule) } : [];
+  };
   return {
     lessons: lessons.flatMap(inForce),
     corrections: corrections.flatMap(inForce),
-    held: ledger.held.map((held) => ({ id: held.id, rule: held.text, why: held.why, ...historyOf(ledger, held) })),
+    held: ledger.held.map((held) => ({ id: held.id, rule: held.text, why: held.why, ...pastOf(ledger, held) })),
   };
 }
 
-function historyOf(ledger: Ledger, rule: Suggestion & Partial<Rule>): Omit<RuleView, "id" | "rule"> {
+function pastOf(ledger: Ledger, rule: Suggestion & Partial<Rule>): Omit<RuleView, "id" | "rule"> {
   const { title, evidence, baseline, deliveredAt } = rule;
   const adoptedAt = baseline?.at ?? deliveredAt;
   const rewordedAt = deliveredAt !== adoptedAt ? deliveredAt : null;

@@ -120,7 +120,13 @@ export interface DiffView {
   omissions: string[];
 }
 
-export interface FindingView extends Omit<Case, "isVerified"> {
+export interface SavedFinding extends Omit<Case, "isVerified" | "critic" | "state"> {
+  state: Case["state"] | "superseded";
+  /** For `iterate`: the last scoring that reported it. */
+  scoring?: { requirement: string; round: number; commit: string };
+}
+
+export interface FindingView extends SavedFinding {
   /**
    * The lines around the quote, in the newest version that holds it. They are one text, so that a secret which
    * spans some of them is redacted whole.
@@ -134,9 +140,12 @@ export interface MemoryView {
   held: RuleView[];
 }
 
-export interface RuleView extends Partial<RuleOverview> {
+export interface RuleView extends Partial<Omit<RuleOverview, "before" | "after">> {
   id: string;
   rule: string;
+  /** The rates, in words. */
+  before?: string;
+  after?: string;
   /** The pattern that it is against. */
   title: string;
   /** Why it waits for approval. */

@@ -111,6 +111,8 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     world.write({ ".pawl/runs/long/journal.jsonl": journal });
     world.write({ ".pawl/runs/damaged/journal.jsonl": "{}\n" });
     lengthenJournal(join(world.project, ".pawl/runs/long/journal.jsonl"), 2000);
+    const unscored = { rubric: [{ id: "safe", text: "Nothing is lost.", weight: 2 }], rounds: [] };
+    world.write({ ".pawl/runs/long/scores.json": JSON.stringify(unscored) });
     world.write({ "haiku.mjs": OWN_LOOP });
     const haiku = await world.pawlJson(["run", "haiku.mjs", "write three lines"]);
     world.write({ [`.pawl/runs/${haiku.run}/notes/1-1.txt`]: "rhyme" });
@@ -138,6 +140,10 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     await page.evaluate(() => location.assign("#/runs/long"));
     await page.getByRole("link", { name: "Last" }).first().click();
     await reads(page, ".pager b", [/^Page (\d) of \1$/, /^Page (\d) of \1$/]);
+    await page.getByRole("link", { name: "Rubric" }).click();
+    await reads(page, ".list li", "not scored Nothing is lost. safe weight 2");
+    await page.evaluate(() => location.assign("#/runs/gone"));
+    await reads(page, ".empty", /There is no run "gone" in this project. Show all runs$/);
 
     await page.evaluate((id) => location.assign(`#/runs/${id}/findings`), run);
     await reads(page, ".entry .badge", ["fixed", "fixed", "unverified", "rejected"]);
@@ -160,20 +166,42 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     });
     const { run, candidates } = await world.pawlJson(["skill", "maker"]);
     const page = await visit(`${(await startDashboard(world)).address}#/runs/${run}/skill`);
-    await reads(page, ".arm", [/^Without the skill 0%/, /^With it 0%/, /^After the edits 100%/]);
+    await reads(page, ".arm", [/^Without the skill 0%/, /^Before the edits 0%/, /^After the edits 100%/]);
     await reads(page, ".evals tr:has(.tag)", Array(4).fill(/held out 0% 0% 100%$/));
     await reads(page, ".entry header", "At the gate: Asks for tidiness. proven");
     expect(await page.locator(".entry circle").count()).toBe(candidates[0].wins + 1);
   });
 
-  test("iterate shows its requirements and its workflow's steps", async () => {
+  test("iterate shows its requirements, its workflow's steps and its scorer's findings", async () => {
     const world = demoSandbox("iterate");
     const { run } = await world.pawlJson(["iterate", "1", "--check", "true"]);
-    const page = await visit(`${(await startDashboard(world)).address}#/runs/${run}/requirements`);
+    const { address, read } = await startDashboard(world);
+    const page = await visit(`${address}#/runs/${run}/requirements`);
     await reads(page, ".list .badge", ["done", "open", "open", "open"]);
     await reads(page, ".list li:first-child", "done 1 mean gives the average score 100 · 2 rounds");
     await page.getByRole("link", { name: "Workflow" }).click();
     await reads(page, ".list li:has(.active)", /^on trial 3 try-empty Try the change with empty input/);
+    await page.getByRole("link", { name: "Findings 1" }).click();
+    await reads(
+      page,
+      ".entry",
+      /^An empty list does not give null superseded major F1 requirement 1, round 1 src\/mean/,
+    );
+    // As the scorer saw it, before the second round.
+    await reads(page, ".entry mark", /^export const mean = \(numbers\) => numbers\.reduce/);
+
+    // One that is repeated is told once, and a round that was not scored settles nothing.
+    const scores = `.pawl/runs/${run}/scores.json`;
+    const [first] = JSON.parse(world.read(scores)).rounds;
+    const invented = { ...first.findings[0], quote: "not there", line: null, isVerified: false };
+    const repeated = { ...first, round: 2, findings: [...first.findings, invented] };
+    world.write({
+      [scores]: JSON.stringify({ rounds: [first, repeated, { ...first, round: 3, score: null, findings: [] }] }),
+    });
+    expect(await read(`runs/${run}/findings`)).toMatchObject([
+      { id: "F1", state: "open", scoring: { round: 2 } },
+      { id: "F2", state: "unverified", context: null },
+    ]);
   });
 
   test("memory shows a rule's days and evidence, and approves and forgets", async () => {
@@ -199,7 +227,10 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     expect(await adopted.getByRole("img").getAttribute("aria-label")).toMatch(
       /^Occurrences: \d+ Mar, 2 of 2 sessions$/,
     );
-    expect(await adopted.locator("text.moment").textContent()).toBe("adopted");
+    expect(await adopted.locator(".notes").innerText()).toMatch(
+      /Before\s+2 of 2 sessions \(100%\)\s+After\s+no session/,
+    );
+    expect(await adopted.locator("text.event").textContent()).toBe("adopted");
     await adopted.getByText("Evidence").click();
     await reads(page, "figure pre", [/ECONNREFUSED/, /ECONNREFUSED/]);
 

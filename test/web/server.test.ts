@@ -92,6 +92,49 @@ test("a shared file leaves out a key that only begins in a finding's quote", asy
   expect(world.read("review.html")).not.toContain(body);
 });
 
+const ACP_AGENT = `
+const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
+const results = { initialize: { protocolVersion: 1 }, "session/new": { sessionId: "s" } };
+require("node:readline").createInterface(process.stdin).on("line", (line) => {
+  const { id, method } = JSON.parse(line);
+  if (method === "session/prompt") {
+    for (const update of JSON.parse(process.argv[1])) send({ method: "session/update", params: { sessionId: "s", update } });
+  }
+  send({ id, result: results[method] ?? { stopReason: "end_turn" } });
+});`;
+
+test("an ACP agent's updates read as words, tools and their output", async () => {
+  const text = (text) => ({ type: "text", text });
+  const output = (said) => ({ type: "content", content: text(said) });
+  const diff = { type: "diff", path: "a.txt", newText: "new" };
+  const updates = [
+    { sessionUpdate: "tool_call", toolCallId: "1", kind: "execute", title: "make", content: [output("in /src")] },
+    { sessionUpdate: "tool_call_update", toolCallId: "1", status: "in_progress", content: [output("oo")] },
+    { sessionUpdate: "tool_call_update", toolCallId: "1", status: "failed", content: [output("oops")] },
+    { sessionUpdate: "tool_call", toolCallId: "2", kind: "edit", title: "a.txt" },
+    { sessionUpdate: "tool_call_update", toolCallId: "2", status: "completed", content: [diff, output("1 edit")] },
+    { sessionUpdate: "tool_call", toolCallId: "3", title: "Look", status: "completed", content: [output("seen")] },
+    { sessionUpdate: "from_the_future" },
+    ...["It is ", "done."].map((piece) => ({ sessionUpdate: "agent_message_chunk", content: text(piece) })),
+  ];
+  const other = { type: "acp", command: ["node", "-e", ACP_AGENT, JSON.stringify(updates)] };
+  const sandbox = createSandbox();
+  sandbox.commit({ "pawl.yaml": JSON.stringify({ agent: "other", agents: { other } }) });
+  const [{ read }, { run }] = await Promise.all([
+    startDashboard(sandbox),
+    sandbox.pawlJson(["goal", "x", "--check", "true", "--max-rounds", "1", "--no-judge"]),
+  ]);
+  expect((await read(`runs/${run}/calls/1/0`)).transcript.turns).toEqual([
+    { kind: "tool", tool: "execute", text: "make" },
+    { kind: "error", text: "oops" },
+    { kind: "tool", tool: "edit", text: "a.txt" },
+    { kind: "output", text: "1 edit" },
+    { kind: "tool", tool: "other", text: "Look" },
+    { kind: "output", text: "seen" },
+    { kind: "text", text: "It is done." },
+  ]);
+});
+
 test.skipIf(!hasSamples)(
   "each CLI's stream reads as words, tools and their output, and cost goes by role",
   async () => {

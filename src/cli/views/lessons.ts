@@ -1,6 +1,6 @@
-import type { Rate } from "../../memory/effect.ts";
+import { describeRate } from "../../memory/effect.ts";
 import type { Overview, RuleOverview } from "../../memory/overview.ts";
-import { count, printable } from "../../system/text.ts";
+import { printable } from "../../system/text.ts";
 import { styled } from "./style.ts";
 
 const COLOURS = { working: "green", failing: "red", "too early": undefined } as const;
@@ -43,10 +43,4 @@ export function lessonsView(
 function effectLine({ verdict, before, after }: RuleOverview, stream: NodeJS.WriteStream): string {
   if (!verdict || !before || !after) return "not measured: it is tied to no pattern";
   return `${styled(COLOURS[verdict], verdict, stream)}: ${describeRate(before)} before, ${describeRate(after)} after`;
-}
-
-function describeRate({ hits, sessions }: Rate): string {
-  return sessions === 0
-    ? "no session"
-    : `${hits} of ${count(sessions, "session")} (${Math.round((100 * hits) / sessions)}%)`;
 }

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { SHORTCUTS } from "./keys.ts";
-import { MemoryPage } from "./memory.tsx";
+import { MemoryPage } from "./memory/memory.tsx";
 import { Dialog } from "./parts/dialog.tsx";
 import { Icon, Logo } from "./parts/icon.tsx";
 import { Toast } from "./parts/toast.tsx";
 import { useRoute } from "./route.ts";
 import { RunPage } from "./run/run.tsx";
 import { RunsPage } from "./runs.tsx";
+import { useShared } from "./shared-value.ts";
 import { isConnected, preamble } from "./source.ts";
 
 export function App(): VNode {
@@ -18,7 +19,7 @@ export function App(): VNode {
   return (
     <>
       <Bar isMemory={section === "memory"} />
-      {!isConnected.use() && (
+      {!useShared(isConnected) && (
         <p class="offline" role="alert">
           pawl does not answer, so this may be out of date. Run <code>pawl ui</code> again, and open its new address.
         </p>

@@ -1,3 +1,6 @@
+/** A text that a condition may have left out. */
+export type Optional = string | false | null | undefined;
+
 const DAY_MS = 86_400_000;
 
 const DAY = new Intl.DateTimeFormat("en-GB", { weekday: "short", day: "numeric", month: "short", year: "numeric" });
@@ -31,6 +34,11 @@ export function plural(amount: number, one: string, many = `${one}s`): string {
 
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
+}
+
+/** `2 calls · 5s`, of the parts that are there. */
+export function dotted(...parts: Optional[]): string {
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** Runs of neighbours that have the same key. */

@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { SharedValue } from "./shared-value.ts";
+import { SharedValue, useShared } from "./shared-value.ts";
 
 // The route is the address's fragment, so that the token before it stays and a shared file can have one too.
 
@@ -7,7 +7,7 @@ const fragment = new SharedValue(location.hash);
 addEventListener("hashchange", () => fragment.set(location.hash));
 
 export function useRoute(): { path: string[]; query: URLSearchParams } {
-  const [path = "", query] = fragment.use().slice(1).split("?");
+  const [path = "", query] = useShared(fragment).slice(1).split("?");
   return { path: path.split("/").filter(Boolean), query: new URLSearchParams(query) };
 }
 

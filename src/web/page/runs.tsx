@@ -4,7 +4,9 @@ import { clockOf, dayOf, plural, stretchesOf } from "./format.ts";
 import { Badge } from "./parts/badge.tsx";
 import { Choice } from "./parts/choice.tsx";
 import { Icon } from "./parts/icon.tsx";
-import { Commands, Empty, Pending, Some } from "./parts/text.tsx";
+import { Empty, Pending } from "./parts/placeholders.tsx";
+import { LongList } from "./parts/reveal.tsx";
+import { Commands, Facts } from "./parts/text.tsx";
 import { linkWith, replaceRoute, useTitle } from "./route.ts";
 import { useAnswer } from "./source.ts";
 
@@ -75,13 +77,13 @@ export function RunsPage({ query }: { query: URLSearchParams }): VNode {
           <a href="#/">Show all {plural(rows.length, "run")}</a>
         </Empty>
       )}
-      <Some items={shown} atOnce={100}>
+      <LongList items={shown} atOnce={100}>
         {(some) =>
           stretchesOf(some, ({ startedAt }) => (startedAt ? dayOf(startedAt) : "Unknown")).map(([day, ofDay]) => (
             <Day key={ofDay.at(-1)?.id} day={day} rows={ofDay} />
           ))
         }
-      </Some>
+      </LongList>
     </>
   );
 }
@@ -114,12 +116,7 @@ function Row({ row }: { row: RunRow }): VNode {
     <a class="run-row" href={`#/runs/${id}`} data-item>
       <Badge word={status} />
       <span class="objective">{objective}</span>
-      <span class="facts">
-        {loop && <b>{loop}</b>}
-        {facts.filter(Boolean).map((fact) => (
-          <span key={fact}>{fact}</span>
-        ))}
-      </span>
+      <Facts lead={loop} facts={facts} />
       {changes !== "none" && !isActive(row) && <span class={`tag ${changes}`}>{changes}</span>}
       <span class="time">{time}</span>
       <span class={cost === "unknown" ? "cost faint" : "cost"}>{cost}</span>

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Action } from "../actions.ts";
 import type { Preamble } from "../views.ts";
-import { SharedValue } from "./shared-value.ts";
+import { SharedValue, useShared } from "./shared-value.ts";
 
 /** Neither part while it is on its way. */
 export interface Answer<View> {
@@ -14,14 +14,14 @@ const LEFT_OUT = "This part is not in the file: it did not fit, or was gone when
 
 export const preamble: Preamble = JSON.parse(document.getElementById("preamble")?.textContent ?? "");
 export const isConnected = new SharedValue(true);
-export const news = new SharedValue("");
+export const lastMessage = new SharedValue("");
 const actionsTaken = new SharedValue(0);
 
 /** What the server says at `path`. It is asked again when `revision` changes, or every second if that is `live`. */
 export function useAnswer<View>(path: string, revision = ""): Answer<View> {
   const [latest, setLatest] = useState<Answer<View> & { path?: string }>({});
   // What a person has just done is shown without a wait.
-  const actions = actionsTaken.use();
+  const actions = useShared(actionsTaken);
   useLayoutEffect(() => {
     if (preamble.shared) return;
     return follow<View>(path, revision === "live", (answer) => setLatest({ ...answer, path }));
@@ -38,7 +38,7 @@ export async function act(action: Action): Promise<string | undefined> {
   const reply = await ask("actions", { method: "POST", body: JSON.stringify(action) });
   const message: string = reply ? JSON.parse(reply.json).message : "pawl does not answer.";
   if (!reply?.ok) return message;
-  news.set(message);
+  lastMessage.set(message);
   actionsTaken.set(performance.now());
   return undefined;
 }

@@ -6,7 +6,7 @@ import { readTail } from "../../system/files.ts";
 import { clip } from "../../system/text.ts";
 import type { CallRow, CallView } from "../views.ts";
 import type { OpenRun } from "./cache.ts";
-import { callTimeOf, costOf, tokensOf } from "./effort.ts";
+import { costOf, timeOf, tokensOf } from "./effort.ts";
 import { fileOf, textOf } from "./files.ts";
 import { type Call, durationOf, NOTHING_SPENT } from "./timeline.ts";
 import { transcriptOf } from "./transcript.ts";
@@ -45,7 +45,7 @@ export function callRowOf(call: Call, { isDriven }: OpenRun): CallRow {
   if (finished) {
     const { failure } = finished;
     const status = !failure ? "answered" : failure.kind === "interrupted" ? "interrupted" : "failed";
-    return { ...row, status, time: callTimeOf(durationOf(call)) };
+    return { ...row, status, time: timeOf(durationOf(call)) };
   }
   if (!isDriven || isAbandoned) return { ...row, status: "interrupted", time: "" };
   return { ...row, status: "running", time: formatDuration(Date.now() - Date.parse(started.at)) };

@@ -12,7 +12,8 @@ export function tokensOf({ inputTokens, outputTokens }: Usage): number {
   return inputTokens + outputTokens;
 }
 
-/** Calls can be too short for whole seconds. */
-export function callTimeOf(ms: number): string {
+/** Calls and rounds can be too short for whole seconds. */
+export function timeOf(ms: number): string {
+  if (ms < 50) return "<0.1s";
   return ms < 950 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms);
 }

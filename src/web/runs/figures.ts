@@ -1,7 +1,7 @@
 import type { Standing } from "../../checks/standing.ts";
 import { addUsage, type Spending } from "../../engine/state.ts";
 import type { Point, RunView } from "../views.ts";
-import { callTimeOf, costOf, tokensOf } from "./effort.ts";
+import { costOf, timeOf, tokensOf } from "./effort.ts";
 import { durationOf, type Item, NOTHING_SPENT, type Timeline } from "./timeline.ts";
 
 interface Total {
@@ -53,7 +53,7 @@ export function rolesOf({ calls }: Timeline): Pick<RunView, "roles" | "isPriced"
     role: total.role,
     calls: total.calls,
     tokens: tokensOf(total.usage),
-    time: callTimeOf(total.ms),
+    time: timeOf(total.ms),
     cost: costOf(total.usage),
     share: weightOf(total) / whole,
   }));

@@ -12,10 +12,10 @@ import type { OpenRun } from "./cache.ts";
 import { tokensOf } from "./effort.ts";
 import { rolesOf, scoresOf, tallyOf, testsOf } from "./figures.ts";
 import { fileOf, savedBy } from "./files.ts";
-import { savedFindings } from "./findings.ts";
 import { pagesOf } from "./pages.ts";
 import { rowOf } from "./row.ts";
 import { iterateFile, rubricFile, skillFile } from "./saved.ts";
+import { savedFindings } from "./saved-findings.ts";
 
 const MAX_TEXT_LENGTH = 20_000;
 
@@ -23,7 +23,8 @@ const MAX_TEXT_LENGTH = 20_000;
 const BUILT_IN_LOOPS = ["goal", "review", "verify", "skill", "iterate", "reflect"];
 
 const bar = z.object({ target: z.number() });
-const targeted = bar.or(z.object({ bar }).transform((input) => input.bar));
+/** `verify` has its target in its input, and `iterate` a level below. */
+const inputWithTarget = bar.or(z.object({ bar }).transform((input) => input.bar));
 
 /** What a person wants first: what happened, what it cost, and whether to take it. */
 export async function overviewOf(run: OpenRun): Promise<RunView> {
@@ -51,10 +52,10 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     standing: tallyOf(standing),
     tests: testsOf(timeline),
     scores: scoresOf(timeline),
-    target: targeted.safeParse(charter.input).data?.target ?? null,
+    target: inputWithTarget.safeParse(charter.input).data?.target ?? null,
     ...rolesOf(timeline),
     pages: pagesOf(timeline).length,
-    findings: savedFindings(run)?.length ?? null,
+    findings: savedFindings(records)?.length ?? null,
     rubric: savedBy(records, "scores.json", rubricFile),
     skill: savedBy(records, "skill.json", skillFile),
     iterate: savedBy(records, "iterate.json", iterateFile),

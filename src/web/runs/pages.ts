@@ -1,9 +1,9 @@
 import { describeCost, narrate } from "../../engine/narration.ts";
 import { asOfNow } from "../../engine/onlooking.ts";
-import { formatDuration } from "../../system/duration.ts";
 import type { ItemView, RoundView } from "../views.ts";
 import type { OpenRun } from "./cache.ts";
 import { callRowOf } from "./call.ts";
+import { timeOf } from "./effort.ts";
 import type { Item, Round, Timeline } from "./timeline.ts";
 
 const ITEMS_A_PAGE = 300;
@@ -23,7 +23,7 @@ export function pageOf(run: OpenRun, page: number): RoundView[] {
     return {
       number,
       verdict,
-      time: formatDuration(toMs - fromMs),
+      time: timeOf(toMs - fromMs),
       cost: usage.knownCostUsd > 0 ? describeCost(usage) : null,
       items: items.slice(from, from + ITEMS_A_PAGE).flatMap((item) => viewOf(item, run)),
     };

@@ -2,15 +2,15 @@ import { z } from "zod";
 import { detailOf } from "../../agents/progress.ts";
 import type { Turn } from "../views.ts";
 
-// The adapters keep only what a run needs. A reader also wants what each tool answered.
+// The adapters keep only what a run needs: they clip words, and drop what a tool answered unless a command failed.
 
-type Reading = z.ZodType<Turn[]>;
+type Reader = z.ZodType<Turn[]>;
 
 const input = z.looseObject({}).catch({});
 const optionalText = z.string().catch("");
 const blocks = z.array(z.object({ text: optionalText })).transform((all) => all.map(({ text }) => text).join("\n"));
 
-const claudeBlock: Reading = z.union([
+const claudeBlock: Reader = z.union([
   on("text", { text: z.string() }).transform(({ text }) => said(`${text}\n\n`)),
   on("tool_use", { name: z.string(), input }).transform(({ name, input }) => used(name, input)),
   on("tool_result", { content: z.string().or(blocks), is_error: z.boolean().optional() }).transform(
@@ -18,11 +18,11 @@ const claudeBlock: Reading = z.union([
   ),
 ]);
 
-const claude: Reading = z
+const claude: Reader = z
   .object({ message: z.object({ content: z.array(claudeBlock.catch([])) }) })
   .transform(({ message }) => message.content.flat());
 
-const codexItem: Reading = z.union([
+const codexItem: Reader = z.union([
   on("agent_message", { text: z.string() }).transform(({ text }) => said(`${text}\n\n`)),
   on("command_execution", { command: z.string(), aggregated_output: optionalText, exit_code: z.unknown() }).transform(
     ({ command, aggregated_output, exit_code }) => [
@@ -37,12 +37,12 @@ const codexItem: Reading = z.union([
   z.object({ tool: z.string(), arguments: input }).transform((call) => used(call.tool, call.arguments)),
 ]);
 
-const codex: Reading = z.union([
+const codex: Reader = z.union([
   on("item.completed", { item: codexItem }).transform(({ item }) => item),
   on("error", { message: z.string() }).transform(({ message }) => got(message, true)),
 ]);
 
-const gemini: Reading = z.union([
+const gemini: Reader = z.union([
   on("message", { role: z.literal("assistant"), content: z.string() }).transform(({ content }) => said(content)),
   on("tool_use", { tool_name: z.string(), parameters: input }).transform((use) => used(use.tool_name, use.parameters)),
   on("tool_result", { status: z.string(), output: optionalText }).transform(({ status, output }) =>
@@ -53,7 +53,7 @@ const gemini: Reading = z.union([
 
 const opencodeState = z.object({ input, output: optionalText, error: optionalText, metadata: input });
 
-const opencode: Reading = z.union([
+const opencode: Reader = z.union([
   on("text", { part: z.object({ text: z.string() }) }).transform(({ part }) => said(`${part.text}\n\n`)),
   on("tool_use", { part: z.object({ tool: z.string(), state: opencodeState }) }).transform(
     ({ part: { tool, state } }) => [
@@ -63,24 +63,37 @@ const opencode: Reading = z.union([
   ),
 ]);
 
-const acpContent = z.object({ text: optionalText });
+/** A diff or an image has no text. */
+const acpText = z
+  .object({ text: z.string() })
+  .transform(({ text }) => text)
+  .catch("");
 
-const acpUpdate: Reading = z.union([
+const acpTool = z.object({
+  sessionUpdate: z.literal(["tool_call", "tool_call_update"]),
+  kind: z.string().catch("other"),
+  title: optionalText,
+  status: optionalText,
+  content: z.array(z.object({ content: acpText })).catch([]),
+});
+
+const acpUpdate: Reader = z.union([
   z
-    .object({ sessionUpdate: z.literal("agent_message_chunk"), content: acpContent })
-    .transform(({ content }) => said(content.text)),
-  z
-    .object({ sessionUpdate: z.literal("tool_call"), kind: z.string().catch("tool"), title: optionalText })
-    .transform(({ kind, title }) => used(kind, { description: title })),
-  z
-    .object({ status: z.literal(["completed", "failed"]), content: z.array(z.object({ content: acpContent })) })
-    .transform(({ status, content }) => content.flatMap(({ content }) => got(content.text, status === "failed"))),
+    .object({ sessionUpdate: z.literal("agent_message_chunk"), content: acpText })
+    .transform(({ content }) => said(content)),
+  // A call may come with its outcome, or have it follow in an update.
+  acpTool.transform(({ sessionUpdate, kind, title, status, content }) => [
+    ...(sessionUpdate === "tool_call" ? [{ kind: "tool", tool: kind, text: title } as const] : []),
+    ...(status === "completed" || status === "failed" ? content : []).flatMap((part) =>
+      got(part.content, status === "failed"),
+    ),
+  ]),
 ]);
 
-const acp: Reading = z.object({ params: z.object({ update: acpUpdate }) }).transform(({ params }) => params.update);
+const acp: Reader = z.object({ params: z.object({ update: acpUpdate }) }).transform(({ params }) => params.update);
 
 /** By an agent's type: what one event of its output says. Any other agent prints plain text. */
-export const STREAMS: Map<string, Reading> = new Map(Object.entries({ claude, codex, gemini, opencode, acp }));
+export const STREAMS: Map<string, Reader> = new Map(Object.entries({ claude, codex, gemini, opencode, acp }));
 
 function on<Shape extends z.ZodRawShape>(type: string, shape: Shape) {
   return z.object({ type: z.literal(type) }).extend(shape);

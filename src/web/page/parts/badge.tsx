@@ -5,8 +5,8 @@ export type Tone = "good" | "bad" | "warning" | "active" | "plain";
 /** Every word that pawl uses for how something stands. Any other is plain. */
 const WORDS: Record<Exclude<Tone, "plain">, string[]> = {
   good: ["done", "kept", "fixed", "yes", "working", "proven", "adopted", "needed", "observed useful", "answered"],
-  bad: ["failed", "unreadable", "rolled back", "critical", "no", "failing", "harmful", "invalid", "set aside"],
-  warning: ["exhausted", "stalled", "blocked", "interrupted", "major", "deferred", "partly", "held", "unused"],
+  bad: ["failed", "unreadable", "rolled back", "no", "failing", "harmful", "invalid", "set aside"],
+  warning: ["exhausted", "stalled", "blocked", "interrupted", "deferred", "partly", "held", "unused"],
   active: ["running", "waiting", "building", "built", "on trial", "testing"],
 };
 

@@ -1,5 +1,6 @@
-import type { VNode } from "preact";
+import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Tone } from "./badge.tsx";
 
 interface Dot {
   x: number;
@@ -29,10 +30,11 @@ export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: P
   const { frame, width } = useWidth();
   const xOf = scale([dots[0]?.x, dots.at(-1)?.x], [MARGIN.left + INSET, width - MARGIN.right - INSET]);
   const yOf = scale([ticks[0]?.y, ticks.at(-1)?.y], [height - MARGIN.bottom, MARGIN.top]);
-  const line = dots.map(({ x, y }, index) => ({
-    x,
-    y: dots.slice(0, index + 1).findLast(({ isAside }) => !isAside)?.y ?? y,
-  }));
+  let level: number | undefined;
+  const line = dots.map(({ x, y, isAside }) => {
+    if (!isAside) level = y;
+    return { x, y: level ?? y };
+  });
   const points = line.map(({ x, y }) => `${xOf(x)},${yOf(y)}`).join(" ");
   const [from, to] = [line[0], line.at(-1)].map((dot) => `${xOf(dot?.x ?? 0)},${height - MARGIN.bottom}`);
   const across = (y: number) => ({ x1: MARGIN.left, x2: width - MARGIN.right, y1: yOf(y), y2: yOf(y) });
@@ -85,30 +87,24 @@ export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: P
   );
 }
 
-/** A share of the width that it is given, with its interval if it has one. */
-export function Meter({
-  share,
-  low,
-  high,
-  tone = "",
-}: {
+interface MeterProps {
   share: number;
-  low?: number;
-  high?: number;
-  tone?: string;
-}): VNode {
+  interval?: { low: number; high: number };
+  tone?: Tone;
+}
+
+/** A share of the width that it is given. */
+export function Meter({ share, interval, tone = "active" }: MeterProps): VNode {
   return (
     <span class={`meter ${tone}`}>
       <span style={{ width: `${share * 100}%` }} />
-      {low !== undefined && high !== undefined && (
-        <i style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }} />
-      )}
+      {interval && <i style={{ left: `${interval.low * 100}%`, right: `${(1 - interval.high) * 100}%` }} />}
     </span>
   );
 }
 
 /** A chart is drawn at its real size, since one that was scaled would scale its text. */
-export function useWidth() {
+export function useWidth(): { frame: RefObject<HTMLDivElement | null>; width: number } {
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(300);
   useLayoutEffect(() => {

@@ -13,8 +13,7 @@ export function Choice({ label, options, chosen, onChoose }: Props): VNode {
     <fieldset class="choice" aria-label={label}>
       {options.map(({ value, name, count }) => (
         <button key={value} type="button" aria-pressed={value === chosen} onClick={() => onChoose(value)}>
-          {name}
-          {count !== undefined && <small>{count}</small>}
+          {name} {count !== undefined && <small>{count}</small>}
         </button>
       ))}
     </fieldset>

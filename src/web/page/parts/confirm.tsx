@@ -4,7 +4,7 @@ import type { Action } from "../../actions.ts";
 import { act } from "../source.ts";
 import { Dialog } from "./dialog.tsx";
 import { Icon, type IconName } from "./icon.tsx";
-import { Pending } from "./text.tsx";
+import { Problem } from "./placeholders.tsx";
 
 interface Props {
   label: string;
@@ -42,7 +42,7 @@ export function Confirm({ label, title, icon, shortcut, isDestructive, action, c
             }}
           >
             {children}
-            {problem && <Pending problem={problem} />}
+            {problem && <Problem text={problem} />}
             <footer>
               <button type="button" onClick={() => setStage("closed")}>
                 Cancel

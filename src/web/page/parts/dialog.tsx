@@ -23,7 +23,7 @@ export function Dialog({ title, isDrawer, onClose, children }: Props): VNode {
       <header>
         <h2>{title}</h2>
         <button type="button" class="quiet" aria-label="Close" onClick={onClose}>
-          <Icon name="bad" />
+          <Icon name="close" />
         </button>
       </header>
       {children}

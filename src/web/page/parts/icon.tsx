@@ -1,11 +1,14 @@
 import type { VNode } from "preact";
 
+const CROSS = "M4 4l8 8M12 4l-8 8";
+
 const PATHS = {
   good: "M3.5 8.5l3 3 6-7",
-  bad: "M4 4l8 8M12 4l-8 8",
+  bad: CROSS,
   warning: "M8 3.5v5.5M8 12.4v.1",
   plain: "M5 8h6",
   back: "M5.5 3L2.5 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7",
+  close: CROSS,
   chevron: "M6 4l4 4-4 4",
   copy: "M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1",
   search: "M11 11l3 3M12 7A5 5 0 112 7a5 5 0 0110 0z",
@@ -19,7 +22,7 @@ export type IconName = keyof typeof PATHS;
 
 export function Icon({ name }: { name: IconName }): VNode {
   return (
-    <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
       <path d={PATHS[name]} />
     </svg>
   );

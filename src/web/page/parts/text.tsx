@@ -1,10 +1,10 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { NextCommand } from "../../../engine/events.ts";
-import type { Answer } from "../source.ts";
+import type { Optional } from "../format.ts";
 import { Icon } from "./icon.tsx";
 
-export type Note = [name: string, text: string | false | null | undefined];
+export type Note = [name: string, text: Optional];
 
 const COPIED_MS = 1500;
 
@@ -12,6 +12,16 @@ const COPIED_MS = 1500;
 export function Prose({ text }: { text: string }): VNode {
   return (
     <span>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</span>
+  );
+}
+
+/** Short facts on one line, after a lead in bold. Those that are empty are left out. */
+export function Facts({ lead, facts }: { lead?: string; facts: Optional[] }): VNode {
+  return (
+    <p class="facts">
+      {lead && <b>{lead}</b>}
+      {facts.map((fact, index) => fact && <span key={index}>{fact}</span>)}
+    </p>
   );
 }
 
@@ -53,58 +63,5 @@ export function Commands({ commands }: { commands: NextCommand[] }): VNode {
         </li>
       ))}
     </ul>
-  );
-}
-
-export function Empty({ title, children }: { title: string; children?: ComponentChildren }): VNode {
-  return (
-    <div class="empty">
-      <h2>{title}</h2>
-      {children}
-    </div>
-  );
-}
-
-/** In place of an answer that is on its way, or has not come. */
-export function Pending({ problem }: Answer<unknown>): VNode {
-  if (!problem) return <p class="loading">Loading…</p>;
-  return (
-    <p class="callout warning" role="alert">
-      <Prose text={problem} />
-    </p>
-  );
-}
-
-/** The first of a long list, and a button for more. */
-export function Some<Item>(props: {
-  items: Item[];
-  atOnce: number;
-  children(shown: Item[]): ComponentChildren;
-}): VNode {
-  const { items, atOnce, children } = props;
-  const [shown, setShown] = useState(atOnce);
-  return (
-    <>
-      {children(items.slice(0, shown))}
-      {items.length > shown && (
-        <button type="button" class="more" data-item onClick={() => setShown(shown + atOnce)}>
-          Show more ({(items.length - shown).toLocaleString("en-US")} left)
-        </button>
-      )}
-    </>
-  );
-}
-
-/** Its content is drawn, and so asked for, only once it is open. */
-export function Fold(props: { title: ComponentChildren; isOpen?: boolean; children: ComponentChildren }): VNode {
-  const [isOpen, setOpen] = useState(props.isOpen ?? false);
-  return (
-    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary data-item>
-        <Icon name="chevron" />
-        {props.title}
-      </summary>
-      {isOpen && props.children}
-    </details>
   );
 }

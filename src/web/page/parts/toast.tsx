@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { news } from "../source.ts";
+import { useShared } from "../shared-value.ts";
+import { lastMessage } from "../source.ts";
 import { Icon } from "./icon.tsx";
 import { Prose } from "./text.tsx";
 
@@ -8,9 +9,9 @@ const SHOWN_MS = 8000;
 
 /** What pawl said to the last action. */
 export function Toast(): VNode {
-  const latest = news.use();
+  const latest = useShared(lastMessage);
   useEffect(() => {
-    const timer = setTimeout(() => news.set(""), SHOWN_MS);
+    const timer = setTimeout(() => lastMessage.set(""), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [latest]);
   return (

@@ -5,7 +5,8 @@ import { compact } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Choice } from "../parts/choice.tsx";
 import { Dialog } from "../parts/dialog.tsx";
-import { Pending } from "../parts/text.tsx";
+import { Pending } from "../parts/placeholders.tsx";
+import { Facts } from "../parts/text.tsx";
 import { linkWith, replaceRoute } from "../route.ts";
 import { type Answer, useAnswer } from "../source.ts";
 import { Diff } from "./diff.tsx";
@@ -44,11 +45,7 @@ function Call({ run, call }: { run: RunView; call: CallView }): VNode {
     <div class="stack">
       <div class="row">
         <Badge word={status} />
-        <p class="facts">
-          {facts.filter(Boolean).map((fact) => (
-            <span key={fact}>{fact}</span>
-          ))}
-        </p>
+        <Facts facts={facts} />
       </div>
       {failure && <p class="callout bad">{failure}</p>}
       {isSuperseded ? (
@@ -72,7 +69,7 @@ function Transcript({ run, call }: { run: RunView; call: CallView }): VNode {
   return (
     <div class="transcript">
       {turns.map((turn, index) => (
-        <TurnOf key={index} turn={turn} />
+        <TurnText key={index} turn={turn} />
       ))}
       {next !== null &&
         (showsNext ? (
@@ -91,7 +88,7 @@ function NextPage({ run, number, line }: Props & { line: number }): VNode {
   return call ? <Transcript run={run} call={call} /> : <Pending problem={problem} />;
 }
 
-function TurnOf({ turn }: { turn: Turn }): VNode {
+function TurnText({ turn }: { turn: Turn }): VNode {
   if (turn.kind !== "tool") return <pre class={`turn turn-${turn.kind}`}>{readable(turn.text.trimEnd())}</pre>;
   return (
     <p class="turn turn-tool">

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { DiffView, RunView } from "../../views.ts";
-import { Fold, Pending } from "../parts/text.tsx";
+import { Pending } from "../parts/placeholders.tsx";
+import { Disclosure } from "../parts/reveal.tsx";
 import { useAnswer } from "../source.ts";
 
 interface FileDiff {
@@ -43,7 +44,7 @@ function File({ path, lines }: FileDiff): VNode {
   );
   return (
     <div class="card file">
-      <Fold title={title} isOpen={lines.length <= MAX_OPEN_LINES}>
+      <Disclosure title={title} isOpen={lines.length <= MAX_OPEN_LINES}>
         <div class="code">
           {lines.map(({ kind, number, text }, index) => (
             <div key={index} class={kind} data-number={number}>
@@ -51,7 +52,7 @@ function File({ path, lines }: FileDiff): VNode {
             </div>
           ))}
         </div>
-      </Fold>
+      </Disclosure>
     </div>
   );
 }

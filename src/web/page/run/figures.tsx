@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Point, RunView } from "../../views.ts";
-import { compact, plural } from "../format.ts";
+import { compact, dotted, plural } from "../format.ts";
 import { LineChart, Meter } from "../parts/chart.tsx";
 
 export function Figures({ run }: { run: RunView }): VNode {
@@ -54,13 +54,11 @@ function Roles({ roles, isPriced }: Pick<RunView, "roles" | "isPriced">): VNode 
             <b>{isPriced ? cost : time}</b>
             <Meter share={share} />
             <small>
-              {[
+              {dotted(
                 plural(calls, "call"),
                 tokens > 0 && `${compact(tokens)} tokens`,
                 isPriced ? time : cost !== "unknown" && cost,
-              ]
-                .filter(Boolean)
-                .join(" · ")}
+              )}
             </small>
           </li>
         ))}

@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RubricView } from "../../runs/saved.ts";
 import type { FindingView, RunView } from "../../views.ts";
 import { plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Choice } from "../parts/choice.tsx";
-import { Empty, type Note, Notes, Pending, Prose, Some } from "../parts/text.tsx";
+import { Empty, Pending } from "../parts/placeholders.tsx";
+import { LongList } from "../parts/reveal.tsx";
+import { Facts, type Note, Notes, Prose } from "../parts/text.tsx";
 import { useAnswer } from "../source.ts";
 
-const STATES = ["All", "Open", "Fixed", "Rejected", "Deferred", "Unverified"];
+const STATES = ["All", "Open", "Fixed", "Superseded", "Rejected", "Deferred", "Unverified"];
 
 export function Findings({ run }: { run: RunView }): VNode {
   const { view: findings, problem } = useAnswer<FindingView[]>(`runs/${run.id}/findings`, run.revision);
@@ -24,33 +25,38 @@ export function Findings({ run }: { run: RunView }): VNode {
   const having = (wanted: string): FindingView[] =>
     findings.filter(({ state }) => wanted === "all" || state === wanted);
   const options = STATES.map((name) => ({ name, value: name.toLowerCase(), count: having(name.toLowerCase()).length }));
+  const offered = options.filter(({ value, count }) => count > 0 || value === chosen);
+  const hasChoice = offered.some(({ count }) => count < findings.length);
   return (
     <div class="stack">
-      <Choice label="State" options={options.filter(({ count }) => count > 0)} chosen={chosen} onChoose={choose} />
-      <Some items={having(chosen)} atOnce={50}>
+      {hasChoice && <Choice label="State" options={offered} chosen={chosen} onChoose={choose} />}
+      <LongList items={having(chosen)} atOnce={50}>
         {(shown) => shown.map((finding) => <Finding key={finding.id} finding={finding} />)}
-      </Some>
+      </LongList>
     </div>
   );
 }
 
 function Finding({ finding }: { finding: FindingView }): VNode {
-  const { id, title, severity, state, file, critics, returns } = finding;
+  const { id, title, severity, state, file, critics, scoring, returns } = finding;
   return (
-    <article class="card entry" tabIndex={-1} data-item>
+    <article class={`card entry ${severity}`} tabIndex={-1} data-item>
       <header>
         <h2>
           <Prose text={title} />
         </h2>
         <Badge word={state} tone={state === "open" ? "bad" : undefined} />
       </header>
-      <p class="facts">
-        <b class={severity}>{severity}</b>
-        <span>{id}</span>
-        <span>{critics.join(", ")}</span>
-        {file && <span>{file}</span>}
-        {returns > 0 && <span>came back {plural(returns, "time")}</span>}
-      </p>
+      <Facts
+        lead={severity}
+        facts={[
+          id,
+          critics.join(", "),
+          scoring && `requirement ${scoring.requirement}, round ${scoring.round}`,
+          file,
+          returns > 0 && `came back ${plural(returns, "time")}`,
+        ]}
+      />
       <Quote finding={finding} />
       <Notes notes={notesOf(finding)} />
     </article>
@@ -86,31 +92,13 @@ function Quote({ finding: { context, quote, state } }: { finding: FindingView })
   );
 }
 
-function notesOf({ fix, source, echoes, opinions = [], ruling }: FindingView): Note[] {
+function notesOf({ state, fix, source, echoes, opinions = [], ruling }: FindingView): Note[] {
   return [
     ["Fix", fix],
     ["Source", source],
-    ...echoes.map(({ critic, title, fix }): Note => [`Also ${critic}`, fix ? `${title} (${fix})` : title]),
+    ...echoes.map(({ critic, title, fix }): Note => [`${critic} adds`, fix ? `${title} (${fix})` : title]),
     ...opinions.map(({ critic, stance, reason }): Note => [`${critic} ${stance}s`, reason]),
+    ["Since then", state === "superseded" && "A later version was scored, and its scorer did not repeat this."],
     ["Ruling", ruling && [ruling.action, ruling.reason].filter(Boolean).join(": ")],
   ];
-}
-
-export function Rubric({ rubric }: { rubric: RubricView }): VNode {
-  return (
-    <ul class="card list">
-      {rubric.criteria.map(({ id, text, weight, met = "no", evidence = "" }) => (
-        <li key={id} tabIndex={-1} data-item>
-          <Badge word={met} />
-          <div>
-            <Prose text={text} />
-            <p class="detail">
-              <Prose text={evidence} />
-            </p>
-          </div>
-          <span class="faint">weight {weight}</span>
-        </li>
-      ))}
-    </ul>
-  );
 }

@@ -3,6 +3,7 @@ import type { SkillView } from "../../runs/saved.ts";
 import { compact, plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { LineChart } from "../parts/chart.tsx";
+import { Facts } from "../parts/text.tsx";
 
 interface Props {
   gate: SkillView["gates"][number];
@@ -33,11 +34,10 @@ export function Gate({ gate: { id, pairs, evidence }, summary, isDriven }: Props
         <h2>At the gate: {summary ?? `candidate ${id}`}</h2>
         <Badge word={verdict ?? (isDriven ? "testing" : "undecided")} />
       </header>
-      <p class="facts">
-        <b>{`Evidence ${compact(forGain)}, where ${threshold} is proof`}</b>
-        <span>{tally.filter(Boolean).join(", ")}</span>
-        <span>on {plural(tasks, "distinct eval")}</span>
-      </p>
+      <Facts
+        lead={`Evidence ${compact(forGain)} after ${plural(pairs.length, "pair")}, where ${threshold} is proof`}
+        facts={[tally.filter(Boolean).join(", "), `on ${plural(tasks, "distinct eval")}`]}
+      />
       <LineChart
         label="Evidence by pair"
         dots={dots}

@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
 import type { IterateView } from "../../runs/saved.ts";
-import { plural } from "../format.ts";
+import { dotted, plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
-import { Fold, Notes, Prose, Some } from "../parts/text.tsx";
+import { Disclosure, LongList } from "../parts/reveal.tsx";
+import { Prose } from "../parts/text.tsx";
 
 export function Requirements({ requirements }: Pick<IterateView, "requirements">): VNode {
   return (
-    <Some items={requirements} atOnce={100}>
+    <LongList items={requirements} atOnce={100}>
       {(shown) => (
         <ul class="card list">
           {shown.map(({ id, title, state, score, rounds, reason, criteria }) => (
@@ -24,21 +25,19 @@ export function Requirements({ requirements }: Pick<IterateView, "requirements">
                 {criteria.length > 0 && <Criteria criteria={criteria} />}
               </div>
               <span class="faint">
-                {[score !== null && `score ${score}`, rounds > 0 && plural(rounds, "round")]
-                  .filter(Boolean)
-                  .join(" · ")}
+                {dotted(score !== null && `score ${score}`, rounds > 0 && plural(rounds, "round"))}
               </span>
             </li>
           ))}
         </ul>
       )}
-    </Some>
+    </LongList>
   );
 }
 
 function Criteria({ criteria }: { criteria: string[] }): VNode {
   return (
-    <Fold title={plural(criteria.length, "criterion", "criteria")}>
+    <Disclosure title={plural(criteria.length, "criterion", "criteria")}>
       <ul class="bullets">
         {criteria.map((criterion) => (
           <li key={criterion}>
@@ -46,7 +45,7 @@ function Criteria({ criteria }: { criteria: string[] }): VNode {
           </li>
         ))}
       </ul>
-    </Fold>
+    </Disclosure>
   );
 }
 
@@ -86,7 +85,12 @@ export function Workflow({ workflow: { steps, waiting, history } }: Pick<Iterate
       {history.length > 0 && (
         <section class="card entry">
           <h2>How it came to be</h2>
-          <Notes notes={history.map(({ occasion, text }) => [occasion, text])} />
+          {history.map(({ occasion, text }) => (
+            <div key={`${occasion} ${text}`}>
+              <Prose text={text} />
+              <p class="detail">{occasion}</p>
+            </div>
+          ))}
         </section>
       )}
     </div>

@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import type { RunView } from "../../views.ts";
-import { Pending } from "../parts/text.tsx";
+import { Empty, Pending } from "../parts/placeholders.tsx";
+import { Prose } from "../parts/text.tsx";
 import { useTitle } from "../route.ts";
 import { useAnswer } from "../source.ts";
 import { CallDrawer } from "./call.tsx";
 import { Diff } from "./diff.tsx";
 import { Figures } from "./figures.tsx";
-import { Findings, Rubric } from "./findings.tsx";
+import { Findings } from "./findings.tsx";
 import { Requirements, Workflow } from "./iterate.tsx";
+import { Rubric } from "./rubric.tsx";
 import { Skill } from "./skill.tsx";
 import { Summary } from "./summary.tsx";
 import { Timeline } from "./timeline.tsx";
@@ -27,7 +29,15 @@ interface Props {
 export function RunPage({ id, tab, query }: Props): VNode {
   const { view: run, problem } = useAnswer<RunView>(`runs/${id}`, "live");
   useTitle(run ? `${run.status}: ${run.objective}` : "Run");
-  if (!run) return <Pending problem={problem} />;
+  if (problem) {
+    return (
+      <Empty title="This run cannot be shown">
+        <Prose text={problem} />
+        <a href="#/">Show all runs</a>
+      </Empty>
+    );
+  }
+  if (!run) return <Pending />;
 
   const tabs = tabsOf(run, query);
   const chosen = tabs.find(({ name }) => name.toLowerCase() === tab) ?? tabs[0];
@@ -43,8 +53,7 @@ export function RunPage({ id, tab, query }: Props): VNode {
             data-key={index + 1}
             aria-current={name === chosen?.name && "page"}
           >
-            {name}
-            {count !== undefined && <small>{count}</small>}
+            {name} {count !== undefined && <small>{count}</small>}
           </a>
         ))}
       </nav>

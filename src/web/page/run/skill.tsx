@@ -1,29 +1,30 @@
 import type { VNode } from "preact";
 import type { SkillView } from "../../runs/saved.ts";
-import { compact, percent, plural } from "../format.ts";
-import { Badge } from "../parts/badge.tsx";
+import { compact, dotted, percent, plural } from "../format.ts";
+import { Badge, type Tone } from "../parts/badge.tsx";
 import { Meter } from "../parts/chart.tsx";
-import { Prose, Some } from "../parts/text.tsx";
+import { LongList } from "../parts/reveal.tsx";
+import { Prose } from "../parts/text.tsx";
 import { Gate } from "./gate.tsx";
 
 interface Arm {
   key: keyof SkillView["arms"];
   name: string;
-  tone: string;
+  tone: Tone;
 }
 
 const WITHOUT: Arm = { key: "withoutSkill", name: "Without the skill", tone: "plain" };
-const BEFORE: Arm = { key: "before", name: "With it", tone: "active" };
+const BEFORE: Arm = { key: "before", name: "Before the edits", tone: "active" };
 const AFTER: Arm = { key: "withSkill", name: "After the edits", tone: "good" };
 
 export function Skill({ skill, isDriven }: { skill: SkillView; isDriven: boolean }): VNode {
   const { adopted, gates, candidates, edits } = skill;
-  const arms = adopted ? [WITHOUT, BEFORE, AFTER] : [WITHOUT, BEFORE];
+  const arms = adopted ? [WITHOUT, BEFORE, AFTER] : [WITHOUT, { ...BEFORE, name: "With the skill" }];
   return (
     <div class="stack">
       <div class="arms">
         {arms.map((arm) => (
-          <Figures key={arm.key} arm={arm} figures={skill.arms[arm.key]} />
+          <ArmCard key={arm.key} arm={arm} figures={skill.arms[arm.key]} />
         ))}
       </div>
       {gates.map((gate) => (
@@ -56,7 +57,7 @@ export function Skill({ skill, isDriven }: { skill: SkillView; isDriven: boolean
   );
 }
 
-function Figures({ arm, figures }: { arm: Arm; figures: SkillView["arms"]["before"] }): VNode {
+function ArmCard({ arm, figures }: { arm: Arm; figures: SkillView["arms"]["before"] }): VNode {
   if (!figures) {
     return (
       <section class="card panel arm">
@@ -73,10 +74,8 @@ function Figures({ arm, figures }: { arm: Arm; figures: SkillView["arms"]["befor
       <p>
         <b>{percent(passRate.value)}</b> pass (95% interval: {percent(passRate.low)} to {percent(passRate.high)})
       </p>
-      <Meter share={passRate.value} low={passRate.low} high={passRate.high} tone={arm.tone} />
-      <small>
-        {[plural(trials, "trial"), each.length > 0 && `${each.join(" and ")} each`].filter(Boolean).join(" · ")}
-      </small>
+      <Meter share={passRate.value} interval={passRate} tone={arm.tone} />
+      <small>{dotted(plural(trials, "trial"), each.length > 0 && `${each.join(" and ")} each`)}</small>
     </section>
   );
 }
@@ -85,7 +84,7 @@ function Evals({ evals, arms }: { evals: SkillView["evals"]; arms: Arm[] }): VNo
   return (
     <>
       <h2 class="section">By eval</h2>
-      <Some items={evals} atOnce={50}>
+      <LongList items={evals} atOnce={50}>
         {(shown) => (
           <table class="card evals">
             <thead>
@@ -111,12 +110,12 @@ function Evals({ evals, arms }: { evals: SkillView["evals"]; arms: Arm[] }): VNo
             </tbody>
           </table>
         )}
-      </Some>
+      </LongList>
     </>
   );
 }
 
-function Rate({ rate, tone }: { rate: number | null; tone: string }): VNode {
+function Rate({ rate, tone }: { rate: number | null; tone: Tone }): VNode {
   if (rate === null) return <td class="faint">not run</td>;
   return (
     <td>

@@ -3,7 +3,8 @@ import type { RunView } from "../../views.ts";
 import { clockOf, compact, dayOf, percent, plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Confirm } from "../parts/confirm.tsx";
-import { Commands, Fold, Prose } from "../parts/text.tsx";
+import { Disclosure } from "../parts/reveal.tsx";
+import { Commands, Facts, Prose } from "../parts/text.tsx";
 import { preamble } from "../source.ts";
 
 interface Stat {
@@ -23,21 +24,17 @@ export function Summary({ run }: { run: RunView }): VNode {
   const fateOfNote = run.takesNotes ? "Your note waits for the next round" : "The run ended without reading your note";
   return (
     <>
-      <header class="run-head">
+      <header class="page-head">
         <div class="titles">
-          <p class="facts">
-            <b>{loop}</b>
-            {startedAt && <span>{`${dayOf(startedAt)}, ${clockOf(startedAt)}`}</span>}
-            <span>{id}</span>
-          </p>
+          <Facts lead={loop} facts={[startedAt && `${dayOf(startedAt)}, ${clockOf(startedAt)}`, id]} />
           <h1>{title}</h1>
         </div>
         {!preamble.shared && (run.isDriven || run.takesNotes) && <Controls run={run} />}
       </header>
       {title !== objective.trim() && (
-        <Fold title="The whole objective">
+        <Disclosure title="The whole objective">
           <pre class="card block">{objective}</pre>
-        </Fold>
+        </Disclosure>
       )}
       <section class="card summary" aria-label="Summary">
         <div class="outcome">

@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
 import type { CallRow, ItemView, RoundView, RunView } from "../../views.ts";
-import { stretchesOf } from "../format.ts";
+import { dotted, stretchesOf } from "../format.ts";
 import { Badge, toneOf } from "../parts/badge.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
-import { Fold, Pending, Prose, Some } from "../parts/text.tsx";
+import { Pending } from "../parts/placeholders.tsx";
+import { Disclosure, LongList } from "../parts/reveal.tsx";
+import { Prose } from "../parts/text.tsx";
 import { linkWith } from "../route.ts";
 import { useAnswer } from "../source.ts";
 import { Diff } from "./diff.tsx";
@@ -41,7 +43,7 @@ function Round({ run, round }: { run: RunView; round: RoundView }): VNode {
       <header>
         <h2>{number > 0 ? `Round ${number}` : run.rounds > 0 || run.isDriven ? "Start" : "What happened"}</h2>
         {word && <Badge word={word} />}
-        <span class="effort">{[time !== "0s" && time, cost].filter(Boolean).join(" · ")}</span>
+        <span class="effort">{dotted(time, cost)}</span>
       </header>
       {stretchesOf(items, ({ kind }) => kind).map(([kind, stretch], index) =>
         kind === "call" ? (
@@ -63,9 +65,9 @@ function Calls({ calls }: { calls: CallRow[] }): VNode {
   );
   return (
     <div class="calls">
-      <Some items={calls.filter(({ status }) => status !== "running")} atOnce={12}>
+      <LongList items={calls.filter(({ status }) => status !== "running")} atOnce={12}>
         {(shown) => shown.map(chip)}
-      </Some>
+      </LongList>
       {calls.filter(({ status }) => status === "running").map(chip)}
     </div>
   );
@@ -82,9 +84,9 @@ function Lines({ run, item }: { run: RunView; item: ItemView }): VNode | null {
         </p>
       ))}
       {item.commit && (
-        <Fold title="Diff">
+        <Disclosure title="Diff">
           <Diff run={run} commit={item.commit} />
-        </Fold>
+        </Disclosure>
       )}
     </>
   );

@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
-import type { Rate } from "../../memory/effect.ts";
-import type { MemoryView, RuleView } from "../views.ts";
-import { percent, plural, shortDate } from "./format.ts";
+import type { MemoryView, RuleView } from "../../views.ts";
+import { shortDate } from "../format.ts";
+import { Badge } from "../parts/badge.tsx";
+import { Choice } from "../parts/choice.tsx";
+import { Confirm } from "../parts/confirm.tsx";
+import { Empty, Pending } from "../parts/placeholders.tsx";
+import { Disclosure, LongList } from "../parts/reveal.tsx";
+import { Commands, type Note, Notes, Prose } from "../parts/text.tsx";
+import { replaceRoute, useTitle } from "../route.ts";
+import { useAnswer } from "../source.ts";
 import { Occurrences } from "./occurrences.tsx";
-import { Badge } from "./parts/badge.tsx";
-import { Choice } from "./parts/choice.tsx";
-import { Confirm } from "./parts/confirm.tsx";
-import { Commands, Empty, Fold, type Note, Notes, Pending, Prose, Some } from "./parts/text.tsx";
-import { replaceRoute, useTitle } from "./route.ts";
-import { useAnswer } from "./source.ts";
 
 const SECTIONS: [keyof MemoryView, heading: string, meaning: string][] = [
   ["held", "Waiting for you", "No agent has these until you approve them."],
@@ -27,7 +28,7 @@ export function MemoryPage({ isGlobal }: { isGlobal: boolean }): VNode {
   useTitle("Memory");
   return (
     <>
-      <header class="run-head">
+      <header class="page-head">
         <h1>Memory</h1>
         <Choice label="Whose" options={PLACES} chosen={whose} onChoose={(place) => replaceRoute(`#/memory/${place}`)} />
       </header>
@@ -57,9 +58,9 @@ function Rules({ memory, isGlobal }: { memory: MemoryView; isGlobal: boolean }):
         <h2 key={heading} class="section">
           {heading} <span>{meaning}</span>
         </h2>,
-        <Some key={name} items={memory[name]} atOnce={30}>
+        <LongList key={name} items={memory[name]} atOnce={30}>
           {(shown) => shown.map((rule) => <Rule key={rule.id} rule={rule} isGlobal={isGlobal} />)}
-        </Some>,
+        </LongList>,
       ])}
     </div>
   );
@@ -80,14 +81,14 @@ function Rule({ rule, isGlobal }: { rule: RuleView; isGlobal: boolean }): VNode 
       </div>
       <footer>
         {evidence.length > 0 && (
-          <Fold title={`Evidence (${evidence.length})`}>
+          <Disclosure title={`Evidence (${evidence.length})`}>
             {evidence.map(({ file, line, quote }) => (
               <figure key={`${file}:${line}`}>
                 <pre class="block quote">{quote}</pre>
                 <figcaption>{`${file}:${line}`}</figcaption>
               </figure>
             ))}
-          </Fold>
+          </Disclosure>
         )}
         <div class="controls">
           <Confirm
@@ -122,15 +123,9 @@ function notesOf(rule: RuleView): Note[] {
     ["Needs you", needsPerson && "It keeps failing. Mend the cause, reword the rule, or forget it."],
     ["Against", title],
     ["Adopted", adoptedOn && shortDate(adoptedOn)],
-    ["Before", before && describeRate(before)],
-    ["After", after && describeRate(after)],
+    ["Before", before],
+    ["After", after],
     ...tried.map((text): Note => ["Tried before", text]),
     ["Not sent", delivered === false && "It is new since the last night, or beyond the size budget."],
   ];
-}
-
-function describeRate({ hits, sessions }: Rate): string {
-  return sessions === 0
-    ? "No session yet"
-    : `In ${hits} of ${plural(sessions, "session")} (${percent(hits / sessions)})`;
 }

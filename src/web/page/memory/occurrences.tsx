@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import type { RuleView } from "../views.ts";
-import { plural, shortDate } from "./format.ts";
-import { useWidth } from "./parts/chart.tsx";
+import type { RuleView } from "../../views.ts";
+import { plural, shortDate } from "../format.ts";
+import { useWidth } from "../parts/chart.tsx";
 
 const HEIGHT = 116;
 const FLOOR = 96;
-const CEILING = 26;
+const CEILING = 28;
 const LEFT = 22;
 const ROOM_FOR_A_NAME = 60;
 
@@ -28,8 +28,9 @@ export function Occurrences({ rule: { days, adoptedOn, rewordedOn } }: { rule: R
     `${shortDate(date)}, ${hits} of ${plural(sessions, "session")}`;
   const xOf = (day: string | null): number => LEFT + days.findIndex(({ date }) => date === day) * step;
   const marks = [
-    { name: "adopted", x: xOf(adoptedOn), y: 9 },
-    { name: "reworded", x: xOf(rewordedOn), y: 20 },
+    // The later one stands higher, so that its name passes over the other's line.
+    { name: "reworded", x: xOf(rewordedOn), y: 9 },
+    { name: "adopted", x: xOf(adoptedOn), y: 22 },
   ].filter(({ x }) => x >= LEFT);
   const active = days.filter(({ sessions }) => sessions > 0);
   return (
@@ -53,8 +54,8 @@ export function Occurrences({ rule: { days, adoptedOn, rewordedOn } }: { rule: R
           const facesLeft = name === "adopted" ? x > ROOM_FOR_A_NAME : x > width - ROOM_FOR_A_NAME;
           return (
             <g key={name}>
-              <line class="moment" x1={x} x2={x} y1={y - 8} y2={FLOOR} />
-              <text class="moment" x={x + (facesLeft ? -5 : 5)} y={y} text-anchor={facesLeft ? "end" : "start"}>
+              <line class="event" x1={x} x2={x} y1={y - 8} y2={FLOOR} />
+              <text class="event" x={x + (facesLeft ? -5 : 5)} y={y} text-anchor={facesLeft ? "end" : "start"}>
                 {name}
               </text>
             </g>
