@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { execaSync } from "execa";
 import { describe, expect, test } from "vitest";
 import { repositoryRoot } from "../../support/sandbox.ts";
 import { changedBy, contentsOf, createProject, playRounds, REGRESS, spyOn } from "./rounds.ts";
@@ -17,9 +18,11 @@ function pack(sandbox, name, version) {
       "index.js": `module.exports = "${name} ${version}";`,
       "cli.js": "#!/usr/bin/env node\nconsole.log(require(process.argv[2]));",
     },
-    folder,
+    join(folder, "package"),
   );
-  return `file:${join(folder, sandbox.run("npm", ["pack", "--silent"], { cwd: folder }))}`;
+  // `npm pack` is far slower.
+  execaSync("tar", ["-czf", "package.tgz", "package"], { cwd: folder });
+  return `file:${join(folder, "package.tgz")}`;
 }
 
 function createNodeProject(files) {

@@ -1,6 +1,8 @@
-import { join } from "node:path";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
 import { execaSync } from "execa";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { createSandbox } from "../../support/sandbox.ts";
 import { contentsOf, createProject, playRounds, REGRESS } from "./rounds.ts";
 
@@ -10,13 +12,13 @@ const python = found.failed ? undefined : found.stdout;
 
 const WRITE_WHEEL = `
 import sys, zipfile
-path, name, version = sys.argv[1:]
+path, name, version, script = sys.argv[1:]
 info = f"{name}-{version}.dist-info"
 files = {
     f"{name}.py": f"VALUE = '{name} {version}'\\ndef main():\\n    import app; print(app.VALUE)\\n",
     f"{info}/METADATA": f"Metadata-Version: 2.1\\nName: {name}\\nVersion: {version}\\n",
     f"{info}/WHEEL": "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n",
-    f"{info}/entry_points.txt": f"[console_scripts]\\n{name} = {name}:main\\n",
+    f"{info}/entry_points.txt": f"[console_scripts]\\n{script}\\n",
 }
 files[f"{info}/RECORD"] = "".join(f"{file},,\\n" for file in [*files, f"{info}/RECORD"])
 with zipfile.ZipFile(path, "w") as wheel:
@@ -25,17 +27,29 @@ with zipfile.ZipFile(path, "w") as wheel:
 `;
 
 /** A package whose module tells its version, and whose command prints the project's `app.VALUE`. */
-function wheel(sandbox, name, version) {
+function wheel(sandbox, name, version, script = `${name} = ${name}:main`) {
   const path = join(sandbox.root, `${name}-${version}-py3-none-any.whl`);
-  sandbox.run(python, ["-c", WRITE_WHEEL, path, name, version]);
+  sandbox.run(python, ["-c", WRITE_WHEEL, path, name, version, script]);
   return path;
 }
 
 /** Returns the folder of the new environment's packages. */
-function createEnvironment(sandbox, folder, ...flags) {
+function createEnvironment(sandbox, folder) {
   sandbox.env.PIP_NO_INDEX = "1";
-  sandbox.run(python, ["-m", "venv", ...flags, folder]);
+  sandbox.run(python, ["-m", "venv", "--without-pip", folder]);
   return sandbox.run(join(folder, "bin/python"), ["-c", "import site; print(site.getsitepackages()[0])"]);
+}
+
+/** Holds the one pip that every environment imports: a pip of its own is a thousand files to install and to copy. */
+let pipFolder: string;
+
+/** The same, with a `pip` command and these packages. */
+function createEnvironmentWithPip(sandbox, folder, ...wanted) {
+  const packages = createEnvironment(sandbox, folder);
+  sandbox.write({ "pip.pth": join(pipFolder, relative(folder, packages)) }, packages);
+  const command = wheel(sandbox, "launcher", "1.0", "pip = pip._internal.cli.main:main");
+  sandbox.run(join(folder, "bin/python"), ["-m", "pip", "install", command, ...wanted]);
+  return packages;
 }
 
 /** What setuptools leaves for an editable install, in each of its styles. */
@@ -60,10 +74,16 @@ const printing = (program, name) => `${program} -c 'import ${name}; print(${name
 const activated = (sandbox, venv) => ({ VIRTUAL_ENV: venv, PATH: `${venv}/bin:${sandbox.env.PATH}` });
 
 describe.skipIf(!python)("Python", () => {
+  beforeAll(() => {
+    pipFolder = mkdtempSync(join(tmpdir(), "pawl-test-"));
+    execaSync(python, ["-m", "venv", pipFolder], { env: { HOME: pipFolder }, extendEnv: false });
+    return () => rmSync(pipFolder, { recursive: true });
+  });
+
   test.each(Object.keys(EDITABLE_INSTALLS))("an editable install by %s leads to the worktree", async (style) => {
     const sandbox = createProject();
     sandbox.commit({ ...APP, ".gitignore": "env/\n" });
-    const packages = createEnvironment(sandbox, join(sandbox.project, "env"), "--without-pip");
+    const packages = createEnvironment(sandbox, join(sandbox.project, "env"));
     sandbox.write(EDITABLE_INSTALLS[style](join(sandbox.project, "src")), packages);
     // Leaves bytecode that holds the person's paths.
     sandbox.run("sh", ["-c", printing("env/bin/python", "app")]);
@@ -77,7 +97,7 @@ describe.skipIf(!python)("Python", () => {
     const sandbox = createProject();
     sandbox.commit(APP);
     const venv = join(sandbox.root, "outside");
-    const packages = createEnvironment(sandbox, venv, "--without-pip");
+    const packages = createEnvironment(sandbox, venv);
     sandbox.write(EDITABLE_INSTALLS[style](join(sandbox.project, "src")), packages);
 
     const env = activated(sandbox, venv);
@@ -90,8 +110,8 @@ describe.skipIf(!python)("Python", () => {
     const sandbox = createSandbox({ folderName });
     sandbox.commit(APP);
     const venv = join(sandbox.project, ".venv");
-    sandbox.write({ "app.pth": join(sandbox.project, "src") }, createEnvironment(sandbox, venv));
-    sandbox.run(join(venv, "bin/pip"), ["install", wheel(sandbox, "left", "1.0")]);
+    const packages = createEnvironmentWithPip(sandbox, venv, wheel(sandbox, "left", "1.0"));
+    sandbox.write({ "app.pth": join(sandbox.project, "src") }, packages);
     const before = contentsOf(venv);
 
     const { checks } = await playRounds(sandbox, {
@@ -108,7 +128,7 @@ describe.skipIf(!python)("Python", () => {
     const sandbox = createProject();
     sandbox.commit(APP);
     const venv = join(sandbox.project, ".venv");
-    const packages = createEnvironment(sandbox, venv);
+    const packages = createEnvironmentWithPip(sandbox, venv);
     // As Poetry installs the project itself.
     const files = { "app.pth": join(sandbox.project, "src"), "app-1.dist-info/METADATA": "Name: app\nVersion: 1\n" };
     const record = [...Object.keys(files), "app-1.dist-info/RECORD"].map((name) => `${packages}/${name},,\n`);
@@ -128,8 +148,7 @@ describe.skipIf(!python)("Python", () => {
     const sandbox = createProject();
     const venv = where === "inside" ? join(sandbox.project, ".venv") : join(sandbox.root, "outside");
     sandbox.commit({ ...APP, "requirements.txt": `${wheel(sandbox, "left", "1.0")}\n` });
-    createEnvironment(sandbox, venv);
-    sandbox.run(join(venv, "bin/pip"), ["install", "--requirement", "requirements.txt"]);
+    createEnvironmentWithPip(sandbox, venv, "--requirement", "requirements.txt");
     const before = contentsOf(venv);
 
     const { agent, checks } = await playRounds(sandbox, {
