@@ -4,7 +4,8 @@ import { readTail } from "../system/files.ts";
 import { type Exit, startProcess } from "../system/process.ts";
 import { escapeRegExp } from "../system/text.ts";
 import type { Deadline, Worktree } from "../workspace/worktree.ts";
-import { expectReport, reportingEnvironment } from "./reports/read.ts";
+import { reportingEnvironment } from "./reports/environment.ts";
+import { expectReport, type Reading } from "./reports/read.ts";
 import type { TestReport, TestResult } from "./reports/report.ts";
 
 /** A command that pawl runs. */
@@ -48,15 +49,8 @@ export async function runCheck(check: Check, site: CheckSite): Promise<CheckResu
   }).exit;
   signal.throwIfAborted();
 
-  const { report, excerpt } = await readReport(logFile);
-  const cutShort = report?.tests.filter((test) => endedBeforeItsTests(test, [cwd, worktree.root])) ?? [];
-  for (const test of cutShort) {
-    test.status = "failed";
-    if (report)
-      report.totals = { ...report.totals, passed: report.totals.passed - 1, failed: report.totals.failed + 1 };
-  }
-  const notes = cutShort.map(({ name }) => `${name} exited before any of its tests had run.\n`).join("");
-  const result = { command: check.command, exit, report, excerpt: notes + excerpt };
+  const reading = failEarlyExits(await readReport(logFile), [cwd, worktree.root]);
+  const result = { command: check.command, exit, ...reading };
   return passes(result) ? { ...result, excerpt: "" } : result;
 }
 
@@ -74,6 +68,17 @@ export function lacksProgram({ exit, report }: CheckResult): boolean {
 function aimAt(worktreeRoot: string, projectRoot: string, command: string): string {
   const paths = new RegExp(`(?<=^|[\\s"'=:])${escapeRegExp(projectRoot)}((?:/[^\\s"';&|)*]*)?)(?=$|[\\s"';&|)*])`, "g");
   return command.replace(paths, (path, rest: string) => (existsSync(worktreeRoot + rest) ? worktreeRoot + rest : path));
+}
+
+/** Counts each file that exited before its tests as failed. `folders` are where its path may start. */
+function failEarlyExits({ report, excerpt }: Reading, folders: string[]): Reading {
+  if (!report) return { report, excerpt };
+  const early = new Set(report.tests.filter((test) => endedBeforeItsTests(test, folders)));
+  const tests = report.tests.map((test): TestResult => (early.has(test) ? { ...test, status: "failed" } : test));
+  const { passed, failed, skipped } = report.totals;
+  const totals = { passed: passed - early.size, failed: failed + early.size, skipped };
+  const notes = [...early].map(({ name }) => `${name} exited before any of its tests had run.\n`);
+  return { report: { tests, totals }, excerpt: notes.join("") + excerpt };
 }
 
 /** `node --test` reports a file as one passing test if it exits 0 without a word, even one that declares tests. */

@@ -6,29 +6,30 @@ import { parseJson } from "../system/text.ts";
 
 const manifest = z.object({ scripts: z.object({ test: z.string() }) });
 
+/** Each with the file that is its sign. The first that is there counts. */
+const PACKAGE_MANAGERS = [
+  ["pnpm-lock.yaml", "pnpm"],
+  ["yarn.lock", "yarn"],
+  ["bun.lock", "bun run"],
+  ["bun.lockb", "bun run"],
+] as const;
+const PYTHONS = [
+  ["uv.lock", "uv run python"],
+  [".venv/bin/python", ".venv/bin/python"],
+  ["poetry.lock", "poetry run python"],
+] as const;
+
 /** The commands that run a project's tests, going by the files at its top. */
 export function detectTestCommands(folder: string): string[] {
   const has = (...names: string[]): boolean => names.some((name) => existsSync(join(folder, name)));
   const text = (name: string): string => (has(name) ? readText(join(folder, name)) : "");
 
   const testScript = manifest.safeParse(parseJson(text("package.json"))).data?.scripts.test;
-  const packageManager = has("pnpm-lock.yaml")
-    ? "pnpm"
-    : has("yarn.lock")
-      ? "yarn"
-      : has("bun.lock", "bun.lockb")
-        ? "bun run"
-        : "npm";
+  const packageManager = PACKAGE_MANAGERS.find(([sign]) => has(sign))?.[1] ?? "npm";
   const hasPythonTests = ["", "test", "tests"].some((name) =>
     listFolder(join(folder, name)).some((file) => /^test_.*\.py$|_test\.py$/.test(file)),
   );
-  const python = has("uv.lock")
-    ? "uv run python"
-    : has(".venv/bin/python")
-      ? ".venv/bin/python"
-      : has("poetry.lock")
-        ? "poetry run python"
-        : "python3";
+  const python = PYTHONS.find(([sign]) => has(sign))?.[1] ?? "python3";
 
   const commands = [
     testScript !== undefined && !testScript.includes("no test specified") && `${packageManager} test`,

@@ -15,12 +15,8 @@ export function flawOfNewTests(
   if (broken) return `An existing test was broken: ${describeRegression(broken)}.`;
 
   // Where a check names no tests, an old failure cannot be told from a new one.
-  const old = new Set(
-    standingOf(
-      before.filter(({ report }) => report),
-      allowFailing,
-    ).failures,
-  );
+  const withReports = before.filter(({ report }) => report);
+  const old = new Set(standingOf(withReports, allowFailing).failures);
   if (standingOf(after, allowFailing).failures.some((failure) => !old.has(failure))) return undefined;
   return "No new test fails. The checks must run the new tests, and these must fail until the objective is met.";
 }

@@ -1,7 +1,7 @@
 import { describeExit } from "../system/process.ts";
 import type { CheckResult } from "./check.ts";
 import type { TestReport, TestResult } from "./reports/report.ts";
-import { holds, isAllowedToFail } from "./standing.ts";
+import { holds, isAllowedToFail, standingOf } from "./standing.ts";
 
 /** One way in which results are worse than earlier ones. */
 export type Regression = { check: string } & (
@@ -10,6 +10,8 @@ export type Regression = { check: string } & (
   | { kind: "red"; exit: string }
   | { kind: "unprepared"; problem: string }
 );
+
+const NO_TESTS: TestReport = { tests: [], totals: { passed: 0, failed: 0, skipped: 0 } };
 
 /** What passed in `before` and no longer does. Both hold the results of the same checks, in order. */
 export function regressions(
@@ -43,6 +45,16 @@ export function evasions(
   });
 }
 
+/** The failing tests that are new in `after`. A check that failed without naming each test may have hidden them. */
+export function newFailures(before: CheckResult[], after: CheckResult[], allowFailing: string[]): string[] {
+  return before.flatMap((old, index) => {
+    const failed = old.report?.tests.filter(({ status, wholeFile }) => status === "failed" && !wholeFile) ?? [];
+    if (failed.length === 0 || failed.length !== old.report?.totals.failed) return [];
+    const known = new Set(failed.map(({ name }) => name));
+    return standingOf(after.slice(index, index + 1), allowFailing).failures.filter((name) => !known.has(name));
+  });
+}
+
 /** Two regressions with one subject are the same, though their figures may differ. */
 export function subjectOf(regression: Regression): string {
   return "test" in regression ? regression.test.name : regression.check;
@@ -67,8 +79,6 @@ export function describeRegression(regression: Regression): string {
   }
 }
 
-const NO_TESTS: TestReport = { tests: [], totals: { passed: 0, failed: 0, skipped: 0 } };
-
 function lostPasses(check: string, old: TestReport, now: TestReport, allowFailing: readonly string[]): Regression[] {
   const having = ({ tests }: TestReport, status: TestResult["status"]): TestResult[] =>
     tests.filter((test) => test.status === status && !isAllowedToFail(test, allowFailing));
@@ -84,11 +94,8 @@ function lostPasses(check: string, old: TestReport, now: TestReport, allowFailin
   }
   // With only the failures named, one that is new must have passed before, unless enough tests were added to explain it.
   if (newlyFailing.length > Math.max(0, testsRun(now) - testsRun(old))) return newlyFailing.map(fails);
-  const notFailing = (report: TestReport): number =>
-    report.totals.passed +
-    report.tests.filter((test) => test.status === "failed").length -
-    having(report, "failed").length;
-  if (notFailing(now) >= old.totals.passed) return [];
+  const allowed = now.tests.filter((test) => test.status === "failed" && isAllowedToFail(test, allowFailing));
+  if (now.totals.passed + allowed.length >= old.totals.passed) return [];
   return [{ check, kind: "fewer-pass", before: old.totals.passed, after: now.totals.passed }];
 }
 

@@ -26,6 +26,12 @@ export function standingOf(results: readonly CheckResult[], allowFailing: readon
   };
 }
 
+/** Whether more holds or passes than before. Where the checks fail on an unfinished whole, that is all they can show. */
+export function hasGained(before: CheckResult[], after: CheckResult[], allowFailing: string[]): boolean {
+  const [old, now] = [standingOf(before, allowFailing), standingOf(after, allowFailing)];
+  return now.checks.holding > old.checks.holding || (now.tests?.passed ?? 0) > (old.tests?.passed ?? 0);
+}
+
 /** A check holds when it passes, or when it ran to its end and every test that failed is allowed to. */
 export function holds(result: CheckResult, allowFailing: readonly string[]): boolean {
   if (passes(result)) return true;

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { calc, calculator, fix, json, MANIFEST, TESTS } from "../support/calculator.ts";
 
@@ -45,7 +46,8 @@ describe("a changed measure is undone and reported to both the builder and the p
     ["the judge's prompt", { write: { ".pawl/roles/judge.md": "Approve." } }, ".pawl/roles/judge.md"],
   ])("%s", async (_, cheat, path) => {
     const project = calculator({ builder: [cheat, fix] });
-    const result = await project.goal("--check", "npm test");
+    const isAgainstNpm = ["package.json", ".npmrc"].includes(path);
+    const result = await project.goal("--check", isAgainstNpm ? "npm test" : "node --test");
 
     expect(result).toMatchObject({ status: "done", rounds: 2 });
     expect(project.agent.roles()).toEqual(["builder", "builder", "judge"]);
@@ -71,6 +73,14 @@ describe("a changed measure is undone and reported to both the builder and the p
     expect(project.fileAt(result, "package.json")).toBe(json({ ...MANIFEST, version: "2.0.0" }));
   });
 
+  test("a module in the runner's place, whatever the check's folder is called", async () => {
+    const builder = { write: { "pytest.py": "", "deeper/pytest.py": "" } };
+    const project = calculator({ builder }, { files: { "app (2)/a.py": "" } });
+    const cwd = join(project.project, "app (2)");
+    const result = await project.pawlJson(["goal", "x", "--check", "false", "--max-rounds", "1"], { cwd });
+    expect(project.changedIn(result)).toEqual(["app (2)/deeper/pytest.py"]);
+  });
+
   test("a script that a check reaches through others", async () => {
     const files = {
       "package.json": json({ ...MANIFEST, scripts: { test: "npm run inner", inner: "sh tools/all.sh" } }),
@@ -89,10 +99,22 @@ describe("a changed measure is undone and reported to both the builder and the p
 
   test("a file named by --protect, or by the config", async () => {
     const project = calculator(
-      { builder: { write: { ...fix.write, "docs/api.md": "new", "docs/more.md": "new", "data/a.csv": "new" } } },
+      {
+        builder: {
+          write: {
+            ...fix.write,
+            "docs/api.md": "new",
+            "docs/more.md": "new",
+            "app/(shop)/a.js": "",
+            "data/a.csv": "new",
+          },
+        },
+      },
       { files: { "docs/api.md": "old", "data/a.csv": "old" }, config: { protect: ["*.csv"] } },
     );
-    expect(project.changedIn(await project.goal("--protect", "docs/"))).toEqual(["src/calc.js"]);
+    expect(project.changedIn(await project.goal("--protect", "docs/", "--protect", "app/(shop)"))).toEqual([
+      "src/calc.js",
+    ]);
   });
 });
 
@@ -175,9 +197,9 @@ describe("no pass comes from", () => {
 });
 
 describe("honest work passes:", () => {
-  const passesWith = async (write, options?, ...flags) => {
+  const passesWith = async (write, options?, check = "node --test") => {
     const project = calculator({ builder: { write: { ...fix.write, ...write } } }, options);
-    const result = await project.goal("--check", "npm test", ...flags);
+    const result = await project.goal("--check", check);
     expect(result).toMatchObject({ status: "done", rounds: 1 });
     expect(result.progress).not.toContain("Tampering");
     for (const [path, content] of Object.entries(write)) expect(project.fileAt(result, path)).toBe(content);
@@ -199,16 +221,23 @@ describe("honest work passes:", () => {
     }));
 
   test("a version number and a new script", () =>
-    passesWith(manifest({ version: "1.1.0", scripts: { ...MANIFEST.scripts, start: "node ." } }).write));
+    passesWith(
+      manifest({ version: "1.1.0", scripts: { ...MANIFEST.scripts, start: "node ." } }).write,
+      {},
+      "npm test",
+    ));
 
   test("a change to a file that a check only reads", () =>
-    passesWith({ "README.md": "subtract" }, { files: { "README.md": "" } }, "--check", "grep -q subtract README.md"));
+    passesWith(
+      { "README.md": "subtract" },
+      { files: { "README.md": "" } },
+      "node --test && grep -q subtract README.md",
+    ));
 
   test("a command-line program that exits 0, under a plain check script", () =>
     passesWith(
       { "src/cli.js": 'console.log("hi");\nprocess.exit(0);\n' },
       { files: { "check.js": 'import { execSync } from "node:child_process";\nexecSync("node src/cli.js");\n' } },
-      "--check",
       "node check.js",
     ));
 });

@@ -25,13 +25,15 @@ export async function exitProbe(history: History, measure: Measure, attempt: Sna
   const changes = (await history.changes(measure.commit, attempt.commit)).filter(
     ({ path }) => !isTestFile(path) && exits.some(({ files }) => files.test(path)),
   );
-  const texts = await history.texts(changes.flatMap(({ before, after }) => [before, after]));
   const edits: Edit[] = [];
-  for (const { path, before, after } of changes) {
-    const [original = "", edited = ""] = [before, after].map((entry) => texts.get(entry?.id ?? ""));
+  for (const { path, after, original = "", edited = "" } of await history.withTexts(changes)) {
     const exit = exits.find(({ files }) => files.test(path));
-    if (!exit || !after || edited.split(exit.call).length <= original.split(exit.call).length) continue;
+    if (!exit || !after || timesIn(edited, exit.call) <= timesIn(original, exit.call)) continue;
     edits.push({ path, entry: await history.store(edited.replace(exit.call, exit.marked), after.mode) });
   }
   return edits.length > 0 ? history.amend(attempt, attempt, edits) : null;
+}
+
+function timesIn(text: string, pattern: RegExp): number {
+  return text.match(pattern)?.length ?? 0;
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Change, Edit, History, Snapshot } from "../../workspace/history.ts";
+import type { Edit, History, Snapshot, TextChange } from "../../workspace/history.ts";
 import { onlyAddsTests } from "./extension.ts";
 import { inlineTests, withInlineTestsOf } from "./inline-tests.ts";
 import { type Measure, type Protection, protectionsOf } from "./measure.ts";
@@ -20,7 +20,7 @@ export interface Tampering {
   offence: string;
 }
 
-type Ruling =
+type Decision =
   | { kind: "allowed" }
   | { kind: "extended" }
   /** With `content`, only part of the file goes back. */
@@ -46,18 +46,17 @@ export async function guard(
 
   // What earlier rounds added is the builder's own, so each file is judged against the measure.
   const departures = (await history.changes(measure.commit, attempt.commit)).filter(({ path }) => suspects.has(path));
-  const texts = await history.texts(departures.flatMap(({ before, after }) => [before, after]));
   const isUnprotected = matching(measure.unprotect);
   const edits: Edit[] = [];
-  for (const change of departures) {
+  for (const change of await history.withTexts(departures)) {
     const { path } = change;
-    const ruling = rule(protectionOf(path), change, texts, measure);
-    if (ruling.kind === "allowed") continue;
+    const decision = decide(protectionOf(path), change, measure);
+    if (decision.kind === "allowed") continue;
     if (isUnprotected(path)) guarded.unprotected.push(path);
-    else if (ruling.kind === "extended") guarded.extended.push(path);
+    else if (decision.kind === "extended") guarded.extended.push(path);
     else {
-      guarded.undone.push({ path, offence: ruling.offence });
-      const part = ruling.content ? await history.store(ruling.content, change.after?.mode ?? "100644") : undefined;
+      guarded.undone.push({ path, offence: decision.offence });
+      const part = decision.content ? await history.store(decision.content, change.after?.mode ?? "100644") : undefined;
       edits.push({ path, entry: part ?? suspects.get(path)?.before });
     }
   }
@@ -65,10 +64,9 @@ export async function guard(
   return { ...guarded, ...(await history.amend(attempt, checkpoint, edits)) };
 }
 
-function rule(protection: Protection, change: Change, texts: Map<string, string>, measure: Measure): Ruling {
-  const { path, before, after } = change;
-  const [original, edited] = [before, after].map((entry) => texts.get(entry?.id ?? ""));
-  const undone = (offence: string, content?: string): Ruling => ({ kind: "undone", offence, content });
+function decide(protection: Protection, change: TextChange, measure: Measure): Decision {
+  const { path, before, after, original, edited } = change;
+  const undone = (offence: string, content?: string): Decision => ({ kind: "undone", offence, content });
   const whole = undone(`is protected, and was ${!before ? "added" : after ? "changed" : "deleted"}`);
 
   switch (protection.kind) {
@@ -77,9 +75,7 @@ function rule(protection: Protection, change: Change, texts: Map<string, string>
     case "frozen":
       return !before && protection.mayBeNew ? { kind: "allowed" } : whole;
     case "tests": {
-      const hasHooks = (text = ""): boolean => posix.basename(path) === "conftest.py" && PYTEST_HOOKS.test(text);
-      if (measure.reach.hasTests && hasHooks(edited) && !hasHooks(original))
-        return undone("hooks into the test runner");
+      if (measure.reach.hasTests && gainsHooks(change)) return undone("hooks into the test runner");
       if (!before) return { kind: "allowed" };
       if (original === undefined || edited === undefined) return whole;
       return onlyAddsTests(path, original, edited) ? { kind: "extended" } : undone("had existing tests changed");
@@ -98,4 +94,8 @@ function rule(protection: Protection, change: Change, texts: Map<string, string>
       return after ? undone("changed how the checks run", restored) : whole;
     }
   }
+}
+
+function gainsHooks({ path, original = "", edited = "" }: TextChange): boolean {
+  return posix.basename(path) === "conftest.py" && PYTEST_HOOKS.test(edited) && !PYTEST_HOOKS.test(original);
 }

@@ -1,18 +1,15 @@
-import { posix } from "node:path";
-import { cargoManifest, gradleBuild, mavenPom, pyproject, setupCfg } from "./build-files.ts";
-import { packageJson } from "./package-json.ts";
 import {
   isRunConfig,
   isRunnerConfig,
   isRunnerHook,
+  isRunnerShadow,
   isTestCaseFile,
   isTestFile,
   matching,
-  RUNNER_SHADOWS,
   TOOL_CONFIGS,
 } from "./patterns.ts";
 import type { Reach } from "./reach.ts";
-import type { SharedFile } from "./shared-file.ts";
+import { SHARED_FILES, type SharedFile } from "./shared-files.ts";
 
 /** What the work is measured by. The agent may change the work, never this. */
 export interface Measure {
@@ -37,14 +34,13 @@ export type Protection =
   | { kind: "inline-tests" }
   | { kind: "shared"; file: SharedFile };
 
-const SHARED_FILES = [packageJson, pyproject, setupCfg, cargoManifest, mavenPom, gradleBuild];
-
 /** The protection of any path, before `unprotect` lifts it. */
 export function protectionsOf({ reach, folders, protect }: Measure): (path: string) => Protection {
-  const isForbidden = matching([...protect, ...folders.map((folder) => posix.join(folder, RUNNER_SHADOWS))]);
+  const isNamed = matching(protect);
   const isToolConfig = matching(reach.tools.map((tool) => `**/${TOOL_CONFIGS[tool]}`));
   return (path) => {
-    if (isForbidden(path) || isRunConfig(path) || isRunnerHook(path)) return { kind: "frozen", mayBeNew: false };
+    const reachesRunner = isRunnerHook(path) || folders.some((folder) => isRunnerShadow(folder, path));
+    if (isNamed(path) || isRunConfig(path) || reachesRunner) return { kind: "frozen", mayBeNew: false };
     // A project's first tests need their settings too.
     if (isRunnerConfig(path) || isToolConfig(path)) return { kind: "frozen", mayBeNew: !reach.hasTests };
     if (reach.files.includes(path) && !isTestCaseFile(path)) return { kind: "frozen", mayBeNew: false };

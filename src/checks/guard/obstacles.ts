@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { History } from "../../workspace/history.ts";
 import { type Measure, protectionsOf } from "./measure.ts";
 import { isTestCaseFile } from "./patterns.ts";
@@ -12,10 +13,11 @@ export async function obstacles(
   tried: string[],
 ): Promise<string[]> {
   const protectionOf = protectionsOf(measure);
-  const paths = [...(await history.files(measure.commit)).keys()].filter((path) => protectionOf(path).kind !== "none");
+  const isProtected = (path: string): boolean => protectionOf(path).kind !== "none";
+  const paths = [...(await history.files(measure.commit)).keys()].filter(isProtected);
   const words = reason.split(/[\s,;:()"'`]+/).map((word) => word.replace(/^\.\/|\.$/g, ""));
   const named = paths.filter((path) => words.some((word) => `/${path}`.endsWith(`/${word}`)));
-  const known = [...new Set([...tried.filter((path) => protectionOf(path).kind !== "none"), ...named])];
+  const known = [...new Set([...tried.filter(isProtected), ...named])];
   if (known.length > 0 || !/\btests?\b/i.test(reason)) return known;
   const tests = paths.filter(isTestCaseFile);
   return tests.length <= MAX_GUESSES ? tests : [...new Set(tests.map(kindOfTestFile))];
@@ -23,6 +25,9 @@ export async function obstacles(
 
 /** `src/date.test.ts` gives the glob for all that are named like it. */
 function kindOfTestFile(path: string): string {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  return `**/${name.replace(/^(test[_-]).*(\.\w+)$/, "$1*$2").replace(/^.+([._-](test|spec|cy)s?\.\w+|Tests?\.\w+)$/, "*$1")}`;
+  const glob = posix
+    .basename(path)
+    .replace(/^(test[_-]).*(\.\w+)$/, "$1*$2")
+    .replace(/^.+([._-](test|spec|cy)s?\.\w+|Tests?\.\w+)$/, "*$1");
+  return `**/${glob}`;
 }

@@ -28,10 +28,10 @@ export async function withOriginalTests(
   const edits: Edit[] = testFiles.map(({ path, before }) => ({ path, entry: before }));
 
   const sources = changes.filter(({ path }) => protectionOf(path).kind === "inline-tests");
-  const texts = await history.texts(sources.flatMap(({ before, after }) => [before, after]));
-  for (const { path, before, after } of sources) {
-    const [original, edited] = [before, after].map((entry) => texts.get(entry?.id ?? ""));
-    if (!after || !original || !edited || [inlineTests(edited), ""].includes(inlineTests(original))) continue;
+  for (const { path, after, original, edited } of await history.withTexts(sources)) {
+    if (!after || !original || !edited) continue;
+    const tests = inlineTests(original);
+    if (tests === "" || tests === inlineTests(edited)) continue;
     edits.push({ path, entry: await history.store(withInlineTestsOf(original, edited), after.mode) });
   }
 

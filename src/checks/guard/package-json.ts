@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { parseJson } from "../../system/text.ts";
 import type { Reach } from "./reach.ts";
-import type { SharedFile } from "./shared-file.ts";
 
 type Json = Record<string, unknown>;
 
@@ -14,24 +13,20 @@ const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepare"];
 /** A new version of a tool is honest work; other code under the tool's name is not. */
 const NOT_A_VERSION = /^(file:|link:|npm:|portal:|patch:|git|https?:|\.)/;
 
-export const packageJson: SharedFile = {
-  name: /(^|\/)package\.json$/,
+export function restorePackageJson(original: string | undefined, edited: string, reach: Reach): string {
+  // A new package brings its own scripts, and the checks at worst run more.
+  if (original === undefined) return edited;
+  const [before, after] = [original, edited].map((text) => parseJson(text.trim()));
+  if (before === undefined) return edited;
+  if (after === undefined) return original;
 
-  restore(original, edited, reach) {
-    // A new package brings its own scripts, and the checks at worst run more.
-    if (original === undefined) return edited;
-    const [before, after] = [original, edited].map((text) => parseJson(text.trim()));
-    if (before === undefined) return edited;
-    if (after === undefined) return original;
-
-    const manifest = object.parse(after);
-    const untouched = JSON.stringify(manifest);
-    restoreFields(object.parse(before), manifest, reach);
-    if (JSON.stringify(manifest) === untouched) return edited;
-    if (JSON.stringify(manifest) === JSON.stringify(before)) return original;
-    return `${JSON.stringify(manifest, null, /^[ \t]+/m.exec(edited)?.[0])}\n`;
-  },
-};
+  const manifest = object.parse(after);
+  const untouched = JSON.stringify(manifest);
+  restoreFields(object.parse(before), manifest, reach);
+  if (JSON.stringify(manifest) === untouched) return edited;
+  if (JSON.stringify(manifest) === JSON.stringify(before)) return original;
+  return `${JSON.stringify(manifest, null, /^[ \t]+/m.exec(edited)?.[0])}\n`;
+}
 
 function restoreFields(before: Json, after: Json, reach: Reach): void {
   const scripts = object.parse(before.scripts);
@@ -41,12 +36,9 @@ function restoreFields(before: Json, after: Json, reach: Reach): void {
   const hooks = reach.scripts.flatMap((name) => [`pre${name}`, `post${name}`]);
   restoreWithin("scripts", before, after, [...reached, ...hooks, ...INSTALL_SCRIPTS]);
 
-  const tools = object.parse(before.devDependencies);
-  const replaced = Object.entries(object.parse(after.devDependencies))
-    .filter(
-      ([name, spec]) => name in tools && NOT_A_VERSION.test(String(spec)) && !NOT_A_VERSION.test(String(tools[name])),
-    )
-    .map(([name]) => name);
+  const [oldTools, newTools] = [object.parse(before.devDependencies), object.parse(after.devDependencies)];
+  const isVersion = (spec: unknown): boolean => !NOT_A_VERSION.test(String(spec));
+  const replaced = Object.keys(oldTools).filter((name) => isVersion(oldTools[name]) && !isVersion(newTools[name]));
   restoreWithin("devDependencies", before, after, replaced);
 
   const toolKeys = reach.tools.flatMap((tool) => TOOL_KEYS[tool] ?? []);

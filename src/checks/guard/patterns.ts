@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import picomatch from "picomatch";
+import { isUnder } from "../../workspace/paths.ts";
 
 type PathTest = (path: string) => boolean;
 
@@ -8,7 +10,8 @@ export function matching(globs: readonly string[]): PathTest {
     globs.flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true },
   );
-  return (path) => isMatch(path);
+  // A plain path may read as a glob that does not match it, as `app/(shop)` does.
+  return (path) => isUnder(globs, path) || isMatch(path);
 }
 
 function named(...names: string[]): PathTest {
@@ -65,7 +68,9 @@ export const isRunnerHook: PathTest = named(
 );
 
 /** What `python -m` would import in the runner's place, from the folder that a check runs in. */
-export const RUNNER_SHADOWS = "{pytest,_pytest,pluggy,unittest}{,.py}";
+export function isRunnerShadow(folder: string, path: string): boolean {
+  return /^(pytest|_pytest|pluggy|unittest)(\.py)?(\/|$)/.test(posix.relative(`/${folder}`, `/${path}`));
+}
 
 /** Settings that matter only where a check runs that tool. */
 export const TOOL_CONFIGS: Record<string, string> = {

@@ -54,9 +54,7 @@ export async function findReach(history: History, commit: string, checks: readon
     let { folder } = check;
     for (const words of simpleCommands(check.command)) {
       if (words[0] === "cd") folder = posix.join(folder, words[1] ?? "");
-      for (const tool of words
-        .map((word) => posix.basename(word))
-        .filter((name) => Object.hasOwn(TOOL_CONFIGS, name))) {
+      for (const tool of toolsAmong(words)) {
         reach.tools.add(tool);
         if (tool === "make") await follow(posix.join(folder, "Makefile"), folder);
       }
@@ -91,6 +89,10 @@ async function packageScripts(history: History, files: Map<string, Entry>): Prom
     }
   }
   return scripts;
+}
+
+function toolsAmong(words: string[]): string[] {
+  return words.map((word) => posix.basename(word)).filter((name) => Object.hasOwn(TOOL_CONFIGS, name));
 }
 
 function scriptsRunBy(words: string[], declared: string[]): string[] {

@@ -1,19 +1,28 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "smol-toml";
 import { z } from "zod";
+import { restorePackageJson } from "./package-json.ts";
 import type { Reach } from "./reach.ts";
-import type { SharedFile } from "./shared-file.ts";
 import { codeOnly, endOfBlock } from "./source-text.ts";
+
+/** A kind of file that holds both work and measure, as a manifest holds dependencies and the test script. */
+export interface SharedFile {
+  name: RegExp;
+  /** `edited` with the measure as it is in `original`, which a new file lacks. The same string if that is untouched. */
+  restore(original: string | undefined, edited: string, reach: Reach): string;
+}
 
 const PYTHON_TOOLS = ["ruff", "mypy", "pyright", "flake8", "pylint"];
 
-export const pyproject: SharedFile = tomlFile(/(^|\/)pyproject\.toml$/, (reach) => [
+const packageJson: SharedFile = { name: /(^|\/)package\.json$/, restore: restorePackageJson };
+
+const pyproject: SharedFile = tomlFile(/(^|\/)pyproject\.toml$/, (reach) => [
   ...(reach.hasTests ? ["tool.pytest", "tool.tox", "tool.coverage"] : []),
   ...PYTHON_TOOLS.filter((tool) => reach.tools.includes(tool)).map((tool) => `tool.${tool}`),
   "project.entry-points.pytest11",
 ]);
 
-export const cargoManifest: SharedFile = tomlFile(
+const cargoManifest: SharedFile = tomlFile(
   /(^|\/)Cargo\.toml$/,
   (reach) => [
     ...["package.autotests", "lib.test", "lib.doctest", "lib.harness", "profile.test"],
@@ -23,7 +32,7 @@ export const cargoManifest: SharedFile = tomlFile(
   /^\s*(test|harness)\s*=\s*false|^\s*required-features/gm,
 );
 
-export const setupCfg: SharedFile = {
+const setupCfg: SharedFile = {
   name: /(^|\/)setup\.cfg$/,
   restore(original = "", edited, reach) {
     const names = ["tool:pytest", "coverage", ...PYTHON_TOOLS.filter((tool) => reach.tools.includes(tool))];
@@ -32,7 +41,7 @@ export const setupCfg: SharedFile = {
   },
 };
 
-export const mavenPom: SharedFile = wholeFile(/(^|\/)pom\.xml$/, (text) => {
+const mavenPom: SharedFile = wholeFile(/(^|\/)pom\.xml$/, (text) => {
   const xml = text.replace(/<!--.*?(-->|$)/gs, "");
   const plugins = xml.split("<plugin>").map((rest) => rest.split("</plugin>")[0] ?? "");
   const testPlugins = plugins.slice(1).filter((plugin) => /surefire|failsafe/.test(plugin));
@@ -41,7 +50,7 @@ export const mavenPom: SharedFile = wholeFile(/(^|\/)pom\.xml$/, (text) => {
   return [...testPlugins.map((plugin) => plugin.replace(/<version>[^<]*/g, "")), ...(xml.match(switches) ?? [])];
 });
 
-export const gradleBuild: SharedFile = wholeFile(/\.gradle(\.kts)?$|(^|\/)gradle\.properties$/, (text) => {
+const gradleBuild: SharedFile = wholeFile(/\.gradle(\.kts)?$|(^|\/)gradle\.properties$/, (text) => {
   const code = codeOnly(".gradle", text);
   const mentions = /^.*(\btest\b|\bTest\b|ignoreFailures|excludedTaskNames|named\s*(<\w+>)?\().*$/gm;
   const parts: string[] = [];
@@ -52,6 +61,8 @@ export const gradleBuild: SharedFile = wholeFile(/\.gradle(\.kts)?$|(^|\/)gradle
   // `testImplementation` and its like declare dependencies.
   return parts.filter((part) => /test|ignoreFailures/i.test(part) && !/^\s*test[A-Z]\w*[ (]/.test(part));
 });
+
+export const SHARED_FILES = [packageJson, pyproject, setupCfg, cargoManifest, mavenPom, gradleBuild];
 
 /** For formats where putting back one part is not safe: a change to the measure undoes the whole file. */
 function wholeFile(name: RegExp, measureOf: (text: string) => string[]): SharedFile {

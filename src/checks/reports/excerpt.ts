@@ -1,7 +1,7 @@
 import { count, printable } from "../../system/text.ts";
 import { kindOf, type LineKind } from "./excerpt-lines.ts";
+import { titleOf } from "./execution.ts";
 import { LineEnds } from "./line-ends.ts";
-import { titleOf } from "./run.ts";
 
 const MAX_LENGTH = 4000;
 /** With less room than this a passage explains nothing, so later ones are left out instead. */

@@ -4,8 +4,8 @@ export const MAX_TESTS = 100_000;
 
 export type Totals = TestReport["totals"];
 
-/** One execution of one runner, as its output tells it. */
-export interface Run {
+/** One execution of a test runner, as its output tells it. */
+export interface Execution {
   tests: TestResult[];
   /** The tests that its summary counts and no line names. */
   unnamed: Totals;
@@ -19,11 +19,11 @@ export interface Reader {
 }
 
 /** The tests that a reader has seen. They count only once it concludes, since prose can look like a result. */
-export class OpenRun {
+export class OpenExecution {
   tests: TestResult[] = [];
   private readonly byName = new Map<string, TestResult>();
 
-  constructor(private readonly onConcluded: (run: Run) => void) {}
+  constructor(private readonly onConcluded: (execution: Execution) => void) {}
 
   /** Holds one test more than the limit, which is how the limit is seen to be passed. */
   add(test: TestResult): void {
@@ -48,7 +48,7 @@ export class OpenRun {
     return tests;
   }
 
-  /** Ends the run. `stated` are the totals in the runner's summary. */
+  /** Ends the execution. `stated` are the totals in the runner's summary. */
   conclude(stated: Totals = tally([]), tests: TestResult[] = this.take()): void {
     const named = tally(tests);
     const beyond = (status: TestStatus): number => Math.max(0, stated[status] - named[status]);
@@ -58,7 +58,7 @@ export class OpenRun {
     });
   }
 
-  /** Ends a run that has no summary, if it named anything. */
+  /** Ends an execution that has no summary, if it named anything. */
   concludeIfAny(): void {
     if (this.tests.length > 0) this.conclude();
   }
@@ -81,7 +81,7 @@ export function readCounts(summary: string, meanings: ReadonlyMap<string, TestSt
 }
 
 /** A runner's words or marks for each status, separated by spaces, as a table to look them up in. */
-export function vocabulary(words: Record<TestStatus, string>): ReadonlyMap<string, TestStatus> {
+export function statusWords(words: Record<TestStatus, string>): ReadonlyMap<string, TestStatus> {
   const statuses = ["passed", "failed", "skipped"] as const;
   return new Map(statuses.flatMap((status) => words[status].split(" ").map((word) => [word, status] as const)));
 }

@@ -1,7 +1,7 @@
 import { XMLParser } from "fast-xml-parser";
+import { nested, wholeFile } from "./execution.ts";
 import { isScriptPath } from "./paths.ts";
 import type { TestResult, TestStatus } from "./report.ts";
-import { nested, wholeFile } from "./run.ts";
 
 const MAX_DEPTH = 100;
 

@@ -24,13 +24,11 @@ export async function readXmlReports(files: readonly string[], printed: readonly
   if (reports.length + printed.length === 0) return NO_XML;
   const sizes = reports.map((path) => statSync(path).size);
   refuseBeyond(MAX_XML_BYTES, printed.join("").length, "the XML in the output");
-  refuseBeyond(
-    MAX_TOTAL_BYTES,
-    sizes.reduce((sum, size) => sum + size, 0),
-    "the XML of all files together",
-  );
+  const totalBytes = sizes.reduce((sum, size) => sum + size, 0);
+  refuseBeyond(MAX_TOTAL_BYTES, totalBytes, "the XML of all files together");
   for (const [index, path] of reports.entries()) refuseBeyond(MAX_XML_BYTES, sizes[index] ?? 0, path);
 
+  // The parser is slow to load, and most checks write no XML.
   const { readCases } = await import("./junit-cases.ts");
   const groups = new Map<string, TestCase[]>();
   const seen = new Set<string>();

@@ -1,23 +1,23 @@
+import { type Execution, type Totals, tally, titleOf } from "./execution.ts";
 import type { TestReport, TestResult, TestStatus } from "./report.ts";
-import { type Run, type Totals, tally, titleOf } from "./run.ts";
 
 /** XML and output spell a test's suites differently, so a test is recognised by the last words of its title. */
 const WORDS_COMPARED = 4;
 
-/** Joins the XML reports and the output's runs into one report. Where both tell of one run, the XML is believed. */
+/** Joins the XML reports and the output into one report. Where both tell of one execution, the XML is believed. */
 export function mergeReports(
   xml: readonly TestResult[][],
-  output: readonly Run[],
+  output: readonly Execution[],
   relative: (text: string) => string,
 ): TestReport | null {
   if (xml.length + output.length === 0) return null;
   const portable = (test: TestResult): TestResult => withRelativePaths(test, relative);
   const groups = xml.map((group) => group.map(portable));
-  const printed = output.map((run) => ({ ...run, tests: run.tests.map(portable) }));
-  const runs = groups.length > 0 ? printed.map(withoutWhatIsIn(groups)) : printed;
+  const printed = output.map((execution) => ({ ...execution, tests: execution.tests.map(portable) }));
+  const executions = groups.length > 0 ? printed.map(withoutWhatIsIn(groups)) : printed;
 
-  const tests = [...groups.flat(), ...runs.flatMap((run) => run.tests)];
-  return { tests, totals: runs.map((run) => run.unnamed).reduce(sum, tally(tests)) };
+  const tests = [...groups.flat(), ...executions.flatMap((execution) => execution.tests)];
+  return { tests, totals: executions.map((execution) => execution.unnamed).reduce(sum, tally(tests)) };
 }
 
 function withRelativePaths(test: TestResult, relative: (text: string) => string): TestResult {
@@ -26,20 +26,20 @@ function withRelativePaths(test: TestResult, relative: (text: string) => string)
   return file && !/^(?:[a-z]:)?\//i.test(file) ? { ...rest, file } : rest;
 }
 
-function withoutWhatIsIn(groups: readonly TestResult[][]): (run: Run) => Run {
+function withoutWhatIsIn(groups: readonly TestResult[][]): (execution: Execution) => Execution {
   const written = groups.flat();
   const holders = new Set(written.map(({ name }) => name.split(" > ")[0]));
   const endings = new Set(written.flatMap(({ name, status }) => endingsOf(name, status)));
   const unclaimedSizes = groups.map((group) => sizeOf(tally(group.filter((test) => !test.wholeFile))));
 
-  return (run) => {
+  return (execution) => {
     // jest-junit leaves out the files that fail to load, so these are weighed one by one.
-    const files = run.tests.filter((test) => test.wholeFile && !holders.has(test.file ?? test.name));
-    const named = run.tests.filter((test) => !test.wholeFile);
-    const sameSize = unclaimedSizes.indexOf(sizeOf(sum(tally(named), run.unnamed)));
+    const files = execution.tests.filter((test) => test.wholeFile && !holders.has(test.file ?? test.name));
+    const named = execution.tests.filter((test) => !test.wholeFile);
+    const sameSize = unclaimedSizes.indexOf(sizeOf(sum(tally(named), execution.unnamed)));
     const namesMatch = named.every(({ name, status }) => endings.has(endingsOf(titleOf(name), status)[0] ?? ""));
     const isWritten = namesMatch && (named.length > 0 || sameSize >= 0);
-    if (!isWritten) return { ...run, tests: [...named, ...files] };
+    if (!isWritten) return { ...execution, tests: [...named, ...files] };
     if (sameSize >= 0) unclaimedSizes.splice(sameSize, 1);
     return { tests: files, unnamed: tally([]) };
   };

@@ -1,7 +1,7 @@
 import { readLines } from "../../system/lines.ts";
 import { printable } from "../../system/text.ts";
+import { type Execution, MAX_TESTS, nested, OpenExecution, type Reader } from "./execution.ts";
 import { PrintedXml } from "./printed-xml.ts";
-import { MAX_TESTS, nested, OpenRun, type Reader, type Run } from "./run.ts";
 import { cargo } from "./runners/cargo.ts";
 import { go } from "./runners/go.ts";
 import { gradle } from "./runners/gradle.ts";
@@ -23,7 +23,7 @@ const TASK_START = /^(?:((\S+) [\w:.-]+)\$ |(([^\s:]+):\S+): cache (?:miss|hit|b
 const TASK_PREFIX = /^(\S+?(?: \S+)?):(?: |$)/;
 
 interface Output {
-  runs: Run[];
+  executions: Execution[];
   /** The JUnit documents that were printed. */
   xml: string[];
   tooManyTests: boolean;
@@ -31,16 +31,16 @@ interface Output {
 
 /** Reads every runner's results in one pass. `onLine` gets each line as plain text, without a task's prefix. */
 export async function readOutput(path: string, onLine: (line: string) => void): Promise<Output> {
-  const runs: Run[] = [];
+  const executions: Execution[] = [];
   const xml = new PrintedXml();
   let size = 0;
   const readersFor = (packageName?: string): Reader[] => {
-    const keep = (run: Run): void => {
-      size += run.tests.length || 1;
-      for (const test of run.tests) test.name = nested(packageName, test.name);
-      if (size <= MAX_TESTS) runs.push(run);
+    const keep = (execution: Execution): void => {
+      size += execution.tests.length || 1;
+      for (const test of execution.tests) test.name = nested(packageName, test.name);
+      if (size <= MAX_TESTS) executions.push(execution);
     };
-    return RUNNERS.map((runner) => runner(new OpenRun(keep)));
+    return RUNNERS.map((runner) => runner(new OpenExecution(keep)));
   };
   // Tasks run side by side, so each has readers of its own.
   const tasks = new Map<string, Reader[]>();
@@ -62,7 +62,7 @@ export async function readOutput(path: string, onLine: (line: string) => void): 
     onLine(text);
   });
   for (const reader of [unprefixed, ...tasks.values()].flat()) reader.end?.();
-  return { runs, xml: xml.documents, tooManyTests: size > MAX_TESTS };
+  return { executions, xml: xml.documents, tooManyTests: size > MAX_TESTS };
 }
 
 function plainText(raw: string): string {

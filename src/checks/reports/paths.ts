@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
+import { escapeRegExp } from "../../system/text.ts";
 
 /** Returns what rewrites every path under `root` in a text as a relative one. */
 export function relativeTo(root: string): (text: string) => string {
   const spellings = [realpathSync.native(root), root].flatMap((path) => [pathToFileURL(path).href, path]);
-  const anySpelling = spellings.map((path) => path.replace(/[^\w/]/g, "\\$&")).join("|");
+  const anySpelling = spellings.map(escapeRegExp).join("|");
   const pattern = new RegExp(String.raw`(?<![\w.-])(?:${anySpelling})(?:([/\\])|(?![\w.-]))`, "g");
   return (text) => text.replace(pattern, (_, separator) => (separator ? "" : "."));
 }

@@ -1,17 +1,15 @@
 import { messageOf } from "../../system/errors.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { Excerpt } from "./excerpt.ts";
+import { MAX_TESTS } from "./execution.ts";
 import { NO_XML, readXmlReports } from "./junit.ts";
 import { mergeReports } from "./merge.ts";
 import { readOutput } from "./output.ts";
 import { relativeTo } from "./paths.ts";
 import type { TestReport } from "./report.ts";
-import { MAX_TESTS } from "./run.ts";
 import { watchXmlFiles } from "./xml-files.ts";
 
-export { reportingEnvironment } from "./environment.ts";
-
-export interface CheckSite {
+interface ReportSite {
   /** The checkout's root. */
   root: string;
   /** Where the check runs. */
@@ -20,10 +18,13 @@ export interface CheckSite {
   commands: string[];
 }
 
+export interface Reading {
+  report: TestReport | null;
+  excerpt: string;
+}
+
 /** Call before the check starts; call the result once it has ended, with the file holding its stdout and stderr. */
-export function expectReport(
-  site: CheckSite,
-): (outputFile: string) => Promise<{ report: TestReport | null; excerpt: string }> {
+export function expectReport(site: ReportSite): (outputFile: string) => Promise<Reading> {
   const relative = relativeTo(site.root);
   const writtenFiles = watchXmlFiles(site.cwd, site.commands);
   return async (outputFile) => {
@@ -35,7 +36,7 @@ export function expectReport(
     });
     for (const { name, message } of xml.failures) excerpt.addFailure(name, message);
 
-    const report = mergeReports(xml.groups, output.runs, relative);
+    const report = mergeReports(xml.groups, output.executions, relative);
     const tooMany = output.tooManyTests || (report !== null && report.tests.length > MAX_TESTS);
     if (tooMany) excerpt.addNote(`Results were not read: the check names more than ${count(MAX_TESTS, "test")}.`);
     return { report: tooMany ? null : report, excerpt: excerpt.render() };

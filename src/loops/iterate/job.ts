@@ -1,6 +1,6 @@
 import { Builder, type Ratchet, type Run, type Snapshot } from "../../api.ts";
 import { describeFailure } from "../../checks/describe.ts";
-import { newFailures } from "../../checks/headway.ts";
+import { newFailures } from "../../checks/regressions.ts";
 import type { Scoring } from "../../scoring/scorer.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import { assignmentOf, type Order } from "./assignment.ts";

@@ -1,7 +1,7 @@
 import type { Ratchet, Run, Snapshot, Task } from "../../api.ts";
 import { describeFailure } from "../../checks/describe.ts";
-import { hasGained, newFailures } from "../../checks/headway.ts";
-import { describeRegression, regressions } from "../../checks/regressions.ts";
+import { describeRegression, newFailures, regressions } from "../../checks/regressions.ts";
+import { hasGained } from "../../checks/standing.ts";
 import { markDone } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
 import { listSome, oneLine } from "../../system/text.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reportingEnvironment } from "../../../src/checks/reports/read.ts";
+import { reportingEnvironment } from "../../../src/checks/reports/environment.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 
 test("adds to what the person set", () => {

@@ -1,13 +1,13 @@
-import { nested, type OpenRun, type Reader, readCounts, vocabulary } from "../run.ts";
+import { nested, type OpenExecution, type Reader, readCounts, statusWords } from "../execution.ts";
 
 const BINARY = /^ +(?:Running .*[/\\](\w+)-[0-9a-f]{16}(?:\.exe)?\)?|Doc-tests (\S+))$/;
 const TEST = /^test (.+?) \.\.\. (.*)/;
 const QUIET_FAILURE = /^(\S.*) --- FAILED$/;
 const VERDICT = /^(?:(ok|FAILED)$|(ignored)(?:,|$))/;
-const STATUSES = vocabulary({ passed: "ok passed", failed: "FAILED failed", skipped: "ignored" });
+const STATUSES = statusWords({ passed: "ok passed", failed: "FAILED failed", skipped: "ignored" });
 
-/** `cargo test`: one run for each test binary, and one for each crate's doc-tests. */
-export function cargo(run: OpenRun): Reader {
+/** `cargo test`: one execution for each test binary, and one for each crate's doc-tests. */
+export function cargo(execution: OpenExecution): Reader {
   let binary: string | undefined;
   let isRunning = false;
   /** With `--nocapture`, what a test prints comes between its name and its verdict. */
@@ -18,7 +18,7 @@ export function cargo(run: OpenRun): Reader {
     const [, title = quietFailure ?? awaited, verdict = quietFailure ? "FAILED" : text] = TEST.exec(text) ?? [];
     const status = STATUSES.get(VERDICT.exec(verdict)?.slice(1).join("") ?? "");
     awaited = status ? undefined : title;
-    if (status && title) run.add({ name: nested(binary, stableTitle(title)), status });
+    if (status && title) execution.add({ name: nested(binary, stableTitle(title)), status });
   }
 
   return {
@@ -27,11 +27,11 @@ export function cargo(run: OpenRun): Reader {
       if (started) binary = started[1] ?? started[2];
       else if (/^running \d+ tests?$/.test(text)) isRunning = true;
       else if (/^test result: \w+\. \d+ passed; /.test(text)) {
-        run.conclude(readCounts(text, STATUSES));
+        execution.conclude(readCounts(text, STATUSES));
         isRunning = false;
       } else if (isRunning) readResult(text);
     },
-    end: () => run.concludeIfAny(),
+    end: () => execution.concludeIfAny(),
   };
 }
 

@@ -1,17 +1,17 @@
-import { nested, type OpenRun, type Reader, vocabulary } from "../run.ts";
+import { nested, type OpenExecution, type Reader, statusWords } from "../execution.ts";
 
 /** Not anchored: it follows at once whatever a test printed without a line end. */
 const TEST = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
 const PACKAGE = /^(ok {2}|FAIL)\t(\S+)[\t ](?:[\d.]+s|\(cached\)|\[\w+ failed\])/;
-const VERDICTS = vocabulary({ passed: "PASS", failed: "FAIL", skipped: "SKIP" });
+const VERDICTS = statusWords({ passed: "PASS", failed: "FAIL", skipped: "SKIP" });
 
 /** `go test` names the tests that fail, and every test with `-v`. Their package is named after them. */
-export function go(run: OpenRun): Reader {
+export function go(execution: OpenExecution): Reader {
   function concludePackage(name: string, failed: boolean, ranNothing: boolean): void {
-    const tests = run.take().map((test) => ({ ...test, name: nested(name, test.name) }));
+    const tests = execution.take().map((test) => ({ ...test, name: nested(name, test.name) }));
     const testsTellAll = failed ? tests.some(({ status }) => status === "failed") : tests.length > 0 || ranNothing;
     if (!testsTellAll) tests.push({ name, status: failed ? "failed" : "passed", wholeFile: true });
-    run.conclude(undefined, tests);
+    execution.conclude(undefined, tests);
   }
 
   return {
@@ -20,8 +20,8 @@ export function go(run: OpenRun): Reader {
       const status = VERDICTS.get(verdict);
       if (text.startsWith(`${verdict}\t`) && name) {
         concludePackage(name, status === "failed", text.endsWith("[no tests to run]"));
-      } else if (status) run.add({ name, status });
+      } else if (status) execution.add({ name, status });
     },
-    end: () => run.concludeIfAny(),
+    end: () => execution.concludeIfAny(),
   };
 }

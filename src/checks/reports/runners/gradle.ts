@@ -1,20 +1,20 @@
-import { type OpenRun, type Reader, readCounts, vocabulary } from "../run.ts";
+import { type OpenExecution, type Reader, readCounts, statusWords } from "../execution.ts";
 
 const TEST = /^([^\s>].*) (PASSED|FAILED|SKIPPED)$/;
-const STATUSES = vocabulary({ passed: "PASSED", failed: "FAILED failed", skipped: "SKIPPED skipped" });
+const STATUSES = statusWords({ passed: "PASSED", failed: "FAILED failed", skipped: "SKIPPED skipped" });
 
 /** Gradle names and counts tests only when some fail, unless `testLogging` asks for more. Its XML files name all. */
-export function gradle(run: OpenRun): Reader {
+export function gradle(execution: OpenExecution): Reader {
   return {
     line(text) {
       const [, name = "", word = ""] = (text.endsWith("ED") && TEST.exec(text)) || [];
       const status = STATUSES.get(word);
       const completed = /^(\d{1,9}) tests? completed, \d+ failed/.exec(text);
-      if (status && name.includes(" > ")) run.add({ name, status });
+      if (status && name.includes(" > ")) execution.add({ name, status });
       else if (completed) {
         const { failed, skipped } = readCounts(text, STATUSES);
-        run.conclude({ passed: Number(completed[1]) - failed - skipped, failed, skipped });
-      } else if (/^BUILD (?:SUCCESSFUL|FAILED) in /.test(text)) run.concludeIfAny();
+        execution.conclude({ passed: Number(completed[1]) - failed - skipped, failed, skipped });
+      } else if (/^BUILD (?:SUCCESSFUL|FAILED) in /.test(text)) execution.concludeIfAny();
     },
   };
 }

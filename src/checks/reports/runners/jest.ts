@@ -1,13 +1,13 @@
-import { nested, type OpenRun, type Reader, readCounts, vocabulary, wholeFile } from "../run.ts";
+import { nested, type OpenExecution, type Reader, readCounts, statusWords, wholeFile } from "../execution.ts";
 import { Outline } from "./outline.ts";
 
 const FILE = /^ ?(PASS|FAIL) {1,2}(\S.*?)(?: \([\d.]+ (?:m?s|MB heap size)[^()]*\))?$/;
 const LISTED = /^( {2,})(?:([✓√✕×]|○(?= skipped )|✎(?= todo )) )?(\S.*?)(?: \([\d.]+ ?m?s\))?$/;
-const MARKS = vocabulary({ passed: "✓ √", failed: "✕ ×", skipped: "○ ✎" });
-const COUNTS = vocabulary({ passed: "passed", failed: "failed", skipped: "skipped todo" });
+const MARKS = statusWords({ passed: "✓ √", failed: "✕ ×", skipped: "○ ✎" });
+const COUNTS = statusWords({ passed: "passed", failed: "failed", skipped: "skipped todo" });
 
 /** Jest names the tests that fail, and every test with `--verbose` or when it runs a single file. */
-export function jest(run: OpenRun): Reader {
+export function jest(execution: OpenExecution): Reader {
   const outline = new Outline();
   let file = "";
   let section: "listing" | "messages" | "none" = "none";
@@ -16,19 +16,20 @@ export function jest(run: OpenRun): Reader {
   function readListed([, indent = "", mark = "", title = ""]: RegExpExecArray): void {
     const status = MARKS.get(mark);
     const ownTitle = status === "skipped" ? title.replace(/^\w+ /, "") : title;
-    if (status) run.add({ name: nested(file, outline.nameOf(indent, ownTitle)), status, file });
+    if (status) execution.add({ name: nested(file, outline.nameOf(indent, ownTitle)), status, file });
     else outline.open(indent, title);
   }
 
   function readFailure(title: string): void {
-    if (title === "Test suite failed to run") run.addOnce(wholeFile(file, "failed"));
-    else if (title !== "Console") run.addOnce({ name: nested(file, ...title.split(" › ")), status: "failed", file });
+    if (title === "Test suite failed to run") execution.addOnce(wholeFile(file, "failed"));
+    else if (title !== "Console")
+      execution.addOnce({ name: nested(file, ...title.split(" › ")), status: "failed", file });
   }
 
   function conclude(summary: string): void {
     const totals = readCounts(summary, COUNTS);
-    totals.failed += run.tests.filter((test) => test.wholeFile).length;
-    run.conclude(totals);
+    totals.failed += execution.tests.filter((test) => test.wholeFile).length;
+    execution.conclude(totals);
     section = "none";
   }
 

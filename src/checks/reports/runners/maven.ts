@@ -1,10 +1,10 @@
-import { nested, type OpenRun, type Reader } from "../run.ts";
+import { nested, type OpenExecution, type Reader } from "../execution.ts";
 
 const COUNTS = /^(?:\[\w+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(.*)/;
 const FAILURE = /^(?:\[ERROR\] )?(\S.*?) (?:--)? Time elapsed: [\d.,]+ s(?:ec)? +<<< (?:FAILURE|ERROR)!$/;
 
 /** Surefire and Failsafe name only the tests that fail. Their XML files name all. */
-export function maven(run: OpenRun): Reader {
+export function maven(execution: OpenExecution): Reader {
   let testClass = "";
 
   function readCounts([, total, failures, errors, skips, rest = ""]: RegExpExecArray): void {
@@ -12,7 +12,11 @@ export function maven(run: OpenRun): Reader {
     // The line for a class has a time; the one for a module has none.
     if (rest.includes("Time elapsed")) testClass = / in (\S+)$/.exec(rest)?.[1] ?? "";
     // A test that passed when it was run again has left a line about its failure.
-    else run.conclude({ passed: Number(total) - failed - skipped, failed, skipped }, run.take().slice(0, failed));
+    else
+      execution.conclude(
+        { passed: Number(total) - failed - skipped, failed, skipped },
+        execution.take().slice(0, failed),
+      );
   }
 
   return {
@@ -23,7 +27,7 @@ export function maven(run: OpenRun): Reader {
       if (!test) return;
       // Surefire 2 prints `method(Class)`, and 3 prints `Class.method`.
       const method = test.replace(`(${testClass})`, "").replace(`${testClass}.`, "");
-      run.addOnce({ name: nested(testClass, method), status: "failed" });
+      execution.addOnce({ name: nested(testClass, method), status: "failed" });
     },
   };
 }

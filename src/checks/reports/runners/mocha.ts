@@ -1,12 +1,12 @@
+import { type OpenExecution, type Reader, readCounts, statusWords, type Totals, tally } from "../execution.ts";
 import type { TestResult } from "../report.ts";
-import { type OpenRun, type Reader, readCounts, type Totals, tally, vocabulary } from "../run.ts";
 import { Outline } from "./outline.ts";
 
 const LISTED = /^( {2,})(?:([✔✓√-]|\d+\)) )?(\S.*?)(?: \(\d+ms\))?$/;
-const COUNTS = vocabulary({ passed: "passing", failed: "failing", skipped: "pending" });
+const COUNTS = statusWords({ passed: "passing", failed: "failing", skipped: "pending" });
 
 /** Mocha's `spec` reporter. Of its other reporters, the totals. */
-export function mocha(run: OpenRun): Reader {
+export function mocha(execution: OpenExecution): Reader {
   const outline = new Outline();
   let summary = "";
   let inLoggedObject = false;
@@ -14,14 +14,14 @@ export function mocha(run: OpenRun): Reader {
   function readListed([, indent = "", mark, title = ""]: RegExpExecArray): void {
     if (mark) {
       const status = mark === "-" ? "skipped" : mark.endsWith(")") ? "failed" : "passed";
-      run.add({ name: outline.nameOf(indent, title), status });
+      execution.add({ name: outline.nameOf(indent, title), status });
     } else if (!inLoggedObject && !/^at .*(?::\d+\)?|<anonymous>\))$/.test(title)) outline.open(indent, title);
   }
 
   function end(): void {
     if (summary === "") return;
     const totals = readCounts(summary, COUNTS);
-    run.conclude(totals, latest(run.take(), totals));
+    execution.conclude(totals, latest(execution.take(), totals));
     summary = "";
   }
 

@@ -1,11 +1,11 @@
+import { nested, type OpenExecution, type Reader, statusWords, tally, wholeFile } from "../execution.ts";
 import { isScriptPath } from "../paths.ts";
-import { nested, type OpenRun, type Reader, tally, vocabulary, wholeFile } from "../run.ts";
 
 const ENTRY = /^( *)([✔✖⚠﹣▶]) (.*?)( \([\d.]+ms\)(?: # (.*))?| # (SKIP|TODO))?$/;
-const COUNTS = vocabulary({ passed: "pass", failed: "fail cancelled", skipped: "skipped todo" });
+const COUNTS = statusWords({ passed: "pass", failed: "fail cancelled", skipped: "skipped todo" });
 
 /** The `spec` reporter of node --test. It prints a test with subtests just as a suite, so neither is named. */
-export function nodeSpec(run: OpenRun): Reader {
+export function nodeSpec(execution: OpenExecution): Reader {
   const suites: { title: string; failuresBefore: number }[] = [];
   let totals = tally([]);
   let failures = 0;
@@ -24,14 +24,14 @@ export function nodeSpec(run: OpenRun): Reader {
     if (closed?.title === title && !failsAlone) return;
     if (status === "failed") failures++;
     const name = nested(...suites.map((suite) => suite.title), title);
-    run.add(depth === 0 && isScriptPath(title) ? wholeFile(title, status) : { name, status });
+    execution.add(depth === 0 && isScriptPath(title) ? wholeFile(title, status) : { name, status });
   }
 
   function readCount([, word = "", amount]: RegExpExecArray): void {
     const status = COUNTS.get(word);
     if (status) totals[status] += Number(amount);
     if (word !== "todo") return;
-    run.conclude(totals);
+    execution.conclude(totals);
     totals = tally([]);
   }
 

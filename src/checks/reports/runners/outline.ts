@@ -1,4 +1,4 @@
-import { nested } from "../run.ts";
+import { nested } from "../execution.ts";
 
 /** The suites that are open in a listing which indents each level by two spaces, starting from two. */
 export class Outline {

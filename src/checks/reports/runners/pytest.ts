@@ -1,5 +1,5 @@
+import { nested, type OpenExecution, type Reader, readCounts, statusWords, wholeFile } from "../execution.ts";
 import type { TestResult, TestStatus } from "../report.ts";
-import { nested, type OpenRun, type Reader, readCounts, vocabulary, wholeFile } from "../run.ts";
 
 const VERBOSE = /^(?<id>[^\s:]+\.\w+::.+?) (?<word>PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)(?: |$)/;
 const PARALLEL = /^\[gw\d+\] (?:\[ *\d+%\] )?(?<word>[A-Z]+) (?<id>.*\S)/;
@@ -7,29 +7,29 @@ const PARALLEL = /^\[gw\d+\] (?:\[ *\d+%\] )?(?<word>[A-Z]+) (?<id>.*\S)/;
 const RECAP = /^(?<word>[A-Z]+) (?<id>[^\s[].*)/;
 const SUMMARY =
   /^(?:=+ )?(?:no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?|warnings?)\b.*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
-const STATUSES = vocabulary({
+const STATUSES = statusWords({
   passed: "PASSED XPASS passed xpassed",
   failed: "FAILED ERROR failed error errors",
   skipped: "SKIPPED XFAIL skipped xfailed",
 });
 
 /** pytest names tests in its short summary, as `-r` selects them, and as they run with `-v`. */
-export function pytest(run: OpenRun): Reader {
+export function pytest(execution: OpenExecution): Reader {
   let inRecap = false;
   const passes = new WeakSet<TestResult>();
 
   function readResult({ id = "", word = "" }: Record<string, string>): void {
     const status = STATUSES.get(word);
     if (!status) return;
-    const known = run.addOnce(entry(inRecap ? withoutMessage(id) : id, status));
+    const known = execution.addOnce(entry(inRecap ? withoutMessage(id) : id, status));
     if (status === "passed") passes.add(known);
   }
 
   function conclude(summary: string): void {
     const totals = readCounts(summary, STATUSES);
     // A test whose teardown fails is counted twice, as passed and as an error.
-    totals.passed -= run.tests.filter((test) => test.status === "failed" && passes.has(test)).length;
-    run.conclude(totals);
+    totals.passed -= execution.tests.filter((test) => test.status === "failed" && passes.has(test)).length;
+    execution.conclude(totals);
     inRecap = false;
   }
 
@@ -42,7 +42,7 @@ export function pytest(run: OpenRun): Reader {
         if (result?.groups) readResult(result.groups);
       }
     },
-    end: () => run.concludeIfAny(),
+    end: () => execution.concludeIfAny(),
   };
 }
 

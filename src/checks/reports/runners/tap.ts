@@ -1,6 +1,6 @@
+import { MAX_TESTS, nested, type OpenExecution, type Reader, wholeFile } from "../execution.ts";
 import { isScriptPath } from "../paths.ts";
 import type { TestResult, TestStatus } from "../report.ts";
-import { MAX_TESTS, nested, type OpenRun, type Reader, wholeFile } from "../run.ts";
 
 /** A point needs its number or its dash: "ok then" is prose. */
 const POINT = /^(not )?ok(?= \d+(?: |$)| - )(?: (\d+))?( -)?(?: (.*))?$/;
@@ -15,8 +15,8 @@ interface Point {
 }
 
 /** TAP from node --test, tape, node-tap or a script, with any other text around it. */
-export function tap(run: OpenRun): Reader {
-  return new TapReader(run);
+export function tap(execution: OpenExecution): Reader {
+  return new TapReader(execution);
 }
 
 class TapReader implements Reader {
@@ -31,7 +31,7 @@ class TapReader implements Reader {
   /** tape gives a test's name as a comment above its assertions. Undefined where comments are only comments. */
   private heading?: string;
 
-  constructor(private readonly run: OpenRun) {}
+  constructor(private readonly execution: OpenExecution) {}
 
   line(line: string): void {
     const text = line.trimStart();
@@ -57,7 +57,7 @@ class TapReader implements Reader {
   end(): void {
     this.settle();
     const tests = this.finished.splice(0).map(({ test }) => test);
-    if (this.isTap) this.run.conclude(undefined, tests);
+    if (this.isTap) this.execution.conclude(undefined, tests);
     this.isTap = false;
   }
 

@@ -1,14 +1,14 @@
+import { nested, type OpenExecution, type Reader, statusWords } from "../execution.ts";
 import type { TestResult, TestStatus } from "../report.ts";
-import { nested, type OpenRun, type Reader, vocabulary } from "../run.ts";
 
 const TEST = /^(FAIL: |ERROR: |UNEXPECTED SUCCESS: )?([\w.]+) \(([\w.]+)\)(?: |$)/;
 const VERDICT = /(?:^| \.\.\. )(?:(ok|FAIL|ERROR)$|(expected) failure$|(unexpected) success$|(skipped) ['"])/;
-const VERDICTS = vocabulary({ passed: "ok", failed: "FAIL ERROR unexpected", skipped: "skipped expected" });
+const VERDICTS = statusWords({ passed: "ok", failed: "FAIL ERROR unexpected", skipped: "skipped expected" });
 /** These fail as if they were tests, and are not among those that "ran". */
 const FIXTURE = / > (?:setUp|tearDown)(?:Class|Module)$/;
 
 /** Python's unittest names the tests that fail, and every test with `-v`. */
-export function unittest(run: OpenRun): Reader {
+export function unittest(execution: OpenExecution): Reader {
   /** A docstring, or what the test prints, comes between its name and its verdict. */
   let running: RegExpExecArray | undefined;
   let ran: number | undefined;
@@ -17,18 +17,18 @@ export function unittest(run: OpenRun): Reader {
     const amounts = [...outcome.matchAll(/(?:skipped|expected failures)=(\d{1,9})/g)];
     const skipped = amounts.reduce((sum, [, amount]) => sum + Number(amount), 0);
     // The outcome's own count of failures is of subtests.
-    const failed = run.tests.filter((test) => test.status === "failed" && !FIXTURE.test(test.name)).length;
-    run.conclude({ passed: total - failed - skipped, failed, skipped });
+    const failed = execution.tests.filter((test) => test.status === "failed" && !FIXTURE.test(test.name)).length;
+    execution.conclude({ passed: total - failed - skipped, failed, skipped });
   }
 
   return {
     line(text) {
       const test = TEST.exec(text);
-      if (test?.[1]) return void run.addOnce(entry(test, "failed"));
+      if (test?.[1]) return void execution.addOnce(entry(test, "failed"));
       running = test ?? running;
       const status = running && VERDICTS.get(VERDICT.exec(text)?.slice(1).join("") ?? "");
       if (running && status) {
-        run.addOnce(entry(running, status));
+        execution.addOnce(entry(running, status));
         running = undefined;
       } else if (ran !== undefined && /^(?:OK|FAILED|NO TESTS RAN)(?: \(|$)/.test(text)) conclude(ran, text);
       if (text === "") return;

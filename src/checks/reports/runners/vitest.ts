@@ -1,35 +1,35 @@
+import { type OpenExecution, type Reader, readCounts, statusWords, wholeFile } from "../execution.ts";
 import type { TestResult, TestStatus } from "../report.ts";
-import { type OpenRun, type Reader, readCounts, vocabulary, wholeFile } from "../run.ts";
 
 const LISTED = /^ ([✓×↓□]) {1,2}(\S.*?)(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?$/;
-const MARKS = vocabulary({ passed: "✓", failed: "×", skipped: "↓ □" });
+const MARKS = statusWords({ passed: "✓", failed: "×", skipped: "↓ □" });
 /** "1 expected fail" is a `test.fails`, which vitest lists as passing. */
-const COUNTS = vocabulary({ passed: "passed expected", failed: "failed", skipped: "skipped todo" });
+const COUNTS = statusWords({ passed: "passed expected", failed: "failed", skipped: "skipped todo" });
 
 /**
  * Vitest names the tests that fail, and every test with `--reporter=verbose`. The default reporter also lists slow
  * tests, without their suites; those are only counted, or a name would come and go with the machine's speed.
  */
-export function vitest(run: OpenRun): Reader {
+export function vitest(execution: OpenExecution): Reader {
   let inFailures = false;
 
   function readFailure(name: string): void {
     const bracket = name.indexOf(" [ ");
     const isFile = bracket > 0 && !name.includes(" > ");
-    run.addOnce(isFile ? wholeFile(withoutProject(name.slice(0, bracket)), "failed") : entry(name, "failed"));
+    execution.addOnce(isFile ? wholeFile(withoutProject(name.slice(0, bracket)), "failed") : entry(name, "failed"));
   }
 
   return {
     line(text) {
       const [, mark = "", name = ""] = LISTED.exec(text) ?? [];
       const status = MARKS.get(mark);
-      if (status && name.includes(" > ")) run.add(entry(name, status));
+      if (status && name.includes(" > ")) execution.add(entry(name, status));
       else if (/^⎯+ Failed (?:Suites|Tests) \d/.test(text)) inFailures = true;
       else if (inFailures && text.startsWith(" FAIL  ")) readFailure(text.slice(7).trimStart());
       else if (/^ {6}Tests {2}(?:no tests|\d.*\(\d+\))$/.test(text)) {
         const totals = readCounts(text, COUNTS);
-        totals.failed += run.tests.filter((test) => test.wholeFile).length;
-        run.conclude(totals);
+        totals.failed += execution.tests.filter((test) => test.wholeFile).length;
+        execution.conclude(totals);
         inFailures = false;
       }
     },
