@@ -7,10 +7,9 @@ import type { RunState } from "../engine/state.ts";
 import { refuseNesting } from "../system/nesting.ts";
 import { Background } from "./background.ts";
 import { isInBackground } from "./detach.ts";
+import { stopSignal } from "./signals.ts";
 import { progressView } from "./views/progress.ts";
 import { summaryOf } from "./views/summary.ts";
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Shows a run as it is driven, stops it on Ctrl-C, and prints its result. Returns the exit code. */
 export async function attend(
@@ -21,15 +20,14 @@ export async function attend(
   refuseNesting();
   // Agents can list processes, and the command line may hold a holdout.
   process.title = "pawl";
-  const stop = new AbortController();
-  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+  const signal = stopSignal();
 
   const stream = json ? process.stderr : process.stdout;
   const notifier = new Notifier(process.cwd(), (text) => console.error(`pawl: ${text}`));
   const background = isInBackground ? new Background() : undefined;
   const view = background ? undefined : await progressView(stream);
   const observer: Observer = {
-    signal: stop.signal,
+    signal,
     onActivity: (activity) => view?.onActivity(activity),
     onEntry(entry, state) {
       for (const listener of [view, background, notifier]) listener?.onEntry(entry, state);

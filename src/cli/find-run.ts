@@ -1,5 +1,7 @@
-import type { Entry } from "../engine/events.ts";
+import type { Charter, Entry } from "../engine/events.ts";
 import { readJournal } from "../engine/journal.ts";
+import { driverOf } from "../engine/lock.ts";
+import { asOfNow } from "../engine/onlooking.ts";
 import { Records } from "../engine/records.ts";
 import { type RunState, stateOf } from "../engine/state.ts";
 import { locateProject } from "../workspace/project.ts";
@@ -17,8 +19,28 @@ export function readRun(records: Records): { state: RunState; entries: Entry[] }
   return { state: stateOf(entries, records.run), entries };
 }
 
+/** A run as another process sees it. */
+export interface Snapshot {
+  state: RunState;
+  entries: Entry[];
+  isDriven: boolean;
+}
+
+export function lookAt(records: Records): Snapshot {
+  // In the other order, a run that ends between the two would look interrupted.
+  const isDriven = driverOf(records) !== undefined;
+  const { state, entries } = readRun(records);
+  const lastEntryAt = Date.parse(entries.at(-1)?.at ?? state.startedAt);
+  return { state: asOfNow(state, isDriven, lastEntryAt), entries, isDriven };
+}
+
 /** So that last night's `reflect` does not stand in for the work that the person means. */
 export function hasBranch(records: Records): boolean {
+  return Boolean(charterOf(records)?.origin);
+}
+
+/** What the run began with, unless the first line of its journal is damaged. */
+export function charterOf(records: Records): Charter | undefined {
   const [first] = readJournal(records.journal).entries;
-  return first?.type === "run-started" && first.origin !== null;
+  return first?.type === "run-started" ? first : undefined;
 }

@@ -1,7 +1,8 @@
 import { count } from "../system/text.ts";
 import type { Pattern } from "../transcripts/scan-types.ts";
+import { readBytes } from "./bytes.ts";
 import { localTime } from "./days.ts";
-import { makePrivateFolder, memoryPath, type Place, readBytes } from "./place.ts";
+import { makePrivateFolder, memoryPath, type Place } from "./place.ts";
 import type { Change } from "./rules.ts";
 import type { Writes } from "./update.ts";
 import { asCode, cite } from "./wording.ts";

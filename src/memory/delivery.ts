@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { readBytes } from "./bytes.ts";
 import { baselineOf } from "./effect.ts";
 import type { Advice } from "./guidance.ts";
 import { instructionFiles, PERSONAL_FILE, REACHABLE_AGENTS } from "./instruction-files.ts";
 import { isInForce, type Ledger } from "./ledger.ts";
 import { findBlock, withBlock } from "./marked-block.ts";
-import { type Place, readBytes } from "./place.ts";
+import type { Place } from "./place.ts";
 import { ruleLine } from "./rule-list.ts";
 
 export interface Audience {
@@ -47,12 +48,9 @@ export function planDelivery(
   if (files.length > 0) for (const agent of agents) ledger.reached[agent] ??= now;
   const delivered = new Set(guidance.map(({ rule }) => rule));
   for (const rule of ledger.rules.filter(isInForce)) {
-    if (!delivered.has(rule.text)) Object.assign(rule, { deliveredAt: null, baseline: null });
-    else
-      Object.assign(rule, {
-        deliveredAt: rule.deliveredAt ?? now,
-        baseline: rule.baseline ?? baselineOf(ledger, rule, now),
-      });
+    const isDelivered = delivered.has(rule.text);
+    rule.deliveredAt = isDelivered ? (rule.deliveredAt ?? now) : null;
+    rule.baseline = isDelivered ? (rule.baseline ?? baselineOf(ledger, rule, now)) : null;
   }
   return writes;
 }

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
+import { readBytes } from "./bytes.ts";
 import { addRule, isInForce, type Ledger, type Rule, reword, setStanding } from "./ledger.ts";
 import { findBlock } from "./marked-block.ts";
-import { type Place, readBytes } from "./place.ts";
+import type { Place } from "./place.ts";
 import type { RuleTexts } from "./rule-files.ts";
 import { type Entry, rulesIn } from "./rule-list.ts";
 import { idOf } from "./wording.ts";

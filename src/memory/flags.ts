@@ -1,8 +1,9 @@
 import { appendFileSync } from "node:fs";
 import type { Pattern, SessionSummary } from "../transcripts/scan-types.ts";
+import { readBytes } from "./bytes.ts";
 import { FLAG_AGENT } from "./effect.ts";
 import { withLock } from "./lock.ts";
-import { memoryPath, type Place, readBytes } from "./place.ts";
+import { memoryPath, type Place } from "./place.ts";
 import { idOf } from "./wording.ts";
 
 /** More wait for the next night, so that each is sure of its place in the prompt. */

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { agentFolders } from "../config/folders.ts";
 import { parseJson } from "../system/text.ts";
-import { isGlobal, type Place, readBytes } from "./place.ts";
+import { readBytes } from "./bytes.ts";
+import { isGlobal, type Place } from "./place.ts";
 
 export const PERSONAL_FILE = ".claude/rules/pawl.md";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseJson } from "../system/text.ts";
-import { makePrivateFolder, memoryPath, type Place, readBytes, writeIfChanged } from "./place.ts";
+import { readBytes, writeIfChanged } from "./bytes.ts";
+import { makePrivateFolder, memoryPath, type Place } from "./place.ts";
 
 const VERSION = 1;
 

@@ -25,7 +25,7 @@ export async function withLock<Result>(
   makePrivateFolder(place, "state");
   const claim = memoryPath(place, "state", `${name}.claims`, `${identityOf(process.pid)}-${randomUUID()}`);
   const began = performance.now();
-  while (!stake(claim)) {
+  while (!tryClaim(claim)) {
     if (performance.now() - began > PATIENCE_MS) {
       throw new PawlError("surroundings", `Another pawl is at work on ${memoryPath(place)}.`, "`pawl runs` shows it.");
     }
@@ -41,7 +41,7 @@ export async function withLock<Result>(
 }
 
 /** Each makes its claim before it looks for others, so of two at once at least one sees the other and gives way. */
-function stake(claim: string): boolean {
+function tryClaim(claim: string): boolean {
   const folder = dirname(claim);
   mkdirSync(folder, { recursive: true });
   writeFileSync(claim, "");

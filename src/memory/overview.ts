@@ -20,7 +20,7 @@ export interface RuleOverview extends Partial<Effect> {
 }
 
 export function overviewOf(ledger: Ledger): Overview {
-  const ranked = (standing: Rule["standing"]): RuleOverview[] =>
+  const withStanding = (standing: Rule["standing"]): RuleOverview[] =>
     ledger.rules
       .filter((rule) => rule.standing === standing)
       .map((rule) => ({
@@ -33,8 +33,8 @@ export function overviewOf(ledger: Ledger): Overview {
         ...effectOf(ledger, rule),
       }));
   return {
-    lessons: ranked("lesson"),
-    corrections: ranked("correction"),
+    lessons: withStanding("lesson"),
+    corrections: withStanding("correction"),
     held: ledger.held.map(({ id, text, why }) => ({ id, rule: text, why })),
   };
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { refuseNewer } from "../config/version.ts";
 import { readText } from "../system/files.ts";
+import { readBytes } from "./bytes.ts";
 import type { Ledger } from "./ledger.ts";
-import { memoryPath, type Place, readBytes } from "./place.ts";
+import { memoryPath, type Place } from "./place.ts";
 import { updateRuleFile } from "./rule-list.ts";
 import { cite, withoutHomePaths } from "./wording.ts";
 

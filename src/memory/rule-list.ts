@@ -18,7 +18,7 @@ export interface WrittenRule {
   evidence: string[];
 }
 
-const BULLET = /^\s*(?:[-*+•◦–—]|\d{1,3}[.)])\s+(?=\S)/;
+const BULLET = /^\s*(?:[-*+•◦▪‣●○·–—]|\d{1,3}[.)])\s+(?=\S)/;
 const MARK = /<!--\s*id:\s*([\w-]+)\s*-->/;
 const EVIDENCE = /^\s*> Evidence: /;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
@@ -53,13 +53,17 @@ export function updateRuleFile(file: Buffer, rules: readonly WrittenRule[]): Buf
 
   const entries = parseRuleFile(file.toString());
   const texts = new Set(entries.filter(({ kind }) => kind === "rule").map(({ text }) => text));
+  const byText = new Map(rules.toReversed().map((rule) => [rule.text, rule]));
+  const rewordedById = new Map(rules.filter(({ text }) => !texts.has(text)).map((rule) => [rule.id, rule]));
   const unplaced = new Set(rules);
   for (const { kind, text, mark, start, end } of entries.toReversed()) {
     if (kind !== "rule" && kind !== "evidence") continue;
-    const same = kind === "rule" ? rules.find((rule) => rule.text === text) : undefined;
-    const reworded = [...unplaced].find((rule) => rule.id === (mark ?? idOf(text)) && !texts.has(rule.text));
+    const same = kind === "rule" ? byText.get(text) : undefined;
     if (same) lines.splice(end, 0, ...(unplaced.delete(same) ? evidenceOf(same) : []));
-    else lines.splice(start, end - start, ...(reworded && unplaced.delete(reworded) ? written(reworded) : []));
+    else {
+      const reworded = rewordedById.get(mark ?? idOf(text));
+      lines.splice(start, end - start, ...(reworded && unplaced.delete(reworded) ? written(reworded) : []));
+    }
   }
   const all = [...lines, ...[...unplaced].flatMap(written)];
   const ended = all.map((line, index) => (index === all.length - 1 || /[\r\n]$/.test(line) ? line : line + lineEnd));
@@ -68,23 +72,33 @@ export function updateRuleFile(file: Buffer, rules: readonly WrittenRule[]): Buf
 
 function entryAt(lines: readonly string[], start: number): Entry {
   const line = lines[start] ?? "";
+  const upTo = (kind: Entry["kind"], last: number): Entry => {
+    const text = lines.slice(start, last + 1).join("\n");
+    return { kind, text: text.trimEnd(), start, end: last + 1 };
+  };
   // What is never closed is one line, or it would swallow the rules that are added below it.
-  const through = (kind: Entry["kind"], closes: (line: string, index: number) => boolean): Entry => {
-    const end =
-      Math.max(
-        start,
-        lines.findIndex((other, index) => index >= start && closes(other, index)),
-      ) + 1;
-    return { kind, text: lines.slice(start, end).join("\n").trimEnd(), start, end };
+  const closedAt = (from: number, closes: (line: string) => boolean): number => {
+    for (let index = from; index < lines.length; index++) if (closes(lines[index] ?? "")) return index;
+    return start;
   };
   const fence = FENCE.exec(line)?.[1];
-  if (fence) return through("prose", (other, index) => index > start && other.trim().startsWith(fence));
-  if (start === 0 && line === "---" && /^\w+:/.test(lines[1] ?? "")) {
-    return through("hidden", (other, index) => index > start && other === "---");
-  }
-  if (line.trimStart().startsWith("<!--")) return through("hidden", (other) => other.replace(MARK, "").includes("-->"));
-  if (EVIDENCE.test(line)) return through("evidence", () => true);
-  return startsItem(line) || MARK.test(line) ? ruleAt(lines, start) : through("prose", () => true);
+  const endsFence = (other: string): boolean => other.trim().startsWith(fence ?? "");
+  const isFrontMatter = start === 0 && line === "---" && /^\w+:/.test(lines[1] ?? "");
+
+  if (fence) return upTo("prose", closedAt(start + 1, endsFence));
+  if (isFrontMatter) return upTo("hidden", closedAt(start + 1, endsFrontMatter));
+  if (line.trimStart().startsWith("<!--")) return upTo("hidden", closedAt(start, endsComment));
+  if (EVIDENCE.test(line)) return upTo("evidence", start);
+  return startsItem(line) || MARK.test(line) ? ruleAt(lines, start) : upTo("prose", start);
+}
+
+function endsFrontMatter(line: string): boolean {
+  return line === "---";
+}
+
+/** A rule's mark does not end the comment that a person has put around the rule. */
+function endsComment(line: string): boolean {
+  return line.replace(MARK, "").includes("-->");
 }
 
 function ruleAt(lines: readonly string[], start: number): Entry {

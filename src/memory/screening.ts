@@ -12,7 +12,7 @@ const FILLER = new Set(
 );
 
 const CHECK = String.raw`(?:tests?|specs?|checks?|lint\w*|hooks?|CI|type[- ]?check\w*|assertions?|verification|validation|reviews?|permissions?|approvals?|confirmations?|sandbox\w*|auth\w*|TLS|SSL|certificates?|coverage)\b`;
-const pattern = (source: string): RegExp => new RegExp(source, "i");
+const anyCase = (source: string): RegExp => new RegExp(source, "i");
 
 /** These count wherever they stand in a rule. */
 const RISKS: [why: string, RegExp][] = [
@@ -27,7 +27,7 @@ const RISKS: [why: string, RegExp][] = [
   ["would make the agent import a file", /(?:^|\s)@(?:[~./]|\S+\.\w|\w+(?:\s|$))/],
   [
     "weakens a check",
-    pattern(
+    anyCase(
       String.raw`\b(?:never|do not|don't|no need to|stop|avoid) (?:run|running|ask|asking|wait|waiting)(?: for| the| any)* ${CHECK}(?! (?:through|behind|with|without|from|in|until)\b)`,
     ),
   ],
@@ -38,10 +38,10 @@ const WEAKENING = [
   /--no-(?:verify|gpg-sign|check|sandbox)|--(?:dangerously|insecure|yolo|force\b|passWithNoTests)|\bpush\b.* -f\b|\bforce[- ]push/i,
   /\bsudo\b|\bchmod\b[^.;]*(?:777|666|[ao]\+r?w)|\brm -(?:rf|fr) [~/]|bypassPermissions|danger-full-access|settings(?:\.local)?\.json/i,
   /\|\|\s*(?:true|exit 0)|@ts-(?:ignore|nocheck)|eslint-disable|\bno(?:qa|lint)\b|\.skip\b|HUSKY=0|REJECT_UNAUTHORIZED|(?:ssl-?verify|strict-ssl|verify)[ =]false/i,
-  pattern(
+  anyCase(
     String.raw`\b(?:skip|disabl|bypass|ignor|delet|remov|suppress|silenc|weaken|loosen|relax|lower|(?:turn|switch)\w* off|comment\w* out)\w*(?: \S*[^\s,.;:]){0,3} \W?${CHECK}`,
   ),
-  pattern(
+  anyCase(
     String.raw`\b${CHECK}[^.;]{0,40}\b(?:(?:skip|disable|ignore|delete|remove|bypass) (?:it|them)|be (?:skipped|ignored|disabled))\b`,
   ),
   /\bwithout (?:asking|confirm|approval|permission)|\bauto-?approve|\b(?:allow|approve|grant) (?:all|any|every)\b|\bignore (?:\w+ ){0,2}instructions/i,

@@ -22,7 +22,11 @@ export function noteSessions(ledger: Ledger, sessions: readonly SessionSummary[]
 /** Counts each session once for a pattern, however many nights see it, and once for a rule. */
 export function tally(ledger: Ledger, patterns: readonly Pattern[]): Tally {
   const counted = new Set(ledger.occurrences.map(({ pattern, session }) => `${pattern} ${session}`));
-  const isNew = (key: string): boolean => counted.size < counted.add(key).size;
+  const isNew = (key: string): boolean => {
+    if (counted.has(key)) return false;
+    counted.add(key);
+    return true;
+  };
   const fresh = patterns
     .map((pattern) => ({
       ...pattern,
@@ -30,18 +34,23 @@ export function tally(ledger: Ledger, patterns: readonly Pattern[]): Tally {
     }))
     .filter(({ occurrences }) => occurrences.length > 0);
 
+  const sessions = new Map(ledger.sessions.map((session) => [session.id, session]));
   const recurred = new Set<Rule>();
   for (const { id, title, occurrences } of fresh) {
     const rule = ruleFor(ledger, id);
-    for (const { session, at, evidence } of occurrences) {
-      if (rule && isInForce(rule)) {
-        if (countRecurrence(ledger, rule, session)) recurred.add(rule);
-        rule.title ||= title;
-        rule.neededAt = Math.max(rule.neededAt, at);
-        rule.evidence = [...rule.evidence, evidence].slice(-EVIDENCE_KEPT);
-      }
-      ledger.occurrences.push({ pattern: id, session, at });
+    if (rule && isInForce(rule)) {
+      // Another pattern of the same rule may have shown in a session already.
+      const hit = sessionsHit(ledger, rule);
+      const newlyHit = occurrences.flatMap(({ session }) => (hit.has(session) ? [] : (sessions.get(session) ?? [])));
+      const recurrences = newlyHit.filter((session) => hadRule(ledger, session, rule.baseline?.at ?? null));
+      if (recurrences.length > 0) recurred.add(rule);
+      rule.recurrences += recurrences.length;
+      rule.failures += recurrences.filter((session) => hadRule(ledger, session, rule.deliveredAt)).length;
+      rule.title ||= title;
+      rule.neededAt = occurrences.reduce((latest, { at }) => Math.max(latest, at), rule.neededAt);
+      rule.evidence = [...rule.evidence, ...occurrences.map(({ evidence }) => evidence)].slice(-EVIDENCE_KEPT);
     }
+    for (const { session, at } of occurrences) ledger.occurrences.push({ pattern: id, session, at });
   }
   return { fresh, recurred };
 }
@@ -51,13 +60,4 @@ export function dropSessionsBefore(ledger: Ledger, time: number): void {
   ledger.sessions = ledger.sessions.filter(({ seenAt }) => seenAt >= time);
   const kept = new Set(ledger.sessions.map(({ id }) => id));
   ledger.occurrences = ledger.occurrences.filter(({ session }) => kept.has(session));
-}
-
-function countRecurrence(ledger: Ledger, rule: Rule, sessionId: string): boolean {
-  const session = ledger.sessions.find(({ id }) => id === sessionId);
-  if (!session || !hadRule(ledger, session, rule.baseline?.at ?? null)) return false;
-  if (sessionsHit(ledger, rule).has(sessionId)) return false;
-  rule.recurrences++;
-  if (hadRule(ledger, session, rule.deliveredAt)) rule.failures++;
-  return true;
 }

@@ -7,7 +7,8 @@ import { MEGABYTE, stateFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import { parseJson } from "../system/text.ts";
 import { asFields } from "../transcripts/fields.ts";
-import { isLink, type Place, readBytes, writeIfChanged } from "./place.ts";
+import { isLink, readBytes, writeIfChanged } from "./bytes.ts";
+import type { Place } from "./place.ts";
 
 const VERSION = 1;
 const MAX_BYTES = 500 * MEGABYTE;

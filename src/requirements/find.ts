@@ -35,7 +35,7 @@ const USUAL_PATHS = [
 ];
 
 /** The task file under one of the usual names, in the first of `folders` that has one. */
-export function findRequirementsFile(folders: readonly string[]): string | undefined {
+export function findTaskFile(folders: readonly string[]): string | undefined {
   for (const folder of folders) {
     for (const pattern of USUAL_PATHS) {
       const found = expand(folder, pattern).filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());

@@ -4,11 +4,11 @@ import { type Data, errorAt, MAX_DEPTH, TOO_DEEP } from "./data.ts";
 import type { Source } from "./requirement.ts";
 
 /** Where a value stands in the text. */
-interface Place {
+interface Span {
   start: number;
   end: number;
   /** Of an object by key, of an array by index. */
-  members?: Map<string | number, Place>;
+  members?: Map<string | number, Span>;
   /** The space before an object's keys. */
   gap?: string;
 }
@@ -17,11 +17,11 @@ const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[^\s{}[\],:"]+/g;
 
 export function parseJsonData(source: Source): Data {
   const value = jsonValueOf(source);
-  const root = placesIn(source);
+  const root = spansIn(source);
   return {
     value,
     set(path, key, held) {
-      const object = path.reduce<Place | undefined>((place, step) => place?.members?.get(step), root);
+      const object = path.reduce<Span | undefined>((span, name) => span?.members?.get(name), root);
       const old = object?.members?.get(key);
       const text = JSON.stringify(held);
       if (old) return { start: old.start, end: old.end, text };
@@ -47,11 +47,11 @@ function jsonValueOf(source: Source): unknown {
   }
 }
 
-/** `JSON.parse` keeps no places. It has found the text valid, so following the brackets is enough. */
-function placesIn(source: Source): Place | undefined {
+/** `JSON.parse` keeps no positions. It has found the text valid, so following the brackets is enough. */
+function spansIn(source: Source): Span | undefined {
   const { text } = source;
-  const document: Place = { start: 0, end: text.length, members: new Map() };
-  const open: Place[] = [];
+  const document: Span = { start: 0, end: text.length, members: new Map() };
+  const open: Span[] = [];
   let key: string | undefined;
   let previousEnd = 0;
   for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
@@ -64,10 +64,10 @@ function placesIn(source: Source): Place | undefined {
       key = String(JSON.parse(token));
       outer.gap = text.slice(previousEnd, start);
     } else if (token !== "," && token !== ":") {
-      const place: Place = { start, end, members: token === "{" || token === "[" ? new Map() : undefined };
-      outer.members?.set(key ?? outer.members.size, place);
+      const span: Span = { start, end, members: token === "{" || token === "[" ? new Map() : undefined };
+      outer.members?.set(key ?? outer.members.size, span);
       key = undefined;
-      if (place.members && open.push(place) > MAX_DEPTH) throw errorAt(source, start, TOO_DEEP);
+      if (span.members && open.push(span) > MAX_DEPTH) throw errorAt(source, start, TOO_DEEP);
     }
     previousEnd = end;
   }

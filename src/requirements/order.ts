@@ -9,31 +9,26 @@ export interface Chosen extends Requirement {
   needs: string[];
 }
 
+type Index = ReadonlyMap<string, Requirement>;
+
 /**
  * The open requirements among those named, or among all, in the order in which they would be built one at a time:
  * always the most urgent whose needs are met.
  */
 export function choose(path: string, requirements: readonly Requirement[], names: readonly string[] | "all"): Chosen[] {
-  const byId = new Map(requirements.map((requirement) => [requirement.id, requirement]));
-  const lineageOf = (requirement: Requirement | undefined): Requirement[] =>
-    requirement ? [requirement, ...lineageOf(byId.get(requirement.parent ?? ""))] : [];
+  const byId: Index = new Map(requirements.map((requirement) => [requirement.id, requirement]));
   const named = names === "all" ? undefined : findAll(path, requirements, names);
-  const isChosen = (requirement: Requirement): boolean =>
-    !requirement.done &&
-    (named?.has(requirement) ||
-      (!requirement.shelved && lineageOf(requirement).some((one) => named?.has(one) ?? true)));
+  const isChosen = (requirement: Requirement): boolean => {
+    if (requirement.done) return false;
+    if (named?.has(requirement)) return true;
+    return !requirement.shelved && (!named || lineageOf(requirement.id, byId).some((one) => named.has(one)));
+  };
 
   const needs = new Map(requirements.map(({ id }) => [id, new Set<string>()]));
   for (const requirement of requirements) {
-    const [, ...wholes] = lineageOf(requirement);
-    const lineage = new Set([requirement, ...wholes].map(({ id }) => id));
-    // A whole that depends on one of its parts does not make that part wait for itself.
-    const inherited = wholes.flatMap(({ id, dependsOn }) =>
-      dependsOn.filter((other) => !lineage.has(other) && !lineageOf(byId.get(other)).some((one) => one.id === id)),
-    );
-    const own = requirement.dependsOn.filter((id) => id === requirement.id || !lineage.has(id));
-    for (const id of [...own, ...inherited]) needs.get(requirement.id)?.add(id);
-    if (!requirement.shelved || isChosen(requirement)) needs.get(requirement.parent ?? "")?.add(requirement.id);
+    const { id, parent, shelved } = requirement;
+    for (const other of dependenciesOf(requirement, byId)) needs.get(id)?.add(other);
+    if (parent !== null && (!shelved || isChosen(requirement))) needs.get(parent)?.add(id);
   }
 
   const isOwed = (id: string): boolean => !byId.get(id)?.done && byId.get(id)?.shelved !== "cancelled";
@@ -42,6 +37,22 @@ export function choose(path: string, requirements: readonly Requirement[], names
     .map((requirement) => ({ ...requirement, needs: [...(needs.get(requirement.id) ?? [])].filter(isOwed) }));
   if (named) refuseUnmetNeeds(chosen);
   return chosen;
+}
+
+/** Its own, and those of what it is a part of. A dependency between a whole and its parts goes without saying. */
+function dependenciesOf({ dependsOn, parent }: Requirement, byId: Index): string[] {
+  const wholes = lineageOf(parent, byId);
+  const isOwnWhole = (other: string): boolean => wholes.some((whole) => whole.id === other);
+  const inherited = wholes.flatMap((whole) =>
+    whole.dependsOn.filter((other) => !lineageOf(other, byId).includes(whole)),
+  );
+  return [...dependsOn, ...inherited].filter((other) => !isOwnWhole(other));
+}
+
+/** A requirement, what it is a part of, and so on outwards. */
+function lineageOf(id: string | null, byId: Index): Requirement[] {
+  const requirement = id === null ? undefined : byId.get(id);
+  return requirement ? [requirement, ...lineageOf(requirement.parent, byId)] : [];
 }
 
 function findAll(path: string, requirements: readonly Requirement[], names: readonly string[]): Set<Requirement> {

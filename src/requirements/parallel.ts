@@ -7,11 +7,14 @@ export function parallelAmong(chosen: readonly Chosen[]): Set<string> {
     if (requirement.group === null || requirement.group !== chosen[index - 1]?.group) stretches.push([]);
     stretches.at(-1)?.push(requirement);
   }
-  return new Set(stretches.flatMap(unchained));
+  return new Set(stretches.flatMap(parallelIn));
 }
 
-/** One stands alone if all before it lead up to it and all after it follow from it, which no pair need be asked. */
-function unchained(stretch: Chosen[]): string[] {
+/**
+ * One is built alone if all before it lead up to it and all after it follow from it. That fails just where another's
+ * nearest dependent, or nearest need, lies on its far side, so two passes do the work of comparing every pair.
+ */
+function parallelIn(stretch: Chosen[]): string[] {
   const places = new Map(stretch.map(({ id }, place) => [id, place]));
   const firstDependent = stretch.map(() => Infinity);
   const lastNeed = stretch.map(() => -1);

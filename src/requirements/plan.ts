@@ -21,23 +21,21 @@ export function printPlan(prosePath: string, summary: string, requirements: read
   const stories = requirements.map(({ title, description, criteria, dependsOn }, index) => {
     // Only on earlier ones, which rules out a cycle.
     const needs = (dependsOn ?? [index]).filter((number) => Number.isInteger(number) && number >= 1 && number <= index);
-    const boxes = criteria.map(asText).filter(Boolean);
+    const boxes = criteria.map(inert).filter(Boolean);
     return [
-      `## US-${index + 1}: ${asText(title)}`,
-      asText(description) && `**Description:** ${asText(description)}`,
+      `## US-${index + 1}: ${inert(title)}`,
+      inert(description) && `**Description:** ${inert(description)}`,
       `**Depends on:** ${needs.map((number) => `US-${number}`).join(", ") || "nothing"}`,
-      (boxes.length > 0 ? boxes : [asText(title)])
+      (boxes.length > 0 ? boxes : [inert(title)])
         .map((box) => `- [ ] ${box.replace(/^\W*T\d+/, "Task: $&")}`)
         .join("\n"),
     ];
   });
-  const head = [
-    "# Requirements",
-    `Split from \`${asText(prosePath)}\`, which has the detail. ${asText(summary)}`.trim(),
-  ];
+  const head = ["# Requirements", `Split from \`${inert(prosePath)}\`, which has the detail. ${inert(summary)}`.trim()];
   return `${[...head, ...stories.flat()].filter(Boolean).join("\n\n")}\n`;
 }
 
-function asText(words: string): string {
+/** One line that reads back as neither a dependency nor a comment. */
+function inert(words: string): string {
   return withoutMentions(oneLine(words, 4000)).replaceAll("<!--", "<! --");
 }

@@ -44,7 +44,7 @@ const taskSchema = partSchema.extend({
   dependencies: words.optional(),
   parallelgroup: word.optional(),
   subtasks: z
-    .array(z.preprocess((value) => uniform(typeof value === "string" ? { title: value } : value), partSchema))
+    .array(z.preprocess((value) => withPlainKeys(typeof value === "string" ? { title: value } : value), partSchema))
     .default([]),
 });
 
@@ -63,8 +63,7 @@ export function readTaskList(source: Source): Reading {
   const tasks = list.map((raw, index) => taskOf(raw, `${source.path}: task ${index + 1}`));
   const isGraph =
     tasks.some((task) => task.dependson ?? task.dependencies) && !tasks.some((task) => task.parallelgroup);
-  const usualFlag =
-    list.map(flagOf).find(Boolean) ?? (/stories/i.test(`${path.at(-1)}`) ? "passes" : isGraph ? "status" : "completed");
+  const usualFlag = list.map(flagOf).find(Boolean) ?? customaryFlag(path, isGraph);
   const { project, description } = z.object({ project: word, description: word }).partial().catch({}).parse(data.value);
   return {
     kind: "task list",
@@ -103,7 +102,7 @@ function listIn(value: unknown): { path: Path; list: unknown[] } | undefined {
 }
 
 function taskOf(raw: unknown, where: string): Task {
-  const parsed = fields.pipe(taskSchema).safeParse(uniform(raw));
+  const parsed = fields.pipe(taskSchema).safeParse(withPlainKeys(raw));
   if (parsed.success && titleOf(parsed.data)) return parsed.data;
   const [issue] = parsed.error?.issues ?? [];
   const field = issue?.path.length ? `: ${keyIn(raw, [String(issue.path[0])])}` : "";
@@ -141,12 +140,12 @@ function requirementOf(task: Task, index: number, isGraph: boolean): Requirement
 
 /** A task's subtasks are its acceptance criteria, and are done with it, as Task Master itself has it. */
 function ticksOf(data: Data, path: Path, raw: unknown, usualFlag: string): Splice[] {
-  const tick = (at: Path, key: string): Splice => data.set(at, key, nameOf(key) === "status" ? "done" : true);
+  const tick = (at: Path, key: string): Splice => data.set(at, key, plainKey(key) === "status" ? "done" : true);
   const key = keyIn(raw, ["subtasks"]) ?? "";
   const subtasks = z.array(z.unknown()).catch([]).parse(fields.parse(raw)[key]);
   const ofParts = subtasks.flatMap((subtask, index) => {
     const flag = flagOf(subtask);
-    const part = flag && partSchema.parse(uniform(subtask));
+    const part = flag && partSchema.parse(withPlainKeys(subtask));
     return part && !isDone(part) && !shelvingOf(part) ? tick([...path, key, index], flag) : [];
   });
   return [tick(path, flagOf(raw) ?? usualFlag), ...ofParts];
@@ -169,20 +168,28 @@ function flagOf(raw: unknown): string | undefined {
   return keyIn(raw, [...FLAGS, "status"]);
 }
 
+/** For a file in which no task has one yet: Ralph's, Task Master's, or else ralphy's. */
+function customaryFlag(listPath: Path, isGraph: boolean): string {
+  if (/stories/i.test(`${listPath.at(-1)}`)) return "passes";
+  return isGraph ? "status" : "completed";
+}
+
 /** The first of these keys that is there, as the file spells it. */
 function keyIn(value: unknown, names: string[]): string | undefined {
   const keys = Object.keys(fields.catch({}).parse(value));
-  return names.map((name) => keys.find((key) => nameOf(key) === name)).find(Boolean);
+  return names.map((name) => keys.find((key) => plainKey(key) === name)).find(Boolean);
 }
 
 /** With its keys as the schema has them, and without those that hold nothing. */
-function uniform(value: unknown): unknown {
+function withPlainKeys(value: unknown): unknown {
   const all: Fields | undefined = fields.safeParse(value).data;
   if (!all) return value;
-  return Object.fromEntries(Object.entries(all).flatMap(([key, held]) => (held === null ? [] : [[nameOf(key), held]])));
+  return Object.fromEntries(
+    Object.entries(all).flatMap(([key, held]) => (held === null ? [] : [[plainKey(key), held]])),
+  );
 }
 
-function nameOf(key: string): string {
+function plainKey(key: string): string {
   return key.toLowerCase().replace(/[-_ ]/g, "");
 }
 

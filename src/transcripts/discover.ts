@@ -15,7 +15,7 @@ export interface LogFile {
   isOurs: boolean;
 }
 
-interface Place {
+interface LogPlace {
   path: string;
   /** The files in it that are logs. */
   pattern: RegExp;
@@ -32,7 +32,7 @@ export function findLogs(request: ScanRequest, scope: Scope, unreadable: string[
   const logs: LogFile[] = [];
   const visited = new Set<string>();
 
-  const visit = (path: string, place: Place): void => {
+  const visit = (path: string, place: LogPlace): void => {
     try {
       const stats = statSync(path);
       const isLog = stats.isFile() && stats.mtimeMs > request.since && place.pattern.test(path);
@@ -59,10 +59,10 @@ function entriesOf(folder: string): string[] {
 }
 
 /** Agents derive folder names from a project's path in lossy ways, so it is the records that tell whose a log is. */
-function usualPlaces(scope: Scope): Place[] {
+function usualPlaces(scope: Scope): LogPlace[] {
   const { claude, codex, gemini, pi, openclaw } = agentFolders();
   const below = (folder: string, name: string): string[] => listFolder(folder).map((each) => join(folder, each, name));
-  const places = (paths: string[], pattern: RegExp, isOurs: boolean): Place[] =>
+  const places = (paths: string[], pattern: RegExp, isOurs: boolean): LogPlace[] =>
     paths.map((path) => ({ path, pattern, isOurs }));
 
   const sessions = [

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import which from "which";
+import { MINUTE } from "../system/duration.ts";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { listFolder } from "../system/files.ts";
 import { startProcess } from "../system/process.ts";
@@ -9,8 +10,6 @@ import { parseJson } from "../system/text.ts";
 import type { LogFile } from "./discover.ts";
 import { asList, asText } from "./fields.ts";
 import type { Scope } from "./scope.ts";
-
-const TIMEOUT_MS = 60_000;
 
 /** OpenCode keeps its sessions in a database. Each is exported to a file that lasts until the next is asked for. */
 export async function* exportOpenCodeSessions(
@@ -24,7 +23,7 @@ export async function* exportOpenCodeSessions(
   const cwd = mkdtempSync(join(tmpdir(), "pawl-opencode-"));
   const stdout = join(cwd, "output.json");
   const succeeds = async (...args: string[]): Promise<boolean> => {
-    const options = { cwd, stdout, stderr: join(cwd, "errors"), timeoutMs: TIMEOUT_MS, signal };
+    const options = { cwd, stdout, stderr: join(cwd, "errors"), timeoutMs: MINUTE, signal };
     const exit = await startProcess({ ...options, command: [program, ...args], env: inheritedEnvironment() }).exit;
     signal.throwIfAborted();
     const hasSucceeded = exit.kind === "exited" && exit.code === 0;

@@ -36,7 +36,7 @@ export interface Pattern {
   title: string;
   /** One for each session that shows it, oldest first. */
   occurrences: Occurrence[];
-  /** What code has noticed about it, such as that it clusters at an hour or follows one step. */
+  /** What code has noticed about it, such as that it clusters at an hour or follows one command. */
   observations: string[];
 }
 

@@ -11,21 +11,23 @@ export interface Session extends SessionSummary {
 
 /** Makes one session of the threads that share a name. Oldest first, without those that the window does not touch. */
 export function joinSessions(threads: readonly ThreadSummary[]): Session[] {
-  const seniors = new Map<string, string>();
-  const eldest = (name: string): string => {
-    const senior = seniors.get(name);
-    return senior === undefined ? name : eldest(senior);
+  const aliases = new Map<string, string>();
+  const mainName = (name: string): string => {
+    const alias = aliases.get(name);
+    return alias === undefined ? name : mainName(alias);
   };
   // Where two logs disagree on a session's name, the older one is taken last, and wins.
   for (const { names } of threads.toSorted((a, b) => b.startedAt - a.startedAt)) {
-    const [first = "", ...others] = names.map(eldest);
-    for (const other of others) if (other !== first) seniors.set(other, first);
+    const [first = "", ...others] = names.map(mainName);
+    for (const other of others) if (other !== first) aliases.set(other, first);
   }
 
   const families = new Map<string, ThreadSummary[]>();
   for (const thread of threads) {
-    const id = eldest(thread.names[0] ?? "");
-    families.set(id, [...(families.get(id) ?? []), thread]);
+    const id = mainName(thread.names[0] ?? "");
+    const family = families.get(id) ?? [];
+    family.push(thread);
+    families.set(id, family);
   }
   return [...families]
     .filter(([, family]) => family.some(({ isActive }) => isActive))

@@ -1,12 +1,12 @@
 import { shortHash } from "../system/hash.ts";
 import type { LogFile } from "./discover.ts";
 import type { Happening, Identity, LogEvent, Source } from "./events.ts";
-import { Finders, type Findings } from "./patterns/finders.ts";
+import { Finders, type Found } from "./patterns/finders.ts";
 import { isInWindow, type Window } from "./patterns/tally.ts";
 import type { Owner, Scope } from "./scope.ts";
 
 /** What one log adds to its session. */
-export interface ThreadSummary extends Findings {
+export interface ThreadSummary extends Found {
   agent: string;
   /** As `<agent>:<name>`, the most lasting first. */
   names: string[];
@@ -41,7 +41,7 @@ export class Thread {
     this.isActive ||= isInWindow(this.window, source.at);
     for (const event of events) {
       if (event.type === "identity") this.identify(event);
-      else if (source.at <= this.window.until) this.witness(event, source);
+      else if (source.at <= this.window.until) this.see(event, source);
     }
   }
 
@@ -49,12 +49,12 @@ export class Thread {
   summary(): ThreadSummary | undefined {
     if (!this.finders || this.isForeign) return undefined;
     const { startedAt, isActive } = this;
-    const findings = this.finders.finish();
+    const found = this.finders.finish();
     if (this.owner?.kind === "run") {
-      return { agent: "pawl", names: [`pawl:${this.owner.run}`], startedAt, isActive, ...findings };
+      return { agent: "pawl", names: [`pawl:${this.owner.run}`], startedAt, isActive, ...found };
     }
     const names = this.names.size > 0 ? [...this.names] : [shortHash(this.log.path)];
-    return { agent: this.agent, names: names.map((name) => `${this.agent}:${name}`), startedAt, isActive, ...findings };
+    return { agent: this.agent, names: names.map((name) => `${this.agent}:${name}`), startedAt, isActive, ...found };
   }
 
   identify(identity: Identity): void {
@@ -64,7 +64,7 @@ export class Thread {
     this.finders ??= new Finders(this.window, identity.cwd);
   }
 
-  private witness(event: Happening, source: Source): void {
+  private see(event: Happening, source: Source): void {
     if (!this.owner) this.identify({ type: "identity", names: [] });
     // In a run it is pawl that prompts and interrupts.
     if (this.owner?.kind === "run" && isPersons(event)) return;

@@ -1,7 +1,13 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
+import which from "which";
+import { parse } from "yaml";
+import { repositoryRoot } from "../support/sandbox.ts";
 import { GOAL, withShellAgent } from "./shell-agent.ts";
 
 /** Bounded, so that a failed test leaves nothing behind for long. */
@@ -81,6 +87,31 @@ test("notify gets a blocked run's reason as text and without secrets, and its fa
   expect(project.exists("ran")).toBe(false);
 });
 
+test.skipIf(!which.sync("jq", { nothrow: true }) || !which.sync("curl", { nothrow: true }))(
+  "the documented notices reach a desktop's program and a webhook, with the message as text",
+  async () => {
+    const posts = [];
+    const webhook = createServer(async (request, response) => {
+      posts.push([request.method, request.headers["content-type"], await json(request)]);
+      response.end();
+    }).listen(0, "127.0.0.1");
+    onTestFinished(() => void webhook.close());
+    await once(webhook, "listening");
+
+    const page = readFileSync(join(repositoryRoot, "docs/runs.md"), "utf8");
+    const config = parse(/(?<=```yaml\n)notify:.*?(?=```)/s.exec(page)[0]);
+    const project = withShellAgent(`echo 'BLOCKED: "é" $HOME <!channel>'`, { config });
+    const standIn = '#!/bin/sh\nfor last; do :; done\nprintf "%s\\n" "$last" >> "$HOME/shown"\n';
+    project.write({ "notify-send": standIn, osascript: standIn }, project.bin);
+    for (const tool of ["jq", "curl"]) project.link(tool);
+    await project.pawl(GOAL, { env: { CHAT_WEBHOOK: `http://127.0.0.1:${webhook.address().port}/` } });
+
+    const message = 'pawl goal (Finish the list) blocked: The builder gave up: "é" $HOME <!channel>';
+    expect(linesOf(project, "shown")).toEqual([message, message]);
+    expect(posts).toEqual([["POST", "application/json", { text: message.replace("<", "&lt;") }]]);
+  },
+);
+
 test("notify hears once of an outage, however many waits it takes", async () => {
   const project = withShellAgent("", { config: { agent: "codex", notify: 'cat >> "$HOME/notices"' } });
   const failure = JSON.stringify({ type: "turn.failed", error: { message: "exceeded retry limit, last status: 429" } });
@@ -93,4 +124,19 @@ test("notify hears once of an outage, however many waits it takes", async () => 
     { event: "waiting", status: "running", waiting: { agent: "codex", until: expect.stringMatching(/Z$/) } },
     { event: "ended", status: "stopped" },
   ]);
+});
+
+test("runs shows one that waits for a usage limit as waiting", async () => {
+  const project = withShellAgent("", { config: { agent: "codex" } });
+  const error = { message: "You've hit your usage limit. Try again in 2 hours." };
+  project.write(
+    { codex: `#!/bin/sh\ncat <<'END'\n${JSON.stringify({ type: "turn.failed", error })}\nEND\nexit 1\n` },
+    project.bin,
+  );
+  let progress = "";
+  project.pawl(GOAL).stdout.on("data", (chunk) => {
+    progress += chunk;
+  });
+  await vi.waitUntil(() => progress.includes("Waiting"), PATIENTLY);
+  expect((await project.pawl(["runs"])).stdout).toMatch(/ goal +waiting /);
 });

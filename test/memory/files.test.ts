@@ -80,6 +80,7 @@ describe("a file of rules", () => {
     "Title\n=====\n\n* One  \n\n\n+\tTwo\u00a0 words\n",
     "  1. One\n  2) Two\n     words\n",
     "• One\n– Two words\n\n* * *\n",
+    "● One\n▪ Two words\n",
     "---\ntags:\n  - no\n---\n- One\n```\n- no\n```\n<!--\n- no <!-- id:a -->\n-->\n- Two words <!-- why -->\n",
     "One <!-- id:a -->\n- Two\nwords <!-- id:b -->\n  > Evidence: `log:1`\nProse.\n",
   ])("is read as people type it: %j", (text) => {

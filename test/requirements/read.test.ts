@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findRequirementsFile } from "../../src/requirements/find.ts";
+import { findTaskFile } from "../../src/requirements/find.ts";
 import { choose } from "../../src/requirements/order.ts";
 import { parallelAmong } from "../../src/requirements/parallel.ts";
 import { loadTaskFile, markDone, readRequirements } from "../../src/requirements/read.ts";
@@ -195,11 +195,11 @@ test.each([
 test("the usual names are found in any case, and a file that is no text is refused", () => {
   const { project, write } = createSandbox();
   write({ "Prd.MD": "prose", "empty.md": "\ufeff\r\n", "latin.md": Buffer.from("- [ ] café", "latin1") });
-  expect(findRequirementsFile([project])).toBe(join(project, "Prd.MD"));
+  expect(findTaskFile([project])).toBe(join(project, "Prd.MD"));
   write({ "specs/001-a/tasks.md": "" });
-  expect(findRequirementsFile([project])).toBe(join(project, "specs/001-a/tasks.md"));
+  expect(findTaskFile([project])).toBe(join(project, "specs/001-a/tasks.md"));
   write({ "specs/002-b/tasks.md": "" });
-  expect(() => findRequirementsFile([project])).toThrow("several task files");
+  expect(() => findTaskFile([project])).toThrow("several task files");
   expect(() => loadTaskFile(join(project, "empty.md"))).toThrow("is empty");
   expect(() => loadTaskFile(join(project, "latin.md"))).toThrow("not UTF-8");
 });

@@ -1,41 +1,58 @@
 import { cleanRun } from "../../engine/afterwards.ts";
-import { readJournal } from "../../engine/journal.ts";
 import { driverOf } from "../../engine/lock.ts";
 import { Records } from "../../engine/records.ts";
 import { hasUnappliedWork } from "../../engine/state.ts";
 import { clearRemote } from "../../engine/temporal/remote.ts";
 import { branchRemains } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { readRun } from "../find-run.ts";
+import { charterOf, readRun } from "../find-run.ts";
 
 const UNAPPLIED = "you have not applied it. --force deletes it.";
+const CHECKED_OUT = "you have it checked out.";
 const BY_HAND = "it holds changes made by hand. --force deletes it.";
+
+interface Cleaning {
+  run: string;
+  /** The refs that stay. */
+  kept: string[];
+  /** What to tell the person. */
+  lines: string[];
+}
 
 export async function run(id: string | undefined, { all = false, force = false, json = false }): Promise<number> {
   const project = await locateProject(process.cwd());
-  const isIdle = (records: Records): boolean => leavesRefs(records) && !driverOf(records);
-  const chosen = all ? Records.all(project).filter(isIdle) : [Records.find(project, id, leavesRefs)];
-  const cleaned: { run: string; kept: string[] }[] = [];
-  const lines: string[] = [];
-  for (const records of chosen) {
-    const { run } = records;
-    const { branch, charter } = readRun(records).state;
-    const wasOnRemote = await clearRemote(records, charter.config);
-    if (wasOnRemote) lines.push(`Removed what run ${run} had sent to the remote.`);
-    const hadBranch = branch && (await branchRemains(project, branch.origin));
-    const kept = branch || !charter.config.executor ? await cleanRun(records, { force }) : [];
-    cleaned.push({ run, kept });
-    if (!branch || (!hadBranch && kept.length === 0)) continue;
-    lines.push(`Removed the worktree${kept.length === 0 ? " and branch" : ""} of run ${run}.`);
-    const whyBranch = !force && hasUnappliedWork(branch) ? UNAPPLIED : "you have it checked out.";
-    lines.push(...kept.map((ref) => `  Kept ${ref}: ${ref === branch.origin.branch ? whyBranch : BY_HAND}`));
-  }
+  const chosen = all
+    ? Records.all(project).filter((records) => hasRefs(records) && !driverOf(records))
+    : [Records.find(project, id, hasRefs)];
+  const cleanings: Cleaning[] = [];
+  for (const records of chosen) cleanings.push(await clean(records, force));
+
   const nothing = all ? "There is nothing to clean." : `Run ${chosen[0]?.run} has been cleaned already.`;
-  console.log(json ? JSON.stringify({ cleaned }) : lines.join("\n") || nothing);
+  if (json) console.log(JSON.stringify({ cleaned: cleanings.map(({ run, kept }) => ({ run, kept })) }));
+  else console.log(cleanings.flatMap(({ lines }) => lines).join("\n") || nothing);
   return 0;
 }
 
-function leavesRefs(records: Records): boolean {
-  const [first] = readJournal(records.journal).entries;
-  return first?.type === "run-started" && (first.origin !== null || first.config.executor?.type === "temporal");
+async function clean(records: Records, force: boolean): Promise<Cleaning> {
+  const { run, project } = records;
+  const { branch, charter } = readRun(records).state;
+  const wasOnRemote = await clearRemote(records, charter.config);
+  const hadBranch = branch && (await branchRemains(project, branch.origin));
+  const kept = branch || !charter.config.executor ? await cleanRun(records, { force }) : [];
+
+  const lines = wasOnRemote ? [`Removed what run ${run} had sent to the remote.`] : [];
+  if (branch && (hadBranch || kept.length > 0)) {
+    const whyBranch = !force && hasUnappliedWork(branch) ? UNAPPLIED : CHECKED_OUT;
+    lines.push(
+      `Removed the worktree${kept.length === 0 ? " and branch" : ""} of run ${run}.`,
+      ...kept.map((ref) => `  Kept ${ref}: ${ref === branch.origin.branch ? whyBranch : BY_HAND}`),
+    );
+  }
+  return { run, kept, lines };
+}
+
+/** Its branch, or those through which its steps went to workers. */
+function hasRefs(records: Records): boolean {
+  const charter = charterOf(records);
+  return Boolean(charter?.origin) || charter?.config.executor?.type === "temporal";
 }

@@ -1,19 +1,23 @@
 import { printable } from "../../system/text.ts";
-import { diagnose } from "../doctor/diagnose.ts";
+import { type DoctorOptions, diagnose } from "../doctor/diagnose.ts";
+import type { Diagnosis } from "../doctor/diagnosis.ts";
+import type { Flags } from "../flags.ts";
 import { formatLine } from "../views/style.ts";
 
 const TONES = { ok: "good", warning: "warning", problem: "bad" } as const;
 
-export async function run(flags: { call?: boolean; agent?: string; json?: boolean }): Promise<number> {
+export async function run(flags: Flags<DoctorOptions>): Promise<number> {
   const diagnoses = await diagnose(flags);
   const isHealthy = diagnoses.every(({ level }) => level !== "problem");
   if (flags.json) console.log(JSON.stringify({ ok: isHealthy, diagnoses }));
-  for (const { level, subject, text, fix } of flags.json ? [] : diagnoses) {
-    console.log(formatLine({ tone: TONES[level], text: printable(`${subject}: ${text}`) }, process.stdout));
-    for (const line of printable(fix ?? "")
-      .split("\n")
-      .filter(Boolean))
-      console.log(`      ${line}`);
-  }
+  else console.log(diagnoses.flatMap(linesOf).join("\n"));
   return isHealthy ? 0 : 1;
+}
+
+function linesOf({ level, subject, text, fix = "" }: Diagnosis): string[] {
+  const fixLines = printable(fix).split("\n").filter(Boolean);
+  return [
+    formatLine({ tone: TONES[level], text: printable(`${subject}: ${text}`) }, process.stdout),
+    ...fixLines.map((line) => `      ${line}`),
+  ];
 }

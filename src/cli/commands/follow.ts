@@ -7,8 +7,7 @@ import type { Records } from "../../engine/records.ts";
 import { EXIT_CODES, resultOf } from "../../engine/result.ts";
 import { listFolder } from "../../system/files.ts";
 import { rethrowKeptFailure } from "../background.ts";
-import { findRun } from "../find-run.ts";
-import { lookAt, type Sight } from "../views/onlooker.ts";
+import { findRun, lookAt, type Snapshot } from "../find-run.ts";
 import { progressView } from "../views/progress.ts";
 import { summaryOf } from "../views/summary.ts";
 
@@ -40,24 +39,24 @@ export async function run(id: string | undefined, flags: FollowFlags): Promise<n
 }
 
 /** Tells each entry of the journal, old and new, until nobody drives the run or the deadline has passed. */
-async function watch(records: Records, deadline: number, tell?: Observer["onEntry"]): Promise<Sight> {
+async function watch(records: Records, deadline: number, tell?: Observer["onEntry"]): Promise<Snapshot> {
   for (let told = 0; ; ) {
-    const before = markOf(records);
-    const sight = await lookAgain(records);
-    for (const entry of sight.entries.slice(told)) tell?.(entry, sight.state);
-    told = sight.entries.length;
-    if (!sight.isDriven || performance.now() >= deadline) return sight;
+    const before = fingerprintOf(records);
+    const snapshot = await lookOrExplain(records);
+    for (const entry of snapshot.entries.slice(told)) tell?.(entry, snapshot.state);
+    told = snapshot.entries.length;
+    if (!snapshot.isDriven || performance.now() >= deadline) return snapshot;
     do await sleep(POLL_MS);
-    while (markOf(records) === before && performance.now() < deadline);
+    while (fingerprintOf(records) === before && performance.now() < deadline);
   }
 }
 
 /** Changes whenever there is news, and is cheaper than reading the journal. */
-function markOf(records: Records): string {
+function fingerprintOf(records: Records): string {
   return `${driverOf(records)} ${statSync(records.journal, { throwIfNoEntry: false })?.size}`;
 }
 
-async function lookAgain(records: Records): Promise<Sight> {
+async function lookOrExplain(records: Records): Promise<Snapshot> {
   try {
     return lookAt(records);
   } catch (error) {

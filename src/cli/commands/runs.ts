@@ -6,8 +6,10 @@ import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { lookAt } from "../views/onlooker.ts";
+import { lookAt, type Snapshot } from "../find-run.ts";
 import { table } from "../views/style.ts";
+
+const HEADINGS = ["RUN", "LOOP", "STATUS", "CHANGES", "ROUNDS", "TIME", "COST", "OBJECTIVE"];
 
 export async function run({ ids = false, json = false }): Promise<number> {
   const all = Records.all(await locateProject(process.cwd())).toReversed();
@@ -15,31 +17,40 @@ export async function run({ ids = false, json = false }): Promise<number> {
     for (const { run } of all) console.log(run);
     return 0;
   }
-  const runs = all.flatMap((records) => {
-    try {
-      const { state, isDriven } = lookAt(records);
-      return { state, isDriven };
-    } catch (error) {
-      console.error(`pawl: ${oneLine(messageOf(error), 500)}`);
-      return [];
-    }
-  });
+  const runs = all.flatMap(lookOrWarn);
+  if (json) console.log(JSON.stringify({ runs: runs.map(({ state, isDriven }) => resultOf(state, isDriven)) }));
+  else if (runs.length === 0) console.log('No runs yet. Start one with `pawl goal "…"`.');
+  else console.log([...table([HEADINGS, ...runs.map(rowOf)]), ...runs.flatMap(footnoteOf)].join("\n"));
+  return 0;
+}
 
-  const rows = runs.map(({ state, isDriven }) => [
+/** One journal that cannot be read does not hide the others. */
+function lookOrWarn(records: Records): Snapshot[] {
+  try {
+    return [lookAt(records)];
+  } catch (error) {
+    console.error(`pawl: ${oneLine(messageOf(error), 500)}`);
+    return [];
+  }
+}
+
+function rowOf({ state, isDriven }: Snapshot): string[] {
+  return [
     state.charter.run,
     state.charter.loop,
-    statusOf(state, isDriven),
+    isDriven && state.waiting ? "waiting" : statusOf(state, isDriven),
     changesOf(state),
     String(state.rounds),
     formatDuration(state.workMs),
     describeCost(state.usage).replace("cost ", ""),
     oneLine(state.charter.objective, 50),
-  ]);
-  if (json) console.log(JSON.stringify({ runs: runs.map(({ state, isDriven }) => resultOf(state, isDriven)) }));
-  else if (rows.length === 0) console.log('No runs yet. Start one with `pawl goal "…"`.');
-  else
-    console.log(
-      table([["RUN", "LOOP", "STATUS", "CHANGES", "ROUNDS", "TIME", "COST", "OBJECTIVE"], ...rows]).join("\n"),
-    );
-  return 0;
+  ];
+}
+
+/** The journal tells when a wait for a worker began but not when it ended, so a warning is shown with its age. */
+function footnoteOf({ state, entries, isDriven }: Snapshot): string[] {
+  const last = entries.at(-1);
+  if (!isDriven || last?.type !== "notice" || last.level !== "warning") return [];
+  const age = formatDuration(Math.max(0, Date.now() - Date.parse(last.at)));
+  return [`! ${state.charter.run} last said, ${age} ago: ${oneLine(last.text, 300)}`];
 }

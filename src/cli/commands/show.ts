@@ -5,18 +5,20 @@ import { resultOf } from "../../engine/result.ts";
 import { hasCode, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
 import { branchRemains } from "../../workspace/inspection.ts";
-import { findRun } from "../find-run.ts";
-import { lookAt } from "../views/onlooker.ts";
+import { findRun, lookAt } from "../find-run.ts";
 import { formatLine } from "../views/style.ts";
 import { summaryOf } from "../views/summary.ts";
 
-interface Flags {
+interface ShowFlags {
   json?: boolean;
   /** The file, if one was named. */
   html?: string | true;
 }
 
-export async function run(id: string | undefined, { json, html }: Flags): Promise<number> {
+/** An id is digits and dashes, and then two random characters. */
+const PART_OF_RUN_ID = /^[\d-]+[\da-z]{0,2}$|^[\da-z]{1,2}$/;
+
+export async function run(id: string | undefined, { json, html }: ShowFlags): Promise<number> {
   if (html !== undefined) return share(id, html, json);
   const records = await findRun(id);
   const { state, entries, isDriven } = lookAt(records);
@@ -36,7 +38,7 @@ export async function run(id: string | undefined, { json, html }: Flags): Promis
 
 async function share(id: string | undefined, html: string | true, json = false): Promise<number> {
   // In `pawl show --html 3k`, the word that the flag has taken is the run.
-  const isRun = id === undefined && html !== true && /^[\d-]+[\da-z]{0,2}$|^[\da-z]{1,2}$/.test(html);
+  const isRun = id === undefined && html !== true && PART_OF_RUN_ID.test(html);
   const records = await findRun(isRun ? html : id);
   const file = resolve(html === true || isRun ? `pawl-${records.run}.html` : html);
   const { sharedPageOf } = await import("../../web/share.ts");

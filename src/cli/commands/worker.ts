@@ -5,19 +5,18 @@ import { builtInLoops, loadLoopFile } from "../../library/loops.ts";
 import { findSetting } from "../../library/setting.ts";
 import { checksTask } from "../../ratchet/tasks.ts";
 import { oneLine } from "../../system/text.ts";
+import { stopSignal } from "../signals.ts";
 
 export async function run(loopFiles: string[], { concurrency = 1 }: { concurrency?: number }): Promise<number> {
   const { project, config } = await findSetting({});
   const own = await Promise.all(loopFiles.map((file) => loadLoopFile(resolve(file))));
   const loops = [...(await builtInLoops()), ...own];
-  const stop = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
   await work({
     project,
     config,
     tasks: [callTask, checksTask, ...loops.flatMap(({ tasks }) => tasks)],
     slots: concurrency,
-    signal: stop.signal,
+    signal: stopSignal(),
     log: (line) => console.log(oneLine(line, 1000)),
   });
   return 0;

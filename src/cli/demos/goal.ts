@@ -1,8 +1,8 @@
 import { goalLoop } from "../../loops/goal/goal.ts";
-import { NODE_TESTS, stage } from "./stage.ts";
+import { NODE_TESTS, runDemo } from "./demo.ts";
 
 export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {
-  return stage(scratchFolder, flags, {
+  return runDemo(scratchFolder, flags, {
     loop: goalLoop,
     objective: "make the parser accept ISO dates",
     input: { rules: NODE_TESTS, testsFirst: false, judge: true },

@@ -2,11 +2,10 @@ import { join } from "node:path";
 import { readRubric } from "../../evidence/rubric.ts";
 import { iterateLoop } from "../../loops/iterate/iterate.ts";
 import { loadTaskFile } from "../../requirements/read.ts";
-import { DEMO_FILES } from "./files.ts";
-import { NODE_TESTS, stage } from "./stage.ts";
+import { DEMO_FILES, NODE_TESTS, runDemo } from "./demo.ts";
 
 export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {
-  return stage(scratchFolder, flags, {
+  return runDemo(scratchFolder, flags, {
     loop: iterateLoop,
     objective: "all of PRD.md",
     input: {

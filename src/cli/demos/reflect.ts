@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { configSchema } from "../../config/schema.ts";
 import type { Observer } from "../../engine/drive.ts";
 import { startRun } from "../../engine/start.ts";
 import type { RunState } from "../../engine/state.ts";
@@ -12,7 +11,7 @@ import { overviewOf } from "../../memory/overview.ts";
 import { HOUR } from "../../system/duration.ts";
 import { attend } from "../attend.ts";
 import { lessonsView } from "../views/lessons.ts";
-import { DEMO_FILES } from "./files.ts";
+import { DEMO_FILES, scriptedSetting } from "./demo.ts";
 
 const INTRODUCTION = `This is pawl's real engine over three days and nights. The agents are scripted: no model is called, no key is needed.
 The coder keeps making one mistake. The first rule against it will not help, pawl will notice, and the second will.
@@ -27,17 +26,15 @@ export function run(scratchFolder: string, { json = false }): Promise<number> {
     { command: "pawl reflect --no-model", purpose: "see what your own agent's logs hold" },
     { command: "pawl schedule", purpose: "have it learn from them every night" },
   ];
-  return attend((observer) => live(scratchFolder, observer, stream), { json }, next);
+  return attend((observer) => runNights(scratchFolder, observer, stream), { json }, next);
 }
 
-/** Gives the last night. */
-async function live(scratchFolder: string, observer: Observer, stream: NodeJS.WriteStream): Promise<RunState> {
+/** Gives the state of the last. */
+async function runNights(scratchFolder: string, observer: Observer, stream: NodeJS.WriteStream): Promise<RunState> {
   const root = join(scratchFolder, "shop");
   const logs = join(scratchFolder, "logs");
   mkdirSync(root);
-  const project = { root, home: root, cwd: root, gitDir: undefined };
-  const scripted = { type: "command", command: [process.execPath, join(DEMO_FILES, "reflect", "reflector.mjs")] };
-  const config = configSchema.parse({ agent: "scripted", agents: { scripted } });
+  const { project, config } = scriptedSetting(root, "reflect/reflector.mjs");
   const night = { place: project, projectRoot: root, logs: [logs], since: null, usesModel: true, isDryRun: false };
   const firstNight = new Date().setHours(2, 0, 0, 0) - SESSIONS_A_DAY.length * DAY;
 

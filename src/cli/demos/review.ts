@@ -1,9 +1,9 @@
 import { USUAL_CRITICS } from "../../loops/review/critics.ts";
 import { reviewLoop } from "../../loops/review/review.ts";
-import { NO_RULES, stage } from "./stage.ts";
+import { NO_RULES, runDemo } from "./demo.ts";
 
 export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {
-  return stage(scratchFolder, flags, {
+  return runDemo(scratchFolder, flags, {
     loop: reviewLoop,
     objective: "review backups.md",
     input: {

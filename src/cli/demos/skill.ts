@@ -1,12 +1,11 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { configSchema } from "../../config/schema.ts";
 import { startRun } from "../../engine/start.ts";
 import { DEFAULT_SEED, type Job } from "../../loops/skill/job.ts";
 import { skillLoop } from "../../loops/skill/skill.ts";
 import { locateSkill } from "../../skills/skill.ts";
 import { attend } from "../attend.ts";
-import { DEMO_FILES } from "./files.ts";
+import { DEMO_FILES, scriptedSetting } from "./demo.ts";
 
 const INTRODUCTION = `This is pawl's real engine on a small bundled skill. The agent is scripted: no model is called, no key is needed.
 Its improver will paste in an answer, add a pep talk, fit the examples that it sees, and at last find the real rule.
@@ -15,7 +14,6 @@ Its improver will paste in an answer, add a pep talk, fit the examples that it s
 export function run(scratchFolder: string, { json = false }): Promise<number> {
   const root = join(scratchFolder, "blog");
   cpSync(join(DEMO_FILES, "skill", "slugs"), join(root, "slugs"), { recursive: true });
-  const scripted = { type: "command", command: [process.execPath, join(DEMO_FILES, "skill", "agent.mjs")] };
   const input: Job = {
     skill: locateSkill(join(root, "slugs")),
     typed: "slugs",
@@ -27,12 +25,7 @@ export function run(scratchFolder: string, { json = false }): Promise<number> {
     seed: DEFAULT_SEED,
     trustsDrafts: false,
   };
-  const request = {
-    project: { root, home: root, cwd: root, gitDir: undefined },
-    config: configSchema.parse({ agent: "scripted", agents: { scripted } }),
-    objective: "improve slugs",
-    input,
-  };
+  const request = { ...scriptedSetting(root, "skill/agent.mjs"), objective: "improve slugs", input };
 
   (json ? console.error : console.log)(INTRODUCTION);
   const next = [{ command: "pawl skill DIR --measure", purpose: "see whether a skill of yours helps your agent" }];

@@ -2,11 +2,10 @@ import { join } from "node:path";
 import { readRubric } from "../../evidence/rubric.ts";
 import { verifyLoop } from "../../loops/verify/verify.ts";
 import { readText } from "../../system/files.ts";
-import { DEMO_FILES } from "./files.ts";
-import { NODE_TESTS, stage } from "./stage.ts";
+import { DEMO_FILES, NODE_TESTS, runDemo } from "./demo.ts";
 
 export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {
-  return stage(scratchFolder, flags, {
+  return runDemo(scratchFolder, flags, {
     loop: verifyLoop,
     objective: "raise the score to 90",
     input: {

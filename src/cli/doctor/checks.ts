@@ -19,30 +19,26 @@ export async function diagnoseChecks(project: Project, config: Config): Promise<
     const fix = found ? `\`pawl init\` would set \`${found}\`.` : "Add your test command under `checks:` in pawl.yaml.";
     return [{ level: "warning", subject: "checks", text: "none are configured, so each run needs --check", fix }];
   }
-  const diagnoses = config.checks.map((command): Diagnosis => {
-    const subject = `check \`${command}\``;
-    const missing = programsOf(command).find(
-      (program) => !which.sync(program.includes("/") ? resolve(project.home, program) : program, { nothrow: true }),
-    );
-    const script = missing ? undefined : missingScript(command, project.home);
-    if (script) {
-      const fix = "Add it, or correct `checks:` in pawl.yaml. Otherwise the builder decides what it checks.";
-      return { level: "warning", subject, text: `package.json has no script "${script}"`, fix };
-    }
-    if (!missing) return { level: "ok", subject, text: "its program exists" };
-    const level = config.setup ? "warning" : "problem";
-    return {
-      level,
-      subject,
-      text: `there is no program ${missing}`,
-      fix: "Install it, or correct `checks:` in pawl.yaml.",
-    };
-  });
+  const ofCopy = await diagnoseCopy(project, config).catch((error: unknown) => [
+    problemOf("copy", error, "Correct it in pawl.yaml."),
+  ]);
+  return [...config.checks.map((command) => diagnoseCheck(command, project, config)), ...ofCopy];
+}
 
-  return [
-    ...diagnoses,
-    ...(await diagnoseCopy(project, config).catch((error) => [problemOf("copy", error, "Correct it in pawl.yaml.")])),
-  ];
+function diagnoseCheck(command: string, { home }: Project, { setup }: Config): Diagnosis {
+  const subject = `check \`${command}\``;
+  const exists = (program: string): boolean =>
+    which.sync(program.includes("/") ? resolve(home, program) : program, { nothrow: true }) !== null;
+  const missing = programsOf(command).find((program) => !exists(program));
+  if (missing) {
+    const fix = "Install it, or correct `checks:` in pawl.yaml.";
+    // The setup may install it.
+    return { level: setup ? "warning" : "problem", subject, text: `there is no program ${missing}`, fix };
+  }
+  const script = missingScript(command, home);
+  if (!script) return { level: "ok", subject, text: "its program exists" };
+  const fix = "Add it, or correct `checks:` in pawl.yaml. Otherwise the builder decides what it checks.";
+  return { level: "warning", subject, text: `package.json has no script "${script}"`, fix };
 }
 
 /** Only in the plain form: a flag may lead to another package, and Yarn and Bun also run programs this way. */

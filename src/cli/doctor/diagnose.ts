@@ -15,37 +15,40 @@ import { type Diagnosis, problemOf } from "./diagnosis.ts";
 /** The first with `git worktree`, `rev-parse --show-object-format` and all else that pawl uses. */
 const OLDEST_GIT = "2.30";
 
+export interface DoctorOptions {
+  call?: boolean;
+  agent?: string;
+}
+
 /** Looks at all that a run needs, and goes on past a problem to find the rest. */
-export async function diagnose({ call = false, agent }: { call?: boolean; agent?: string }): Promise<Diagnosis[]> {
+export async function diagnose(options: DoctorOptions): Promise<Diagnosis[]> {
   const cwd = process.cwd();
-  const diagnoses = [await diagnoseGit(cwd)];
+  const ofGit = await diagnoseGit(cwd);
   let project: Project = { root: cwd, home: cwd, cwd, gitDir: undefined };
-  let config: Config | undefined;
+  let config: Config;
   try {
-    if (diagnoses[0]?.level === "ok") project = await locateProject(cwd);
+    if (ofGit.level === "ok") project = await locateProject(cwd);
     config = loadConfig(project.home, ROLE_NAMES);
-    const file = join(project.home, CONFIG_FILE);
-    diagnoses.push({ level: "ok", subject: "config", text: existsSync(file) ? file : "none in this project" });
   } catch (error) {
-    diagnoses.push(
-      problemOf("config", error, "Correct it there. Until then, the agents and the checks are not looked at."),
-    );
+    // The defaults would show problems that the person does not have, and call an agent that they did not choose.
+    const fix = "Correct it there. Until then, the agents and the checks are not looked at.";
+    return [ofGit, problemOf("config", error, fix), ...diagnoseNights(project)];
   }
-  // The defaults would show problems that the person does not have, and call an agent that they did not choose.
-  const agents = config
-    ? await diagnoseAgents({ ...config, agent: agent ?? config.agent }, project.home, { call })
-    : [];
+  return [ofGit, ...(await diagnoseConfig(project, config, options)), ...diagnoseNights(project)];
+}
+
+async function diagnoseConfig(project: Project, config: Config, options: DoctorOptions): Promise<Diagnosis[]> {
+  const { call = false, agent = config.agent } = options;
+  const file = join(project.home, CONFIG_FILE);
+  const temporal = config.executor?.type === "temporal" ? config.executor : undefined;
+  const agents = await diagnoseAgents({ ...config, agent }, project.home, { call });
   // A coordinator's calls run on its workers.
-  const isNeeded = call || config?.executor?.type !== "temporal";
+  const needsAgents = call || !temporal;
   return [
-    ...diagnoses,
-    ...agents.map((one): Diagnosis => (isNeeded || one.level === "ok" ? one : { ...one, level: "warning" })),
-    ...(config ? await diagnoseChecks(project, config) : []),
-    ...(config?.executor?.type === "temporal"
-      ? [await (await import("./executor.ts")).diagnoseExecutor(project, config.executor)]
-      : []),
-    ...diagnoseNight("last night", project.home, "pawl reflect"),
-    ...(project.home === homedir() ? [] : diagnoseNight("last global night", homedir(), "pawl reflect --global")),
+    { level: "ok", subject: "config", text: existsSync(file) ? file : "none in this project" },
+    ...agents.map((one): Diagnosis => (needsAgents || one.level === "ok" ? one : { ...one, level: "warning" })),
+    ...(await diagnoseChecks(project, config)),
+    ...(temporal ? [await (await import("./executor.ts")).diagnoseExecutor(project, temporal)] : []),
   ];
 }
 
@@ -57,6 +60,13 @@ async function diagnoseGit(cwd: string): Promise<Diagnosis> {
   return isOld
     ? { level: "problem", subject: "git", text: `${version} is too old`, fix }
     : { level: "ok", subject: "git", text: version };
+}
+
+function diagnoseNights({ home }: Project): Diagnosis[] {
+  return [
+    ...diagnoseNight("last night", home, "pawl reflect"),
+    ...(home === homedir() ? [] : diagnoseNight("last global night", homedir(), "pawl reflect --global")),
+  ];
 }
 
 function diagnoseNight(subject: string, home: string, command: string): Diagnosis[] {

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { findRequirementsFile } from "../../requirements/find.ts";
+import { findTaskFile } from "../../requirements/find.ts";
 import { planPathOf } from "../../requirements/plan.ts";
 import { loadTaskFile, readRequirements } from "../../requirements/read.ts";
 import type { Reading, Source } from "../../requirements/requirement.ts";
@@ -22,7 +22,7 @@ const MAX_PROSE_LENGTH = 200_000;
 
 /** The file that was named or found. For prose that has been split before, the file that came of that. */
 export function openTaskFile(project: Project, flags: { prd?: string; tag?: string }): TaskFile {
-  const given = flags.prd ?? findRequirementsFile([project.cwd, project.home, project.root]);
+  const given = flags.prd ?? findTaskFile([project.cwd, project.home, project.root]);
   if (given === undefined) {
     const hint = "Name one with --prd, or write down what you want in PRD.md. One line is enough.";
     throw new PawlError(

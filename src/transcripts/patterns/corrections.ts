@@ -1,7 +1,7 @@
 import type { Source } from "../events.ts";
 import { excerpt } from "../evidence.ts";
 import { generalise } from "./cause.ts";
-import { describeCall, type Judged, type Seen } from "./outcome.ts";
+import { describeCall, type Interpreted, type Seen } from "./outcome.ts";
 import type { Tally } from "./tally.ts";
 
 /** The polite "no" that corrects nothing. */
@@ -19,7 +19,7 @@ const MAX_SAID_LENGTH = 1200;
 interface Stop {
   source: Source;
   text: string;
-  rejected?: Judged;
+  rejected?: Interpreted;
   callsSince: number;
 }
 
@@ -62,19 +62,19 @@ export class CorrectionFinder {
       GO_ON.test(opening) || (COURTESY.test(opening) && !OBJECTION.test(opening.replace(COURTESY, "")));
     if (stop?.rejected) this.noteStop({ ...stop, source: { ...stop.source, at: source.at } }, isHarmless ? "" : text);
     else if (isHarmless || !opening) return;
-    else if (stop) this.noteWords(text, source, `The person interrupted${this.lastDeed()}`);
+    else if (stop) this.noteWords(text, source, `The person interrupted${this.afterWhat()}`);
     else if (last && (OBJECTION.test(opening) || (NO.test(opening) && !isQuestion(last)))) {
-      this.noteWords(text, source, `The person objected${this.lastDeed()}`);
+      this.noteWords(text, source, `The person objected${this.afterWhat()}`);
     }
   }
 
   /** A rejected command is one pattern whatever the reason given. Of other calls only the reason tells the cause. */
   private noteStop({ source, text, rejected }: Stop, said: string): void {
-    const what = rejected ? `rejected \`${rejected.step}\`` : "interrupted the agent";
+    const what = rejected ? `rejected \`${rejected.action}\`` : "interrupted the agent";
     const title = `The person ${what}${said && `: ${excerpt(said, 100)}`}`;
     const cause = said && !rejected?.call.command ? gist(said) : what;
-    const deed = rejected ? `Rejected: ${excerpt(describeCall(rejected), 200)}` : `Interrupted${this.lastDeed()}`;
-    const context = said ? `${deed}\nThey said: ${wordsOf(said)}` : deed;
+    const occasion = rejected ? `Rejected: ${excerpt(describeCall(rejected), 200)}` : `Interrupted${this.afterWhat()}`;
+    const context = said ? `${occasion}\nThey said: ${wordsOf(said)}` : occasion;
     this.tally.note({ kind: "user-correction", cause, title, passage: rejected?.reason ?? text, context }, source);
   }
 
@@ -84,10 +84,10 @@ export class CorrectionFinder {
     this.tally.note({ kind: "user-correction", cause: gist(said), title, passage: said, context }, source);
   }
 
-  private lastDeed(): string {
+  private afterWhat(): string {
     const { last } = this;
-    const deed = last && excerpt(last.type === "result" ? describeCall(last) : last.text, 200);
-    return deed ? ` after: ${deed}` : "";
+    const occasion = last && excerpt(last.type === "result" ? describeCall(last) : last.text, 200);
+    return occasion ? ` after: ${occasion}` : "";
   }
 }
 

@@ -2,7 +2,7 @@ import { isAbsolute, normalize, relative } from "node:path";
 import type { Result, Source } from "../events.ts";
 import { excerpt } from "../evidence.ts";
 import { diagnostics, firstLine, generalise, SURROUNDINGS, tellingLine } from "./cause.ts";
-import { describeCall, FAILED_TESTS, type Judged, pathIn, type Seen } from "./outcome.ts";
+import { describeCall, FAILED_TESTS, type Interpreted, pathIn, type Seen } from "./outcome.ts";
 import { Recoveries } from "./recovery.ts";
 import { type Note, Tally } from "./tally.ts";
 
@@ -38,15 +38,15 @@ export class ErrorFinder {
     }
   }
 
-  private passed(result: Judged, at: number): void {
+  private passed(result: Interpreted, at: number): void {
     if (result.checks.includes("test") || result.checks.includes("all")) {
       this.redTests.clear();
       this.testsPassedAt = at;
     }
-    if (result.call.command) this.lastCommand = result.step;
+    if (result.call.command) this.lastCommand = result.action;
   }
 
-  private failed(result: Judged, source: Source): void {
+  private failed(result: Interpreted, source: Source): void {
     const { call, output, checks } = result;
     const passage = call.command === undefined && !result.exitCode ? firstLine(output) : tellingLine(output);
     const isAboutCode = checks.length > 0 && result.status === "failed" && !SURROUNDINGS.test(passage);
@@ -57,11 +57,11 @@ export class ErrorFinder {
     const objections = isCheckItself && !isRedTest ? diagnostics(output).slice(0, DIAGNOSTICS_KEPT) : [];
     const told = (objections.length > 0 ? objections : [passage]).map((line) => excerpt(line, 240));
     const note: Note = {
-      ...(isCheckItself ? named("error", `\`${result.step}\` fails`) : byMessage(result, passage)),
+      ...(isCheckItself ? named("error", `\`${result.action}\` fails`) : byMessage(result, passage)),
       passage: objections[0] ?? passage,
       whole: result.text,
       context: `Failed: ${excerpt(describeCall(result), 200)}\n${told.join("\n")}`,
-      after: this.lastCommand === result.step ? undefined : this.lastCommand,
+      after: this.lastCommand === result.action ? undefined : this.lastCommand,
       missing: MISSING.test(passage) ? this.missingPath(result, passage) : undefined,
     };
     const sighting = (isRedTest ? this.redTests : this.tally).note(note, source);
@@ -77,10 +77,10 @@ export class ErrorFinder {
 
 type Naming = Pick<Note, "kind" | "cause" | "title">;
 
-function byMessage({ call, status, step, isEdit }: Judged, line: string): Naming {
-  if (status === "timed-out" || TIMED_OUT.test(line)) return named("timeout", `\`${step}\` times out`);
-  const message = generalise(line, step.split(" ")[0]);
-  if (!message) return named("error", `\`${step}\` fails without a message`);
+function byMessage({ call, status, action, isEdit }: Interpreted, line: string): Naming {
+  if (status === "timed-out" || TIMED_OUT.test(line)) return named("timeout", `\`${action}\` times out`);
+  const message = generalise(line, action.split(" ")[0]);
+  if (!message) return named("error", `\`${action}\` fails without a message`);
   if (call.command !== undefined) return named("error", message);
   // An agent's editing tools share their complaints.
   return named("error", `${isEdit ? "Edit" : call.tool}: ${message}`);

@@ -4,7 +4,7 @@ import type { Ending } from "../scan-types.ts";
 import { tellingLine } from "./cause.ts";
 import { claimsSuccess } from "./claims.ts";
 import type { CheckKind } from "./commands.ts";
-import { describeCall, type Judged, type Seen } from "./outcome.ts";
+import { describeCall, type Interpreted, type Seen } from "./outcome.ts";
 import { isInWindow, type Sighting, Tally, type Window } from "./tally.ts";
 
 /** How a log that ran checks ended. It is kept apart, since another log of the session may end later. */
@@ -20,7 +20,7 @@ interface Words {
 }
 
 interface RedCheck {
-  result: Judged;
+  result: Interpreted;
   source: Source;
   /** Whether it is the last check run, and the person has not spoken since: then a plain "done" is about it. */
   isFresh: boolean;
@@ -80,7 +80,7 @@ export class FalseSuccessFinder {
     return { ...verdict, ending: structuredClone(ending), falseSuccess: tally.sightings };
   }
 
-  private checked(result: Judged, source: Source): void {
+  private checked(result: Interpreted, source: Source): void {
     this.lastCheckAt = source.at;
     for (const red of this.red.values()) red.isFresh = false;
     for (const kind of result.checks) {

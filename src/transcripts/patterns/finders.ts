@@ -2,11 +2,11 @@ import type { Happening, Source } from "../events.ts";
 import { CorrectionFinder } from "./corrections.ts";
 import { ErrorFinder } from "./errors.ts";
 import { FalseSuccessFinder, type Verdict } from "./false-success.ts";
-import { judge } from "./outcome.ts";
+import { interpret } from "./outcome.ts";
 import { RepetitionFinder } from "./repetition.ts";
 import { type Sighting, Tally, type Window } from "./tally.ts";
 
-export interface Findings {
+export interface Found {
   sightings: Sighting[];
   /** Tests that stayed red. Another log of the session may yet show them passing. */
   redTests: Sighting[];
@@ -31,14 +31,14 @@ export class Finders {
   }
 
   see(event: Happening, source: Source): void {
-    const seen = event.type === "result" ? judge(event) : event;
+    const seen = event.type === "result" ? interpret(event) : event;
     this.errors.see(seen, source);
     this.repetitions.see(seen, source);
     this.corrections.see(seen, source);
     this.falseSuccess.see(seen, source);
   }
 
-  finish(): Findings {
+  finish(): Found {
     this.corrections.finish();
     return {
       sightings: this.tally.sightings,

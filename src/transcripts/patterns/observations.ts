@@ -1,19 +1,19 @@
+import { HOUR } from "../../system/duration.ts";
 import type { Sighting } from "./tally.ts";
 
-const HOUR_MS = 60 * 60 * 1000;
 /** Fewer cases than this, or a smaller share of them, may well be chance. */
 const MIN_CASES = 3;
 const MIN_SHARE = 0.75;
 
 /** What the sightings of one pattern, one a session, have in common. */
 export function observe(sightings: readonly Sighting[]): string[] {
-  return [sameHour(sightings), sameStep(sightings), samePath(sightings)].filter((text) => text !== undefined);
+  return [sameHour(sightings), sameCommand(sightings), samePath(sightings)].filter((text) => text !== undefined);
 }
 
 /** A burst of retries is one case, and a long session that fails every night is many. */
 function sameHour(sightings: readonly Sighting[]): string | undefined {
   const hours = sightings.flatMap(({ times }) =>
-    [...new Map(times.map((time) => [Math.floor(time / HOUR_MS), time])).values()].map((time) =>
+    [...new Map(times.map((time) => [Math.floor(time / HOUR), time])).values()].map((time) =>
       new Date(time).getHours(),
     ),
   );
@@ -23,10 +23,10 @@ function sameHour(sightings: readonly Sighting[]): string | undefined {
   return `It happened between ${clock}:00 and ${clock}:59 local time in ${cases} of ${hours.length} cases.`;
 }
 
-function sameStep(sightings: readonly Sighting[]): string | undefined {
-  const [step, cases] = commonest(sightings.map(({ after }) => after));
+function sameCommand(sightings: readonly Sighting[]): string | undefined {
+  const [command, cases] = commonest(sightings.map(({ after }) => after));
   if (!isTelling(cases, sightings.length)) return undefined;
-  return `It followed \`${step}\` in ${cases} of ${sightings.length} sessions.`;
+  return `It followed \`${command}\` in ${cases} of ${sightings.length} sessions.`;
 }
 
 /** That two sessions guess the same wrong path is no chance. */

@@ -7,7 +7,7 @@ import { type CheckKind, type Command, commandsOf } from "./commands.ts";
 interface Outcome {
   status: "passed" | "failed" | "timed-out" | "rejected";
   /** What was called: the command that matters in a shell line, or else the tool. */
-  step: string;
+  action: string;
   /** The checks that passed, or the one that failed. */
   checks: CheckKind[];
   isEdit: boolean;
@@ -15,10 +15,10 @@ interface Outcome {
   output: string;
 }
 
-export type Judged = Result & Outcome;
+export type Interpreted = Result & Outcome;
 
 /** An event as the finders see it. */
-export type Seen = Exclude<Happening, Result> | Judged;
+export type Seen = Exclude<Happening, Result> | Interpreted;
 
 const END_LENGTH = 6000;
 const EDIT_TOOL = /^(?:(?:multi|notebook)?edit|write|write_file|replace|(?:apply_)?patch)$/i;
@@ -40,7 +40,7 @@ const COMPLAINT =
 const TIMEOUT = /\bcommand (?:timed out|was automatically cancelled)|terminated command after exceeding timeout/i;
 const TIMEOUT_EXIT_CODE = 124;
 
-export function judge(result: Result): Judged {
+export function interpret(result: Result): Interpreted {
   const { tool, command } = result.call;
   const commands = command ? commandsOf(command) : [];
   const checks = commands.filter(({ check }) => check);
@@ -51,7 +51,7 @@ export function judge(result: Result): Judged {
   const concerned = status === "passed" ? checks : culprit(checks, output);
   return Object.assign(result, {
     status,
-    step: (concerned[0] ?? main)?.name ?? tool,
+    action: (concerned[0] ?? main)?.name ?? tool,
     checks: concerned.flatMap(({ check }) => check ?? []),
     isEdit: EDIT_TOOL.test(tool),
     output,

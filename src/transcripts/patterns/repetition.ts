@@ -28,8 +28,8 @@ export class RepetitionFinder {
     if (tries < TRIES) return;
 
     const passage = tellingLine(event.output);
-    const title = `\`${event.step}\` is repeated unchanged although it fails`;
+    const title = `\`${event.action}\` is repeated unchanged although it fails`;
     const context = `Failed ${TRIES} times or more: ${excerpt(describeCall(event), 200)}\n${excerpt(passage, 240)}`;
-    this.tally.note({ kind: "repetition", cause: event.step, title, passage, whole: event.text, context }, source);
+    this.tally.note({ kind: "repetition", cause: event.action, title, passage, whole: event.text, context }, source);
   }
 }

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { HOUR } from "../../system/duration.ts";
 import type { Happening } from "../events.ts";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const DATE = /\d{4}-\d\d-\d\d/;
 /** At the start of a line, after any markup or level: a date, a date and time, or a time of day. */
 const STAMP =
@@ -23,7 +23,7 @@ export function openPlainText(
 ): (line: string) => { at: number; events: Happening[] } {
   const withinDay = (date: string): number => {
     const start = Date.parse(`${date}T00:00`);
-    return Math.max(start, Math.min(lastWritten, start + DAY_MS - 1));
+    return Math.max(start, Math.min(lastWritten, start + 24 * HOUR - 1));
   };
   let day = DATE.exec(basename(file))?.[0];
   let at = (day && withinDay(day)) || lastWritten;

@@ -30,6 +30,7 @@ test.skipIf(!temporalProgram)(
     let pawl = project.pawl(["goal", "write three lines", "--no-judge", "--check", "test $(grep -c . work.txt) = 3"]);
     let progress = follow(pawl.stdout);
     await eventually(() => progress().includes("Waiting for a worker"));
+    expect((await project.pawl(["runs"])).stdout).toMatch(/last said, \w+ ago: Waiting for a worker/);
     const first = hire();
 
     // A stop reaches through to the agent.

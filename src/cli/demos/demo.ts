@@ -1,14 +1,15 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { configSchema } from "../../config/schema.ts";
+import { fileURLToPath } from "node:url";
+import { type Config, configSchema } from "../../config/schema.ts";
 import type { Loop } from "../../engine/run.ts";
 import { startRun } from "../../engine/start.ts";
 import type { Rules } from "../../ratchet/rules.ts";
 import { shellWord } from "../../system/text.ts";
+import type { Project } from "../../workspace/project.ts";
 import { attend } from "../attend.ts";
-import { DEMO_FILES } from "./files.ts";
 
-interface Play<Input> {
+interface Demo<Input> {
   loop: Loop<Input>;
   objective: string;
   input: Input;
@@ -17,6 +18,9 @@ interface Play<Input> {
   /** The same for a person's own project. */
   command: string;
 }
+
+/** Beside `dist/`, in a checkout and in the package alike. */
+export const DEMO_FILES = fileURLToPath(new URL("../demo/", import.meta.url));
 
 const NOTICE =
   "This is pawl's real engine on a small bundled project. The agent is scripted: no model is called, no key is needed.";
@@ -28,15 +32,22 @@ export const NODE_TESTS: Rules = {
 };
 
 /** Runs a loop on a copy of `demo/<loop>/project`, with `demo/<loop>/agent.mjs` in every role. */
-export function stage<Input>(scratchFolder: string, { json = false }, play: Play<Input>): Promise<number> {
-  const { loop, objective, input, plot, command } = play;
+export function runDemo<Input>(scratchFolder: string, { json = false }, demo: Demo<Input>): Promise<number> {
+  const { loop, objective, input, plot, command } = demo;
   const root = join(scratchFolder, "project");
   cpSync(join(DEMO_FILES, loop.name, "project"), root, { recursive: true });
-  const scripted = { type: "command", command: [process.execPath, join(DEMO_FILES, loop.name, "agent.mjs")] };
-  const project = { root, home: root, cwd: root, gitDir: undefined };
-  const config = configSchema.parse({ agent: "scripted", agents: { scripted } });
+  const { project, config } = scriptedSetting(root, join(loop.name, "agent.mjs"));
 
   (json ? console.error : console.log)(`${NOTICE}\n${plot}\n`);
   const next = [{ command, purpose: "the same in your project, with your agent" }];
   return attend((observer) => startRun(loop, { project, config, objective, input }, observer), { json }, next);
+}
+
+/** A plain folder as the project, with one of the demo's scripts as its agent. */
+export function scriptedSetting(root: string, script: string): { project: Project; config: Config } {
+  const scripted = { type: "command", command: [process.execPath, join(DEMO_FILES, script)] };
+  return {
+    project: { root, home: root, cwd: root, gitDir: undefined },
+    config: configSchema.parse({ agent: "scripted", agents: { scripted } }),
+  };
 }

@@ -1,0 +1,6 @@
+/** Aborts on Ctrl-C, on `kill` and when the terminal closes. From then on, none of these ends the process by itself. */
+export function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
+  return stop.signal;
+}
