@@ -12,7 +12,7 @@ export type { NextCommand, Outcome, Steering } from "./engine/events.ts";
 export type { Loop, Run } from "./engine/run.ts";
 export type { Task, TaskContext } from "./engine/task.ts";
 export { type Assignment, Builder, builderRole } from "./ratchet/builder.ts";
-export { Ratchet } from "./ratchet/ratchet.ts";
+export { type Drafting, Ratchet } from "./ratchet/ratchet.ts";
 export type { Rules } from "./ratchet/rules.ts";
 export { PawlError } from "./system/errors.ts";
 export type { Snapshot } from "./workspace/history.ts";

@@ -79,6 +79,8 @@ export type Report =
   | { type: "baseline"; standing: Standing }
   | {
       type: "attempt";
+      /** Whose it is, where several are under way at once. */
+      label?: string;
       verdict: "kept" | "unchanged" | "rolled-back";
       commit: string;
       /** Where an attempt that was rolled back is kept. */
@@ -91,7 +93,7 @@ export type Report =
     }
   | { type: "checkpoint"; commit: string; standing: Standing }
   | { type: "judged"; done: boolean; missing: string[] }
-  | { type: "scored"; commit: string; score: number }
+  | { type: "scored"; label?: string; commit: string; score: number }
   | { type: "notice"; level: NoticeLevel; text: string };
 
 export type NoticeLevel = "heading" | "info" | "good" | "bad" | "warning";

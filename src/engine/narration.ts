@@ -17,7 +17,8 @@ const MAX_LINES = 10;
 
 /** What an entry tells a person; most tell nothing. The terminal, `pawl show` and the report all read from this. */
 export function narrate(entry: Entry): Line[] {
-  return sentences(entry).flatMap(([tone, text]) => (text ? { tone, text: oneLine(text, 600) } : []));
+  const label = "label" in entry && entry.label ? `${entry.label}: ` : "";
+  return sentences(entry).flatMap(([tone, text]) => (text ? { tone, text: oneLine(label + text, 600) } : []));
 }
 
 function sentences(entry: Entry): Sentence[] {

@@ -2,8 +2,7 @@ import { z } from "zod";
 import type { LoopInput } from "../api.ts";
 import type { Charter } from "../engine/events.ts";
 import type { Loop } from "../engine/run.ts";
-import { messageOf, PawlError } from "../system/errors.ts";
-import { readText } from "../system/files.ts";
+import { PawlError } from "../system/errors.ts";
 import type { ROLES_BY_LOOP } from "./roles.ts";
 
 const LOADERS: Record<keyof typeof ROLES_BY_LOOP, () => Promise<Loop<never>>> = {
@@ -24,22 +23,7 @@ export async function loopOf({ loop: name, input }: Charter, own?: Loop<LoopInpu
   const load = Object.entries(LOADERS).find(([known]) => known === name)?.[1];
   if (load) return load();
   const file = z.object({ file: z.string() }).safeParse(input).data?.file;
-  const loop = own ?? (file === undefined ? undefined : await loadLoopFile(file));
+  const loop = own ?? (file === undefined ? undefined : await (await import("./loop-file.ts")).loadLoopFile(file));
   if (loop?.name === name) return (await import("./own-loop.ts")).validated(loop);
   throw new PawlError("usage", `This pawl has no loop "${name}".`, "Resume it from the program that started it.");
-}
-
-/** TypeScript or JavaScript. Its `pawl-loops` is this very pawl, whether or not the project has installed one. */
-export async function loadLoopFile(file: string): Promise<Loop<LoopInput>> {
-  const source = readText(file);
-  const [{ createJiti }, library] = await Promise.all([import("jiti"), import("../index.ts")]);
-  const jiti = createJiti(file, { fsCache: false, tryNative: false, virtualModules: { "pawl-loops": library } });
-  const loaded = await Promise.resolve()
-    .then(() => jiti.evalModule(source, { filename: file, async: true, forceTranspile: true }))
-    .catch((error: unknown) => {
-      throw new PawlError("usage", `${file} could not be loaded: ${messageOf(error)}`);
-    });
-  const loop = loaded instanceof Object && "default" in loaded ? loaded.default : undefined;
-  if ((await import("./own-loop.ts")).isLoop(loop)) return loop;
-  throw new PawlError("usage", `${file} holds no loop.`, "It should end in `export default defineLoop({ … })`.");
 }

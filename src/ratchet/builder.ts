@@ -40,6 +40,8 @@ export interface Assignment {
   findings?: Finding[];
   /** Files to start from in place of the checkpoint's, made from it and not checked yet. */
   from?: Snapshot;
+  /** For builders that work side by side: starts the lines that tell of this one's attempt. */
+  label?: string;
   /** In place of `run.heard`, to which builders that work side by side add at moments that a replay would not repeat. */
   heard?: readonly Steering[];
   /** What pawl does to the builder's work before that is guarded and checked. */
@@ -81,9 +83,9 @@ export class Builder {
     run.listen(key);
     this.heed(assignment.heard ?? run.heard);
     const message = `${oneLine(assignment.objective, 60)}\n\nRound ${round} of pawl run ${run.id}.`;
-    const { missing = [], findings = [], from = ratchet.checkpoint, finish } = assignment;
+    const { missing = [], findings = [], from = ratchet.checkpoint, finish, label } = assignment;
     const delivery = await run.build(`${key}/build`, builderRole, this.facts(assignment), from, message);
-    const attempt = await ratchet.attempt(key, { ...delivery.work, ...(await finish?.(delivery.work)) });
+    const attempt = await ratchet.attempt(key, { ...delivery.work, ...(await finish?.(delivery.work)) }, label);
     this.last = { ...attempt, delivery };
     const failures = [...ratchet.standing.failures, ...missing, ...findings.map(({ title }) => title)];
     this.progress.record(round, delivery, attempt, failures);

@@ -24,6 +24,9 @@ export interface Attempt extends Snapshot {
   results: CheckResult[];
 }
 
+/** A draft, or why no check could be run at its commit. */
+export type Drafting = { kind: "ready"; draft: Ratchet } | { kind: "refused"; problem: string };
+
 /** Lets work move one way: each attempt is guarded and checked, then becomes the checkpoint or is set aside. */
 export class Ratchet {
   /** Protected files that have been changed with the person's leave. */
@@ -42,13 +45,14 @@ export class Ratchet {
     return new Ratchet(run, checker, await takeBaseline(run, checker, { testsToCome }));
   }
 
-  /** A draft that starts at any commit, under any rules. Resolves to why not, if no check could be run there. */
-  static async draftAt(run: Run, name: string, rules: Rules, checkpoint: Snapshot): Promise<Ratchet | string> {
+  /** A draft that starts at any commit, under any rules. */
+  static async draftAt(run: Run, name: string, rules: Rules, checkpoint: Snapshot): Promise<Drafting> {
     const checker = new Checker(run, rules);
     const measure = await measureAt(run, `${name}/reach`, checkpoint.commit, rules);
     const { results, unprepared } = await checker.once(`${name}/checks`, checkpoint.commit, measure);
     const yardstick = { measure, allowFailing: rules.allowFailing, checkpoint, results, baselines: [results] };
-    return unprepared ?? new Ratchet(run, checker, yardstick, name);
+    if (unprepared) return { kind: "refused", problem: unprepared };
+    return { kind: "ready", draft: new Ratchet(run, checker, yardstick, name) };
   }
 
   /** A draft that starts here. Its checkpoints become the run's only through `moveTo`. */
@@ -115,7 +119,8 @@ export class Ratchet {
     this.yardstick.measure = { ...this.measure, unprotect: [...new Set([...this.measure.unprotect, ...globs])] };
   }
 
-  async attempt(key: string, work: Work): Promise<Attempt> {
+  /** Guards and checks the work, then keeps it or sets it aside. `label` tells it from others that are under way. */
+  async attempt(key: string, work: Work, label?: string): Promise<Attempt> {
     const { run, checkpoint, standing: before } = this;
     const guarded = await this.guard(key, work);
     // Failing checks are run again even on the same files, in case they failed by chance.
@@ -129,7 +134,7 @@ export class Ratchet {
     const standing = standingOf(results, this.rules.allowFailing);
     if (verdict === "unchanged" && standing.holds) flaky.push(...before.failures);
     const ref = verdict === "rolled-back" ? await this.setAside(key, commit) : undefined;
-    run.report(key, { type: "attempt", verdict, commit, ref, standing, broke, undone, flaky });
+    run.report(key, { type: "attempt", label, verdict, commit, ref, standing, broke, undone, flaky });
     if (broke.length === 0) await this.advance(key, attempt, results);
     return { commit, tree, verdict, broke, undone, results };
   }
@@ -143,8 +148,7 @@ export class Ratchet {
   async adoptTests(key: string, work: Work): Promise<string | undefined> {
     const tests = await this.guard(key, work);
     for (const { path, offence } of tests.undone) {
-      const text = `Tampering undone: ${path} ${offence}.`;
-      this.run.tell(`${key}/${path}`, "warning", text);
+      this.run.tell(`${key}/${path}`, "warning", `Tampering undone: ${path} ${offence}.`);
     }
     const rules = { ...this.rules, unprotect: this.measure.unprotect };
     const measure = await measureAt(this.run, `${key}/reach`, tests.commit, rules);

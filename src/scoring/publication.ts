@@ -24,8 +24,7 @@ export function tellFindings(run: Run, key: string, before: readonly Case[], aft
   for (const known of news.slice(0, MAX_TOLD)) {
     const { id, state, critics, ruling } = known;
     const why = ruling && (state === "rejected" || state === "deferred") ? ` Ruling: ${ruling.reason}` : "";
-    const text = `${id} ${state}, ${headingOf(known)} (${critics.join(", ")})${why}`;
-    run.tell(`${key}/${id}`, TONES[state], text);
+    run.tell(`${key}/${id}`, TONES[state], `${id} ${state}, ${headingOf(known)} (${critics.join(", ")})${why}`);
   }
   if (news.length <= MAX_TOLD) return;
   run.tell(`${key}/more`, "info", `and ${news.length - MAX_TOLD} more`);

@@ -1,5 +1,4 @@
-import { PawlError } from "../system/errors.ts";
-import { listSome, oneLine } from "../system/text.ts";
+import { oneLine } from "../system/text.ts";
 import { asInstruction, findStep, MAX_STEPS, nameFrom, type Step, unusedName } from "./document.ts";
 import type { Problem } from "./ledger.ts";
 import type { Workflow } from "./workflow.ts";
@@ -18,7 +17,7 @@ export interface Edit {
 
 export const MAX_STEP_LENGTH = 300;
 /** With more at once, nothing could be told about any of them. */
-export const MAX_TRIALS = 3;
+export const MAX_ON_TRIAL = 3;
 const MAX_WAITING = 3;
 
 /** Makes an edit, on trial; a command only once the person has approved it. Returns why not, if it is refused. */
@@ -38,46 +37,13 @@ export function propose(workflow: Workflow, edit: Edit, occasion: string): strin
     workflow.ledger.waiting.push({ step, after, problem });
     workflow.record(occasion, `The command \`${text}\` waits for your approval as "${name}", ${why}`);
   } else if (!old || edit.action === "change") {
-    putOnTrial(workflow, name, step, old ? workflow.predecessorOf(name) : after, problem);
+    workflow.putOnTrial(name, step, old ? workflow.predecessorOf(name) : after, problem);
     workflow.record(occasion, `${old ? "Changed" : "Added"} "${name}" on trial, ${why}`);
   } else {
-    putOnTrial(workflow, name, edit.action === "remove" ? null : old, after, problem);
+    workflow.putOnTrial(name, edit.action === "remove" ? null : old, after, problem);
     workflow.record(occasion, `${edit.action === "remove" ? "Removed" : "Moved"} "${name}" on trial, ${why}`);
   }
   return undefined;
-}
-
-/** The person's answer to a command that waits. */
-export function answer(workflow: Workflow, wanted: string, isApproved: boolean): void {
-  const { ledger } = workflow;
-  const proposal = ledger.waiting.find(({ step }) => step.name === nameFrom(wanted));
-  if (!proposal) {
-    const names = listSome(ledger.waiting.map(({ step }) => step.name));
-    throw new PawlError("usage", `No command "${oneLine(wanted)}" waits for approval.`, names && `These do: ${names}.`);
-  }
-  if (isApproved && workflow.steps.length >= MAX_STEPS) {
-    throw new PawlError("usage", `The workflow has ${MAX_STEPS} steps, which is the most.`, "Remove one first.");
-  }
-  const step = { ...proposal.step, name: unusedName(proposal.step.name, workflow.steps) };
-  ledger.waiting = ledger.waiting.filter((other) => other !== proposal);
-  if (isApproved) putOnTrial(workflow, step.name, step, proposal.after, proposal.problem);
-  else workflow.discard(step);
-  workflow.record("by hand", `${isApproved ? "Approved, on trial" : "Rejected"}: "${step.name}", \`${step.text}\``);
-}
-
-/** With no `step`, the one of that name is removed. */
-export function putOnTrial(
-  workflow: Workflow,
-  name: string,
-  step: Step | null,
-  after: string | null,
-  problem?: Problem,
-): void {
-  const { ledger } = workflow;
-  const was = { before: workflow.step(name) ?? null, wasAfter: workflow.predecessorOf(name) };
-  workflow.place(name, step, after);
-  ledger.trials.push({ name, ...was, after: step, revision: ledger.revision, baseline: ledger.showings, showings: [] });
-  if (step && problem) workflow.evidenceOf(step).problem = { ...problem, cameBack: 0 };
 }
 
 function whyNot(workflow: Workflow, edit: Edit, old: Step | undefined): string | undefined {
@@ -105,7 +71,7 @@ function whyNot(workflow: Workflow, edit: Edit, old: Step | undefined): string |
   // A removal that is reverted needs its place back.
   if (action === "add" && steps.length + workflow.leftOut.length >= MAX_STEPS)
     return `the list is at its cap of ${MAX_STEPS} steps`;
-  return ledger.trials.length >= MAX_TRIALS ? `${MAX_TRIALS} edits are on trial already` : undefined;
+  return ledger.trials.length >= MAX_ON_TRIAL ? `${MAX_ON_TRIAL} edits are on trial already` : undefined;
 }
 
 function namesInUse({ steps, leftOut, ledger }: Workflow): Step[] {

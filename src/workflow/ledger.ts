@@ -67,10 +67,10 @@ const ledger = z.object({
 
 /** `workflow.json`: what pawl has seen of the steps, and how they came to be. */
 export type Ledger = z.output<typeof ledger>;
-export type Evidence = z.output<typeof evidence>;
+export type StepEvidence = z.output<typeof evidence>;
 export type Problem = z.output<typeof problem>;
 export type Showing = z.output<typeof showing>;
-export type Trial = z.output<typeof trial>;
+export type EditOnTrial = z.output<typeof trial>;
 
 export function parseLedger(path: string, text: string | null): Ledger {
   const json = text === null ? { version: VERSION } : parseJson(text);

@@ -1,8 +1,8 @@
 import { mean } from "../evidence/interval.ts";
 import { count } from "../system/text.ts";
 import type { Step } from "./document.ts";
-import { MAX_TRIALS, putOnTrial } from "./edits.ts";
-import type { Showing, Trial } from "./ledger.ts";
+import { MAX_ON_TRIAL } from "./edits.ts";
+import type { EditOnTrial, Showing } from "./ledger.ts";
 import { standingOf, WINDOW } from "./standing.ts";
 import type { Workflow } from "./workflow.ts";
 
@@ -49,14 +49,14 @@ export function observe(workflow: Workflow, { occasion, revision, showing, steps
   const unused = workflow.steps.find(
     (step) => step.kind === "instruction" && standingOf(workflow, step).standing === "unused",
   );
-  if (unused && workflow.steps.length > 1 && ledger.trials.length < MAX_TRIALS) {
-    putOnTrial(workflow, unused.name, null, null);
+  if (unused && workflow.steps.length > 1 && ledger.trials.length < MAX_ON_TRIAL) {
+    workflow.putOnTrial(unused.name, null, null);
     const times = count(workflow.evidenceOf(unused).idle, "requirement");
     workflow.record(occasion, `Going without "${unused.name}" on trial: it was unused in ${times} in a row.`);
   }
 }
 
-function judge(workflow: Workflow, trial: Trial, occasion: string): void {
+function judge(workflow: Workflow, trial: EditOnTrial, occasion: string): void {
   const { name, before, after, wasAfter, showings } = trial;
   const edit = !before ? "adding" : !after ? "going without" : before.text === after.text ? "moving" : "changing";
   const decline = declineIn(trial);
@@ -75,7 +75,7 @@ function judge(workflow: Workflow, trial: Trial, occasion: string): void {
 }
 
 /** How things got worse, if they did. One hard requirement is not enough to tell. */
-function declineIn({ baseline, showings }: Trial): string | undefined {
+function declineIn({ baseline, showings }: EditOnTrial): string | undefined {
   if (showings.length < 2) return undefined;
   const means = (figure: keyof Showing): [number, number] => [meanOf(baseline, figure), meanOf(showings, figure)];
   const [setbacksBefore, setbacks] = means("setbacks");

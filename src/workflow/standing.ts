@@ -1,6 +1,6 @@
 import { count } from "../system/text.ts";
 import type { Step } from "./document.ts";
-import type { Evidence } from "./ledger.ts";
+import type { StepEvidence } from "./ledger.ts";
 import type { Proof } from "./proof.ts";
 import type { Workflow } from "./workflow.ts";
 
@@ -40,12 +40,12 @@ export function standingOf(workflow: Workflow, step: Step): StepStanding {
   return { name, kind, text, standing, evidence: describe(step, seen) };
 }
 
-function observedStanding({ uses, problem, followed, idle }: Evidence): Standing {
+function observedStanding({ uses, problem, followed, idle }: StepEvidence): Standing {
   if (uses.length > 0 || (problem?.cameBack === 0 && followed >= WINDOW)) return "observed useful";
   return idle >= WINDOW ? "unused" : "no evidence";
 }
 
-function describe({ kind }: Step, { followed, skipped, problem, uses }: Evidence): string {
+function describe({ kind }: Step, { followed, skipped, problem, uses }: StepEvidence): string {
   const seen = followed + skipped;
   const parts = [
     seen > 0 && `${kind === "command" ? "Run" : "Followed"} in ${followed} of ${count(seen, "requirement")}.`,
@@ -56,7 +56,7 @@ function describe({ kind }: Step, { followed, skipped, problem, uses }: Evidence
 }
 
 /** That a problem has stayed away says nothing of a step that has not been followed yet. */
-function describeProblem({ text, cameBack }: NonNullable<Evidence["problem"]>, followed: number): string {
+function describeProblem({ text, cameBack }: NonNullable<StepEvidence["problem"]>, followed: number): string {
   const problem = `"${text.replace(/\.$/, "")}"`;
   if (cameBack > 0) return `Its problem, ${problem}, came back ${count(cameBack, "time")}.`;
   return followed > 0 ? `Its problem, ${problem}, has not come back.` : `It is meant to remove ${problem}.`;

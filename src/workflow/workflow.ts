@@ -1,6 +1,6 @@
 import DEFAULT_WORKFLOW from "./default.md";
 import { type Document, parseDocument, printDocument, type Step } from "./document.ts";
-import { type Evidence, type Ledger, parseLedger, type Trial } from "./ledger.ts";
+import { type EditOnTrial, type Ledger, type Problem, parseLedger, type StepEvidence } from "./ledger.ts";
 
 /** The texts of `workflow.md` and `workflow.json`; none for a file that does not exist. */
 export interface WorkflowFiles {
@@ -58,11 +58,11 @@ export class Workflow {
     return this.steps[this.steps.findIndex((step) => step.name === name) - 1]?.name ?? null;
   }
 
-  trialOf(name: string): Trial | undefined {
+  trialOf(name: string): EditOnTrial | undefined {
     return this.ledger.trials.find((trial) => trial.name === name);
   }
 
-  evidenceOf(step: Step): Evidence {
+  evidenceOf(step: Step): StepEvidence {
     const known = this.ledger.evidence.find((seen) => isOf(seen, step));
     const evidence = known ?? { name: step.name, text: step.text, followed: 0, skipped: 0, idle: 0, uses: [] };
     if (!known) this.ledger.evidence.push(evidence);
@@ -76,6 +76,22 @@ export class Workflow {
     this.document.steps = step ? others.toSpliced(index, 0, step) : others;
     this.ledger.trials = this.ledger.trials.filter((trial) => trial.name !== name);
     this.ledger.revision++;
+  }
+
+  /** Like `place`, but so that it can be reverted. */
+  putOnTrial(name: string, step: Step | null, after: string | null, problem?: Problem): void {
+    const { ledger } = this;
+    const was = { before: this.step(name) ?? null, wasAfter: this.predecessorOf(name) };
+    this.place(name, step, after);
+    ledger.trials.push({
+      name,
+      ...was,
+      after: step,
+      revision: ledger.revision,
+      baseline: ledger.showings,
+      showings: [],
+    });
+    if (step && problem) this.evidenceOf(step).problem = { ...problem, cameBack: 0 };
   }
 
   discard({ text }: Step): void {
@@ -103,6 +119,6 @@ export function ledgerBeside(path: string): string {
   return `${path.replace(/\.md$/i, "")}.json`;
 }
 
-function isOf(evidence: Evidence, step: Step): boolean {
+function isOf(evidence: StepEvidence, step: Step): boolean {
   return evidence.name === step.name && evidence.text === step.text;
 }

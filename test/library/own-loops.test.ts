@@ -34,6 +34,32 @@ test("second-opinion renders its own role, and has its replies validated", async
   expect(agent.prompts("reader")[0]).toMatch(/^Answer the question.*```\nIs it \{\{ safe \}\}\?\n```/s);
 });
 
+test("a loop that listens before it ends can be steered on, and a venue reads what its call left", async () => {
+  const project = createSandbox();
+  const agent = scriptAgent(project, { poet: [{ reply: "Nothing comes." }, { write: { poem: "Roses." } }] });
+  const source = `import { existsSync, readFileSync } from "node:fs";
+    import { defineLoop, defineRole, defineVenue } from "pawl-loops";
+    const poet = defineRole({ name: "poet", access: "write", instructions: "Write.", brief: "{{ notes | join }}" });
+    const desk = defineVenue("desk", async (file, { cwd, call }) => {
+      await call();
+      return existsSync(cwd + file) ? readFileSync(cwd + file, "utf8") : "";
+    });
+    export default defineLoop({ name: "verse", roles: [poet], needsWorkspace: false, async run(run) {
+      for (let round = 1; ; round++) {
+        const notes = run.heard.flatMap(({ notes }) => notes);
+        const poem = await run.callIn("poem/" + round, poet, { notes }, desk, "/poem");
+        if (poem) return { status: "done", reason: poem };
+        if (!run.listen("after/" + round)) return { status: "stalled", reason: "No poem." };
+      }
+    } });`;
+  project.write({ "loop.mjs": source });
+  expect((await project.pawl(["run", "loop.mjs"])).stdout).toContain("pawl steer");
+
+  await project.pawl(["steer", "try flowers"]);
+  expect(await project.pawlJson(["resume"])).toMatchObject({ status: "done", reason: "Roses.", calls: 2 });
+  expect(agent.prompts("poet")[1]).toContain("try flowers");
+});
+
 test("each example is under 40 lines", () => {
   const loops = readdirSync(examples).filter((name) => name.endsWith(".ts"));
   expect(loops.map((name) => readFileSync(join(examples, name), "utf8").split("\n").length < 40)).toEqual([true, true]);

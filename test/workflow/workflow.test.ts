@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answer, propose } from "../../src/workflow/edits.ts";
+import { answer } from "../../src/workflow/approval.ts";
+import { propose } from "../../src/workflow/edits.ts";
 import { observe } from "../../src/workflow/observation.ts";
 import { settleProof } from "../../src/workflow/proof.ts";
 import { describeStandings, standingOf } from "../../src/workflow/standing.ts";

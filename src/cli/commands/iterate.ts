@@ -1,6 +1,6 @@
 import { launchOf, planIterate } from "../../library/iterate/iterate.ts";
 import type { IterateOptions } from "../../library/iterate/options.ts";
-import { describeBudget } from "../../loops/iterate/replays.ts";
+import { describeBudget } from "../../loops/iterate/proof/replays.ts";
 import type { Flags } from "../flags.ts";
 import { showUnderstanding } from "../iterate/dry-run.ts";
 import { answerProposal } from "../iterate/proposal.ts";

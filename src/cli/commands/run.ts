@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { loadLoopFile } from "../../library/loops.ts";
+import { loadLoopFile } from "../../library/loop-file.ts";
 import type { LoopOptions, RuleOptions } from "../../library/options.ts";
 import { prepareOwnLoop } from "../../library/own-loop.ts";
 import { attend } from "../attend.ts";

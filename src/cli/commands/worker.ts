@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { callTask } from "../../engine/calls/call-task.ts";
 import { work } from "../../engine/temporal/worker.ts";
-import { builtInLoops, loadLoopFile } from "../../library/loops.ts";
+import { loadLoopFile } from "../../library/loop-file.ts";
+import { builtInLoops } from "../../library/loops.ts";
 import { findSetting } from "../../library/setting.ts";
 import { checksTask } from "../../ratchet/tasks.ts";
 import { oneLine } from "../../system/text.ts";

@@ -1,7 +1,7 @@
 import { openWorkflow } from "../../library/iterate/proof.ts";
 import { PawlError } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
-import { answer } from "../../workflow/edits.ts";
+import { answer } from "../../workflow/approval.ts";
 import { saveWorkflowFiles, workflowPath } from "../../workflow/store.ts";
 import { locateProject } from "../../workspace/project.ts";
 

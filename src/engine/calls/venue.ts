@@ -15,16 +15,17 @@ export interface Stage {
   /** Holds the next two. */
   scratch: string;
   cwd: string;
-  /** The agent has a skill if it is put here. */
+  /** The agent has a skill if it is put here, in a folder that `call` is given as `skillName`. */
   skills: string;
   transcripts: string;
   /** Whether the agent reports its tool calls. */
   tellsTools: boolean;
-  call(direction: Direction): Promise<CallResult>;
+  /** Makes the call, without the person's own skills, instruction files, hooks and servers. */
+  call(direction?: Direction): Promise<CallResult>;
 }
 
-interface Direction extends Omit<Isolation, "kit"> {
-  onEvent(event: AgentEvent): void;
+interface Direction extends Partial<Omit<Isolation, "kit">> {
+  onEvent?(event: AgentEvent): void;
   /** Asked after each event. Once it holds, the call is ended and counts as answered with nothing. */
   hasSeenEnough?(): boolean;
 }
@@ -54,7 +55,7 @@ export function defineVenue<Setting, Found>(
         const place = { scratch, cwd, skills, transcripts: context.transcripts(), tellsTools: kind.type !== "command" };
 
         let result: CallResult | undefined;
-        const call = async (direction: Direction): Promise<CallResult> => {
+        const call = async (direction: Direction = {}): Promise<CallResult> => {
           result = await callInIsolation(input, place, direction, context);
           return result;
         };
@@ -68,7 +69,7 @@ export function defineVenue<Setting, Found>(
 async function callInIsolation(
   input: CallInput,
   { scratch, cwd, transcripts }: Omit<Stage, "call">,
-  { skillName, hidden, onEvent, hasSeenEnough }: Direction,
+  { skillName = "given", hidden = [], onEvent, hasSeenEnough }: Direction,
   context: TaskContext,
 ): Promise<CallResult> {
   const enough = new AbortController();
@@ -80,7 +81,7 @@ async function callInIsolation(
     folder: transcripts,
     isolation: { skillName, hidden, kit: join(scratch, "kit") },
     onEvent(event: AgentEvent): void {
-      onEvent(event);
+      onEvent?.(event);
       if (hasSeenEnough?.()) enough.abort();
     },
   };

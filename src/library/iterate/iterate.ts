@@ -1,7 +1,7 @@
 import type { Check } from "../../checks/check.ts";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { readRubric } from "../../evidence/rubric.ts";
-import type { Building } from "../../loops/iterate/input.ts";
+import type { BuildInput } from "../../loops/iterate/input.ts";
 import { type Chosen, choose } from "../../requirements/order.ts";
 import { MAX_PLANNED } from "../../requirements/plan.ts";
 import type { Reading } from "../../requirements/requirement.ts";
@@ -61,7 +61,7 @@ export async function planIterate(
   }
   const warning = warnOfUnappliedWork(project, prd.path, chosen);
   if (warning) reading.notes.push(warning);
-  const input: Building = {
+  const input: BuildInput = {
     mode: "build",
     prd,
     planPath,

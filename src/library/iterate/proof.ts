@@ -1,6 +1,6 @@
 import { Records } from "../../engine/records.ts";
 import type { Bar } from "../../loops/iterate/input.ts";
-import { MAX_REPLAYS, type Replay, readReplays } from "../../loops/iterate/replays.ts";
+import { MAX_REPLAYS, type Replay, readReplays } from "../../loops/iterate/proof/replays.ts";
 import { finderOf } from "../../requirements/ids.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, oneLine } from "../../system/text.ts";

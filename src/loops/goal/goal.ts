@@ -79,5 +79,5 @@ function whyDone({ rules, judge }: Goal): string {
     rules.holdout && "the holdout passed",
   ].filter((part) => typeof part === "string");
   const untested = rules.checks.length === 0 && !rules.holdout ? " Nothing was tested: there were no checks." : "";
-  return `T${new Intl.ListFormat("en-GB").format(verified).slice(1)}.${untested}`;
+  return `${new Intl.ListFormat("en-GB").format(verified).replace(/^the/, "The")}.${untested}`;
 }

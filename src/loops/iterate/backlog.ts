@@ -2,7 +2,7 @@ import type { Outcome } from "../../api.ts";
 import type { Chosen } from "../../requirements/order.ts";
 import type { Requirement } from "../../requirements/requirement.ts";
 import { count } from "../../system/text.ts";
-import type { Round } from "./round.ts";
+import type { Round } from "./job/round.ts";
 import type { Clash } from "./trunk.ts";
 
 /** A chosen requirement, and how far it has come. */

@@ -2,19 +2,19 @@ import type { Outcome } from "../../api.ts";
 import { standingOf } from "../../checks/standing.ts";
 import { count, listSome } from "../../system/text.ts";
 import type { Ticket } from "./backlog.ts";
-import type { Site } from "./site.ts";
+import type { Iteration } from "./iteration.ts";
 
 /** Runs the checks on the whole. The run is `done` only if every chosen requirement is, and they do not object. */
-export async function conclude(site: Site, key: string): Promise<Outcome> {
-  const { backlog, trunk, learner, publication } = site;
+export async function conclude(iteration: Iteration, key: string): Promise<Outcome> {
+  const { backlog, trunk, learner, publication } = iteration;
   const { rules } = trunk.branch;
   const done = backlog.having("done");
   const { results, broke } =
     done.length > 0 ? await trunk.branch.recheck(key) : { results: trunk.branch.results, broke: [] };
   const standing = standingOf(results, rules.allowFailing);
-  site.run.report(key, { type: "checkpoint", commit: trunk.branch.checkpoint.commit, standing });
+  iteration.run.report(key, { type: "checkpoint", commit: trunk.branch.checkpoint.commit, standing });
   const next = [...publication.nextCommands(), ...learner.nextCommands()];
-  if (done.length < backlog.tickets.length) return { ...unfinished(site), next };
+  if (done.length < backlog.tickets.length) return { ...unfinished(iteration), next };
 
   const built =
     done.length > 0
@@ -37,7 +37,7 @@ export async function conclude(site: Site, key: string): Promise<Outcome> {
   return { status: "done", reason: `${built}, ${checks}.`, next };
 }
 
-function unfinished({ backlog, trunk }: Site): Outcome {
+function unfinished({ backlog, trunk }: Iteration): Outcome {
   // An id is often a number, which without its noun reads as a count.
   const listOf = (label: string, state: Ticket["state"]): string => {
     const ids = backlog.having(state).map(({ requirement }) => requirement.id);

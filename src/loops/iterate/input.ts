@@ -2,10 +2,10 @@ import type { Rules } from "../../api.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
 import type { Source } from "../../requirements/requirement.ts";
 import type { WorkflowFiles } from "../../workflow/workflow.ts";
-import type { Replay } from "./replays.ts";
+import type { Replay } from "./proof/replays.ts";
 
 /** What `pawl iterate` was asked to do. Paths are from the project's root. */
-export type Iterate = Building | Planning | Proving;
+export type Iterate = BuildInput | PlanInput | ProofInput;
 
 /** What a requirement has to reach. */
 export interface Bar {
@@ -14,7 +14,7 @@ export interface Bar {
 }
 
 /** Only splits prose into requirements. */
-export interface Planning {
+export interface PlanInput {
   mode: "plan";
   prd: Source;
   planPath: string;
@@ -22,7 +22,7 @@ export interface Planning {
   named?: string;
 }
 
-export interface Building {
+export interface BuildInput {
   mode: "build";
   prd: Source;
   /** Where the requirements go, if `prd` is prose. */
@@ -42,7 +42,7 @@ export interface Building {
   warning?: string;
 }
 
-export interface Proving {
+export interface ProofInput {
   mode: "prove";
   step: string;
   replays: Replay[];

@@ -6,7 +6,7 @@ import { MAX_PLANNED, printPlan } from "../../requirements/plan.ts";
 import { readRequirements } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
 import { count, oneLine, shellWord } from "../../system/text.ts";
-import type { Planning } from "./input.ts";
+import type { PlanInput } from "./input.ts";
 import prompt from "./planner.md";
 import { rowOf } from "./report.ts";
 
@@ -32,7 +32,7 @@ export async function planOnBranch(run: Run, ratchet: Ratchet, prose: Source, pa
 }
 
 /** For a dry run: the task file goes among the person's own, for them to edit, and the next run builds just that. */
-export async function planOnly(run: Run, { prd, planPath, named }: Planning): Promise<Outcome> {
+export async function planOnly(run: Run, { prd, planPath, named }: PlanInput): Promise<Outcome> {
   run.fields = { requirements: [] };
   const plan = await split(run, prd, planPath);
   await run.step("plan/write", writePlanTask, plan);

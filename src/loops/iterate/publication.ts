@@ -5,9 +5,9 @@ import type { Source } from "../../requirements/requirement.ts";
 import { shellWord } from "../../system/text.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import type { Backlog } from "./backlog.ts";
-import { printReplays, REPLAYS_FILE, type Replay } from "./replays.ts";
+import type { Round } from "./job/round.ts";
+import { printReplays, REPLAYS_FILE, type Replay } from "./proof/replays.ts";
 import { publishWorkflow, rowOf } from "./report.ts";
-import type { Round } from "./round.ts";
 
 interface Subject {
   backlog: Backlog;
@@ -38,14 +38,9 @@ export class Publication {
     });
     run.fields = { prd: prd.path, tested: ratchet.rules.checks.length > 0, requirements };
     publishWorkflow(run, workflow, requirements);
-    if (!isHeld)
-      run.save(
-        this.copyName,
-        markDone(
-          prd,
-          requirements.filter(({ done }) => done).map(({ id }) => id),
-        ),
-      );
+    if (isHeld) return;
+    const done = requirements.flatMap(({ id, done }) => (done ? id : []));
+    run.save(this.copyName, markDone(prd, done));
   }
 
   addRound({ number, requirement, commit, scoring, faults }: Round): void {

@@ -1,21 +1,21 @@
 import { join } from "node:path";
-import { Builder, type Outcome, Ratchet, type Run, type Task } from "../../api.ts";
+import { Builder, type Drafting, type Outcome, Ratchet, type Run, type Task } from "../../api.ts";
 import type { Check } from "../../checks/check.ts";
 import { describeFailure } from "../../checks/describe.ts";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { isTestFile } from "../../checks/guard/patterns.ts";
 import { fillTemplate } from "../../system/template.ts";
 import { pathInProject } from "../../workspace/project.ts";
+import type { Iteration } from "./iteration.ts";
 import brief from "./setup.md";
-import type { Site } from "./site.ts";
 
 const OBJECTIVE = "Set up the project's checks";
 const TRIES = 2;
 const NONE_FOUND = "pawl found no command that runs tests.";
 
 /** Has a builder give the project its checks, and freezes them. Resolves to an outcome only if the run cannot go on. */
-export async function setUpChecks(site: Site): Promise<Outcome | undefined> {
-  const { run, trunk, rounds, file, background } = site;
+export async function setUpChecks(iteration: Iteration): Promise<Outcome | undefined> {
+  const { run, trunk, rounds, file, background } = iteration;
   const draft = trunk.tip.fork("setup");
   const builder = new Builder(run, draft);
   const context = fillTemplate(brief, { file, background });
@@ -26,47 +26,50 @@ export async function setUpChecks(site: Site): Promise<Outcome | undefined> {
     const key = `round/${number}/setup`;
     const impasse = await builder.build(number, { objective: OBJECTIVE, context, missing });
     const checked = await withChecks(run, key, draft);
-    if (typeof checked !== "string") {
-      await trunk.tip.moveTo(`${key}/trunk`, checked);
-      await trunk.branch.moveTo(`${key}/branch`, checked);
-      run.tell(
-        key,
-        "good",
-        `The checks are set up, and frozen: ${checked.rules.checks.map(({ command }) => command).join(", ")}`,
-      );
-      site.publication.update();
+    if (checked.kind === "ready") {
+      await freeze(iteration, key, checked.draft);
       return undefined;
     }
-    run.tell(key, "bad", checked);
-    missing = [checked];
+    const { problem } = checked;
+    run.tell(key, "bad", problem);
+    missing = [problem];
     if (attempt < TRIES && !impasse) continue;
-    if (checked === NONE_FOUND) {
+    if (problem === NONE_FOUND) {
       // As with a task file for documents, which has nothing to run.
       run.tell(`${key}/none`, "warning", "Going on without checks: the scorer alone decides.");
       return undefined;
     }
     const hint = "Name a check with --check.";
     if (!run.listen(key))
-      return impasse ?? { status: "stalled", reason: `No checks could be set up. ${checked}`, hint };
+      return impasse ?? { status: "stalled", reason: `No checks could be set up. ${problem}`, hint };
   }
 }
 
-/** The draft under the checks that its files suggest, if they pass and are able to fail. Otherwise what is wrong. */
-async function withChecks(run: Run, key: string, { checkpoint, rules }: Ratchet): Promise<Ratchet | string> {
-  const checks = await run.step(`${key}/detect`, detectTask, checkpoint.commit);
-  if (checks.length === 0) return NONE_FOUND;
-  const checked = await Ratchet.draftAt(run, key.replaceAll("/", "-"), { ...rules, checks }, checkpoint);
-  if (typeof checked === "string") return `The dependencies could not be installed: ${checked}`;
-  const [failing] = checked.failing();
-  if (failing) return `\`${failing.command}\` fails: ${describeFailure(failing, 500)}`;
-  if (checked.results.some(({ report }) => report)) return checked;
+async function freeze({ run, trunk, publication }: Iteration, key: string, checked: Ratchet): Promise<void> {
+  await trunk.tip.moveTo(`${key}/trunk`, checked);
+  await trunk.branch.moveTo(`${key}/branch`, checked);
+  const commands = checked.rules.checks.map(({ command }) => command).join(", ");
+  run.tell(key, "good", `The checks are set up, and frozen: ${commands}`);
+  publication.update();
+}
 
-  const spoiled = await run.step(`${key}/spoil`, spoilTask, {
-    commit: checkpoint.commit,
-    scripts: checked.measure.reach.files,
-  });
-  const { broke } = await checked.recheck(`${key}/probe`, spoiled);
-  return broke.length > 0 ? checked : `\`${checks[0]?.command}\` cannot fail: it passes with every test file broken.`;
+/** The draft under the checks that its files suggest, if they pass and are able to fail. */
+async function withChecks(run: Run, key: string, { checkpoint, rules }: Ratchet): Promise<Drafting> {
+  const refused = (problem: string): Drafting => ({ kind: "refused", problem });
+  const checks = await run.step(`${key}/detect`, detectTask, checkpoint.commit);
+  if (checks.length === 0) return refused(NONE_FOUND);
+  const checked = await Ratchet.draftAt(run, key.replaceAll("/", "-"), { ...rules, checks }, checkpoint);
+  if (checked.kind === "refused") return refused(`The dependencies could not be installed: ${checked.problem}`);
+  const { draft } = checked;
+  const [failing] = draft.failing();
+  if (failing) return refused(`\`${failing.command}\` fails: ${describeFailure(failing, 500)}`);
+  if (draft.results.some(({ report }) => report)) return checked;
+
+  const scripts = draft.measure.reach.files;
+  const spoiled = await run.step(`${key}/spoil`, spoilTask, { commit: checkpoint.commit, scripts });
+  const { broke } = await draft.recheck(`${key}/probe`, spoiled);
+  if (broke.length > 0) return checked;
+  return refused(`\`${checks[0]?.command}\` cannot fail: it passes with every test file broken.`);
 }
 
 const detectTask: Task<string, Check[]> = {

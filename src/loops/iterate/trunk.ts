@@ -1,15 +1,16 @@
-import type { Ratchet, Run, Snapshot, Task } from "../../api.ts";
+import { Ratchet, type Run, type Snapshot, type Task } from "../../api.ts";
 import { describeFailure } from "../../checks/describe.ts";
 import { describeRegression, newFailures, regressions } from "../../checks/regressions.ts";
 import { hasGained } from "../../checks/standing.ts";
 import { markDone } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
 import { listSome, oneLine } from "../../system/text.ts";
-import { type Merge, merge, withoutMarkers } from "../../workspace/merge.ts";
-import { diffTask } from "./grading.ts";
+import { type Merge, merge } from "../../workspace/merge.ts";
+import { diffTask } from "./job/grading.ts";
 
 /** Work that was good alone, and does not go with what was merged before it. */
 export interface Clash {
+  kind: "clash";
   from: string;
   to: string;
   reason: string;
@@ -26,7 +27,7 @@ export interface Rework extends Pick<Clash, "reason" | "failure"> {
   diff: string;
 }
 
-interface Landing {
+interface Arrival {
   draft: Ratchet;
   /** Where the draft left the trunk. */
   start: Snapshot;
@@ -35,6 +36,9 @@ interface Landing {
   message: string;
   mustHold: boolean;
 }
+
+/** `done` are the ids that the checks now vouch for, which may be earlier ones too, or none. */
+type Landing = { kind: "landed"; done: string[] } | Clash;
 
 const MAX_CONFLICT_DIFF = 16_000;
 
@@ -52,27 +56,21 @@ export class Trunk {
     this.tip = branch.fork("trunk");
   }
 
-  /** Resolves to the ids that are now done, or to why the work cannot land. */
-  async land(key: string, landing: Landing): Promise<string[] | Clash> {
+  async land(key: string, arrival: Arrival): Promise<Landing> {
     const { run, tip } = this;
-    const { draft, start, message, mustHold } = landing;
-    const clash = (reason: string, failure = ""): Clash => ({
-      from: start.commit,
-      to: draft.checkpoint.commit,
-      reason,
-      failure,
-    });
-    const merged = tip.checkpoint.commit === start.commit ? draft : await this.merged(key, draft, clash);
-    if ("reason" in merged) return merged;
-    if (mustHold && !merged.standing.holds) return clash(`these still fail: ${listSome(merged.standing.failures)}`);
+    const { draft, start, message, mustHold } = arrival;
+    const merged = tip.checkpoint.commit === start.commit ? draft : await this.merged(key, arrival);
+    if (!(merged instanceof Ratchet)) return merged;
+    const { holds, failures } = merged.standing;
+    if (mustHold && !holds) return clashOf(arrival, `these still fail: ${listSome(failures)}`);
 
-    this.unconfirmed.push(...landing.ids);
-    const isConfirmed = merged.standing.holds || hasGained(tip.results, merged.results, tip.rules.allowFailing);
+    this.unconfirmed.push(...arrival.ids);
+    const isConfirmed = holds || hasGained(tip.results, merged.results, tip.rules.allowFailing);
     const ids = isConfirmed ? this.unconfirmed.splice(0) : [];
     const input = { work: merged.checkpoint.commit, parent: tip.checkpoint, prd: this.prd, ids, message };
     await tip.seal(`${key}/land`, await run.step(`${key}/land`, landTask, input), merged);
     if (isConfirmed) await this.branch.moveTo(`${key}/branch`, tip);
-    return ids;
+    return { kind: "landed", done: ids };
   }
 
   async reworkOf(key: string, { from, to, reason, failure }: Clash): Promise<Rework> {
@@ -89,15 +87,12 @@ export class Trunk {
   }
 
   /** The two together, held against the tests of each. */
-  private async merged(
-    key: string,
-    draft: Ratchet,
-    clash: (reason: string, failure?: string) => Clash,
-  ): Promise<Ratchet | Clash> {
+  private async merged(key: string, arrival: Arrival): Promise<Ratchet | Clash> {
     const { run, tip } = this;
+    const { draft } = arrival;
     const input = { onto: tip.checkpoint, commit: draft.checkpoint.commit };
     const { conflicts, ...snapshot } = await run.step(`${key}/merge`, mergeTask, input);
-    if (conflicts.length > 0) return clash(`the two conflict in ${oneLine(listSome(conflicts), 600)}`);
+    if (conflicts.length > 0) return clashOf(arrival, `the two conflict in ${oneLine(listSome(conflicts), 600)}`);
 
     const merged = tip.fork("merged");
     const { results, broke, undone } = await merged.attempt(`${key}/merged`, { ...snapshot, changed: [], dropped: [] });
@@ -110,11 +105,13 @@ export class Trunk {
     ]);
     if (faults.size === 0) return merged;
     const [broken] = merged.failing(results);
-    return clash(
-      `each passes alone, but together ${oneLine(listSome([...faults], 3), 600)}`,
-      broken && describeFailure(broken, 4000),
-    );
+    const reason = `each passes alone, but together ${oneLine(listSome([...faults], 3), 600)}`;
+    return clashOf(arrival, reason, broken && describeFailure(broken, 4000));
   }
+}
+
+function clashOf({ start, draft }: Arrival, reason: string, failure = ""): Clash {
+  return { kind: "clash", from: start.commit, to: draft.checkpoint.commit, reason, failure };
 }
 
 const mergeTask: Task<{ onto: Snapshot; commit: string }, Merge> = {
@@ -123,16 +120,16 @@ const mergeTask: Task<{ onto: Snapshot; commit: string }, Merge> = {
     merge(workspace.history, onto, commit, "Merge work that was built in parallel"),
 };
 
-export const markersTask: Task<{ parent: Snapshot; work: Snapshot }, Merge> = {
-  name: "conflict-markers",
-  run: ({ parent, work }, { workspace }) => withoutMarkers(workspace.history, parent, work),
-};
+interface LandInput {
+  work: string;
+  parent: Snapshot;
+  prd: Omit<Source, "text">;
+  ids: string[];
+  message: string;
+}
 
 /** The work's files as one commit. The task file is the parent's with the ticks, whatever the work made of it. */
-const landTask: Task<
-  { work: string; parent: Snapshot; prd: Omit<Source, "text">; ids: string[]; message: string },
-  Snapshot
-> = {
+const landTask: Task<LandInput, Snapshot> = {
   name: "land",
   async run({ work, parent, prd, ids, message }, { workspace: { history } }) {
     const file = (await history.files(parent.commit)).get(prd.path);

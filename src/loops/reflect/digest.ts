@@ -5,8 +5,8 @@ import { withoutHomePaths } from "../../memory/wording.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Pattern, PatternKind } from "../../transcripts/scan-types.ts";
 import { JUDGED_PATTERN, newEndings } from "./endings.ts";
-import { type Findings, patternsOf } from "./findings.ts";
 import type { Night } from "./night.ts";
+import { patternsOf, type Reading } from "./reading.ts";
 import { type Detail, type Section, section } from "./section.ts";
 
 /** All that the reflector is told. */
@@ -36,11 +36,11 @@ const WEIGHTS: Record<PatternKind, number> = {
 const FAILED_RULE_WEIGHT = 100;
 
 /** What is new tonight, most important first; `null` if nothing is. Counts it into `ledger`, which is not to be saved. */
-export function digestOf(ledger: Ledger, findings: Findings, { place, projectRoot, now }: Night): Digest | null {
+export function digestOf(ledger: Ledger, reading: Reading, { place, projectRoot, now }: Night): Digest | null {
   const isWanted = (id: string): boolean => ruleFor(ledger, id)?.standing !== "forgotten";
-  const endings = newEndings(ledger, findings).filter(({ id }) => isWanted(id) && isWanted(JUDGED_PATTERN));
-  noteSessions(ledger, [...findings.sessions, ...findings.flags.sessions], now);
-  const patterns = tally(ledger, patternsOf(findings)).fresh.filter(({ id, kind }) => kind === "flag" || isWanted(id));
+  const endings = newEndings(ledger, reading).filter(({ id }) => isWanted(id) && isWanted(JUDGED_PATTERN));
+  noteSessions(ledger, [...reading.sessions, ...reading.flags.sessions], now);
+  const patterns = tally(ledger, patternsOf(reading)).fresh.filter(({ id, kind }) => kind === "flag" || isWanted(id));
   if (patterns.length + endings.length === 0) return null;
 
   const sessions = new Map<string, number>();
@@ -74,7 +74,7 @@ export function digestOf(ledger: Ledger, findings: Findings, { place, projectRoo
   }));
   return {
     isGlobal: projectRoot === null,
-    sessions: findings.sessions.length,
+    sessions: reading.sessions.length,
     patterns: patternsSection,
     endings: endingsSection,
     rules,

@@ -1,13 +1,13 @@
 import type { Ledger } from "../../memory/ledger.ts";
 import { idOf } from "../../memory/wording.ts";
 import type { Ending, Pattern } from "../../transcripts/scan-types.ts";
-import type { Findings } from "./findings.ts";
+import type { Reading } from "./reading.ts";
 
 /** The one pattern of the false successes that code cannot read and the reflector has recognised. */
 export const JUDGED_PATTERN = idOf("false-success judged");
 
 /** The endings that no reflector has seen, each with the id by which it can name one. */
-export function newEndings({ sessions }: Ledger, { endings, patterns }: Findings): (Ending & { id: string })[] {
+export function newEndings({ sessions }: Ledger, { endings, patterns }: Reading): (Ending & { id: string })[] {
   const seen = new Map(sessions.map(({ id, endingAt }) => [id, endingAt]));
   const claims = patterns.filter(({ kind }) => kind === "false-success");
   const found = new Map(claims.flatMap(({ id, occurrences }) => occurrences.map(({ session }) => [session, id])));
@@ -16,7 +16,7 @@ export function newEndings({ sessions }: Ledger, { endings, patterns }: Findings
     .map((ending) => ({ ...ending, id: found.get(ending.session) ?? `end-${idOf(ending.closingWords)}` }));
 }
 
-export function noteEndings({ sessions }: Ledger, { endings }: Findings): void {
+export function noteEndings({ sessions }: Ledger, { endings }: Reading): void {
   const times = new Map(endings.map(({ session, at }) => [session, at]));
   for (const session of sessions) session.endingAt = times.get(session.id) ?? session.endingAt;
 }

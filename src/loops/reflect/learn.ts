@@ -16,13 +16,13 @@ import { isSameWording, tidy } from "../../memory/wording.ts";
 import { redact } from "../../system/redact.ts";
 import type { Pattern } from "../../transcripts/scan-types.ts";
 import { JUDGED_PATTERN, judgedPattern, newEndings, noteEndings } from "./endings.ts";
-import { describeReading, type Findings, patternsOf } from "./findings.ts";
 import { advanceWindow, type Night } from "./night.ts";
+import { describeReading, patternsOf, type Reading } from "./reading.ts";
 import type { Correction } from "./reflector.ts";
 
-interface Material {
+interface LearnInput {
   night: Night;
-  findings: Findings;
+  reading: Reading;
   corrections: Correction[];
 }
 
@@ -34,15 +34,15 @@ export interface Learned {
 const SESSIONS_KEPT_DAYS = 90;
 
 /** Reads the memory afresh, as the person may have edited it during the call. Done twice, it tells of the first time. */
-export const learnTask: Task<Material, Learned> = {
+export const learnTask: Task<LearnInput, Learned> = {
   name: "learn",
-  async run({ night, findings, ...given }, { config, transcripts }) {
+  async run({ night, reading, ...given }, { config, transcripts }) {
     const { place, now, shared } = night;
     const corrections = (await redact(given.corrections)).map((one) => ({ ...one, rule: tidy(one.rule, place) }));
-    const material = { night, findings, corrections };
+    const input = { night, reading, corrections };
     if (night.isDryRun) {
       const ledger = loadMemory(place, now);
-      return redact({ changes: learn(ledger, material, config.reflect).changes, rules: overviewOf(ledger) });
+      return redact({ changes: learn(ledger, input, config.reflect).changes, rules: overviewOf(ledger) });
     }
 
     // The step's folder names it among all runs.
@@ -50,9 +50,9 @@ export const learnTask: Task<Material, Learned> = {
     return withLock(place, "files", async () => {
       if (resultOfUpdate(place, id) === undefined) {
         const ledger = loadMemory(place, now);
-        const { patterns, changes } = learn(ledger, material, config.reflect);
+        const { patterns, changes } = learn(ledger, input, config.reflect);
         const memory = planMemory(place, ledger, { shared, fallback: agentTypeOf(config) }, now);
-        const daily = planDaily(place, { now, summary: describeReading(findings), patterns, changes });
+        const daily = planDaily(place, { now, summary: describeReading(reading), patterns, changes });
         makeUpdate(place, id, new Map([...memory, ...daily]), { changes, rules: overviewOf(ledger) });
       }
       recordNight(place, now);
@@ -65,17 +65,17 @@ export const learnTask: Task<Material, Learned> = {
 /** Counts what is new, then adopts, promotes and expires. Returns the new patterns, and what became of the rules. */
 function learn(
   ledger: Ledger,
-  { night, findings, corrections }: Material,
+  { night, reading, corrections }: LearnInput,
   thresholds: Thresholds,
 ): { patterns: Pattern[]; changes: Change[] } {
   const { now } = night;
-  const found = patternsOf(findings);
+  const found = patternsOf(reading);
   const isJudged = (id: string): boolean => !found.some((pattern) => pattern.id === id);
   const named = corrections.map(({ pattern }) => pattern).filter(isJudged);
-  const falseSuccesses = judgedPattern(newEndings(ledger, findings).filter(({ id }) => named.includes(id)));
+  const falseSuccesses = judgedPattern(newEndings(ledger, reading).filter(({ id }) => named.includes(id)));
 
-  noteSessions(ledger, [...findings.sessions, ...findings.flags.sessions], now);
-  noteEndings(ledger, findings);
+  noteSessions(ledger, [...reading.sessions, ...reading.flags.sessions], now);
+  noteEndings(ledger, reading);
   const { fresh, recurred } = tally(ledger, [...found, falseSuccesses]);
   const setbacks = [...recurred].map((rule): Change => {
     return { kind: effectOf(ledger, rule)?.needsPerson ? "failing" : "recurred", id: rule.id, text: rule.text };
@@ -94,8 +94,8 @@ function learn(
   ];
   prepareUndo(ledger, before, changes);
 
-  ledger.flagsUntil = Math.max(ledger.flagsUntil, findings.flags.until);
-  advanceWindow(ledger, night, findings.since);
+  ledger.flagsUntil = Math.max(ledger.flagsUntil, reading.flags.until);
+  advanceWindow(ledger, night, reading.since);
   dropSessionsBefore(ledger, now - Math.max(SESSIONS_KEPT_DAYS, thresholds.withinDays) * DAY);
   return { patterns: fresh, changes: [...setbacks, ...changes] };
 }

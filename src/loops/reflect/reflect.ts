@@ -3,7 +3,7 @@ import { MINUTE } from "../../system/duration.ts";
 import { learnTask } from "./learn.ts";
 import type { Night } from "./night.ts";
 import { askReflector, reflectorRole } from "./reflector.ts";
-import { outcomeOf, tellChanges, tellFindings } from "./report.ts";
+import { outcomeOf, tellChanges, tellPatterns } from "./report.ts";
 import { surveyTask } from "./survey.ts";
 
 export const reflectLoop: Loop<Night> = defineLoop({
@@ -19,12 +19,12 @@ export const reflectLoop: Loop<Night> = defineLoop({
  * Only the last step writes, so a night that ends before it changes nothing and is taken up again by the next.
  */
 async function reflect(run: Run, night: Night): Promise<Outcome> {
-  const { findings, digest, rules } = await run.step("survey", surveyTask, night);
-  tellFindings(run, findings, rules);
-  if (!night.usesModel) return outcomeOf(night, findings, []);
+  const { reading, digest, rules } = await run.step("survey", surveyTask, night);
+  tellPatterns(run, reading, rules);
+  if (!night.usesModel) return outcomeOf(night, reading, []);
 
   const corrections = digest ? await askReflector(run, digest) : [];
-  const learned = await run.step("learn", learnTask, { night, findings, corrections });
+  const learned = await run.step("learn", learnTask, { night, reading, corrections });
   tellChanges(run, learned);
-  return outcomeOf(night, findings, learned.changes);
+  return outcomeOf(night, reading, learned.changes);
 }

@@ -3,16 +3,16 @@ import { describeChange } from "../../memory/daily.ts";
 import type { Overview } from "../../memory/overview.ts";
 import type { Change } from "../../memory/rules.ts";
 import { count, listSome } from "../../system/text.ts";
-import { describeReading, type Findings, patternsOf } from "./findings.ts";
 import type { Learned } from "./learn.ts";
 import type { Night } from "./night.ts";
+import { describeReading, patternsOf, type Reading } from "./reading.ts";
 
 const PATTERNS_SHOWN = 15;
 const WORRYING: Change["kind"][] = ["recurred", "failing", "held", "refused"];
 
-export function tellFindings(run: Run, findings: Findings, rules: Overview): void {
-  const { sessions, since, read } = findings;
-  const patterns = patternsOf(findings).map(({ id, kind, title, occurrences, observations }) => ({
+export function tellPatterns(run: Run, reading: Reading, rules: Overview): void {
+  const { sessions, since, read } = reading;
+  const patterns = patternsOf(reading).map(({ id, kind, title, occurrences, observations }) => ({
     id,
     kind,
     title,
@@ -29,10 +29,10 @@ export function tellFindings(run: Run, findings: Findings, rules: Overview): voi
     changes: [],
   };
 
-  run.tell("read", "info", describeReading(findings));
+  run.tell("read", "info", describeReading(reading));
   if (read.unreadable.length > 0) run.tell("unreadable", "warning", `Could not read ${listSome(read.unreadable, 3)}.`);
   if (sessions.length + patterns.length === 0) run.tell("none", "info", "An earlier --since looks further back.");
-  // One-off errors are the most common finding and the least telling.
+  // One-off errors are the most common and the least telling.
   const isSlip = ({ kind, sessions }: (typeof patterns)[number]): number => Number(kind === "error" && sessions === 1);
   const shown = patterns.toSorted((one, other) => isSlip(one) - isSlip(other)).slice(0, PATTERNS_SHOWN);
   for (const { id, kind, title, sessions } of shown) {
@@ -49,8 +49,8 @@ export function tellChanges(run: Run, { changes, rules }: Learned): void {
   }
 }
 
-export function outcomeOf(night: Night, findings: Findings, changes: readonly Change[]): Outcome {
-  const { patterns, sessions, flags } = findings;
+export function outcomeOf(night: Night, reading: Reading, changes: readonly Change[]): Outcome {
+  const { patterns, sessions, flags } = reading;
   const flagged = flags.sessions.length > 0 ? `, and ${count(flags.sessions.length, "flag")}` : "";
   const found = `Found ${count(patterns.length, "pattern")} in ${count(sessions.length, "session")}${flagged}`;
   if (!night.usesModel) return { status: "done", reason: `${found}. No model was asked, and no rule changed.` };

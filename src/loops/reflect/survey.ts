@@ -5,11 +5,11 @@ import { type Overview, overviewOf } from "../../memory/overview.ts";
 import { redact } from "../../system/redact.ts";
 import { scanLogs } from "../../transcripts/scan.ts";
 import { type Digest, digestOf } from "./digest.ts";
-import type { Findings } from "./findings.ts";
 import { type Night, windowStart } from "./night.ts";
+import type { Reading } from "./reading.ts";
 
 interface Survey {
-  findings: Findings;
+  reading: Reading;
   /** None if there is nothing new to ask about. */
   digest: Digest | null;
   rules: Overview;
@@ -26,8 +26,8 @@ export const surveyTask: Task<Night, Survey> = {
     const scan = await scanLogs({ projectRoot, paths: logs.length > 0 ? logs : undefined, since, until: now }, signal);
     const flags = readFlags(place, ledger.flagsUntil, now);
 
-    const { findings, rules } = await redact({ findings: { ...scan, since, flags }, rules: ledger.rules });
+    const { reading, rules } = await redact({ reading: { ...scan, since, flags }, rules: ledger.rules });
     const known = { ...ledger, rules };
-    return { findings, rules: overviewOf(known), digest: night.usesModel ? digestOf(known, findings, night) : null };
+    return { reading, rules: overviewOf(known), digest: night.usesModel ? digestOf(known, reading, night) : null };
   },
 };

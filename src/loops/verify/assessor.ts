@@ -97,8 +97,7 @@ export class Assessor {
     const first = await scoreOnce(`${key}/score`, false);
     const unconfirmed = versionOf([first]);
     if (!unconfirmed.isDone) return unconfirmed;
-    const text = `A first scoring gives ${first.score}, so a second has to confirm it.`;
-    run.tell(`${key}/confirm`, "info", text);
+    run.tell(`${key}/confirm`, "info", `A first scoring gives ${first.score}, so a second has to confirm it.`);
     return versionOf([first, await scoreOnce(`${key}/confirm`, true)]);
   }
 }

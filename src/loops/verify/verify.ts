@@ -32,8 +32,7 @@ export const verifyLoop: Loop<Verify> = defineLoop({
 async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
   const scoreboard = new Scoreboard(run, verify);
   if (verify.description === "") {
-    const text = "No README says what the app should do, so the scorer must guess. Give --prd.";
-    run.tell("description", "warning", text);
+    run.tell("description", "warning", "No README says what the app should do, so the scorer must guess. Give --prd.");
   }
   const assessor = new Assessor(run, verify);
   const best = await Ratchet.start(run, verify.rules);

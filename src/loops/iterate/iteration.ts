@@ -5,17 +5,17 @@ import type { Source } from "../../requirements/requirement.ts";
 import { oneLine } from "../../system/text.ts";
 import { type Edition, editionOf } from "../../workflow/edition.ts";
 import { Backlog, type Ticket } from "./backlog.ts";
-import { backgroundOf, briefOf } from "./brief.ts";
-import type { Building } from "./input.ts";
-import { Job } from "./job.ts";
-import { Learner } from "./learner.ts";
-import type { Advice } from "./optimizer.ts";
+import type { BuildInput } from "./input.ts";
+import { backgroundOf, briefOf } from "./job/brief.ts";
+import { Job } from "./job/job.ts";
+import { asSentence, type Round, Rounds, type Terms } from "./job/round.ts";
+import { Learner } from "./learning/learner.ts";
+import type { Advice } from "./learning/optimizer.ts";
 import { Publication } from "./publication.ts";
-import { asSentence, type Round, Rounds, type Terms } from "./round.ts";
 import { Trunk } from "./trunk.ts";
 
-/** What the lanes share. Each of them calls these methods only in its turn. */
-export class Site {
+/** What the lanes of one run share. Each of them calls these methods only in its turn. */
+export class Iteration {
   readonly backlog: Backlog;
   readonly trunk: Trunk;
   readonly learner: Learner;
@@ -26,7 +26,7 @@ export class Site {
 
   private constructor(
     readonly run: Run,
-    readonly input: Building,
+    readonly input: BuildInput,
     ratchet: Ratchet,
     readonly prd: Source,
     /** The task file's path, unless it is ignored or outside the project, so that no commit holds it. */
@@ -50,9 +50,9 @@ export class Site {
     for (const [index, note] of notes.entries()) this.run.tell(`prd/${index}`, "info", `${prd.path}: ${note}`);
   }
 
-  static async open(run: Run, input: Building, ratchet: Ratchet, prd: Source): Promise<Site> {
+  static async open(run: Run, input: BuildInput, ratchet: Ratchet, prd: Source): Promise<Iteration> {
     const isHeld = await run.step("prd", holdsFileTask, { commit: ratchet.checkpoint.commit, path: prd.path });
-    return new Site(run, input, ratchet, prd, isHeld ? prd.path : null);
+    return new Iteration(run, input, ratchet, prd, isHeld ? prd.path : null);
   }
 
   /** A job starts from the trunk and the workflow as they are now, and keeps to them. */
@@ -64,7 +64,8 @@ export class Site {
     const edition = editionOf(this.learner.workflow);
     const rework = clash && (await trunk.reworkOf(key, clash));
     this.publication.update();
-    const order = { brief, bar: this.input.bar, steps: edition.steps };
+    const label = this.run.limits.concurrency > 1 ? `Requirement ${brief.id}` : undefined;
+    const order = { brief, bar: this.input.bar, steps: edition.steps, label };
     return { job: new Job(this.run, key, trunk.tip, order, rework), edition };
   }
 
@@ -108,24 +109,22 @@ export class Site {
   }
 
   private async land(key: string, ticket: Ticket, { draft, start, order }: Job, round: Round): Promise<void> {
+    const { run, backlog } = this;
     const { id, title } = ticket.requirement;
     const delivered = [ticket, ...ticket.closes];
-    const landed = await this.trunk.land(key, {
+    const landing = await this.trunk.land(key, {
       draft,
       start: start.checkpoint,
       ids: delivered.map(({ requirement }) => requirement.id),
-      message: `${oneLine(`${id}: ${title}`, 72)}\n\nScored ${ticket.score} of 100 in pawl run ${this.run.id}.`,
-      mustHold: this.backlog.isLast(ticket),
+      message: `${oneLine(`${id}: ${title}`, 72)}\n\nScored ${ticket.score} of 100 in pawl run ${run.id}.`,
+      mustHold: backlog.isLast(ticket),
     });
-    if (!Array.isArray(landed)) {
+    if (landing.kind === "clash") {
       ticket.state = "open";
-      ticket.clash = landed;
-      round.clash = landed.reason;
-      this.run.tell(
-        key,
-        "warning",
-        `${id} does not go with what was merged before it: ${landed.reason}. A builder will fit it in.`,
-      );
+      ticket.clash = landing;
+      round.clash = landing.reason;
+      const text = `${id} does not go with what was merged before it: ${landing.reason}. A builder will fit it in.`;
+      run.tell(key, "warning", text);
       return;
     }
 
@@ -133,18 +132,15 @@ export class Site {
       part.state = "built";
       part.score = ticket.score;
     }
-    if (landed.length === 0)
-      this.run.tell(key, "warning", `${id} is built, but the checks fail as before. It is done once they improve.`);
-    for (const done of landed.flatMap((doneId) => this.backlog.ticketOf(doneId) ?? [])) {
-      done.state = "done";
-      this.run.tell(
-        `${key}/${done.requirement.id}`,
-        "good",
-        `${done.requirement.id} is done: ${done.requirement.title}`,
-      );
+    if (landing.done.length === 0) {
+      run.tell(key, "warning", `${id} is built, but the checks fail as before. It is done once they improve.`);
+      return;
     }
-    if (landed.length > 0)
-      this.publication.addReplay({ brief: order.brief, start: start.checkpoint, rules: draft.rules });
+    for (const done of landing.done.flatMap((doneId) => backlog.ticketOf(doneId) ?? [])) {
+      done.state = "done";
+      run.tell(`${key}/${done.requirement.id}`, "good", `${done.requirement.id} is done: ${done.requirement.title}`);
+    }
+    this.publication.addReplay({ brief: order.brief, start: start.checkpoint, rules: draft.rules });
   }
 }
 

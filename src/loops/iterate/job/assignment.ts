@@ -1,21 +1,23 @@
-import type { Assignment } from "../../api.ts";
-import { type Scoring, shortfallsOf } from "../../scoring/scorer.ts";
-import { fillTemplate } from "../../system/template.ts";
-import { oneLine } from "../../system/text.ts";
-import type { Step } from "../../workflow/document.ts";
+import type { Assignment } from "../../../api.ts";
+import { type Scoring, shortfallsOf } from "../../../scoring/scorer.ts";
+import { fillTemplate } from "../../../system/template.ts";
+import { oneLine } from "../../../system/text.ts";
+import type { Step } from "../../../workflow/document.ts";
+import type { Bar } from "../input.ts";
+import type { Rework } from "../trunk.ts";
 import template from "./assignment.md";
 import type { Brief } from "./brief.ts";
 import { type CommandRun, isBeforeBuilder } from "./commands.ts";
 import { criteriaOf } from "./grading.ts";
-import type { Bar } from "./input.ts";
 import type { Round } from "./round.ts";
-import type { Rework } from "./trunk.ts";
 
 /** What stays the same through the rounds of one requirement. */
 export interface Order {
   brief: Brief;
   bar: Bar;
   steps: readonly Step[];
+  /** Starts the lines that tell of it, where other jobs run beside it. */
+  label: string | undefined;
 }
 
 interface Situation {
@@ -28,7 +30,8 @@ interface Situation {
 }
 
 /** What a builder is told of its requirement, the workflow, and what was wrong with the last attempt. */
-export function assignmentOf({ brief, bar, steps }: Order, { last, scoring, commands, rework }: Situation): Assignment {
+export function assignmentOf(order: Order, { last, scoring, commands, rework }: Situation): Assignment {
+  const { brief, bar, steps, label } = order;
   const facts = {
     brief,
     rubric: bar.rubric.map(({ text }) => oneLine(text, 300)),
@@ -40,6 +43,7 @@ export function assignmentOf({ brief, bar, steps }: Order, { last, scoring, comm
   const faults = last && !last.scoring ? last.faults : [];
   return {
     objective: `${brief.id}: ${brief.title}`,
+    label,
     context: fillTemplate(template, facts),
     missing: [...faults, ...(scoring ? shortfallsOf(criteriaOf(brief, bar), scoring) : [])],
     findings: scoring?.findings.filter(({ isVerified }) => isVerified),

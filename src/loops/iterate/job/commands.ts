@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Run, Snapshot, Task } from "../../api.ts";
-import { passes, runCheck } from "../../checks/check.ts";
-import { describeFailure } from "../../checks/describe.ts";
-import type { Step } from "../../workflow/document.ts";
-import { pathInProject } from "../../workspace/project.ts";
-import type { Work } from "../../workspace/worktree.ts";
+import type { Run, Snapshot, Task } from "../../../api.ts";
+import { passes, runCheck } from "../../../checks/check.ts";
+import { describeFailure } from "../../../checks/describe.ts";
+import type { Step } from "../../../workflow/document.ts";
+import { pathInProject } from "../../../workspace/project.ts";
+import type { Work } from "../../../workspace/worktree.ts";
 
 /** What one of the workflow's commands did. */
 export interface CommandRun {

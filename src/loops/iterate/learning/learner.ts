@@ -1,9 +1,9 @@
-import type { NextCommand, Run, Task } from "../../api.ts";
-import { oneLine, shellWord } from "../../system/text.ts";
-import { propose } from "../../workflow/edits.ts";
-import { observe } from "../../workflow/observation.ts";
-import { saveWorkflowFiles, workflowPath } from "../../workflow/store.ts";
-import { Workflow, type WorkflowFiles } from "../../workflow/workflow.ts";
+import type { NextCommand, Run, Task } from "../../../api.ts";
+import { oneLine, shellWord } from "../../../system/text.ts";
+import { propose } from "../../../workflow/edits.ts";
+import { observe } from "../../../workflow/observation.ts";
+import { saveWorkflowFiles, workflowPath } from "../../../workflow/store.ts";
+import { Workflow, type WorkflowFiles } from "../../../workflow/workflow.ts";
 import type { Advice } from "./optimizer.ts";
 
 /** Keeps a run's workflow, and writes what is learned of it in the project, where the next run finds it. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Requirement } from "../../requirements/requirement.ts";
-import { clip, oneLine } from "../../system/text.ts";
+import type { Requirement } from "../../../requirements/requirement.ts";
+import { clip, oneLine } from "../../../system/text.ts";
 
 /** All that a builder and a scorer are told of a requirement. Its size does not depend on the others. */
 export const briefSchema = z.object({

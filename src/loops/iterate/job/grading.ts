@@ -1,17 +1,18 @@
-import type { Ratchet, Run, Snapshot, Task } from "../../api.ts";
-import { standingOf } from "../../checks/standing.ts";
-import { headingOf, worstFirst } from "../../evidence/finding.ts";
-import type { Criterion } from "../../evidence/rubric.ts";
-import { type Scoring, score, vetoesOf } from "../../scoring/scorer.ts";
-import { fillTemplate } from "../../system/template.ts";
-import { listSome, oneLine } from "../../system/text.ts";
-import { type BoundedDiff, boundedDiff } from "../../workspace/diff.ts";
+import type { Ratchet, Run, Snapshot, Task } from "../../../api.ts";
+import { standingOf } from "../../../checks/standing.ts";
+import { headingOf, worstFirst } from "../../../evidence/finding.ts";
+import type { Criterion } from "../../../evidence/rubric.ts";
+import { type Scoring, score, vetoesOf } from "../../../scoring/scorer.ts";
+import { fillTemplate } from "../../../system/template.ts";
+import { listSome, oneLine } from "../../../system/text.ts";
+import { type BoundedDiff, boundedDiff } from "../../../workspace/diff.ts";
+import type { Bar } from "../input.ts";
 import type { Brief } from "./brief.ts";
 import subject from "./grading.md";
-import type { Bar } from "./input.ts";
 import { asSentence } from "./round.ts";
 
 const MAX_DIFF_LENGTH = 48_000;
+const MAX_LISTED = 20;
 /** Each acceptance criterion has a veto as it is. More weight would only water down what the target asks of the rubric. */
 const ACCEPTANCE_SHARE = 0.2;
 
@@ -19,7 +20,7 @@ const ACCEPTANCE_SHARE = 0.2;
 export async function grade(
   run: Run,
   key: string,
-  { brief, bar }: { brief: Brief; bar: Bar },
+  { brief, bar, label }: { brief: Brief; bar: Bar; label: string | undefined },
   start: Snapshot,
   draft: Ratchet,
 ): Promise<Scoring> {
@@ -35,7 +36,7 @@ export async function grade(
     observed: observedOf(draft),
     subject: fillTemplate(subject, { diff }),
   });
-  run.report(key, { type: "scored", commit: checkpoint.commit, score: scoring.score });
+  run.report(key, { type: "scored", label, commit: checkpoint.commit, score: scoring.score });
   return scoring;
 }
 
@@ -81,17 +82,14 @@ function observedOf({ results, rules, unprotected }: Ratchet): string[] {
     const { holds, tests, failures } = standingOf([result], rules.allowFailing);
     const ofTests = tests ? ` (${tests.passed} of ${tests.total} tests pass)` : "";
     if (holds) return `\`${result.command}\` holds on the changed files${ofTests}.`;
-    const failing = listSome(
-      failures.map((name) => oneLine(name)),
-      20,
-    );
-    return `\`${result.command}\` fails${ofTests}, as it did before this change. That counts against the requirement only if the failure is its own: ${failing}`;
+    return `\`${result.command}\` fails${ofTests}, as it did before this change. That counts against the requirement only if the failure is its own: ${listed(failures)}`;
   });
-  const paths = listSome(
-    [...unprotected].map((path) => oneLine(path)),
-    20,
-  );
-  return paths
-    ? [...checks, `The person let the builder change these existing tests, as far as it had to: ${paths}`]
-    : checks;
+  if (unprotected.size === 0) return checks;
+  const allowed = `The person let the builder change these existing tests, as far as it had to: ${listed([...unprotected])}`;
+  return [...checks, allowed];
+}
+
+function listed(names: readonly string[]): string {
+  const lines = names.map((name) => oneLine(name));
+  return listSome(lines, MAX_LISTED);
 }

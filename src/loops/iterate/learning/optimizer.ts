@@ -1,16 +1,16 @@
 import { z } from "zod";
-import type { Role, Run } from "../../api.ts";
-import { quoteFinder, squeezed } from "../../evidence/quote.ts";
-import { listSome, oneLine } from "../../system/text.ts";
-import { findStep, MAX_STEPS, type Step } from "../../workflow/document.ts";
-import type { Edition } from "../../workflow/edition.ts";
-import { type Edit, MAX_STEP_LENGTH } from "../../workflow/edits.ts";
-import type { Observation, StepObservation } from "../../workflow/observation.ts";
-import type { StepStanding } from "../../workflow/standing.ts";
+import type { Role, Run } from "../../../api.ts";
+import { quoteFinder, squeezed } from "../../../evidence/quote.ts";
+import { listSome, oneLine } from "../../../system/text.ts";
+import { findStep, MAX_STEPS, type Step } from "../../../workflow/document.ts";
+import type { Edition } from "../../../workflow/edition.ts";
+import { type Edit, MAX_STEP_LENGTH } from "../../../workflow/edits.ts";
+import type { Observation, StepObservation } from "../../../workflow/observation.ts";
+import type { StepStanding } from "../../../workflow/standing.ts";
+import type { Job } from "../job/job.ts";
+import type { Round } from "../job/round.ts";
 import { digestOf, redactTask } from "./digest.ts";
-import type { Job } from "./job.ts";
 import prompt from "./optimizer.md";
-import type { Round } from "./round.ts";
 
 interface OptimizerFacts {
   steps: (StepStanding & { problem: string })[];

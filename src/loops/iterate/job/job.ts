@@ -1,13 +1,14 @@
-import { Builder, type Ratchet, type Run, type Snapshot } from "../../api.ts";
-import { describeFailure } from "../../checks/describe.ts";
-import { newFailures } from "../../checks/regressions.ts";
-import type { Scoring } from "../../scoring/scorer.ts";
-import { listSome, oneLine } from "../../system/text.ts";
+import { Builder, type Ratchet, type Run, type Snapshot, type Task } from "../../../api.ts";
+import { describeFailure } from "../../../checks/describe.ts";
+import { newFailures } from "../../../checks/regressions.ts";
+import type { Scoring } from "../../../scoring/scorer.ts";
+import { listSome, oneLine } from "../../../system/text.ts";
+import { type Merge, withoutMarkers } from "../../../workspace/merge.ts";
+import type { Rework } from "../trunk.ts";
 import { assignmentOf, type Order } from "./assignment.ts";
 import { type CommandRun, commandsAmong, runCommands } from "./commands.ts";
 import { grade, missesOf } from "./grading.ts";
 import type { Round, Terms } from "./round.ts";
-import { markersTask, type Rework } from "./trunk.ts";
 
 /** What pawl made of a builder's files before they went to the checks. */
 interface Finishing {
@@ -124,3 +125,8 @@ export class Job {
     return scoring;
   }
 }
+
+const markersTask: Task<{ parent: Snapshot; work: Snapshot }, Merge> = {
+  name: "conflict-markers",
+  run: ({ parent, work }, { workspace }) => withoutMarkers(workspace.history, parent, work),
+};

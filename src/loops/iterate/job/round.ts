@@ -1,6 +1,6 @@
-import type { Delivery, Outcome, Run, Steering } from "../../api.ts";
-import type { Tampering } from "../../checks/guard/guard.ts";
-import type { Scoring } from "../../scoring/scorer.ts";
+import type { Delivery, Outcome, Run, Steering } from "../../../api.ts";
+import type { Tampering } from "../../../checks/guard/guard.ts";
+import type { Scoring } from "../../../scoring/scorer.ts";
 import type { CommandRun } from "./commands.ts";
 
 /** One builder's try at a requirement, and what came of it. */

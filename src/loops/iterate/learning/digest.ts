@@ -1,9 +1,9 @@
-import type { Delivery, Task } from "../../api.ts";
-import { headingOf, worstFirst } from "../../evidence/finding.ts";
-import { redact } from "../../system/redact.ts";
-import { clip, count, listSome, oneLine } from "../../system/text.ts";
-import type { CommandRun } from "./commands.ts";
-import type { Round } from "./round.ts";
+import type { Delivery, Task } from "../../../api.ts";
+import { headingOf, worstFirst } from "../../../evidence/finding.ts";
+import { redact } from "../../../system/redact.ts";
+import { clip, count, listSome, oneLine } from "../../../system/text.ts";
+import type { CommandRun } from "../job/commands.ts";
+import type { Round } from "../job/round.ts";
 
 /** The first shows how the workflow did unaided, and the last ones how the requirement ended. */
 const ROUNDS_SHOWN = 4;

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import type { Rules, Snapshot } from "../../api.ts";
-import type { GateRules } from "../../evidence/gate.ts";
-import { fewestPairs, smallestProvableGain } from "../../evidence/gate-power.ts";
-import { count, parseJson } from "../../system/text.ts";
-import { type Brief, briefSchema } from "./brief.ts";
+import type { Rules, Snapshot } from "../../../api.ts";
+import type { GateRules } from "../../../evidence/gate.ts";
+import { fewestPairs, smallestProvableGain } from "../../../evidence/gate-power.ts";
+import { count, parseJson } from "../../../system/text.ts";
+import { type Brief, briefSchema } from "../job/brief.ts";
 
 export const REPLAYS_FILE = "replays.json";
 /** Of one run, and for one proof. Each costs a run of the checks before its first trial. */
