@@ -117,6 +117,8 @@ export type RunEvent =
       failure?: CallFailure;
       withoutWebSearch?: boolean;
     }
+  /** A worker was lost with this call, and another has made it again. */
+  | { type: "call-lost"; key: string }
   | { type: "waiting"; agent: string; until: number; reason: string }
   | ({ type: "steered"; key: string; files: string[] } & Steering)
   | (Report & { key: string })

@@ -50,6 +50,10 @@ function sentences(entry: Entry): Sentence[] {
       if (!failure || failure.kind === "interrupted") return [];
       return [["warning", `The ${role} (${agent}) failed, ${failure.kind}: ${failure.message}`]];
     }
+    case "call-lost":
+      return [
+        ["warning", "A worker was lost during a call, which another made again. What the first spent is unknown."],
+      ];
     case "waiting": {
       const wait = formatDuration(entry.until - Date.parse(entry.at));
       return [

@@ -83,6 +83,9 @@ export function advance(state: RunState, entry: Entry): void {
       if (entry.failure?.kind !== "interrupted") state.calls++;
       state.usage = addUsage(state.usage, entry.usage);
       break;
+    case "call-lost":
+      state.usage.costUsd = null;
+      break;
     case "waiting":
       state.waiting = entry;
       break;

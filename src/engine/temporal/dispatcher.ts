@@ -4,7 +4,7 @@ import type { ActivityHandle, Client } from "@temporalio/client";
 import type { ExecutorConfig } from "../../config/schema.ts";
 import { HOUR, SECOND } from "../../system/duration.ts";
 import { messageOf, PawlError } from "../../system/errors.ts";
-import { resultRef, type Ticket, ticketSchema } from "./protocol.ts";
+import { type Receipt, receiptSchema, resultRef, type Ticket } from "./protocol.ts";
 import { ACTIVITY, connect, loadSdk } from "./server.ts";
 
 type Sdk = typeof import("@temporalio/client");
@@ -43,8 +43,8 @@ export class Dispatcher {
     return this.client.connection.close();
   }
 
-  /** Resolves to the ticket of the result. A step that an earlier coordinator started is joined, not started again. */
-  async dispatch(id: string, order: Ticket, signal: AbortSignal, show: (text: string) => void): Promise<Ticket> {
+  /** A step that an earlier coordinator started is joined, not started again. */
+  async dispatch(id: string, order: Ticket, signal: AbortSignal, show: (text: string) => void): Promise<Receipt> {
     const over = new AbortController();
     const handle = this.client.activity.getHandle(id);
     const looks = setInterval(() => this.look(handle, show).catch(() => {}), LOOK_MS);
@@ -63,11 +63,11 @@ export class Dispatcher {
     }
   }
 
-  private async finish(id: string, order: Ticket, signal: AbortSignal): Promise<Ticket> {
+  private async finish(id: string, order: Ticket, signal: AbortSignal): Promise<Receipt> {
     for (let isStale = false; ; ) {
       signal.throwIfAborted();
       try {
-        const result = ticketSchema.parse(await (await this.start(id, order, isStale)).result());
+        const result = receiptSchema.parse(await (await this.start(id, order, isStale)).result());
         this.warning = "";
         if (result.ref === resultRef(order)) return result;
         // The step ran with another input, as when a note reached the run while it was stopped.

@@ -41,6 +41,7 @@ export function temporalExecutor(
     signal.throwIfAborted();
     try {
       const result = await dispatcher.dispatch(`${run}/${key}`, ticket, signal, (text) => onActivity({ key, text }));
+      if (result.lostAttempts > 0 && recorder.state.openCalls.has(key)) recorder.record({ type: "call-lost", key });
       return unpack(await courier.receive(result), () => records.transcripts(key));
     } finally {
       onActivity({ key, text: undefined });

@@ -12,6 +12,11 @@ export const ticketSchema = z.object({
 
 export type Ticket = z.output<typeof ticketSchema>;
 
+/** A result's ticket, with how often the step was begun by a worker that was then lost. */
+export const receiptSchema = ticketSchema.extend({ lostAttempts: z.int().nonnegative() });
+
+export type Receipt = z.output<typeof receiptSchema>;
+
 /** What a worker is asked to do. Of the coordinator's config it holds only the terms, and nothing of how agents log in. */
 export const orderSchema = z.object({
   request: z.object({

@@ -6,7 +6,7 @@ import { repositoryOf } from "../../workspace/places.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { AnyTask } from "../task.ts";
 import { type Outpost, runErrand } from "./errand.ts";
-import { resultRef, type Ticket, ticketSchema } from "./protocol.ts";
+import { type Receipt, resultRef, ticketSchema } from "./protocol.ts";
 import { courierOf } from "./remote.ts";
 import { ACTIVITY, connect, loadSdk } from "./server.ts";
 import { Workshop } from "./workshop.ts";
@@ -63,7 +63,7 @@ export async function work({ project, config, tasks, slots, signal, log }: Shift
   }
 }
 
-async function stepActivity(outpost: Outpost, log: Shift["log"]): Promise<(ticket: unknown) => Promise<Ticket>> {
+async function stepActivity(outpost: Outpost, log: Shift["log"]): Promise<(ticket: unknown) => Promise<Receipt>> {
   const { ApplicationFailure, Context } = await loadSdk(import("@temporalio/activity"));
   return async (given) => {
     const context = Context.current();
@@ -74,13 +74,13 @@ async function stepActivity(outpost: Outpost, log: Shift["log"]): Promise<(ticke
       const ticket = ticketSchema.parse(given);
       // An earlier attempt may have finished while the server was away.
       const [finished] = attempt > 1 ? await outpost.courier.list(resultRef(ticket)) : [];
-      if (finished) return finished;
+      if (finished) return { ...finished, lostAttempts: attempt - 2 };
       log(`${activityId} started`);
       const result = await runErrand(outpost, ticket, context.cancellationSignal, (text) => {
         doing = text;
       });
       log(`${activityId} finished`);
-      return result;
+      return { ...result, lostAttempts: attempt - 1 };
     } catch (error) {
       log(`${activityId} ${context.cancellationSignal.aborted ? "was cancelled" : `failed: ${messageOf(error)}`}`);
       if (context.cancellationSignal.aborted) return await context.cancelled;

@@ -66,6 +66,9 @@ test.skipIf(!temporalProgram)(
     const result = JSON.parse((await pawl).stdout);
     expect(result).toMatchObject({ status: "done", rounds: 3, calls: 3 });
     expect(calls()).toHaveLength(5);
+    expect(project.read(`.pawl/runs/${result.run}/report.md`).match(/What the first spent is unknown/g)).toHaveLength(
+      1,
+    );
     expect(project.git("show", `${result.branch}:work.txt`)).toBe("line\nline\nline");
     expect(project.read(`.pawl/runs/${result.run}/transcripts/round-3-build-1/reply.md`)).toBe("Added.\n");
 
