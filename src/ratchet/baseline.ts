@@ -1,4 +1,4 @@
-import { lacksProgram } from "../checks/check.ts";
+import { type CheckResult, lacksProgram } from "../checks/check.ts";
 import type { Measure } from "../checks/guard/measure.ts";
 import { standingOf } from "../checks/standing.ts";
 import type { Run } from "../engine/run.ts";
@@ -30,18 +30,23 @@ export async function takeBaseline(run: Run, checker: Checker, { testsToCome = f
 
   const standing = standingOf(results, allowFailing);
   run.report("baseline", { type: "baseline", standing });
+  if (!standing.holds) await hintAtSurroundings(run, results);
+  return { measure, allowFailing, checkpoint: base, results, baselines: [results] };
+}
+
+/** Checks may fail for want of something, and not for the work that is to be done. */
+async function hintAtSurroundings(run: Run, results: CheckResult[]): Promise<void> {
   // Where no test is named, only the output can show that the fault is in the surroundings.
   for (const [index, { command, report, excerpt }] of results.entries()) {
     if (report?.totals.failed || excerpt.trim() === "") continue;
     const text = `${command} ends with: ${oneLine(excerpt.trim().slice(-300), 300)}`;
     run.tell(`baseline/output/${index}`, "info", text);
   }
-  const uncopied = standing.holds ? [] : await run.step("baseline/uncopied", uncopiedFilesTask, null);
+  const uncopied = await run.step("baseline/uncopied", uncopiedFilesTask, null);
   if (uncopied.length > 0) {
     const text = `Ignored files stay behind. If the checks need ${listSome(uncopied)}, list that under \`copy:\` in pawl.yaml.`;
     run.tell("baseline/uncopied", "warning", text);
   }
-  return { measure, allowFailing, checkpoint: base, results, baselines: [results] };
 }
 
 export async function measureAt(run: Run, key: string, commit: string, rules: Rules): Promise<Measure> {

@@ -58,12 +58,12 @@ export class Examination {
     if (!unprotected) return found;
     const mayGo = new Set(unprotected);
     const holding = results.filter((result) => holds(result, allowFailing)).map(({ command }) => command);
-    // A runner that only counts its tests cannot say whose have gone.
-    return found.filter((regression) =>
-      regression.kind === "gone"
-        ? !mayGo.has(regression.test.name)
-        : !(regression.kind.startsWith("fewer") && holding.includes(regression.check)),
-    );
+    const isExcused = (regression: Regression): boolean => {
+      if (regression.kind === "gone") return mayGo.has(regression.test.name);
+      // A runner that only counts its tests cannot say whose have gone.
+      return ["fewer-run", "fewer-pass"].includes(regression.kind) && holding.includes(regression.check);
+    };
+    return found.filter((regression) => !isExcused(regression));
   }
 
   /** Additions to the tests stay only if the original tests, run alone, do as well against the new code. */

@@ -3,7 +3,7 @@ import { type Application, applyChanges, mergeChanges } from "./apply.ts";
 import { tryGit } from "./git.ts";
 import { indexInfo, type Range } from "./history.ts";
 import { commitAsPerson, requireIdentity, runAsPerson } from "./person.ts";
-import type { Draft } from "./rebase.ts";
+import type { PlannedCommit } from "./rebase.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The commit that the person is on, once it is clear that commits of theirs can be made on it. */
@@ -17,13 +17,13 @@ export function personsHead({ project, origin }: Workspace): string {
 }
 
 /**
- * Commits a draft on the person's own branch, and makes the same change in their index and files. What they have
- * staged or edited besides stays so. `ofCommit` is what the draft holds, and `ofFiles` what their files lack.
+ * Makes a commit on the person's own branch, and makes the same change in their index and files. What they have
+ * staged or edited besides stays so. `ofCommit` is what the commit holds, and `ofFiles` what their files lack.
  */
 export async function commitOnHead(
   workspace: Workspace,
   head: string,
-  { tree, message }: Draft,
+  { tree, message }: PlannedCommit,
   { ofCommit, ofFiles }: Record<"ofCommit" | "ofFiles", Range>,
 ): Promise<Pick<Application, "conflicts"> & { commit?: string }> {
   const { history, source } = workspace;
@@ -46,11 +46,11 @@ export async function commitOnHead(
   return { commit, conflicts };
 }
 
-/** Commits the drafts on a new branch from `head`, and returns the last. No branch that exists is ever moved. */
+/** Makes the commits on a new branch from `head`, and returns the last. No branch that exists is ever moved. */
 export async function commitOnBranch(
   { project: { root }, history }: Workspace,
   head: string,
-  drafts: Draft[],
+  commits: PlannedCommit[],
   name: string,
 ): Promise<string> {
   const ref = `refs/heads/${name}`;
@@ -60,12 +60,12 @@ export async function commitOnBranch(
   const existing = await history.resolve(ref);
   if (existing) {
     // Made by this same command, whose push may have failed.
-    const start = await history.resolve(`${ref}~${drafts.length}`);
+    const start = await history.resolve(`${ref}~${commits.length}`);
     const tree = await history.resolve(`${ref}^{tree}`);
-    if (start === head && tree === drafts.at(-1)?.tree) return existing;
+    if (start === head && tree === commits.at(-1)?.tree) return existing;
     throw new PawlError("usage", `The branch ${name} exists already.`, "Name another with --branch.");
   }
-  const tip = drafts.reduce((parent, { tree, message }) => commitAsPerson(root, tree, parent, message), head);
+  const tip = commits.reduce((parent, { tree, message }) => commitAsPerson(root, tree, parent, message), head);
   runAsPerson(root, ["git", "branch", "--no-track", name, tip]);
   return tip;
 }

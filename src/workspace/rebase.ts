@@ -5,7 +5,7 @@ import { findMoves } from "./patches.ts";
 import type { Origin } from "./workspace.ts";
 
 /** A commit that is yet to be made. */
-export interface Draft {
+export interface PlannedCommit {
   tree: string;
   message: string;
 }
@@ -31,18 +31,23 @@ export async function rebase(history: History, origin: Origin, range: Range, ont
 }
 
 /** The same commit by commit. None if one of them conflicts, as a round may that a later one took back. */
-export async function rebaseEach(history: History, origin: Origin, range: Range, onto: string): Promise<Draft[]> {
+export async function rebaseEach(
+  history: History,
+  origin: Origin,
+  range: Range,
+  onto: string,
+): Promise<PlannedCommit[]> {
   const log = ["log", "-z", "--first-parent", "--reverse", "--no-show-signature", "--format=%H %B"];
-  const drafts: Draft[] = [];
+  const commits: PlannedCommit[] = [];
   let from = range.from;
   for (const entry of await gitList(history.place, [...log, `${range.from}..${range.to}`])) {
     const to = entry.slice(0, entry.indexOf(" "));
-    const { tree, conflicts } = await rebase(history, origin, { from, to }, drafts.at(-1)?.tree ?? onto);
+    const { tree, conflicts } = await rebase(history, origin, { from, to }, commits.at(-1)?.tree ?? onto);
     if (conflicts.length > 0) return [];
-    if (tree) drafts.push({ tree, message: entry.slice(to.length + 1) });
+    if (tree) commits.push({ tree, message: entry.slice(to.length + 1) });
     from = to;
   }
-  return drafts;
+  return commits;
 }
 
 /** The files that the run started from uncommitted, and that `commit` does not hold in that form either. */
