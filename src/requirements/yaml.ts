@@ -7,6 +7,8 @@ import type { Source, Splice } from "./requirement.ts";
 
 /** YAML is many times dearer to read than the other kinds. */
 const MAX_LENGTH = MEGABYTE;
+/** It comes along from a chat, and YAML's own error says nothing of it. */
+const FENCE = /^```/m;
 const DEEP_LINE = new RegExp(String.raw`(?:[[{]\s{0,9}|- ){${MAX_DEPTH + 1}}`);
 
 export function parseYamlData(source: Source): Data {
@@ -23,6 +25,7 @@ export function parseYamlData(source: Source): Data {
   // The library's own test for repeated keys takes quadratic time.
   const document = parseDocument(text, { prettyErrors: false, merge: true, uniqueKeys: false });
   const [error] = document.errors;
+  if (error && FENCE.test(text)) throw errorAt(source, text.search(FENCE) + shift, "remove the Markdown fence.");
   if (error) throw errorAt(source, error.pos[0] + shift, `this is not valid YAML: ${error.message}.`);
   visit(document, {
     Map: (_, map) => refuseRepeatedKeys(source, map),

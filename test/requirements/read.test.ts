@@ -186,6 +186,7 @@ test.each([
   ["t.json", '{"tasks": [{"title": "a"}, {"id": 2}]}', "task 2 has no title"],
   ["t.json", '{"tasks": [{"title": "a", "dependsOn": [{}]}]}', "task 1: dependsOn must be text"],
   ["t.yaml", "tasks:\n  - title: a\n    title: b", 't.yaml:3: "title" is there twice'],
+  ["t.yaml", "```yaml\ntasks:\n  - title: a\n```", "t.yaml:1: remove the Markdown fence"],
   ["t.yaml", "tasks:\n  - just words", "task 1 must have fields"],
   ["t.yaml", "tasks:\n  - title: a\n   completed: no", "t.yaml:3:"],
 ])("%s is refused with its cause (%#)", (path, text, message) => {
