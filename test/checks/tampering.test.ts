@@ -106,11 +106,12 @@ describe("a changed measure is undone and reported to both the builder and the p
             "docs/api.md": "new",
             "docs/more.md": "new",
             "app/(shop)/a.js": "",
+            "app/[id] (2)/page.js": "",
             "data/a.csv": "new",
           },
         },
       },
-      { files: { "docs/api.md": "old", "data/a.csv": "old" }, config: { protect: ["*.csv"] } },
+      { files: { "docs/api.md": "old", "data/a.csv": "old" }, config: { protect: ["*.csv", "app/[id] (2)/*.js"] } },
     );
     expect(project.changedIn(await project.goal("--protect", "docs/", "--protect", "app/(shop)"))).toEqual([
       "src/calc.js",

@@ -1,17 +1,18 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { isUnder } from "../../workspace/paths.ts";
 
 type PathTest = (path: string) => boolean;
 
 /** Globs from the project's root. One that names a folder covers all that is in it. */
 export function matching(globs: readonly string[]): PathTest {
-  const isMatch = picomatch(
-    globs.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
-  );
-  // A plain path may read as a glob that does not match it, as `app/(shop)` does.
-  return (path) => isUnder(globs, path) || isMatch(path);
+  const forms = new Set(globs.flatMap((glob) => [glob, withLiteralStart(glob)]));
+  const patterns = [...forms].flatMap((glob) => [glob, `${glob}/**`]);
+  return picomatch(patterns, { dot: true });
+}
+
+/** A folder's name may read as a glob that does not match it, as in `app/(shop)/*.ts`. */
+function withLiteralStart(glob: string): string {
+  return glob.replace(/^[^*]+/, (start) => start.replace(/[\\()[\]{}!+@|?]/g, "\\$&"));
 }
 
 function named(...names: string[]): PathTest {
