@@ -37,9 +37,17 @@ export async function loadPawl() {
 export async function simulate(pawl, world, seed) {
   const { executor, truth } = executorOf(world, pawl.seeded(world.what, seed));
   const skill = { name: "simulated", main: "SKILL.md", isWorkflow: false };
-  const job = { skill, typed: "simulated", casting: [], ofTriggers: false, retest: null, maxTrials: MAX_TRIALS, seed };
-  const run = runOf(pawl, job, executor);
-  await pawl.skillLoop.run(run, job).catch((error) => {
+  const input = {
+    skill,
+    typedPath: "simulated",
+    agentFlags: [],
+    ofTriggers: false,
+    retest: null,
+    maxTrials: MAX_TRIALS,
+    seed,
+  };
+  const run = runOf(pawl, input, executor);
+  await pawl.skillLoop.run(run, input).catch((error) => {
     if (!(error instanceof pawl.Halt)) throw error;
   });
   if (truth.trials > MAX_TRIALS) throw new Error(`${truth.trials} trials were run.`);
@@ -88,6 +96,7 @@ function executorOf({ rate, down = 0 }, chance) {
       version: { id: "0", text: "" },
       learning: { rounds: [], olderEdits: [] },
       warnings: [],
+      waiting: [],
       evals: Array.from({ length: EVALS }, (_, id) => ({
         id: `${id}`,
         name: "",
@@ -124,13 +133,13 @@ function executorOf({ rate, down = 0 }, chance) {
 }
 
 /** A run whose journal and files go nowhere. */
-function runOf(pawl, job, executor) {
+function runOf(pawl, input, executor) {
   const home = "/nonexistent";
   const config = pawl.configSchema.parse({
     agent: "simulated",
     agents: { simulated: { type: "command", command: ["none"] } },
   });
-  const prompts = Object.fromEntries(pawl.skillLoop.roles(job).map((role) => [role.name, pawl.promptOf(role, home)]));
+  const prompts = Object.fromEntries(pawl.skillLoop.roles(input).map((role) => [role.name, pawl.promptOf(role, home)]));
   const state = pawl.stateOf([{ type: "run-started", run: "simulated", config, prompts, limits: pawl.DEFAULT_LIMITS }]);
   const journal = { entries: [], repair: () => false, append() {} };
   const recorder = new pawl.Recorder(

@@ -1,4 +1,5 @@
-export type Verdict = "proven" | "harmful" | "inconclusive" | "invalid";
+export const GATE_VERDICTS = ["proven", "harmful", "inconclusive", "invalid"] as const;
+export type Verdict = (typeof GATE_VERDICTS)[number];
 
 /** One task, run fresh by both sides. A score lies in 0 to 1, and is `null` where it could not be measured. */
 export interface Pair {
@@ -37,6 +38,7 @@ export interface Evidence {
 const BETS = [0.3, 0.5, 0.7, 0.9];
 /** Fair bets multiply a stake by 20 at most one time in 20, however long they go on. */
 const ODDS = 20;
+/** A gate that gives up does so once the stake on the candidate has shrunk to this. */
 export const HOPELESS = 0.2;
 const MAX_TIES_IN_A_ROW = 20;
 const MAX_BROKEN_IN_A_ROW = 10;
@@ -51,18 +53,7 @@ export function weigh(pairs: readonly Pair[], rules: GateRules): Evidence {
     if (verdictOf(tally, rules)) break;
     tally.add(pair);
   }
-  const { wins, losses, ties, broken, tasks, gain, harm } = tally;
-  return {
-    verdict: verdictOf(tally, rules),
-    wins,
-    losses,
-    ties,
-    broken,
-    tasks: tasks.size,
-    forGain: gain.after(0),
-    forHarm: harm.after(0),
-    threshold: thresholdOf(rules.finalists),
-  };
+  return tally.evidence(rules);
 }
 
 export function thresholdOf(finalists: number): number {
@@ -79,19 +70,20 @@ function verdictOf(tally: Tally, { finalists, maxPairs, givesUp }: GateRules): V
   const sound = tally.wins + tally.losses + tally.ties;
   const left = maxPairs - sound - tally.broken;
   // A side that breaks where it would have lost looks better than it is in the pairs that remain.
-  const isLopsided = Math.max(tally.candidateBreaks.after(0), tally.incumbentBreaks.after(0)) >= threshold;
+  const isLopsided = Math.max(tally.candidateBreaks.held, tally.incumbentBreaks.held) >= threshold;
   if (isLopsided || tally.brokenInARow >= MAX_BROKEN_IN_A_ROW) return "invalid";
-  if (tally.gain.after(0) >= threshold) return "proven";
-  if (tally.harm.after(0) >= threshold) return "harmful";
+  if (tally.gain.held >= threshold) return "proven";
+  if (tally.harm.held >= threshold) return "harmful";
 
   // A budget that was too small from the start is spent all the same, for the sake of the figures.
-  const isOutOfReach = tally.gain.after(left) < threshold && evidenceAfter(maxPairs, 0) >= threshold;
-  const isHopeless = isOutOfReach || tally.gain.after(0) <= HOPELESS || tally.tiesInARow >= MAX_TIES_IN_A_ROW;
+  const isOutOfReach = tally.gain.afterWins(left) < threshold && evidenceAfter(maxPairs, 0) >= threshold;
+  const isHopeless = isOutOfReach || tally.gain.held <= HOPELESS || tally.tiesInARow >= MAX_TIES_IN_A_ROW;
   if (left > 0 && !(givesUp && isHopeless)) return null;
   return tally.broken > sound ? "invalid" : "inconclusive";
 }
 
-class Tally {
+/** For a caller that weighs after each of many pairs, and adds none after a verdict. */
+export class Tally {
   wins = 0;
   losses = 0;
   ties = 0;
@@ -124,6 +116,21 @@ class Tally {
     this.brokenInARow = 0;
     this.tasks.add(task);
   }
+
+  evidence(rules: GateRules): Evidence {
+    const { wins, losses, ties, broken, tasks, gain, harm } = this;
+    return {
+      verdict: verdictOf(this, rules),
+      wins,
+      losses,
+      ties,
+      broken,
+      tasks: tasks.size,
+      forGain: gain.held,
+      forHarm: harm.held,
+      threshold: thresholdOf(rules.finalists),
+    };
+  }
 }
 
 /** What the gamblers hold, having begun with 1 each. */
@@ -134,8 +141,13 @@ class Wealth {
     for (const purse of this.purses) purse.amount *= 1 + purse.bet * difference;
   }
 
-  /** Their mean, if so many clear wins were still to come. */
-  after(wins: number): number {
+  /** Their mean. */
+  get held(): number {
+    return this.afterWins(0);
+  }
+
+  /** What it would be, if so many clear wins were still to come. */
+  afterWins(wins: number): number {
     return this.purses.reduce((sum, { bet, amount }) => sum + amount * (1 + bet) ** wins, 0) / BETS.length;
   }
 }

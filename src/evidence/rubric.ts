@@ -1,8 +1,8 @@
 import { PawlError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import defaultRubric from "./default-rubric.md";
-import { markdownDrafts } from "./rubric-markdown.ts";
-import { yamlDrafts } from "./rubric-yaml.ts";
+import { markdownDrafts } from "./rubric-formats/markdown.ts";
+import { yamlDrafts } from "./rubric-formats/yaml.ts";
 
 export interface Criterion {
   id: string;

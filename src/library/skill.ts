@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { startRun } from "../engine/start.ts";
-import { DEFAULT_SEED, type Job } from "../loops/skill/job.ts";
+import { DEFAULT_SEED, type SkillInput } from "../loops/skill/input.ts";
 import { skillLoop } from "../loops/skill/skill.ts";
 import { textOf } from "../skills/files.ts";
 import { locateSkill, type Skill } from "../skills/skill.ts";
@@ -22,19 +22,23 @@ export type SkillOptions = z.output<typeof skillOptions>;
 
 const MAX_TRIALS = 5000;
 
-export async function prepareSkill(typed: string, options: SkillOptions): Promise<Launch> {
-  const skill = locateSkill(fromCwd(options, typed));
-  const input = jobOf(skill, typed, options);
+export async function prepareSkill(typedPath: string, options: SkillOptions): Promise<Launch> {
+  const skill = locateSkill(fromCwd(options, typedPath));
+  const input = inputOf(skill, typedPath, options);
   const { project, config } = await findSetting(options);
   // Here the flags name who is put on trial.
   if (options.agent !== undefined) delete config.roles.trial;
   else if (options.model !== undefined && config.roles.trial)
     config.roles.trial = { ...config.roles.trial, model: options.model };
   const objective = `${options.measure ? "measure" : "improve"} ${options.triggers ? "the triggers of " : ""}${skill.name}`;
-  return (observer) => startRun(skillLoop, { project, config, objective, input }, observer);
+  // Only improving goes by rounds.
+  const hasRounds = !input.onlyMeasures && !input.retest;
+  if (!hasRounds) delete config.limits.maxRounds;
+  const loop = hasRounds ? skillLoop : { ...skillLoop, limits: { maxRounds: 0 } };
+  return (observer) => startRun(loop, { project, config, objective, input }, observer);
 }
 
-function jobOf(skill: Skill, typed: string, options: SkillOptions): Job {
+function inputOf(skill: Skill, typedPath: string, options: SkillOptions): SkillInput {
   const { triggers = false, measure = false, yes = false, maxTrials = null, seed = DEFAULT_SEED } = options;
   const { agent, model } = options;
   if (triggers && skill.isWorkflow) {
@@ -44,10 +48,10 @@ function jobOf(skill: Skill, typed: string, options: SkillOptions): Job {
     );
   }
   if ((maxTrials ?? 0) > MAX_TRIALS) throw new PawlError("usage", `--max-trials may be at most ${MAX_TRIALS}.`);
-  const job = {
+  const input = {
     skill,
-    typed,
-    casting: Object.entries({ "--agent": agent, "--model": model }).flatMap(([flag, name]) =>
+    typedPath,
+    agentFlags: Object.entries({ "--agent": agent, "--model": model }).flatMap(([flag, name]) =>
       typeof name === "string" ? [flag, name] : [],
     ),
     ofTriggers: triggers,
@@ -57,11 +61,11 @@ function jobOf(skill: Skill, typed: string, options: SkillOptions): Job {
     seed,
     trustsDrafts: yes,
   };
-  if (options.prove === undefined) return job;
+  if (options.prove === undefined) return input;
 
   const store = new Store(skill);
   const saved = store.candidate(options.prove);
   const retest = { ...saved, text: textOf(store.files(saved.id).get(skill.main)) };
   // Another split would test the candidate on evals that its improver saw.
-  return { ...job, seed: saved.seed, ofTriggers: saved.ofTriggers, retest };
+  return { ...input, seed: saved.seed, ofTriggers: saved.ofTriggers, retest };
 }

@@ -5,7 +5,7 @@ import { PawlError } from "../system/errors.ts";
 import { listSome } from "../system/text.ts";
 import { editedPaths, moveSkill } from "./install.ts";
 import { readLearning, recordRounds } from "./learning.ts";
-import type { Round } from "./learning-text.ts";
+import { BLANK_RECORD, type RoundRecord } from "./learning-text.ts";
 import { withoutPointer } from "./pointer.ts";
 import type { Skill } from "./skill.ts";
 import { type Candidate, Store } from "./store.ts";
@@ -22,22 +22,22 @@ export async function adopt(skill: Skill, id: string): Promise<Candidate & { isP
   const candidate = new Store(skill).candidate(id);
   const isUnedited = editedPaths(skill, { from: candidate.base, to: candidate.id }).length === 0;
   const isProven = candidate.verdict === "proven" && isUnedited;
-  const note = noteOf(skill, candidate, isProven ? "proven" : "adopted unproven");
+  const records = recordsOf(skill, candidate, isProven ? "proven" : "adopted unproven");
   await install(skill, candidate);
-  recordRounds(skill, note);
+  recordRounds(skill, records);
   return { ...candidate, isProven };
 }
 
 /** Takes the last adopted candidate out again. */
 export async function undo(skill: Skill): Promise<Candidate> {
   const store = new Store(skill);
-  const { adopted } = store.ledger();
+  const { adopted } = store.catalogue();
   const candidate = adopted.pop();
   if (!candidate) throw new PawlError("usage", `There is nothing to undo: pawl has adopted nothing in ${skill.path}.`);
-  const note = noteOf(skill, candidate, "undone");
+  const records = recordsOf(skill, candidate, "undone");
   await move(skill, candidate.id, candidate.base);
   store.update({ adopted });
-  recordRounds(skill, note);
+  recordRounds(skill, records);
   if (adopted.length === 0) {
     const main = join(skill.folder, skill.main);
     writeAtomically(main, withoutPointer(readFileSync(main)));
@@ -47,7 +47,7 @@ export async function undo(skill: Skill): Promise<Candidate> {
 
 async function install(skill: Skill, candidate: Candidate): Promise<void> {
   const store = new Store(skill);
-  const earlier = store.ledger().adopted.filter(({ id }) => id !== candidate.id);
+  const earlier = store.catalogue().adopted.filter(({ id }) => id !== candidate.id);
   await move(skill, candidate.base, candidate.id);
   store.update({ adopted: [...earlier, candidate] });
 }
@@ -59,18 +59,9 @@ async function move(skill: Skill, from: string, to: string): Promise<void> {
   throw new PawlError("usage", message, `Copy what you want from ${new Store(skill).pathOf(to)}.`);
 }
 
-/** The candidate's rounds under a new verdict, or one round for it if the journal has lost them. */
-function noteOf(skill: Skill, { id, run, summary }: Candidate, verdict: Round["verdict"]): Round[] {
+/** The candidate's rounds under a new verdict, or one round for it if learning.md has lost them. */
+function recordsOf(skill: Skill, { id, run, summary }: Candidate, verdict: RoundRecord["verdict"]): RoundRecord[] {
   const rounds = readLearning(skill).rounds.filter(({ candidate }) => candidate === id);
-  const lost = {
-    run,
-    round: 1,
-    tried: summary,
-    withSkill: "",
-    withoutSkill: "",
-    evidence: "",
-    edit: "",
-    candidate: id,
-  };
+  const lost = { ...BLANK_RECORD, run, round: 1, tried: summary, candidate: id };
   return (rounds.length > 0 ? rounds : [lost]).map((round) => ({ ...round, verdict }));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, posix } from "node:path";
-import { type Files, writeFiles } from "./files.ts";
+import { plainFile, writeFiles } from "./files.ts";
 import { draftedFolder } from "./fixtures.ts";
 import { EVALS_FOLDER, type Skill } from "./skill.ts";
 
@@ -32,6 +32,5 @@ export function saveDrafts(skill: Skill, evalsFile: string, drafts: Drafts): voi
 
   const folder = dirname(evalsFile);
   const fresh = [...texts].filter(([path]) => !existsSync(posix.join(folder, path)));
-  const files: Files = new Map(fresh.map(([path, text]) => [path, { bytes: Buffer.from(text), isExecutable: false }]));
-  writeFiles(folder, files);
+  writeFiles(folder, new Map(fresh.map(([path, text]) => [path, plainFile(text)])));
 }

@@ -1,5 +1,5 @@
 import { count, listSome, oneLine } from "../system/text.ts";
-import { changedPaths, type Files, shortHash, textOf } from "./files.ts";
+import { changedPaths, contentId, type Files, textOf } from "./files.ts";
 
 /** What was changed, line by line. */
 export interface Edit {
@@ -22,7 +22,7 @@ export function editBetween(before: Files, after: Files): Edit {
     added.length + removed.length > 0
       ? [added, removed].map((lines) => lines.join(" ").toLowerCase())
       : paths.flatMap((path) => [path, after.get(path)?.bytes ?? ""]);
-  return { id: shortHash(marks), paths, added, removed };
+  return { id: contentId(marks), paths, added, removed };
 }
 
 /** `SKILL.md: 2 lines added, 1 removed`. */
@@ -30,16 +30,12 @@ export function describeEdit({ paths, added, removed }: Edit): string {
   return `${listSome(paths, 3)}: ${count(added.length, "line")} added, ${removed.length} removed`;
 }
 
-/**
- * A count of lines teaches a later reader nothing, so a summary that is no more gets the lines themselves. Only for
- * an edit that was not refused, which holds no eval's answer.
- */
-export function withExcerpt(summary: string, before: string, after: string): string {
-  if (!/: \d+ lines? added, \d+ removed\.$/.test(summary)) return summary;
+/** `Adds "…" Cuts "…"`. Only for an edit that was not refused, which holds no eval's answer. */
+export function quoteChanges(before: string, after: string): string[] {
   const [old, current] = [linesIn(before), linesIn(after)];
   const quoted = (verb: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${verb} "${oneLine(lines.join(" "), MAX_EXCERPT_LENGTH)}"`] : [];
-  return [summary, ...quoted("Adds", without(current, old)), ...quoted("Cuts", without(old, current))].join(" ");
+  return [...quoted("Adds", without(current, old)), ...quoted("Cuts", without(old, current))];
 }
 
 export function isCut({ added, removed }: Edit): boolean {

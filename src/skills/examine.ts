@@ -6,14 +6,14 @@ import { readEvals } from "./evals.ts";
 import { type Files, readFiles, textOf } from "./files.ts";
 import { findFixtures, type ReadyEval } from "./fixtures.ts";
 import { frontMatterOf } from "./front-matter.ts";
-import { readLearning, readRemarks } from "./learning.ts";
+import { readLearning, readNotes } from "./learning.ts";
 import type { Learning } from "./learning-text.ts";
 import { lint } from "./lint.ts";
 import { withoutPointer } from "./pointer.ts";
 import { EVALS_FOLDER, evalsFileOf, type Skill } from "./skill.ts";
 import { Store } from "./store.ts";
 
-/** A skill's instructions at one time: its files, less the evals, the journal and the line that points to it. */
+/** A skill's instructions at one time: its files, less the evals, learning.md and the line that points to it. */
 export interface Version {
   id: string;
   /** Of the main file. */
@@ -31,7 +31,8 @@ export interface Examination {
   /** The id under which the store keeps the evals' folder and their files. */
   material: string;
   learning: Learning;
-  remarks: string;
+  /** The person's own, in learning.md. */
+  notes: string;
   warnings: string[];
 }
 
@@ -61,14 +62,14 @@ export function examine(skill: Skill, ofTriggers: boolean): Examination {
     evalsFile,
     material: store.keep(readFiles(skill.folder, [...new Set([EVALS_FOLDER, ...inputs])])),
     learning: readLearning(skill),
-    remarks: readRemarks(skill),
+    notes: readNotes(skill),
     warnings,
   };
 }
 
 /** Files of the skill as they are now, in the form that a version holds. */
 export function readInstructions(skill: Skill, paths: string[], withheld: ReadonlySet<string> = new Set()): Files {
-  const files = readFiles(skill.folder, paths, (path) => path === skill.journal || withheld.has(path));
+  const files = readFiles(skill.folder, paths, (path) => path === skill.learningFile || withheld.has(path));
   const main = files.get(skill.main);
   return main ? files.set(skill.main, { ...main, bytes: withoutPointer(main.bytes) }) : files;
 }

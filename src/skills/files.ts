@@ -55,6 +55,10 @@ export function writeFiles(folder: string, files: Files): void {
   }
 }
 
+export function plainFile(content: string | Buffer): File {
+  return { bytes: Buffer.from(content), isExecutable: false };
+}
+
 export function modeOf({ isExecutable }: File): number {
   return isExecutable ? 0o755 : 0o644;
 }
@@ -73,7 +77,8 @@ export function textOf(file: File | undefined): string {
   return !file || file.bytes.includes(0) ? "" : new TextDecoder().decode(file.bytes).replace(/\r\n?/g, "\n");
 }
 
-export function shortHash(parts: readonly (string | Buffer)[]): string {
+/** Of a version or an edit. The store and learning.md hold these, so the formula cannot change. */
+export function contentId(parts: readonly (string | Buffer)[]): string {
   const hash = createHash("sha256");
   for (const part of parts) hash.update(`${part.length}:`).update(part);
   return hash.digest("hex").slice(0, 10);

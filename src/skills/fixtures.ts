@@ -51,7 +51,7 @@ export function findFixtures(
     const inputs = one.files.flatMap((path) => {
       const from = placeOf(path, skill);
       const isInput = !isPartOfSkill(from) || words.includes(posix.basename(path));
-      if (!isInput || [".", skill.main, skill.journal].includes(from)) {
+      if (!isInput || [".", skill.main, skill.learningFile].includes(from)) {
         cited.add(path);
         return [];
       }

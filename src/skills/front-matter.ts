@@ -1,10 +1,12 @@
 import { parseDocument } from "yaml";
 import { z } from "zod";
 
-export type FrontMatter =
-  | { kind: "valid"; keys: Record<string, unknown>; body: string }
-  | { kind: "absent"; body: string }
-  | { kind: "invalid"; problem: string };
+/** `body` is the text below it, or all of it where none opens and closes. */
+export type FrontMatter = { body: string } & (
+  | { kind: "valid"; keys: Record<string, unknown> }
+  | { kind: "absent" }
+  | { kind: "invalid"; problem: string; source: string }
+);
 
 const OPENING = /^\s*---[ \t]*\n/;
 const CLOSING = /^---[ \t]*$/m;
@@ -14,20 +16,20 @@ export function frontMatterOf(text: string): FrontMatter {
   if (opening === undefined) return { kind: "absent", body: text };
   const rest = text.slice(opening.length);
   const closing = CLOSING.exec(rest);
-  if (!closing) return { kind: "invalid", problem: "its front matter has no closing `---` line" };
+  if (!closing)
+    return { kind: "invalid", problem: "its front matter has no closing `---` line", source: "", body: text };
 
-  const document = parseDocument(rest.slice(0, closing.index), { logLevel: "silent" });
+  const source = rest.slice(0, closing.index);
+  const body = rest.slice(closing.index + closing[0].length);
+  const invalid = (problem: string): FrontMatter => ({ kind: "invalid", problem, source, body });
+  const document = parseDocument(source, { logLevel: "silent" });
   const [error] = document.errors;
   if (error) {
     const line = opening.split("\n").length - 1 + (error.linePos?.[0].line ?? 1);
-    return {
-      kind: "invalid",
-      problem: `line ${line} is not valid YAML (look for a ": " outside quotes, a tab or a no-break space)`,
-    };
+    return invalid(`line ${line} is not valid YAML (look for a ": " outside quotes, a tab or a no-break space)`);
   }
   const keys = z.record(z.string(), z.unknown()).safeParse(contentOf(document)).data;
-  if (!keys) return { kind: "invalid", problem: "its front matter is not a list of `key: value` lines" };
-  return { kind: "valid", keys, body: rest.slice(closing.index + closing[0].length) };
+  return keys ? { kind: "valid", keys, body } : invalid("its front matter is not a list of `key: value` lines");
 }
 
 function contentOf(document: ReturnType<typeof parseDocument>): unknown {

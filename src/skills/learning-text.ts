@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { GATE_VERDICTS } from "../evidence/gate.ts";
 import { PawlError } from "../system/errors.ts";
-import { oneLine } from "../system/text.ts";
+import { escaped, oneLine } from "../system/text.ts";
 
 const FORMAT = 1;
 
 const BEFORE_THE_GATE = ["measured", "refused", "dropped", "screened"] as const;
-const AT_THE_GATE = ["proven", "harmful", "inconclusive", "invalid"] as const;
-const VERDICTS = [...BEFORE_THE_GATE, ...AT_THE_GATE, "adopted unproven", "undone"] as const;
+const VERDICTS = [...BEFORE_THE_GATE, ...GATE_VERDICTS, "adopted unproven", "undone"] as const;
 
-const round = z.object({
+const roundRecord = z.object({
   run: z.string(),
   /** 0 is the measurement that a run starts with. */
   round: z.string().regex(/^\d+$/).transform(Number),
@@ -23,21 +23,25 @@ const round = z.object({
   candidate: z.string(),
 });
 
-export type Round = z.output<typeof round>;
+/** What learning.md says of one round. */
+export type RoundRecord = z.output<typeof roundRecord>;
+
+/** The columns that a round may leave empty. */
+export const BLANK_RECORD = { withSkill: "", withoutSkill: "", evidence: "", edit: "", candidate: "" };
 
 export interface Learning {
-  rounds: Round[];
+  rounds: RoundRecord[];
   /** Tried in rounds that are no longer listed. */
   olderEdits: string[];
 }
 
-const COLUMNS = round.keyof().options;
+const COLUMNS = roundRecord.keyof().options;
 const TITLES = ["Run", "Round", "Tried", "With", "Without", "Verdict", "Evidence", "Edit", "Candidate"];
 const HEADER = /<!-- pawl:learning (\d+)([\da-f ]*)-->/;
 const MAX_LESSONS = 8;
 
 /** The table is the record, and the lessons are drawn from it afresh. */
-export function formatRounds({ rounds, olderEdits }: Learning): string {
+export function formatLearning({ rounds, olderEdits }: Learning): string {
   const row = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
   return [
     `<!-- pawl:learning ${[FORMAT, ...olderEdits].join(" ")} -->`,
@@ -48,7 +52,7 @@ export function formatRounds({ rounds, olderEdits }: Learning): string {
     "",
     row(TITLES),
     row(TITLES.map(() => "---")),
-    ...rounds.map((one) => row(COLUMNS.map((column) => escaped(String(one[column]))))),
+    ...rounds.map((one) => row(COLUMNS.map((column) => inline(String(one[column]))))),
     "",
     "## Lessons",
     "",
@@ -61,21 +65,26 @@ export function formatRounds({ rounds, olderEdits }: Learning): string {
 }
 
 /** Rows that a person has made unreadable are passed over. */
-export function parseRounds(text: string, path: string): Learning {
+export function parseLearning(text: string, path: string): Learning {
   const [, format = FORMAT, older = ""] = HEADER.exec(text) ?? [];
   if (Number(format) > FORMAT) {
     throw new PawlError("usage", `${path} was written by a newer pawl (format ${format}).`, "Update pawl.");
   }
   const rounds = text.split(/\r\n?|\n/).flatMap((line) => {
     const cells = line.match(/\|(?:\\.|[^\\|])*/g)?.map((cell) => cell.slice(1).trim().replace(/\\(.)/g, "$1")) ?? [];
-    return round.safeParse(Object.fromEntries(COLUMNS.map((column, index) => [column, cells[index]]))).data ?? [];
+    return roundRecord.safeParse(Object.fromEntries(COLUMNS.map((column, index) => [column, cells[index]]))).data ?? [];
   });
   return { rounds, olderEdits: older.split(" ").filter(Boolean) };
 }
 
-function lessons(title: string, rounds: readonly Round[], verdicts: Round["verdict"][], ifNone?: string): string[] {
+function lessons(
+  title: string,
+  rounds: readonly RoundRecord[],
+  verdicts: RoundRecord["verdict"][],
+  ifNone?: string,
+): string[] {
   // A candidate that was tested again is judged by its last test.
-  const isLatest = ({ run, candidate }: Round): boolean =>
+  const isLatest = ({ run, candidate }: RoundRecord): boolean =>
     !candidate || rounds.findLast((other) => other.candidate === candidate)?.run === run;
   const items = rounds
     .filter((one) => verdicts.includes(one.verdict) && isLatest(one))
@@ -86,12 +95,12 @@ function lessons(title: string, rounds: readonly Round[], verdicts: Round["verdi
 }
 
 /** An edit that changed nothing and one that did harm are different lessons, which only the figures tell apart. */
-function lessonOf({ tried, verdict, evidence }: Round): string {
-  const figures = verdict === "proven" || !evidence ? "" : ` (${escaped(evidence)})`;
-  return `- ${escaped(tried).replace(/^[#>]/, "\\$&")}${figures}`;
+function lessonOf({ tried, verdict, evidence }: RoundRecord): string {
+  const figures = verdict === "proven" || !evidence ? "" : ` (${inline(evidence)})`;
+  return `- ${inline(tried).replace(/^[#>]/, "\\$&")}${figures}`;
 }
 
 /** An agent's words must not end a cell or the block, or become a link. */
-function escaped(text: string): string {
-  return oneLine(text, 300).replace(/[\\|<[]/g, "\\$&");
+function inline(text: string): string {
+  return escaped(oneLine(text, 300));
 }

@@ -2,48 +2,41 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findBlock, withBlock } from "../memory/marked-block.ts";
 import { writeAtomically } from "../system/atomic.ts";
-import { readText } from "../system/files.ts";
+import { MEGABYTE, readText, requireSize } from "../system/files.ts";
 import { clip } from "../system/text.ts";
-import { formatRounds, type Learning, parseRounds, type Round } from "./learning-text.ts";
+import { formatLearning, type Learning, parseLearning, type RoundRecord } from "./learning-text.ts";
 import type { Skill } from "./skill.ts";
 
-const MAX_REMARKS_LENGTH = 4000;
+const MAX_NOTES_LENGTH = 4000;
 const MAX_RECENT_ROUNDS = 12;
 const MAX_PROVEN_ROUNDS = 8;
 const MAX_FORGOTTEN_EDITS = 60;
 
 export function readLearning(skill: Skill): Learning {
-  const path = join(skill.folder, skill.journal);
+  const path = join(skill.folder, skill.learningFile);
   if (!existsSync(path)) return { rounds: [], olderEdits: [] };
-  // For its limit on size.
-  readText(path);
-  return parseRounds(findBlock(readFileSync(path), path)?.body ?? "", path);
+  requireSize(path, MEGABYTE);
+  return parseLearning(findBlock(readFileSync(path), path)?.body ?? "", path);
 }
 
-/** What the person has written in the journal, around pawl's block. */
-export function readRemarks(skill: Skill): string {
-  const path = join(skill.folder, skill.journal);
-  return existsSync(path)
-    ? clip(
-        withBlock(Buffer.from(readText(path)), "", path)
-          .toString()
-          .trim(),
-        MAX_REMARKS_LENGTH,
-      )
-    : "";
+/** What the person has written in learning.md, around pawl's block. */
+export function readNotes(skill: Skill): string {
+  const path = join(skill.folder, skill.learningFile);
+  if (!existsSync(path)) return "";
+  const withoutBlock = withBlock(Buffer.from(readText(path)), "", path);
+  return clip(withoutBlock.toString().trim(), MAX_NOTES_LENGTH);
 }
 
-/** Adds rounds to the journal, or replaces what it said of them. What the person wrote around pawl's block stays. */
-export function recordRounds(skill: Skill, rounds: readonly Round[]): Learning {
-  const path = join(skill.folder, skill.journal);
+/** Adds rounds to learning.md, or replaces what it said of them. What the person wrote around pawl's block stays. */
+export function recordRounds(skill: Skill, rounds: readonly RoundRecord[]): void {
+  const path = join(skill.folder, skill.learningFile);
   const learning = withRounds(readLearning(skill), rounds);
   const file = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  writeAtomically(path, withBlock(file, formatRounds(learning), path));
-  return learning;
+  writeAtomically(path, withBlock(file, formatLearning(learning), path));
 }
 
 /** It stays short: of older rounds it keeps those that were proven, and of the rest only that they were tried. */
-export function withRounds(learning: Learning, added: readonly Round[]): Learning {
+export function withRounds(learning: Learning, added: readonly RoundRecord[]): Learning {
   const all = [...new Map([...learning.rounds, ...added].map((one) => [`${one.run}/${one.round}`, one])).values()];
   const proven = all.filter(({ verdict }) => verdict === "proven").slice(-MAX_PROVEN_ROUNDS);
   const kept = new Set([...proven, ...all.slice(-MAX_RECENT_ROUNDS)]);

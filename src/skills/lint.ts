@@ -60,7 +60,8 @@ function descriptionError(description: unknown): string | undefined {
 function missingLinks(skill: Skill, files: Files, text: string): string[] {
   const paths = [...files.keys()];
   const exists = (path: string): boolean => {
-    const isOutside = skill.isWorkflow || [".", "..", EVALS_FOLDER, skill.journal].includes(`${path.split("/")[0]}`);
+    const isOutside =
+      skill.isWorkflow || [".", "..", EVALS_FOLDER, skill.learningFile].includes(`${path.split("/")[0]}`);
     return isOutside ? existsSync(join(skill.folder, path)) : paths.some((own) => `${own}/`.startsWith(`${path}/`));
   };
   return [...new Set(linksIn(fromMarkdown(text)))].filter((path) => !exists(path));

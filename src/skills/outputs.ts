@@ -2,7 +2,7 @@ import { copyFileSync, lstatSync, mkdirSync, readFileSync, type Stats } from "no
 import { dirname, join, posix } from "node:path";
 import { listFolder, MEGABYTE } from "../system/files.ts";
 import { clip } from "../system/text.ts";
-import { isLitter, textOf } from "./files.ts";
+import { isLitter, plainFile, textOf } from "./files.ts";
 
 /** A file that a trial wrote or deleted. */
 export interface Output {
@@ -42,7 +42,7 @@ export function collectOutputs(folder: string, before: Listing, keepIn: string):
     if (size > MAX_KEPT_BYTES) return { path, text: `[${size} bytes, too large to keep]` };
     mkdirSync(dirname(join(keepIn, path)), { recursive: true });
     copyFileSync(join(folder, path), join(keepIn, path));
-    const text = textOf({ bytes: readFileSync(join(keepIn, path)), isExecutable: false });
+    const text = textOf(plainFile(readFileSync(join(keepIn, path))));
     return { path, text: clip(text, MAX_TEXT_LENGTH / shown.length) || `[${size} bytes, no text]` };
   });
 }

@@ -6,12 +6,14 @@ const MARK = "<!-- pawl:lessons -->";
 const LINE = new RegExp(`\\r?\\n${MARK}[^\\r\\n]*`, "g");
 
 /** The instructions with the one line that points an agent to the lessons. Every other byte stays. */
-export function withPointer(instructions: Buffer, { journal, isWorkflow, folder }: Skill): Buffer {
+export function withPointer(instructions: Buffer, { learningFile, isWorkflow, folder }: Skill): Buffer {
   if (hasPointer(instructions)) return instructions;
   const text = instructions.toString("latin1");
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
   // A workflow reaches the agent as a prompt, with no word of where its file is.
-  const where = isWorkflow ? `\`${[...tailOf(folder), journal].join("/")}\`` : `[${journal}](${journal})`;
+  const where = isWorkflow
+    ? `\`${[...tailOf(folder), learningFile].join("/")}\``
+    : `[${learningFile}](${learningFile})`;
   const line = `${MARK} What has and has not helped in measured trials is under "Lessons" in ${where}.`;
   const end = text.length - (/\r?\n$/.exec(text)?.[0].length ?? 0);
   return Buffer.concat([instructions.subarray(0, end), Buffer.from(lineEnd + line), instructions.subarray(end)]);

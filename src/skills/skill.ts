@@ -11,9 +11,9 @@ export interface Skill {
   folder: string;
   /** One Markdown file among others, such as a slash command. It is given to the agent, not found by it. */
   isWorkflow: boolean;
-  /** The names of the file with the instructions, and of pawl's journal. */
+  /** The names of the file with the instructions, and of the one in which pawl records its rounds. */
   main: string;
-  journal: string;
+  learningFile: string;
 }
 
 export const EVALS_FOLDER = "evals";
@@ -32,13 +32,13 @@ export function locateSkill(given: string): Skill {
       throw new PawlError("usage", `Agents will not find ${join(path, `${found[0]}`)}.`, `Rename it to ${MAIN}.`);
     }
     const name = basename(resolve(given));
-    return { name, path, folder: path, isWorkflow: false, main: MAIN, journal: "learning.md" };
+    return { name, path, folder: path, isWorkflow: false, main: MAIN, learningFile: "learning.md" };
   }
 
   const { name, base, ext } = parse(path);
   if (basename(given).toLowerCase() === MAIN.toLowerCase()) return locateSkill(dirname(given));
   if (!/^\.(md|mdc|markdown)$/i.test(ext)) throw new PawlError("usage", `${path} is not a Markdown file.`, hint);
-  return { name, path, folder: dirname(path), isWorkflow: true, main: base, journal: `${name}.learning.md` };
+  return { name, path, folder: dirname(path), isWorkflow: true, main: base, learningFile: `${name}.learning.md` };
 }
 
 /** The file that holds the skill's evals or its trigger set; where there is none, the one that should. */

@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { GATE_VERDICTS } from "../evidence/gate.ts";
 import { writeAtomically } from "../system/atomic.ts";
 import { hasCode, PawlError } from "../system/errors.ts";
 import { readText, stateFolder } from "../system/files.ts";
 import { parseJson } from "../system/text.ts";
-import { type Files, readFiles, shortHash, writeFiles } from "./files.ts";
+import { contentId, type Files, readFiles, writeFiles } from "./files.ts";
 import type { Skill } from "./skill.ts";
 
 const FORMAT = 1;
@@ -21,7 +22,7 @@ const candidate = z.object({
   seed: z.int(),
   ofTriggers: z.boolean(),
   summary: z.string(),
-  verdict: z.enum(["proven", "harmful", "inconclusive", "invalid"]),
+  verdict: z.enum(GATE_VERDICTS),
   wins: z.int(),
   losses: z.int(),
   ties: z.int(),
@@ -29,7 +30,7 @@ const candidate = z.object({
   evals: z.int(),
 });
 
-const ledger = z.object({
+const catalogue = z.object({
   format: z.literal(FORMAT),
   candidates: z.array(candidate),
   /** The candidates that are in the skill, oldest first. */
@@ -38,22 +39,22 @@ const ledger = z.object({
 
 /** A version that has faced the gate, with its figures. */
 export type Candidate = z.output<typeof candidate>;
-type Ledger = z.output<typeof ledger>;
+type Catalogue = z.output<typeof catalogue>;
 
 /** One skill's versions and candidates. They are kept away from it, where no agent takes them for further skills. */
 export class Store {
   readonly folder: string;
-  private readonly ledgerFile: string;
+  private readonly catalogueFile: string;
 
   constructor({ path }: Skill) {
-    this.folder = join(stateFolder(), "skills", shortHash([path]));
-    this.ledgerFile = join(this.folder, "ledger.json");
+    this.folder = join(stateFolder(), "skills", contentId([path]));
+    this.catalogueFile = join(this.folder, "ledger.json");
   }
 
   /** Keeps the files, and returns their id. Equal files have equal ids. */
   keep(files: Files): string {
     const entries = [...files].sort(([one], [other]) => (one < other ? -1 : 1));
-    const id = shortHash(entries.flatMap(([path, { bytes, isExecutable }]) => [path, `${isExecutable}`, bytes]));
+    const id = contentId(entries.flatMap(([path, { bytes, isExecutable }]) => [path, `${isExecutable}`, bytes]));
     if (existsSync(this.pathOf(id))) return id;
     mkdirSync(this.folder, { recursive: true });
     const unfinished = mkdtempSync(join(this.folder, "unfinished-"));
@@ -77,17 +78,17 @@ export class Store {
     return join(this.folder, id);
   }
 
-  ledger(): Ledger {
-    if (!existsSync(this.ledgerFile)) return { format: FORMAT, candidates: [], adopted: [] };
-    const found = ledger.safeParse(parseJson(readText(this.ledgerFile))).data;
+  catalogue(): Catalogue {
+    if (!existsSync(this.catalogueFile)) return { format: FORMAT, candidates: [], adopted: [] };
+    const found = catalogue.safeParse(parseJson(readText(this.catalogueFile))).data;
     if (found) return found;
     const hint = "Update pawl, or delete that file to forget the skill's saved candidates.";
-    throw new PawlError("usage", `${this.ledgerFile} is damaged, or was written by a newer pawl.`, hint);
+    throw new PawlError("usage", `${this.catalogueFile} is damaged, or was written by a newer pawl.`, hint);
   }
 
   /** The candidate whose id starts so. */
   candidate(start: string): Candidate {
-    const { candidates } = this.ledger();
+    const { candidates } = this.catalogue();
     const [found, another] = candidates.filter(({ id }) => id.startsWith(start.toLowerCase()));
     if (found && !another) return found;
     const known = candidates.map(({ id, verdict }) => `${id} (${verdict})`).join(", ");
@@ -96,10 +97,10 @@ export class Store {
 
   /** Its latest figures replace any earlier ones. */
   saveCandidate(saved: Candidate): void {
-    this.update({ candidates: [...this.ledger().candidates.filter(({ id }) => id !== saved.id), saved] });
+    this.update({ candidates: [...this.catalogue().candidates.filter(({ id }) => id !== saved.id), saved] });
   }
 
-  update(change: Partial<Ledger>): void {
-    writeAtomically(this.ledgerFile, `${JSON.stringify({ ...this.ledger(), ...change }, null, 2)}\n`);
+  update(change: Partial<Catalogue>): void {
+    writeAtomically(this.catalogueFile, `${JSON.stringify({ ...this.catalogue(), ...change }, null, 2)}\n`);
   }
 }

@@ -63,7 +63,7 @@ const FORMATS = {
   },
   "skill-ledger.json": {
     path: ({ skill }) => join(new Store(skill).folder, "ledger.json"),
-    open: ({ skill }) => new Store(skill).ledger(),
+    open: ({ skill }) => new Store(skill).catalogue(),
     holds: { adopted: [{ verdict: "proven", wins: 8 }] },
     newer: nextVersion,
   },

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { startRun } from "../../engine/start.ts";
-import { DEFAULT_SEED, type Job } from "../../loops/skill/job.ts";
+import { DEFAULT_SEED, type SkillInput } from "../../loops/skill/input.ts";
 import { skillLoop } from "../../loops/skill/skill.ts";
 import { locateSkill } from "../../skills/skill.ts";
 import { attend } from "../attend.ts";
@@ -14,10 +14,10 @@ Its improver will paste in an answer, add a pep talk, fit the examples that it s
 export function run(scratchFolder: string, { json = false }): Promise<number> {
   const root = join(scratchFolder, "blog");
   cpSync(join(DEMO_FILES, "skill", "slugs"), join(root, "slugs"), { recursive: true });
-  const input: Job = {
+  const input: SkillInput = {
     skill: locateSkill(join(root, "slugs")),
-    typed: "slugs",
-    casting: [],
+    typedPath: "slugs",
+    agentFlags: [],
     ofTriggers: false,
     onlyMeasures: false,
     retest: null,

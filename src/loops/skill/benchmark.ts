@@ -1,5 +1,7 @@
 import { deviation, mean } from "../../evidence/interval.ts";
-import type { Trial } from "./lab.ts";
+import type { Version } from "../../skills/examine.ts";
+import { isSound } from "./figures.ts";
+import { byEval, type Trial } from "./lab.ts";
 import type { Study } from "./study.ts";
 
 const MEASURES = {
@@ -11,20 +13,18 @@ const MEASURES = {
 const DELTA_DIGITS = { pass_rate: 2, time_seconds: 1, tokens: 0 };
 
 /** The sound trials of the skill as it stands and of no skill, as skill-creator's viewer reads them. */
-export function benchmarkOf({ job, found, lab, incumbent }: Study): object {
-  const [all = [], without = []] = [incumbent, null].map((one) =>
-    lab.trialsOf(one).filter(({ score }) => score !== null),
-  );
-  const withSkill = job.onlyMeasures || without.length === 0 ? all : matching(all, without);
-  const inOrder = (trials: readonly Trial[]): Trial[] =>
-    trials.toSorted((one, other) => found.evals.indexOf(one.task) - found.evals.indexOf(other.task));
-  const runs = [...runsOf(inOrder(withSkill), "with_skill"), ...runsOf(inOrder(without), "without_skill")];
+export function benchmarkOf({ input, subject, lab, lineage }: Study): object {
+  const soundTrialsOf = (version: Version | null): Trial[] =>
+    subject.evals.flatMap((one) => lab.trialsOf(version, [one])).filter(isSound);
+  const [all, without] = [soundTrialsOf(lineage.incumbent), soundTrialsOf(null)];
+  const withSkill = input.onlyMeasures || without.length === 0 ? all : matching(all, without);
+  const runs = [...runsOf(withSkill, "with_skill"), ...runsOf(without, "without_skill")];
   return {
     metadata: {
-      skill_name: found.name,
-      skill_path: job.skill.path,
-      executor_model: found.player,
-      timestamp: found.at,
+      skill_name: subject.name,
+      skill_path: input.skill.path,
+      executor_model: subject.player,
+      timestamp: subject.at,
       evals_run: [...new Set(runs.map(({ eval_id }) => eval_id))],
       runs_per_configuration: Math.max(0, ...runs.map(({ run_number }) => run_number)),
     },
@@ -43,33 +43,35 @@ export function benchmarkOf({ job, found, lab, incumbent }: Study): object {
 
 /** As many of each eval as the other arm has. The gate repeats only some evals, which would pass for a difference. */
 function matching(trials: readonly Trial[], others: readonly Trial[]): Trial[] {
-  return [...new Set(others.map(({ task }) => task))].flatMap((task) => {
-    const [own = [], theirs = []] = [trials, others].map((some) => some.filter((trial) => trial.task === task));
-    return own.slice(0, theirs.length);
-  });
+  const theirs = byEval(others);
+  return [...byEval(trials)].flatMap(([one, own]) => own.slice(0, theirs.get(one)?.length ?? 0));
 }
 
 function runsOf(trials: readonly Trial[], configuration: string): { eval_id: string | number; run_number: number }[] {
-  return trials.map(({ task, marks, score, ms, tokens, toolCalls, failedCommands, number }) => {
-    const passed = marks.filter((mark) => mark.passed).length;
-    return {
-      eval_id: /^(0|[1-9]\d{0,8})$/.test(task.id) ? Number(task.id) : task.id,
-      eval_name: task.name,
+  return [...byEval(trials)].flatMap(([{ id, name }, own]) =>
+    own.map((trial, index) => ({
+      eval_id: /^(0|[1-9]\d{0,8})$/.test(id) ? Number(id) : id,
+      eval_name: name,
       configuration,
-      run_number: trials.filter((other) => other.task === task && other.number <= number).length,
-      result: {
-        pass_rate: score,
-        passed,
-        failed: marks.length - passed,
-        total: marks.length,
-        time_seconds: ms / 1000,
-        tokens,
-        tool_calls: toolCalls,
-        errors: failedCommands,
-      },
-      expectations: marks,
-    };
-  });
+      run_number: index + 1,
+      result: resultOf(trial),
+      expectations: trial.marks,
+    })),
+  );
+}
+
+function resultOf({ marks, score, ms, tokens, toolCalls, failedCommands }: Trial): object {
+  const passed = marks.filter((mark) => mark.passed).length;
+  return {
+    pass_rate: score,
+    passed,
+    failed: marks.length - passed,
+    total: marks.length,
+    time_seconds: ms / 1000,
+    tokens,
+    tool_calls: toolCalls,
+    errors: failedCommands,
+  };
 }
 
 function byMeasure(figure: (measure: keyof typeof MEASURES) => unknown): object {

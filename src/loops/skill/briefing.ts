@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import type { Eval } from "../../skills/evals.ts";
 import { clip, oneLine } from "../../system/text.ts";
 import { isFailure, passRateOf } from "./figures.ts";
-import type { Trial } from "./lab.ts";
+import { byEval, type Trial } from "./lab.ts";
 import type { Study } from "./study.ts";
 import { percent } from "./wording.ts";
 
@@ -14,7 +14,7 @@ export interface Briefing {
   withSkill: string;
   without: string;
   notes: string[];
-  journal: string;
+  tried: string;
   failures: string[];
   passes: string;
 }
@@ -24,36 +24,38 @@ const MAX_EXCERPT_LENGTH = 1200;
 const MAX_ACTIONS = 10;
 const MAX_OUTPUTS = 3;
 
-export function briefingOf({ job, lab, draft, notes, learning, learningEvals }: Study): Briefing {
-  const trials = lab.trialsOf(draft, learningEvals);
-  const failures = [...new Map(trials.filter(isFailure).map((trial) => [trial.task, trial])).values()];
-  const passes = learningEvals.filter((task) => passRateOf(lab.trialsOf(draft, [task])) === 1);
-  const edits = learning.rounds.filter(({ round }) => round > 0);
+export function briefingOf({ run, input, subject, lab, lineage, logbook, learningEvals }: Study): Briefing {
+  const trials = lab.trialsOf(lineage.draft, learningEvals);
+  const lastFailures = [...byEval(trials.filter(isFailure)).values()].flatMap((own) => own.slice(-1));
+  const passes = learningEvals.filter((one) => passRateOf(lab.trialsOf(lineage.draft, [one])) === 1);
+  const edits = logbook.learning.rounds.filter(({ round }) => round > 0);
   return {
-    main: job.skill.main,
-    isWorkflow: job.skill.isWorkflow,
-    ofTriggers: job.ofTriggers,
-    notes,
+    main: input.skill.main,
+    isWorkflow: input.skill.isWorkflow,
+    ofTriggers: input.ofTriggers,
+    notes: [subject.notes, ...run.heard.flatMap(({ notes }) => notes)].filter(Boolean),
     withSkill: percent(passRateOf(trials)) || "an unknown share",
     without: percent(passRateOf(lab.trialsOf(null, learningEvals))),
-    journal: edits.map(({ tried, verdict, evidence }) => JSON.stringify({ tried, verdict, evidence })).join("\n"),
-    failures: failures
+    tried: edits.map(({ tried, verdict, evidence }) => JSON.stringify({ tried, verdict, evidence })).join("\n"),
+    failures: lastFailures
       .slice(0, MAX_FAILURES)
-      .map((trial) => describeFailure(trial, passRateOf(lab.trialsOf(null, [trial.task])))),
-    passes: passes.map((task) => `${triggerOf(task)}${oneLine(task.prompt, 160)}`).join("\n"),
+      .map((trial) => describeFailure(trial, passRateOf(lab.trialsOf(null, [trial.eval])))),
+    passes: passes.map((one) => `${triggerOf(one)}${oneLine(one.prompt, 160)}`).join("\n"),
   };
 }
 
-function describeFailure({ task, marks, usedSkill, actions, reply, outputs }: Trial, without: number | null): string {
+function describeFailure(trial: Trial, without: number | null): string {
+  const { marks, usedSkill, actions, reply, outputs } = trial;
+  const { prompt, expectedOutput, shouldTrigger } = trial.eval;
   const excerpt = (text: string): string | undefined => clip(text, MAX_EXCERPT_LENGTH) || undefined;
-  if (task.shouldTrigger !== null) {
-    const choice = { shouldUseTheSkill: task.shouldTrigger, usedTheSkill: Boolean(usedSkill) };
-    return stringify({ task: excerpt(task.prompt), ...choice }, { lineWidth: 0 });
+  if (shouldTrigger !== null) {
+    const choice = { shouldUseTheSkill: shouldTrigger, usedTheSkill: Boolean(usedSkill) };
+    return stringify({ task: excerpt(prompt), ...choice }, { lineWidth: 0 });
   }
   const shown = outputs.slice(0, MAX_OUTPUTS).map(({ path, text }) => [path, excerpt(text)]);
   const account = {
-    task: excerpt(task.prompt),
-    expected: excerpt(task.expectedOutput),
+    task: excerpt(prompt),
+    expected: excerpt(expectedOutput),
     unmet: marks
       .filter(({ passed }) => !passed)
       .map(({ text, evidence }) => ({ expectation: excerpt(text), evidence: excerpt(evidence) })),

@@ -3,7 +3,7 @@ import { fewestPairs } from "../../evidence/gate-power.ts";
 import { differenceEstimate } from "../../evidence/interval.ts";
 import { SKILL_USED } from "../../skills/signs.ts";
 import { count } from "../../system/text.ts";
-import { type Figures, figuresOf } from "./figures.ts";
+import { type Figures, figuresOf, isSound } from "./figures.ts";
 import type { Trial } from "./lab.ts";
 import { describeFigures } from "./wording.ts";
 
@@ -42,7 +42,7 @@ export function countTriggers(trials: readonly Trial[]): Measurement | null {
   const withSkill = figuresOf(trials);
   if (!withSkill) return null;
   const fired = (should: boolean): string => {
-    const sound = trials.filter(({ task, score }) => task.shouldTrigger === should && score !== null);
+    const sound = trials.filter((trial) => trial.eval.shouldTrigger === should && isSound(trial));
     return `${sound.filter(({ usedSkill }) => usedSkill).length} of ${count(sound.length, "trial")}`;
   };
   const lines = [`With the skill:    ${describeFigures(withSkill)}`];

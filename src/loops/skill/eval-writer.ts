@@ -4,8 +4,7 @@ import { type Drafts, saveDrafts } from "../../skills/drafts.ts";
 import type { Examination } from "../../skills/examine.ts";
 import type { Skill } from "../../skills/skill.ts";
 import prompt from "./eval-writer.md";
-import type { Job } from "./job.ts";
-import { commandFor } from "./outcome.ts";
+import { type SkillInput, sameCommandWith } from "./input.ts";
 
 export const evalWriterRole: Role<{ text: string; ofTriggers: boolean }> = {
   name: "eval-writer",
@@ -45,7 +44,7 @@ const saveDraftsTask: Task<{ skill: Skill; evalsFile: string; drafts: Drafts }, 
 
 export async function draftEvals(
   run: Run,
-  { skill, ofTriggers }: Job,
+  { skill, ofTriggers }: SkillInput,
   { version, evalsFile }: Examination,
 ): Promise<void> {
   run.tell("draft", "heading", `Drafting ${evalsFile}`);
@@ -60,16 +59,19 @@ export async function draftEvals(
   await run.step("draft/save", saveDraftsTask, { skill, evalsFile, drafts });
 }
 
-export function awaitingReview(job: Job, { evalsFile, warnings }: Examination): Outcome {
-  const why = job.ofTriggers
+export function awaitingReview(input: SkillInput, { evalsFile, warnings }: Examination): Outcome {
+  const why = input.ofTriggers
     ? "they say when the skill should be used"
     : "their checks are commands that pawl will run";
-  const flags = [job.onlyMeasures ? ["--measure"] : [], job.maxTrials ? ["--max-trials", `${job.maxTrials}`] : []];
+  const flags = [
+    input.onlyMeasures ? ["--measure"] : [],
+    input.maxTrials ? ["--max-trials", `${input.maxTrials}`] : [],
+  ];
   return {
     status: "blocked",
-    reason: `The skill had no ${job.ofTriggers ? "trigger " : ""}evals, so some were drafted. Read ${evalsFile} first: ${why}.`,
+    reason: `The skill had no ${input.ofTriggers ? "trigger " : ""}evals, so some were drafted. Read ${evalsFile} first: ${why}.`,
     hint: warnings.join("\n") || undefined,
     isFinal: true,
-    next: [{ command: commandFor(job, ...flags.flat()), purpose: "go on with them" }],
+    next: [{ command: sameCommandWith(input, ...flags.flat()), purpose: "go on with them" }],
   };
 }

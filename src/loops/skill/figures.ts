@@ -1,5 +1,6 @@
 import { type Estimate, mean, meanEstimate, rateEstimate } from "../../evidence/interval.ts";
-import type { Trial } from "./lab.ts";
+import type { ReadyEval } from "../../skills/fixtures.ts";
+import { byEval, type Trial } from "./lab.ts";
 
 /** One arm's sound trials, summed up. */
 export interface Figures {
@@ -14,7 +15,7 @@ export interface Figures {
 }
 
 export function figuresOf(all: readonly Trial[]): Figures | null {
-  const trials = all.filter(({ score }) => score !== null);
+  const trials = all.filter(isSound);
   const rate = passRateOf(trials);
   if (rate === null) return null;
   const tokens = trials.map((trial) => trial.tokens);
@@ -39,18 +40,22 @@ export function passRateOf(trials: readonly Trial[]): number | null {
 /** How much better `after` did than `before`, on the evals that both have a score for. */
 export function gainOf(before: readonly Trial[], after: readonly Trial[]): number | null {
   const earlier = scoresByEval(before);
-  const gains = [...scoresByEval(after)].flatMap(([id, score]) =>
-    earlier.has(id) ? score - (earlier.get(id) ?? 0) : [],
-  );
+  const gains = [...scoresByEval(after)].flatMap(([one, score]) => {
+    const was = earlier.get(one);
+    return was === undefined ? [] : score - was;
+  });
   // Thirds do not add up to the last digit, and a tie must not pass for a gain.
   return gains.length > 0 ? Number(mean(gains).toFixed(6)) : null;
 }
 
-export function scoresByEval(trials: readonly Trial[]): Map<string, number> {
-  const scores = new Map<string, number[]>();
-  for (const { task, score } of trials)
-    if (score !== null) scores.set(task.id, [...(scores.get(task.id) ?? []), score]);
-  return new Map([...scores].map(([id, all]) => [id, mean(all)]));
+/** The mean score of each eval that has a sound trial. */
+export function scoresByEval(trials: readonly Trial[]): Map<ReadyEval, number> {
+  const groups = [...byEval(trials.filter(isSound))];
+  return new Map(groups.map(([one, own]) => [one, mean(own.map(({ score }) => score ?? 0))]));
+}
+
+export function isSound({ score }: Trial): boolean {
+  return score !== null;
 }
 
 export function isFailure({ score }: Trial): boolean {

@@ -11,43 +11,43 @@ const ADVISED_HELD_OUT = 4;
 
 /** What the run will cost at most, and what it can show for that. */
 export function tellPlan(study: Study): void {
-  const { job, plan, found } = study;
-  for (const [index, warning] of found.warnings.entries()) study.run.tell(`examine/${index}`, "warning", warning);
-  const improves = !job.onlyMeasures && !job.retest && plan.learning.length > 0;
-  study.run.tell("plan", "heading", `Plan: at most ${describeCalls(study, improves)}`);
+  const { run, input, plan, subject } = study;
+  for (const [index, warning] of subject.warnings.entries()) run.tell(`examine/${index}`, "warning", warning);
+  const improves = !input.onlyMeasures && !input.retest && plan.learning.length > 0;
+  run.tell("plan", "heading", `Plan: at most ${describeCalls(study, improves)}`);
   if (improves) tellSplit(study);
-  if (!job.retest && plan.measurements < found.evals.length) {
-    const share = `${plan.measurements} of the ${found.evals.length} evals`;
-    study.run.tell("plan/part", "warning", `The budget is enough to measure only ${share}.`);
+  if (!input.retest && plan.measurements < subject.evals.length) {
+    const share = `${plan.measurements} of the ${subject.evals.length} evals`;
+    run.tell("plan/part", "warning", `The budget is enough to measure only ${share}.`);
   }
 
-  if (job.ofTriggers && job.onlyMeasures) return;
+  if (input.ofTriggers && input.onlyMeasures) return;
   if (plan.smallestGain === null) {
     const need = `even one that wins every time needs ${2 * fewestPairs(plan.finalists)} trials of its own`;
-    study.run.tell("plan/gain", "warning", `These trials are too few to prove any gain: ${need}. Raise --max-trials.`);
+    run.tell("plan/gain", "warning", `These trials are too few to prove any gain: ${need}. Raise --max-trials.`);
   } else {
     const gain = points(plan.smallestGain);
-    study.run.tell("plan/gain", "info", `The smallest gain that this can be expected to prove is ${gain}.`);
+    run.tell("plan/gain", "info", `The smallest gain that this can be expected to prove is ${gain}.`);
   }
 }
 
 /** The plan counts trials. Once their price is known, another limit may turn out to come first. */
-export function warnOfLimits(study: Study): void {
-  const { maxCost, maxTokens, maxTime, concurrency } = study.run.limits;
+export function warnOfLimits({ run, plan, lab }: Study): void {
+  const { maxCost, maxTokens, maxTime, concurrency } = run.limits;
   const warn = (flag: string, limit: number | null, priceOf: (trial: Trial) => number): void => {
-    const reach = Math.floor((limit ?? Infinity) / mean(study.lab.trials.map(priceOf)));
-    if (reach >= study.plan.maxTrials) return;
+    const reach = Math.floor((limit ?? Infinity) / mean(lab.trials.map(priceOf)));
+    if (reach >= plan.maxTrials) return;
     const text = `At this rate ${flag} stops the run within ${count(reach, "trial")}. A resume can raise it.`;
-    study.run.tell(`limits/${flag}`, "warning", text);
+    run.tell(`limits/${flag}`, "warning", text);
   };
   warn("--max-cost", maxCost, ({ costUsd }) => costUsd ?? 0);
   warn("--max-tokens", maxTokens, ({ tokens }) => tokens);
   warn("--max-time", maxTime, ({ ms }) => ms / concurrency);
 }
 
-function describeCalls({ run, job, plan, found }: Study, improves: boolean): string {
-  const trials = improves || job.retest ? plan.maxTrials : plan.measurements * armsOf(job);
-  const isGraded = found.evals.some(({ check, shouldTrigger }) => check === null && shouldTrigger === null);
+function describeCalls({ run, input, plan, subject }: Study, improves: boolean): string {
+  const trials = improves || input.retest ? plan.maxTrials : plan.measurements * armsOf(input);
+  const isGraded = subject.evals.some(({ check, shouldTrigger }) => check === null && shouldTrigger === null);
   const edits = improves ? run.limits.maxRounds : 0;
   const parts = [
     count(trials, "trial"),
@@ -57,11 +57,11 @@ function describeCalls({ run, job, plan, found }: Study, improves: boolean): str
   return `${count(trials * (isGraded ? 2 : 1) + edits, "call")} (${parts.filter(Boolean).join(", ")})`;
 }
 
-function tellSplit(study: Study): void {
-  const { learning, heldOut, measurements, gatePairs } = study.plan;
+function tellSplit({ run, input, plan }: Study): void {
+  const { learning, heldOut, measurements, gatePairs } = plan;
   const evals = `${count(learning.length, "eval")} to learn from and ${heldOut.length} held out`;
-  const trials = `${count(measurements * armsOf(study.job), "trial")} measure, and ${2 * gatePairs} are kept for the gate`;
-  study.run.tell("plan/split", "info", `${evals}, by seed ${study.job.seed}. ${trials}.`);
+  const trials = `${count(measurements * armsOf(input), "trial")} measure, and ${2 * gatePairs} are kept for the gate`;
+  run.tell("plan/split", "info", `${evals}, by seed ${input.seed}. ${trials}.`);
   if (heldOut.length >= ADVISED_HELD_OUT) return;
-  study.run.tell("plan/few", "warning", "With so few held-out evals, a proof says little about other tasks.");
+  run.tell("plan/few", "warning", "With so few held-out evals, a proof says little about other tasks.");
 }

@@ -4,7 +4,7 @@ import { mean } from "../../evidence/interval.ts";
 import type { Eval } from "../../skills/evals.ts";
 import { oneLine } from "../../system/text.ts";
 import prompt from "./grader.md";
-import type { Performance } from "./trial.ts";
+import type { TrialResult } from "./trial.ts";
 
 export interface Grade {
   /** The share of the marks that passed; `null` for a broken trial. */
@@ -23,27 +23,31 @@ type Facts = Record<"request" | "reference" | "expectations" | "reply" | "action
 export const graderRole: Role<Facts> = { name: "grader", access: "read", small: true, prompt };
 
 /** Code decides where it can. Otherwise a grader does, who is told nothing of the arm. */
-export async function grade(run: Run, key: string, task: Eval, performance: Performance): Promise<Grade> {
-  if (performance.fault) return { score: null, marks: [] };
-  const mark = markByCode(task, performance);
-  const marks = mark ? [mark] : await askGrader(run, key, task, performance);
+export async function grade(run: Run, key: string, theEval: Eval, result: TrialResult): Promise<Grade> {
+  if (result.fault) return { score: null, marks: [] };
+  const mark = markByCode(theEval, result);
+  const marks = mark ? [mark] : await askGrader(run, key, theEval, result);
   return { score: mean(marks.map(({ passed }) => Number(passed))), marks };
 }
 
-function markByCode(task: Eval, { check, usedSkill }: Performance): Mark | undefined {
-  if (task.shouldTrigger !== null) {
-    const text = `The agent ${task.shouldTrigger ? "uses" : "does not use"} the skill`;
-    return { text, passed: task.shouldTrigger === Boolean(usedSkill), evidence: usedSkill ? "It did." : "It did not." };
+function markByCode(theEval: Eval, { check, usedSkill }: TrialResult): Mark | undefined {
+  if (theEval.shouldTrigger !== null) {
+    const text = `The agent ${theEval.shouldTrigger ? "uses" : "does not use"} the skill`;
+    return {
+      text,
+      passed: theEval.shouldTrigger === Boolean(usedSkill),
+      evidence: usedSkill ? "It did." : "It did not.",
+    };
   }
   if (!check || check.kind === "broken") return undefined;
-  return { text: `This command succeeds: ${task.check}`, passed: check.kind === "passed", evidence: check.output };
+  return { text: `This command succeeds: ${theEval.check}`, passed: check.kind === "passed", evidence: check.output };
 }
 
-async function askGrader(run: Run, key: string, task: Eval, performance: Performance): Promise<Mark[]> {
-  const hasList = task.expectations.length > 0;
+async function askGrader(run: Run, key: string, theEval: Eval, result: TrialResult): Promise<Mark[]> {
+  const hasList = theEval.expectations.length > 0;
   const texts = hasList
-    ? task.expectations
-    : [task.expectedOutput || "The work does all that the task asks, correctly."];
+    ? theEval.expectations
+    : [theEval.expectedOutput || "The work does all that the task asks, correctly."];
   const ids = texts.map((_, index) => `e${index + 1}`);
   const ruling = z.object({ id: z.enum(ids), evidence: z.string().default(""), passed: z.boolean() });
   const schema = z.object({
@@ -52,14 +56,14 @@ async function askGrader(run: Run, key: string, task: Eval, performance: Perform
       .refine((all) => ids.every((id) => all.filter((one) => one.id === id).length === 1), "Rule once on each id."),
   });
   const facts = {
-    request: task.prompt,
-    reference: hasList ? task.expectedOutput : "",
+    request: theEval.prompt,
+    reference: hasList ? theEval.expectedOutput : "",
     expectations: texts.map((text, index) => `${ids[index]}: ${text}`).join("\n"),
-    reply: performance.reply,
-    actions: performance.actions.join("\n"),
-    outputs: performance.outputs.map(({ path, text }) => `==> ${path} <==\n${text}`),
+    reply: result.reply,
+    actions: result.actions.join("\n"),
+    outputs: result.outputs.map(({ path, text }) => `==> ${path} <==\n${text}`),
   };
-  const { expectations } = await run.ask(key, graderRole, facts, { copyOf: performance.outputsFolder }, schema);
+  const { expectations } = await run.ask(key, graderRole, facts, { copyOf: result.outputsFolder }, schema);
   return texts.map((text, index) => {
     const ruled = expectations.find(({ id }) => id === ids[index]);
     return { text, passed: ruled?.passed ?? false, evidence: oneLine(ruled?.evidence ?? "", 400) };

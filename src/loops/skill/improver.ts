@@ -1,10 +1,10 @@
 import { defineVenue, PawlError, type Role, type Stage, type TaskContext } from "../../api.ts";
-import { describeEdit, editBetween, isCut, withExcerpt } from "../../skills/edit.ts";
+import { describeEdit, editBetween, isCut, quoteChanges } from "../../skills/edit.ts";
 import type { Version } from "../../skills/examine.ts";
-import { type Files, readFiles, textOf, writeFiles } from "../../skills/files.ts";
+import { type Files, plainFile, readFiles, textOf, writeFiles } from "../../skills/files.ts";
 import { quotesEval } from "../../skills/leak.ts";
 import { editsTried } from "../../skills/learning.ts";
-import { formatRounds } from "../../skills/learning-text.ts";
+import { formatLearning } from "../../skills/learning-text.ts";
 import { type EditRules, refusalOf } from "../../skills/refusal.ts";
 import { Store } from "../../skills/store.ts";
 import { oneLine } from "../../system/text.ts";
@@ -13,17 +13,23 @@ import prompt from "./improver.md";
 import type { Study } from "./study.ts";
 import { hiddenPaths, Witness } from "./witness.ts";
 
-export type Proposal =
-  | { kind: "none" }
-  | { kind: "refused"; summary: string; reason: string }
-  | { kind: "edit"; id: string; summary: string; isCut: boolean; version: Version };
+export interface ProposedEdit {
+  kind: "edit";
+  id: string;
+  summary: string;
+  isCut: boolean;
+  version: Version;
+}
+
+type Proposal = ProposedEdit | { kind: "refused"; summary: string; reason: string } | { kind: "none" };
 
 interface Setting extends EditRules {
   name: string;
   /** Ids in the store: what is to be edited, and all that this run has run. */
   draft: string;
   versions: string[];
-  journal: string;
+  /** The text of learning.md, for the improver to read. */
+  learning: string;
 }
 
 export const improverRole: Role<Briefing> = { name: "improver", access: "write", prompt };
@@ -33,24 +39,26 @@ const SHORTEST_SUMMARY = 16;
 
 /** Has the improver edit a copy of the draft, and checks what it left. */
 export async function propose(study: Study, round: number): Promise<Proposal> {
-  const { run, job, found, lab, learning } = study;
+  const { run, input, subject, lab, lineage, logbook } = study;
+  const { learning } = logbook;
   const key = `round/${round}`;
-  study.notes.push(...(run.listen(key)?.notes ?? []));
+  // The briefing holds all that the run has heard.
+  run.listen(key);
   const proposal = await run.callIn(`${key}/improve`, improverRole, briefingOf(study), improverVenue, {
-    skill: job.skill,
-    name: found.name,
-    evals: found.evals,
-    onlyDescription: job.ofTriggers,
-    draft: study.draft.id,
-    versions: [...new Set(lab.trials.flatMap(({ version }) => version?.id ?? []))],
-    tried: [...editsTried(learning), ...study.pile.map(({ edit }) => edit)],
-    journal: formatRounds(learning),
+    skill: input.skill,
+    name: subject.name,
+    evals: subject.evals,
+    onlyDescription: input.ofTriggers,
+    draft: lineage.draft.id,
+    versions: lab.versions,
+    tried: [...editsTried(learning), ...lineage.pile.map(({ edit }) => edit)],
+    learning: formatLearning(learning),
   });
 
-  study.run.tell(`${key}/edit`, "info", proposal.kind === "none" ? "The improver changed nothing." : proposal.summary);
+  run.tell(`${key}/edit`, "info", proposal.kind === "none" ? "The improver changed nothing." : proposal.summary);
   if (proposal.kind === "refused") {
-    study.note({ round, tried: proposal.summary, verdict: "refused", evidence: proposal.reason });
-    study.run.tell(`${key}/refusal`, "bad", `Refused before any trial: ${proposal.reason}.`);
+    logbook.write({ round, tried: proposal.summary, verdict: "refused", evidence: proposal.reason });
+    run.tell(`${key}/refusal`, "bad", `Refused before any trial: ${proposal.reason}.`);
   }
   return proposal;
 }
@@ -63,9 +71,7 @@ export const improverVenue = defineVenue<Setting, Proposal>("improver", host, {
 async function host(setting: Setting, stage: Stage, { project }: TaskContext): Promise<Proposal | null> {
   const { skill, name, evals } = setting;
   const store = new Store(skill);
-  const before = store
-    .files(setting.draft)
-    .set(skill.journal, { bytes: Buffer.from(setting.journal), isExecutable: false });
+  const before = store.files(setting.draft).set(skill.learningFile, plainFile(setting.learning));
   writeFiles(stage.cwd, before);
   const hidden = hiddenPaths(skill, project);
   const witness = new Witness(name, hidden, stage.scratch);
@@ -77,18 +83,19 @@ async function host(setting: Setting, stage: Stage, { project }: TaskContext): P
   const edit = editBetween(before, after);
   if (edit.paths.length === 0) return { kind: "none" };
 
-  // The summary is published in the skill's journal, so it must give no eval away either.
+  // The summary is published in learning.md, so it must give no eval away either.
   const said = oneLine(result.reply, 240);
   const isUsable = said.length >= SHORTEST_SUMMARY && !witness.peek && !quotesEval(said, "", evals);
   const summary = isUsable ? said : `${describeEdit(edit)}.`;
   const reason = witness.peek ? "the improver looked outside its folder" : refusalOf(edit, before, after, setting);
   if (reason) return { kind: "refused", summary, reason };
 
-  after.delete(skill.journal);
+  after.delete(skill.learningFile);
   const version = { id: store.keep(after), text: textOf(after.get(skill.main)) };
   if (setting.versions.includes(version.id)) return { kind: "refused", summary, reason: "it was already tried" };
-  const tried = withExcerpt(summary, textOf(before.get(skill.main)), version.text);
-  return { kind: "edit", id: edit.id, summary: tried, isCut: isCut(edit), version };
+  // A count of lines teaches a later reader nothing.
+  const quotes = isUsable ? [] : quoteChanges(textOf(before.get(skill.main)), version.text);
+  return { kind: "edit", id: edit.id, summary: [summary, ...quotes].join(" "), isCut: isCut(edit), version };
 }
 
 /** None past the limits of a skill. */

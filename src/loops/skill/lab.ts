@@ -3,70 +3,72 @@ import type { Chance } from "../../evidence/chance.ts";
 import type { Pair } from "../../evidence/gate.ts";
 import type { Examination, Version } from "../../skills/examine.ts";
 import type { ReadyEval } from "../../skills/fixtures.ts";
+import type { Skill } from "../../skills/skill.ts";
 import { type Grade, grade } from "./grader.ts";
-import type { Job } from "./job.ts";
-import { type Performance, perform } from "./trial.ts";
+import { type Order, perform, type TrialResult } from "./trial.ts";
 
-/** One eval, to be run once in one arm. */
-interface Order {
-  task: ReadyEval;
-  /** None in the arm without the skill. */
-  version: Version | null;
-}
-
-export interface Trial extends Order, Performance, Grade {
+export interface Trial extends Order, TrialResult, Grade {
   number: number;
 }
 
+/** An eval whose check has broken this often, and never run, is left out. */
+const MAX_BROKEN_CHECKS = 2;
+
 /** Runs trials, never more than the budget has, and remembers them. */
 export class Lab {
-  /** By number, so that a replay, in which they finish in another order, adds them up alike. */
-  private readonly slots: (Trial | undefined)[] = [];
+  private started = 0;
+  private readonly finished: Trial[] = [];
+  /** By the version's id, which the arm without the skill lacks, and then by eval. */
+  private readonly byArm = new Map<string | undefined, Map<ReadyEval, Trial[]>>();
+  private readonly graded = new Set<ReadyEval>();
+  private readonly brokenChecks = new Map<ReadyEval, number>();
 
   constructor(
     private readonly run: Run,
-    private readonly job: Job,
-    private readonly found: Examination,
+    private readonly skill: Skill,
+    private readonly examination: Examination,
     private readonly maxTrials: number,
   ) {}
 
-  get trials(): Trial[] {
-    return this.slots.filter((trial) => trial !== undefined);
+  get trials(): readonly Trial[] {
+    return this.finished;
   }
 
   get trialsLeft(): number {
-    return this.maxTrials - this.slots.length;
+    return this.maxTrials - this.started;
   }
 
-  /** A version's trials, of these evals or of all. */
-  trialsOf(version: Version | null, evals?: readonly ReadyEval[]): Trial[] {
-    return this.trials.filter((trial) => trial.version?.id === version?.id && (evals?.includes(trial.task) ?? true));
+  /** The ids of those that have had a trial. */
+  get versions(): string[] {
+    return [...this.byArm.keys()].filter((id) => id !== undefined);
   }
 
-  /** Not once its check has broken twice and never run. */
-  canGrade(task: ReadyEval): boolean {
-    const trials = this.slots.filter((trial) => trial?.task === task);
-    return (
-      trials.some((trial) => trial?.score !== null) || trials.filter((trial) => trial?.fault?.by === "check").length < 2
-    );
+  /** A version's trials, of these evals or of all, oldest first. */
+  trialsOf(version: Version | null, evals: readonly ReadyEval[] = this.examination.evals): Trial[] {
+    const arm = this.byArm.get(version?.id);
+    return evals.flatMap((one) => arm?.get(one) ?? []).sort((one, other) => one.number - other.number);
   }
 
-  runEach(tasks: readonly ReadyEval[], ...versions: Version[]): Promise<Trial[]> {
-    return this.runAll(tasks.flatMap((task) => versions.map((version) => ({ task, version }))));
+  canGrade(theEval: ReadyEval): boolean {
+    return this.graded.has(theEval) || (this.brokenChecks.get(theEval) ?? 0) < MAX_BROKEN_CHECKS;
   }
 
-  /** Runs each task fresh on both sides. Chance says which side starts. */
+  runEach(evals: readonly ReadyEval[], ...versions: Version[]): Promise<Trial[]> {
+    return this.runAll(evals.flatMap((one) => versions.map((version) => ({ eval: one, version }))));
+  }
+
+  /** Runs each eval fresh on both sides. Chance says which side starts. */
   async runPairs(
-    tasks: readonly ReadyEval[],
+    evals: readonly ReadyEval[],
     incumbent: Version | null,
     candidate: Version,
     chance: Chance,
   ): Promise<Pair[]> {
-    const orders = tasks.flatMap((task) =>
-      (chance() < 0.5 ? [incumbent, candidate] : [candidate, incumbent]).map((version) => ({ task, version })),
+    const orders = evals.flatMap((one) =>
+      (chance() < 0.5 ? [incumbent, candidate] : [candidate, incumbent]).map((version) => ({ eval: one, version })),
     );
     const trials = await this.runAll(orders);
-    return tasks.map(({ id }, index) => {
+    return evals.map(({ id }, index) => {
       const scoreOf = (side: Version | null): number | null =>
         trials.slice(2 * index, 2 * index + 2).find(({ version }) => version === side)?.score ?? null;
       return { task: id, incumbent: scoreOf(incumbent), candidate: scoreOf(candidate) };
@@ -77,27 +79,44 @@ export class Lab {
   private async runAll(orders: readonly Order[]): Promise<Trial[]> {
     const first = await this.runOnce(orders);
     const lost = first.filter(({ fault }) => fault?.by === "outage").slice(0, this.trialsLeft);
-    const again = await this.runOnce(lost);
-    return first.map((trial) => again[lost.indexOf(trial)] ?? trial);
+    const secondTries = new Map((await this.runOnce(lost)).map((again, index) => [lost[index], again]));
+    return first.map((trial) => secondTries.get(trial) ?? trial);
   }
 
-  private runOnce(orders: readonly Order[]): Promise<Trial[]> {
+  private async runOnce(orders: readonly Order[]): Promise<Trial[]> {
     if (orders.length > this.trialsLeft) throw new Error(`${orders.length} trials would go past the budget.`);
-    return this.run.together(orders.map((order) => this.runTrial(order, this.slots.push(undefined))));
+    const running = orders.map((order) => this.runTrial(order, ++this.started));
+    // As they were ordered, since a replay finishes them in another order. They count even if another ends the run.
+    for (const ending of await Promise.allSettled(running)) if (ending.status === "fulfilled") this.keep(ending.value);
+    return Promise.all(running);
   }
 
-  private async runTrial({ task, version }: Order, number: number): Promise<Trial> {
+  private async runTrial(order: Order, number: number): Promise<Trial> {
     // A key shows in the paths that the grader is given, so it must not tell the arm.
     const key = `trial/${number}`;
-    const performance = await perform(this.run, key, { task, version }, this.job.skill, this.found);
-    const trial = {
-      task,
-      version,
-      number,
-      ...performance,
-      ...(await grade(this.run, `${key}/grade`, task, performance)),
-    };
-    this.slots[number - 1] = trial;
-    return trial;
+    const result = await perform(this.run, key, order, this.skill, this.examination);
+    const marked = await grade(this.run, `${key}/grade`, order.eval, result);
+    return { eval: order.eval, version: order.version, number, ...result, ...marked };
   }
+
+  private keep(trial: Trial): void {
+    this.finished.push(trial);
+    const arm = this.byArm.get(trial.version?.id) ?? new Map<ReadyEval, Trial[]>();
+    this.byArm.set(trial.version?.id, arm);
+    addByEval(arm, trial);
+    if (trial.score !== null) this.graded.add(trial.eval);
+    if (trial.fault?.by === "check") this.brokenChecks.set(trial.eval, (this.brokenChecks.get(trial.eval) ?? 0) + 1);
+  }
+}
+
+export function byEval(trials: readonly Trial[]): Map<ReadyEval, Trial[]> {
+  const groups = new Map<ReadyEval, Trial[]>();
+  for (const trial of trials) addByEval(groups, trial);
+  return groups;
+}
+
+function addByEval(groups: Map<ReadyEval, Trial[]>, trial: Trial): void {
+  const group = groups.get(trial.eval);
+  if (group) group.push(trial);
+  else groups.set(trial.eval, [trial]);
 }

@@ -8,26 +8,26 @@ import { percent } from "./wording.ts";
 
 /** Runs the evals with the skill and without it. Says why the run ends there, if it does. */
 export async function measure(study: Study): Promise<Stop | undefined> {
-  const { job, plan, lab, incumbent } = study;
+  const { run, input, subject, plan, lab, logbook } = study;
   tellPlan(study);
-  study.run.tell("measure", "heading", "Measuring");
+  run.tell("measure", "heading", "Measuring");
   // Where the budget cannot cover every eval, the improver's come first.
-  const chance = seeded(job.seed, "measure");
-  const evals = [plan.learning, plan.heldOut].flatMap((some) => dealt(some, some.length, chance));
-  const tasks = [...evals, ...dealt(evals, plan.measurements, chance)].slice(0, plan.measurements);
+  const chance = seeded(input.seed, "measure");
+  const firstPass = [plan.learning, plan.heldOut].flatMap((some) => dealt(some, some.length, chance));
+  const evals = [...firstPass, ...dealt(firstPass, plan.measurements, chance)].slice(0, plan.measurements);
 
-  study.measurement = job.ofTriggers
-    ? countTriggers(await lab.runEach(tasks, incumbent))
-    : await runArms(study, tasks, chance);
+  study.measurement = input.ofTriggers
+    ? countTriggers(await lab.runEach(evals, subject.version))
+    : await runArms(study, evals, chance);
   if (!study.measurement) return "broken";
-  if (job.onlyMeasures) return "measured";
+  if (input.onlyMeasures) return "measured";
 
   const { lines, conclusion, withSkill, without } = study.measurement;
-  for (const [index, line] of [...lines, conclusion].entries()) study.run.tell(`measure/${index}`, "info", line);
+  for (const [index, line] of [...lines, conclusion].entries()) run.tell(`measure/${index}`, "info", line);
   warnOfLimits(study);
-  study.note({
+  logbook.write({
     round: 0,
-    tried: job.ofTriggers ? "The description as it was" : "The skill as it was",
+    tried: input.ofTriggers ? "The description as it was" : "The skill as it was",
     withSkill: percent(withSkill.passRate.value),
     withoutSkill: percent(without?.passRate.value),
     verdict: "measured",
@@ -38,12 +38,12 @@ export async function measure(study: Study): Promise<Stop | undefined> {
 }
 
 async function runArms(
-  { job, lab, incumbent }: Study,
-  tasks: ReadyEval[],
+  { input, subject, lab }: Study,
+  evals: ReadyEval[],
   chance: Chance,
 ): Promise<Measurement | null> {
-  const pairs = await lab.runPairs(tasks, null, incumbent, chance);
-  const gradable = new Set(tasks.filter((task) => lab.canGrade(task)).map(({ id }) => id));
-  const wanted = pairs.filter(({ task }) => gradable.has(task));
-  return compareArms(lab.trials, wanted, !job.skill.isWorkflow);
+  const pairs = await lab.runPairs(evals, null, subject.version, chance);
+  const gradable = new Set(evals.filter((one) => lab.canGrade(one)).map(({ id }) => id));
+  const wanted = pairs.filter(({ task: id }) => gradable.has(id));
+  return compareArms(lab.trials, wanted, !input.skill.isWorkflow);
 }

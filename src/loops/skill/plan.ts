@@ -1,7 +1,7 @@
 import { seeded } from "../../evidence/chance.ts";
 import { smallestProvableGain } from "../../evidence/gate-power.ts";
 import type { ReadyEval } from "../../skills/fixtures.ts";
-import type { Job } from "./job.ts";
+import type { SkillInput } from "./input.ts";
 
 /** How a run means to spend its trials. */
 export interface Plan {
@@ -29,20 +29,20 @@ const SHARE = 0.35;
 const PAIRS_A_FINALIST = 12;
 const MAX_FINALISTS = 3;
 
-export function planOf(job: Job, evals: readonly ReadyEval[], maxRounds: number): Plan {
-  const { learning, heldOut } = split(evals, job.seed);
-  const arms = armsOf(job);
+export function planOf(input: SkillInput, evals: readonly ReadyEval[], maxRounds: number): Plan {
+  const { learning, heldOut } = split(evals, input.seed);
+  const arms = armsOf(input);
   const inWholeRepeats = (least: number): number => evals.length * Math.ceil(least / evals.length);
   const planWith = (maxTrials: number, measurements: number, gatePairs: number, finalists: number): Plan => {
     const smallestGain = smallestProvableGain({ finalists, maxPairs: gatePairs || measurements });
     return { learning, heldOut, maxTrials, measurements, gatePairs, finalists, smallestGain };
   };
 
-  const maxTrials = job.maxTrials ?? DEFAULT_TRIALS;
-  if (job.retest) return planWith(maxTrials, 0, Math.floor(maxTrials / 2), 1);
-  if (job.onlyMeasures || learning.length === 0) {
+  const maxTrials = input.maxTrials ?? DEFAULT_TRIALS;
+  if (input.retest) return planWith(maxTrials, 0, Math.floor(maxTrials / 2), 1);
+  if (input.onlyMeasures || learning.length === 0) {
     const usual = inWholeRepeats(Math.max(MEASURE_ONLY.repeats * evals.length, MEASURE_ONLY.fewest));
-    const most = Math.min(Math.floor(maxTrials / arms), job.maxTrials === null ? usual : Infinity);
+    const most = Math.min(Math.floor(maxTrials / arms), input.maxTrials === null ? usual : Infinity);
     return planWith(maxTrials, most < evals.length ? most : most - (most % evals.length), 0, 1);
   }
 
@@ -56,7 +56,7 @@ export function planOf(job: Job, evals: readonly ReadyEval[], maxRounds: number)
 }
 
 /** A description cannot fire where there is no skill, so that arm would tell nothing. */
-export function armsOf({ ofTriggers }: Job): number {
+export function armsOf({ ofTriggers }: SkillInput): number {
   return ofTriggers ? 1 : 2;
 }
 

@@ -1,9 +1,19 @@
+import type { Run } from "../../api.ts";
 import { count, escaped, markdownTable, oneLine } from "../../system/text.ts";
 import { benchmarkOf } from "./benchmark.ts";
 import { type Figures, figuresOf, passRateOf } from "./figures.ts";
 import type { Trial } from "./lab.ts";
 import type { Study } from "./study.ts";
-import { describeFigures, percent } from "./wording.ts";
+import { describeFault, describeFigures, percent } from "./wording.ts";
+
+/** The skill as the run found it, as it stands now, and no skill. */
+type ByArm<Value> = Record<"before" | "withSkill" | "withoutSkill", Value | null>;
+
+interface EvalResult extends ByArm<number> {
+  id: string;
+  name: string;
+  isHeldOut: boolean;
+}
 
 export const NO_RESULTS = {
   adopted: false,
@@ -16,63 +26,71 @@ const FORMAT = 1;
 
 /** Brings all that a run shows of itself up to date: its result, its summary, its report and its files. */
 export function publish(study: Study): void {
-  const { run, job, found, plan, lab, incumbent, adopted, candidates, rounds, measurement } = study;
+  const { run, lab, lineage } = study;
+  const arms = figuresByArm(study);
+  const evals = evalResultsOf(study);
+  run.fields = fieldsOf(study, arms);
+  run.highlights = [...describeArms(study, arms), ...describeBroken(lab.trials)];
+  run.details = detailsOf(run.highlights, evals, lineage.adoptions > 0);
+  run.save("skill.json", JSON.stringify({ format: FORMAT, ...run.fields, evals, gates: lineage.finalists }));
+  run.save("benchmark.json", JSON.stringify(benchmarkOf(study), null, 2));
+}
+
+function figuresByArm({ subject, lab, lineage, measurement }: Study): ByArm<Figures> {
   // Only the first measurement ran every eval in both arms, side by side.
-  const before = measurement?.withSkill ?? figuresOf(lab.trialsOf(found.version));
-  const withSkill = adopted.length > 0 ? figuresOf(lab.trialsOf(incumbent)) : before;
-  const withoutSkill = figuresOf(lab.trialsOf(null));
-  const rateOf = (figures?: Figures | null): number | null => figures?.passRate.value ?? null;
-  const evals = evalsOf(study);
-  run.fields = {
-    skill: job.skill.path,
-    adopted: adopted.length > 0,
+  const before = measurement?.withSkill ?? figuresOf(lab.trialsOf(subject.version));
+  const withSkill = lineage.adoptions > 0 ? figuresOf(lab.trialsOf(lineage.incumbent)) : before;
+  return { before, withSkill, withoutSkill: figuresOf(lab.trialsOf(null)) };
+}
+
+function evalResultsOf({ subject, plan, lab, lineage }: Study): EvalResult[] {
+  return subject.evals.map((one) => ({
+    id: one.id,
+    name: one.name,
+    isHeldOut: !plan.learning.includes(one),
+    before: passRateOf(lab.trialsOf(subject.version, [one])),
+    withSkill: passRateOf(lab.trialsOf(lineage.incumbent, [one])),
+    withoutSkill: passRateOf(lab.trialsOf(null, [one])),
+  }));
+}
+
+function fieldsOf({ input, plan, lab, lineage, logbook, measurement }: Study, arms: ByArm<Figures>): Run["fields"] {
+  const rateOf = (arm: keyof typeof arms): number | null => arms[arm]?.passRate.value ?? null;
+  return {
+    skill: input.skill.path,
+    adopted: lineage.adoptions > 0,
     trials: lab.trials.length,
     brokenTrials: lab.trials.filter(({ fault }) => fault).length,
-    candidates,
-    passRate: { withSkill: rateOf(withSkill), withoutSkill: rateOf(withoutSkill), before: rateOf(before) },
+    candidates: lineage.candidates,
+    passRate: { withSkill: rateOf("withSkill"), withoutSkill: rateOf("withoutSkill"), before: rateOf("before") },
     worth: measurement?.verdict ?? null,
-    arms: { before, withSkill, withoutSkill },
-    edits: rounds
+    arms,
+    edits: logbook.rounds
       .filter(({ round }) => round > 0)
       .map(({ round, tried, verdict, evidence }) => ({ round, tried, verdict, evidence })),
     plan: { ...plan, learning: plan.learning.map(({ id }) => id), heldOut: plan.heldOut.map(({ id }) => id) },
   };
-  // The first measurement's conclusion is about a skill that an adoption has replaced.
-  const lines =
-    adopted.length > 0
-      ? [
-          measurement?.without && `Without the skill: ${describeFigures(measurement.without)}`,
-          before && `Before the edits:  ${describeFigures(before)}`,
-          withSkill && `After the edits:   ${describeFigures(withSkill)}`,
-        ]
-      : // In a run that only measures, the conclusion is the headline.
-        [...(measurement?.lines ?? []), !job.onlyMeasures && measurement?.conclusion];
-  run.highlights = [...lines, describeBroken(lab.trials)].filter((line) => typeof line === "string");
-  run.details = detailsOf(run.highlights, evals, adopted.length > 0);
-  run.save("skill.json", JSON.stringify({ format: FORMAT, ...run.fields, evals, gates: study.finalists }));
-  run.save("benchmark.json", JSON.stringify(benchmarkOf(study), null, 2));
 }
 
-function describeBroken(trials: readonly Trial[]): string | undefined {
+function describeArms({ input, lineage, measurement }: Study, { before, withSkill }: ByArm<Figures>): string[] {
+  // The first measurement's conclusion is about a skill that an adoption has replaced.
+  if (lineage.adoptions > 0) {
+    return [
+      measurement?.without && `Without the skill: ${describeFigures(measurement.without)}`,
+      before && `Before the edits:  ${describeFigures(before)}`,
+      withSkill && `After the edits:   ${describeFigures(withSkill)}`,
+    ].filter((line) => typeof line === "string");
+  }
+  if (!measurement) return [];
+  // In a run that only measures, the conclusion is the headline.
+  return input.onlyMeasures ? measurement.lines : [...measurement.lines, measurement.conclusion];
+}
+
+function describeBroken(trials: readonly Trial[]): string[] {
   const broken = trials.filter(({ fault }) => fault);
   const [first] = broken;
-  const example = `Eval ${first?.task.id}: ${first?.fault?.reason}`;
-  return first && `Broken, and counted for neither side: ${count(broken.length, "trial")}. ${oneLine(example)}`;
-}
-
-interface EvalResult extends Record<"before" | "withSkill" | "withoutSkill", number | null> {
-  id: string;
-  name: string;
-  isHeldOut: boolean;
-}
-
-function evalsOf({ found, plan, lab, incumbent }: Study): EvalResult[] {
-  return found.evals.map((task) => {
-    const [before = null, withSkill = null, withoutSkill = null] = [found.version, incumbent, null].map((version) =>
-      passRateOf(lab.trialsOf(version, [task])),
-    );
-    return { id: task.id, name: task.name, isHeldOut: plan.heldOut.includes(task), before, withSkill, withoutSkill };
-  });
+  if (!first) return [];
+  return [`Broken, and counted for neither side: ${count(broken.length, "trial")}. ${oneLine(describeFault(first))}`];
 }
 
 function detailsOf(highlights: readonly string[], evals: readonly EvalResult[], hasChanged: boolean): string {

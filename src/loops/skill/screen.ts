@@ -1,6 +1,6 @@
 import type { Version } from "../../skills/examine.ts";
 import { gainOf, isFailure, passRateOf, scoresByEval } from "./figures.ts";
-import type { Proposal } from "./improver.ts";
+import type { ProposedEdit } from "./improver.ts";
 import type { Study } from "./study.ts";
 import { percent } from "./wording.ts";
 
@@ -11,20 +11,23 @@ const CLOSE = -0.25;
  * Runs the learning evals with an edit, which joins the pile if it did better. That proves nothing: it only keeps
  * the gate's trials for edits that have a chance.
  */
-export async function screen(study: Study, round: number, edit: Extract<Proposal, { kind: "edit" }>): Promise<void> {
-  const { lab, draft, learningEvals: evals } = study;
+export async function screen(study: Study, round: number, edit: ProposedEdit): Promise<void> {
+  const { run, lab, lineage, logbook, learningEvals: evals } = study;
+  const { draft } = lineage;
   await lab.runEach(evals, edit.version);
-  if (isCloseCall(study, edit.version) && study.canSpare(2 * evals.length))
+  if (isCloseCall(study, edit.version) && study.canSpare(2 * evals.length)) {
     await lab.runEach(evals, edit.version, draft);
+  }
 
   const [before, after] = [lab.trialsOf(draft, evals), lab.trialsOf(edit.version, evals)];
   const gain = gainOf(before, after);
   const passes = gain !== null && (gain > 0 || (gain === 0 && edit.isCut));
   // A small budget leaves some evals out of the first measurement, and only like may be compared with like.
-  const shared = evals.filter(({ id }) => [before, after].every((trials) => scoresByEval(trials).has(id)));
+  const scored = [before, after].map(scoresByEval);
+  const shared = evals.filter((one) => scored.every((scores) => scores.has(one)));
   const rateOf = (version: Version | null): string => percent(passRateOf(lab.trialsOf(version, shared)));
   const [was, is] = [rateOf(draft), rateOf(edit.version)];
-  const line = study.note({
+  const record = logbook.write({
     round,
     tried: edit.summary,
     withSkill: is,
@@ -33,26 +36,26 @@ export async function screen(study: Study, round: number, edit: Extract<Proposal
     evidence: gain === null ? "its trials broke" : `from ${was} to ${is} on the learning evals`,
     edit: edit.id,
   });
-  study.run.tell(
-    `round/${round}/screen`,
-    passes ? "info" : "bad",
-    `${passes ? "Passed the screen" : "Dropped"}: ${line.evidence}.`,
-  );
-  if (!passes) return;
-  study.draft = edit.version;
-  study.pile.push(line);
+
+  const key = `round/${round}/screen`;
+  if (passes) {
+    run.tell(key, "info", `Passed the screen: ${record.evidence}.`);
+    lineage.addEdit(edit.version, record);
+  } else {
+    run.tell(key, "bad", `Dropped: ${record.evidence}.`);
+  }
 }
 
 /** Whether the pile looks large enough to be proven, or can grow no further. */
-export function isPromising({ lab, plan, incumbent, draft, learningEvals }: Study): boolean {
-  const trials = lab.trialsOf(draft, learningEvals);
-  const gain = gainOf(lab.trialsOf(incumbent, learningEvals), trials) ?? 0;
+export function isPromising({ lab, plan, lineage, learningEvals }: Study): boolean {
+  const trials = lab.trialsOf(lineage.draft, learningEvals);
+  const gain = gainOf(lab.trialsOf(lineage.incumbent, learningEvals), trials) ?? 0;
   return gain >= (plan.smallestGain ?? 1) || !trials.some(isFailure);
 }
 
 /** Level or just behind, though better on some eval: chance may have decided it. */
-function isCloseCall({ lab, draft, learningEvals }: Study, edited: Version): boolean {
-  const [before, after] = [lab.trialsOf(draft, learningEvals), lab.trialsOf(edited)];
+function isCloseCall({ lab, lineage, learningEvals }: Study, edited: Version): boolean {
+  const [before, after] = [lab.trialsOf(lineage.draft, learningEvals), lab.trialsOf(edited)];
   const gain = gainOf(before, after) ?? CLOSE;
   return gain <= 0 && gain > CLOSE && after.some((trial) => (gainOf(before, [trial]) ?? 0) > 0);
 }

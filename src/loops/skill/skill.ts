@@ -2,7 +2,7 @@ import { defineLoop, type Loop, type Outcome, type Run } from "../../api.ts";
 import { awaitingReview, draftEvals, evalWriterRole } from "./eval-writer.ts";
 import { graderRole } from "./grader.ts";
 import { improverRole, improverVenue, propose } from "./improver.ts";
-import type { Job } from "./job.ts";
+import type { SkillInput } from "./input.ts";
 import { measure } from "./measure.ts";
 import { outcomeOf } from "./outcome.ts";
 import { prove, retest } from "./prove.ts";
@@ -13,27 +13,28 @@ import { Study } from "./study.ts";
 import { examineTask } from "./tasks.ts";
 import { trialRole, trialVenue } from "./trial.ts";
 
-export const skillLoop: Loop<Job> = defineLoop({
+export const skillLoop: Loop<SkillInput> = defineLoop({
   name: "skill",
-  roles: (job) => [trialRole, graderRole, evalWriterRole, ...(job.onlyMeasures ? [] : [improverRole])],
+  roles: (input) => [trialRole, graderRole, evalWriterRole, ...(input.onlyMeasures ? [] : [improverRole])],
   tasks: [trialVenue, improverVenue],
   needsWorkspace: false,
   run: studySkill,
 });
 
 /** Measures a skill with and without, then improves it, and keeps only what the gate proves. */
-async function studySkill(run: Run, job: Job): Promise<Outcome> {
+async function studySkill(run: Run, input: SkillInput): Promise<Outcome> {
   run.fields = NO_RESULTS;
-  let found = await run.step("examine", examineTask, job);
-  if (found.evals.length === 0) {
-    await draftEvals(run, job, found);
-    if (!job.trustsDrafts) return awaitingReview(job, found);
-    found = await run.step("examine/drafted", examineTask, job);
+  const request = { skill: input.skill, ofTriggers: input.ofTriggers, retest: input.retest };
+  let subject = await run.step("examine", examineTask, request);
+  if (subject.evals.length === 0) {
+    await draftEvals(run, input, subject);
+    if (!input.trustsDrafts) return awaitingReview(input, subject);
+    subject = await run.step("examine/drafted", examineTask, request);
   }
 
-  const study = new Study(run, job, found);
+  const study = new Study(run, input, subject);
   try {
-    if (job.retest) return outcomeOf(study, await retest(study, job.retest));
+    if (input.retest) return outcomeOf(study, await retest(study, input.retest));
     return outcomeOf(study, (await measure(study)) ?? (await improve(study)));
   } finally {
     publish(study);
@@ -51,7 +52,7 @@ async function improve(study: Study): Promise<Stop> {
       if (proposal.kind === "edit") await screen(study, round, proposal);
       if (proposal.kind === "none") stop = "no-ideas";
     }
-    if (study.pile.length > 0 && (stop || isPromising(study))) await prove(study);
+    if (study.lineage.pile.length > 0 && (stop || isPromising(study))) await prove(study);
     await study.record(`round/${round}/record`);
     if (stop) return stop;
   }

@@ -20,8 +20,9 @@ const MAX_REFUSALS_IN_A_ROW = 3;
 
 /** What stands in the way of this round, if anything. */
 export async function whyStop(study: Study, round: number): Promise<Stop | undefined> {
-  const { lab, draft, rounds, learningEvals, heldOutEvals } = study;
-  if (study.edited.length > 0) return "edited";
+  const { lab, lineage, logbook, learningEvals, heldOutEvals } = study;
+  const { draft } = lineage;
+  if (lineage.editedPaths.length > 0) return "edited";
   if (learningEvals.length === 0 || heldOutEvals.length === 0) return "few-evals";
 
   const hasFailures = (): boolean => lab.trialsOf(draft, learningEvals).some(isFailure);
@@ -30,13 +31,13 @@ export async function whyStop(study: Study, round: number): Promise<Stop | undef
   if (!hasFailures() && lab.trialsOf(draft, learningEvals).some(({ score }) => score === 1)) {
     return lab.trialsOf(draft).some(isFailure) ? "nothing-to-learn" : "too-easy";
   }
-  const isStuck = rounds.slice(-MAX_REFUSALS_IN_A_ROW).every(({ verdict }) => verdict === "refused");
+  const isStuck = logbook.rounds.slice(-MAX_REFUSALS_IN_A_ROW).every(({ verdict }) => verdict === "refused");
   return isStuck ? "refusals" : limitOf(study, round);
 }
 
 function limitOf(study: Study, round: number): Stop | undefined {
-  const { run, plan, lab, candidates, learningEvals } = study;
-  if (candidates.length >= plan.finalists) return "finalists";
+  const { run, plan, lab, lineage, learningEvals } = study;
+  if (lineage.candidates.length >= plan.finalists) return "finalists";
   if (round > run.limits.maxRounds) return "rounds";
   // However small the budget, one edit and one pair give the person something to judge.
   const canScreen = round === 1 ? lab.trialsLeft >= learningEvals.length + 2 : study.canSpare(learningEvals.length);

@@ -3,41 +3,43 @@ import { adoptProven } from "../../skills/adoption.ts";
 import { type Examination, examine } from "../../skills/examine.ts";
 import { pointToLessons } from "../../skills/install.ts";
 import { recordRounds } from "../../skills/learning.ts";
-import type { Round } from "../../skills/learning-text.ts";
+import type { RoundRecord } from "../../skills/learning-text.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { type Candidate, Store } from "../../skills/store.ts";
 import { resolveCommit } from "../../workspace/project-copy.ts";
-import type { Job } from "./job.ts";
+import type { SkillInput } from "./input.ts";
 import { trialRole } from "./trial.ts";
 
-export interface Findings extends Examination {
+/** The skill under study, as the run found it. */
+export interface Subject extends Examination {
   /** Who plays the trials. */
   player: string;
   /** ISO time. */
   at: string;
   /** What earlier runs left unproven for this very version. */
-  waiting?: Candidate[];
+  waiting: Candidate[];
 }
 
-export const examineTask: Task<Job, Findings> = {
+export const examineTask: Task<Pick<SkillInput, "skill" | "ofTriggers" | "retest">, Subject> = {
   name: "examine-skill",
   async run({ skill, ofTriggers, retest }, { project, castingOf }) {
-    const found = examine(skill, ofTriggers);
-    if (retest && retest.base !== found.version.id) {
-      const isInstalled = retest.id === found.version.id;
+    const examined = examine(skill, ofTriggers);
+    if (retest && retest.base !== examined.version.id) {
+      const isInstalled = retest.id === examined.version.id;
       const problem = isInstalled
         ? `Candidate ${retest.id} is installed, so there is nothing to test it against.`
         : `The skill has changed since candidate ${retest.id} was made from it.`;
       throw new PawlError("usage", problem, isInstalled ? "Take it out first, with --undo." : undefined);
     }
     // A branch may move while the run goes on.
-    for (const one of found.evals) one.commit &&= await resolveCommit(project, one.commit, `Eval ${one.id}`);
+    for (const one of examined.evals) one.commit &&= await resolveCommit(project, one.commit, `Eval ${one.id}`);
     const casting = castingOf(trialRole);
-    found.warnings.push(...isolationGaps(casting));
-    const waiting = new Store(skill)
-      .ledger()
-      .candidates.filter(({ base, verdict }) => base === found.version.id && verdict === "inconclusive");
-    return { ...found, player: casting.model ?? casting.agent, at: new Date().toISOString(), waiting };
+    examined.warnings.push(...isolationGaps(casting));
+    const { candidates } = new Store(skill).catalogue();
+    const waiting = candidates.filter(
+      ({ base, verdict }) => base === examined.version.id && verdict === "inconclusive",
+    );
+    return { ...examined, player: casting.model ?? casting.agent, at: new Date().toISOString(), waiting };
   },
 };
 
@@ -60,7 +62,7 @@ export const settleTask: Task<{ skill: Skill; candidate: Candidate }, string[]> 
   },
 };
 
-export const recordTask: Task<{ skill: Skill; rounds: Round[]; version: string }, null> = {
+export const recordTask: Task<{ skill: Skill; rounds: RoundRecord[]; version: string }, null> = {
   name: "record-learning",
   async run({ skill, rounds, version }) {
     recordRounds(skill, rounds);

@@ -9,10 +9,11 @@ import {
   type Stage,
   type TaskContext,
 } from "../../api.ts";
-import { type CheckResult, runInTrial } from "../../skills/check.ts";
+import { type CommandResult, runInTrial } from "../../skills/eval-command.ts";
 import type { Examination, Version } from "../../skills/examine.ts";
 import { writeFiles } from "../../skills/files.ts";
 import type { ReadyEval } from "../../skills/fixtures.ts";
+import { frontMatterOf } from "../../skills/front-matter.ts";
 import { collectOutputs, listFiles, type Output } from "../../skills/outputs.ts";
 import { EVALS_FOLDER, type Skill } from "../../skills/skill.ts";
 import { Store } from "../../skills/store.ts";
@@ -21,8 +22,15 @@ import { copyProject } from "../../workspace/project-copy.ts";
 import prompt from "./trial.md";
 import { answerPaths, hiddenPaths, Witness } from "./witness.ts";
 
+/** One eval, to be run once in one arm. */
+export interface Order {
+  eval: ReadyEval;
+  /** None in the arm without the skill. */
+  version: Version | null;
+}
+
 /** What one agent did with one eval. */
-export interface Performance {
+export interface TrialResult {
   /** Why it says nothing about the skill, if it does not. */
   fault: { by: "outage" | "timeout" | "check" | "peeking"; reason: string } | null;
   reply: string;
@@ -30,7 +38,7 @@ export interface Performance {
   actions: string[];
   outputs: Output[];
   outputsFolder: string;
-  check: CheckResult | null;
+  check: CommandResult | null;
   /** `null` where the agent does not tell. */
   usedSkill: boolean | null;
   tokens: number;
@@ -43,7 +51,7 @@ export interface Performance {
 interface Setting {
   skill: Skill;
   name: string;
-  task: ReadyEval;
+  eval: ReadyEval;
   /** Ids in the store. */
   version: string | null;
   material: string;
@@ -56,7 +64,7 @@ export const trialRole: Role<{ request: string; files: string[] }> = {
   prompt,
 };
 
-/** An agent that wants a skill reaches for it at once, so a trial of a trigger need not see the task through. */
+/** An agent that wants a skill reaches for it at once, so a trial of a trigger need not see its work through. */
 const TRIGGER_PATIENCE = 4;
 /** Failures that cost one trial. Any other is the engine's to wait out, or to end the run for. */
 const MISHAPS: FailureKind[] = ["crash", "overload", "timeout", "context-too-long"];
@@ -65,32 +73,33 @@ const MAX_REPLY_LENGTH = 16_000;
 export function perform(
   run: Run,
   key: string,
-  { task, version }: { task: ReadyEval; version: Version | null },
+  { eval: theEval, version }: Order,
   skill: Skill,
   { name, material }: Examination,
-): Promise<Performance> {
-  const request = skill.isWorkflow && version ? invoked(version.text, task.prompt) : task.prompt;
-  const facts = { request, files: task.fixtures.map(({ to }) => to) };
-  return run.callIn(key, trialRole, facts, trialVenue, { skill, name, task, version: version?.id ?? null, material });
+): Promise<TrialResult> {
+  const request = skill.isWorkflow && version ? expanded(version.text, theEval.prompt) : theEval.prompt;
+  const facts = { request, files: theEval.fixtures.map(({ to }) => to) };
+  const setting = { skill, name, eval: theEval, version: version?.id ?? null, material };
+  return run.callIn(key, trialRole, facts, trialVenue, setting);
 }
 
 /** A workflow as its CLI would expand it. */
-function invoked(text: string, request: string): string {
-  const body = text.replace(/^---\n[\s\S]*?\n---\n/, "").trim();
+function expanded(text: string, request: string): string {
+  const body = frontMatterOf(text).body.trim();
   return body.includes("$ARGUMENTS") ? body.replaceAll("$ARGUMENTS", () => request) : `${body}\n\n${request}`;
 }
 
-export const trialVenue = defineVenue<Setting, Performance>("trial", host, {
-  luggage({ skill, task, version, material }) {
+export const trialVenue = defineVenue<Setting, TrialResult>("trial", host, {
+  luggage({ skill, eval: theEval, version, material }) {
     // Only the person's machine knows where in the project the answers lie, which a copy must leave out.
-    if (task.commit) return undefined;
+    if (theEval.commit) return undefined;
     const folders = [material, ...(version ? [version] : [])].map((id) => new Store(skill).pathOf(id));
     return { folders, ownPaths: [skill.path, join(skill.folder, EVALS_FOLDER)] };
   },
 });
 
-async function host(setting: Setting, stage: Stage, context: TaskContext): Promise<Performance | null> {
-  const { skill, name, task, version } = setting;
+async function host(setting: Setting, stage: Stage, context: TaskContext): Promise<TrialResult | null> {
+  const { skill, name, eval: theEval, version } = setting;
   const hidden = hiddenPaths(skill, context.project);
   await furnish(setting, hidden, stage, context);
   if (version) writeFiles(join(stage.skills, name), new Store(skill).files(version));
@@ -102,7 +111,7 @@ async function host(setting: Setting, stage: Stage, context: TaskContext): Promi
     skillName: name,
     hidden,
     onEvent: (event) => witness.see(event),
-    hasSeenEnough: () => task.shouldTrigger !== null && (witness.sawUse || witness.toolCalls >= TRIGGER_PATIENCE),
+    hasSeenEnough: () => theEval.shouldTrigger !== null && (witness.sawUse || witness.toolCalls >= TRIGGER_PATIENCE),
   });
   const ms = Math.round(performance.now() - started);
   if (result.kind === "failed" && !MISHAPS.includes(result.failure.kind)) return null;
@@ -128,30 +137,33 @@ async function host(setting: Setting, stage: Stage, context: TaskContext): Promi
 
 /** What both arms start from. */
 async function furnish(setting: Setting, hidden: string[], stage: Stage, context: TaskContext): Promise<void> {
-  const { skill, name, task, material } = setting;
+  const { skill, name, eval: theEval, material } = setting;
   const { project, config } = context;
-  if (task.commit) {
+  if (theEval.commit) {
     // Where the skill is the whole project, its folder cannot be left out.
-    await copyProject(project, task.commit, stage.cwd, { paths: [...hidden, ...answerPaths(skill)], skillName: name });
+    await copyProject(project, theEval.commit, stage.cwd, {
+      paths: [...hidden, ...answerPaths(skill)],
+      skillName: name,
+    });
     if (config.setup && (await runInTrial("setup", config.setup, stage, context)).kind !== "passed") {
       throw new PawlError("surroundings", `\`setup\` failed in a copy of the project. See ${stage.transcripts}.`);
     }
   }
-  for (const { from, to } of task.fixtures) {
+  for (const { from, to } of theEval.fixtures) {
     const files = [...new Store(skill).files(material, [from])];
     writeFiles(stage.cwd, new Map(files.map(([path, file]) => [to + path.slice(from.length), file])));
   }
 }
 
-async function runCheck(setting: Setting, stage: Stage, context: TaskContext): Promise<CheckResult | null> {
-  const { skill, task, material } = setting;
-  if (!task.check) return null;
+async function runCheck(setting: Setting, stage: Stage, context: TaskContext): Promise<CommandResult | null> {
+  const { skill, eval: theEval, material } = setting;
+  if (!theEval.check) return null;
   const evalsFolder = join(new Store(skill).pathOf(material), EVALS_FOLDER);
   const env = { PAWL_REPLY: join(stage.transcripts, "reply.md"), PAWL_EVALS: evalsFolder };
-  return runInTrial("check", task.check, { ...stage, env }, context);
+  return runInTrial("check", theEval.check, { ...stage, env }, context);
 }
 
-function faultOf(result: CallResult, { peek }: Witness, check: CheckResult | null): Performance["fault"] {
+function faultOf(result: CallResult, { peek }: Witness, check: CommandResult | null): TrialResult["fault"] {
   if (result.kind === "failed") {
     const { kind, message } = result.failure;
     return { by: kind === "timeout" ? kind : "outage", reason: message };

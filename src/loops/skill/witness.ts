@@ -14,8 +14,8 @@ export function hiddenPaths(skill: Skill, project: Project): string[] {
   return [...own, new Store(skill).folder, join(project.home, ".pawl", "runs")];
 }
 
-export function answerPaths({ folder, main, journal }: Skill): string[] {
-  return [main, journal, EVALS_FOLDER].map((name) => join(folder, name));
+export function answerPaths({ folder, main, learningFile }: Skill): string[] {
+  return [main, learningFile, EVALS_FOLDER].map((name) => join(folder, name));
 }
 
 /** Follows a call's tools: whether they used the skill, and whether they went where they should not. */

@@ -2,6 +2,7 @@ import type { Evidence } from "../../evidence/gate.ts";
 import type { Estimate } from "../../evidence/interval.ts";
 import { count } from "../../system/text.ts";
 import type { Figures } from "./figures.ts";
+import type { Trial } from "./lab.ts";
 
 export function percent(rate: number | null | undefined): string {
   return typeof rate === "number" ? `${Math.round(rate * 100)}%` : "";
@@ -25,6 +26,10 @@ export function describeFigures({ passRate, tokens, seconds, trials, evals }: Fi
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+export function describeFault(trial: Trial): string {
+  return `Eval ${trial.eval.id}: ${trial.fault?.reason}`;
 }
 
 /** `8 wins, 1 loss and 3 ties on 6 held-out evals`. */

@@ -8,7 +8,7 @@ import { readEvals } from "../../../src/skills/evals.ts";
 import { findFixtures } from "../../../src/skills/fixtures.ts";
 import { quotesEval } from "../../../src/skills/leak.ts";
 import { editsTried, readLearning, recordRounds } from "../../../src/skills/learning.ts";
-import { formatRounds, parseRounds } from "../../../src/skills/learning-text.ts";
+import { formatLearning, parseLearning } from "../../../src/skills/learning-text.ts";
 import { lint } from "../../../src/skills/lint.ts";
 import { withoutPointer, withPointer } from "../../../src/skills/pointer.ts";
 import { locateSkill } from "../../../src/skills/skill.ts";
@@ -17,7 +17,7 @@ import { oneLine } from "../../../src/system/text.ts";
 import { createWorld, SKILL } from "./world.ts";
 
 const SEEDED = { seed: 1, numRuns: 200 };
-const NOTES = { name: "notes", folder: "/nowhere", main: "SKILL.md", journal: "learning.md", isWorkflow: false };
+const NOTES = { name: "notes", folder: "/nowhere", main: "SKILL.md", learningFile: "learning.md", isWorkflow: false };
 const EVAL = { id: "1", prompt: "", expectedOutput: "", expectations: [], files: [], check: null, shouldTrigger: null };
 
 const textFrom = (...pieces: string[]) =>
@@ -161,7 +161,7 @@ describe("refusals", () => {
   });
 });
 
-describe("the journal", () => {
+describe("learning.md", () => {
   const ROUND = {
     run: "r",
     round: 1,
@@ -174,9 +174,9 @@ describe("the journal", () => {
 
   test("holds any words of an agent's, as one cell", () => {
     const property = fc.property(textFrom("|", "\\", "\n", "<!-- pawl:end -->", "[a](b)"), (tried) => {
-      const text = formatRounds({ rounds: [{ ...ROUND, tried, edit: "e" }], olderEdits: ["ab"] });
+      const text = formatLearning({ rounds: [{ ...ROUND, tried, edit: "e" }], olderEdits: ["ab"] });
       const rounds = [{ ...ROUND, tried: oneLine(tried, 300), edit: "e" }];
-      expect(parseRounds(text.replaceAll("\n", "\r\n"), "path")).toEqual({ rounds, olderEdits: ["ab"] });
+      expect(parseLearning(text.replaceAll("\n", "\r\n"), "path")).toEqual({ rounds, olderEdits: ["ab"] });
       expect(text).not.toMatch(/(?<!\\)<!-- pawl:end/);
     });
     fc.assert(property, SEEDED);
@@ -188,7 +188,7 @@ describe("the journal", () => {
       { ...ROUND, round: 2, tried: "Leads.", verdict: "inconclusive", edit: "b", candidate: "c" },
       { ...ROUND, run: "s", tried: "Leads.", verdict: "proven", edit: "", candidate: "c" },
     ];
-    expect(formatRounds({ rounds, olderEdits: [] }).split("### What works")[1]).toBe(
+    expect(formatLearning({ rounds, olderEdits: [] }).split("### What works")[1]).toBe(
       "\n\n- Leads.\n\n### What does not\n\n- \\# Shouts. (from 50% to 0%)\n",
     );
   });

@@ -1,22 +1,20 @@
-import type { Draft, Refuse } from "./rubric-draft.ts";
-import { HEADING, underHeadings } from "./rubric-headings.ts";
-import { draftOf, withBareWeights } from "./rubric-notes.ts";
-import { tableDrafts } from "./rubric-table.ts";
+import type { Draft, Refuse } from "./draft.ts";
+import { HEADING, underHeadings } from "./headings.ts";
+import { draftOf, withBareWeights } from "./notes.ts";
+import { tableDrafts } from "./table.ts";
 
 /** Word processors bring bullets that Markdown has none of, which is why no Markdown parser reads these. */
 const ITEM = /^(\s*)(?:(?:[-*+–—]|\d{1,3}[.)])(?:\s+|$)|[•◦▪‣·●]\s*)(?:\[[ xX]\]\s*)?(.*)$/;
 const RULE = /^\s*([-*_])(?:\s*\1){2,}\s*$/;
-const FRONT_MATTER = /^---\n[\w-]+:[\s\S]*?\n---$/m;
+/** Unlike a skill's, it must start with a key: a rubric may open with a rule. */
+const FRONT_MATTER = /^---\n[\w-]+:[\s\S]*?\n---(?=\n|$)/;
+/** Comments and code blocks, closed or not. */
 const UNREAD = /<!--[\s\S]*?(?:-->|$(?![\s\S]))|^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|$(?![\s\S]))/gm;
 
 /** The criteria of the lists, tables and headings of a Markdown text, in its order. */
 export function markdownDrafts(source: string, refuse: Refuse): Draft[] {
   const blank = (text: string): string => text.replace(/[^\n]/g, "");
-  const lines = source
-    .replace(FRONT_MATTER, (matter, offset: number) => (offset === 0 ? blank(matter) : matter))
-    .replace(UNREAD, blank)
-    .replaceAll("\t", "    ")
-    .split("\n");
+  const lines = source.replace(FRONT_MATTER, blank).replace(UNREAD, blank).replaceAll("\t", "    ").split("\n");
   const listed = [...withBareWeights(listDrafts(lines, refuse)), ...tableDrafts(lines, refuse)];
   return underHeadings(lines, listed, refuse);
 }

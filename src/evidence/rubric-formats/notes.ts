@@ -1,4 +1,4 @@
-import { type Draft, type Refuse, truthOf, weightOf } from "./rubric-draft.ts";
+import { type Draft, type Refuse, truthOf, weightOf } from "./draft.ts";
 
 const BRACKETED = /(\*{0,2})[([]([^()[\]]{1,80})[)\]]\1/g;
 const LEADING = /^\**(required|mandatory|optional)\**:\**\s+/i;
@@ -37,7 +37,11 @@ export function draftOf(line: number, typed: string, refuse: Refuse): Draft {
     .replace(/ ([.:]|\*\*)(?=[ :]|$)/g, "$1")
     .trim()
     .replace(LEADING, take);
-  for (let longer = ""; longer !== text; ) [longer, text] = [text, text.replace(TRAILING, take).trim()];
+  // Several notes may trail one another.
+  for (let before = ""; before !== text; ) {
+    before = text;
+    text = text.replace(TRAILING, take).trim();
+  }
   return { ...draft, text };
 }
 

@@ -1,14 +1,15 @@
 import type { Version } from "../../skills/examine.ts";
 import type { Skill } from "../../skills/skill.ts";
 import type { Candidate } from "../../skills/store.ts";
+import { shellWord } from "../../system/text.ts";
 
 /** What the person asked of the skill loop. */
-export interface Job {
+export interface SkillInput {
   skill: Skill;
   /** The skill as the person named it, for the commands that pawl suggests. */
-  typed: string;
+  typedPath: string;
   /** Likewise `--agent` and `--model`: with another agent it would be another measurement. */
-  casting: string[];
+  agentFlags: string[];
   /** Work on when the description fires, not on what the instructions achieve. */
   ofTriggers: boolean;
   onlyMeasures: boolean;
@@ -21,3 +22,14 @@ export interface Job {
 }
 
 export const DEFAULT_SEED = 1;
+
+export function commandWith({ typedPath }: SkillInput, ...flags: string[]): string {
+  return ["pawl", "skill", typedPath, ...flags].map(shellWord).join(" ");
+}
+
+/** The command that would put the same agent on the same evals, split in the same way. */
+export function sameCommandWith(input: SkillInput, ...flags: string[]): string {
+  const triggers = input.ofTriggers ? ["--triggers"] : [];
+  const seed = input.seed === DEFAULT_SEED ? [] : ["--seed", `${input.seed}`];
+  return commandWith(input, ...input.agentFlags, ...triggers, ...seed, ...flags);
+}

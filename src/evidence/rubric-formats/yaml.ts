@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
-import { type Draft, type Refuse, truthOf, weightOf } from "./rubric-draft.ts";
+import { type Draft, type Refuse, truthOf, weightOf } from "./draft.ts";
 
 const TEXT_KEYS = ["text", "name", "title", "criterion", "description"];
 

@@ -1,5 +1,5 @@
-import type { Draft, Refuse } from "./rubric-draft.ts";
-import { draftOf, withBareWeights } from "./rubric-notes.ts";
+import type { Draft, Refuse } from "./draft.ts";
+import { draftOf, withBareWeights } from "./notes.ts";
 
 /** A line in bold, or one word and a colon, is a heading of the lowest rank. */
 export const HEADING = /^(?:(#{1,6})\s+(.+)|\*\*([^*]+)\*\*:?\s*|(\w+):\s*)$/;

@@ -1,5 +1,5 @@
-import { type Draft, type Refuse, truthOf, weightOf } from "./rubric-draft.ts";
-import { draftOf } from "./rubric-notes.ts";
+import { type Draft, type Refuse, truthOf, weightOf } from "./draft.ts";
+import { draftOf } from "./notes.ts";
 
 const DIVIDER = /^(?=.*\|)[\s|:]*-[\s|:-]*$/;
 /** Tells a table of criteria from another, such as a key to the grades. */

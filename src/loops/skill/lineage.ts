@@ -1,0 +1,53 @@
+import type { Evidence, Pair } from "../../evidence/gate.ts";
+import type { Version } from "../../skills/examine.ts";
+import type { RoundRecord } from "../../skills/learning-text.ts";
+import type { Candidate } from "../../skills/store.ts";
+
+/** A draft that is at the gate, or has been. */
+export interface Finalist {
+  id: string;
+  /** Each with the evidence as it stood after it. */
+  pairs: (Pair & Pick<Evidence, "forGain">)[];
+  evidence: Evidence;
+}
+
+/** How the skill changes in a run: edits pile up in a draft, which the gate then adopts or sets aside. */
+export class Lineage {
+  /** The skill as it stands. */
+  incumbent: Version;
+  /** The same with the edits of `pile`, which have passed the screen. */
+  draft: Version;
+  pile: readonly RoundRecord[] = [];
+  finalists: readonly Finalist[] = [];
+  /** The finalists that have a verdict. */
+  candidates: readonly Candidate[] = [];
+  adoptions = 0;
+  /** The files that the person edited meanwhile, which kept a proven candidate out. */
+  editedPaths: readonly string[] = [];
+
+  constructor(first: Version) {
+    this.incumbent = first;
+    this.draft = first;
+  }
+
+  addEdit(edited: Version, record: RoundRecord): void {
+    this.draft = edited;
+    this.pile = [...this.pile, record];
+  }
+
+  addFinalist(finalist: Finalist): void {
+    this.finalists = [...this.finalists, finalist];
+  }
+
+  /** Whatever the verdict, the next edit starts a new pile. */
+  settle(candidate: Candidate, editedPaths: readonly string[]): void {
+    this.candidates = [...this.candidates, candidate];
+    this.editedPaths = editedPaths;
+    if (candidate.verdict === "proven" && editedPaths.length === 0) {
+      this.incumbent = this.draft;
+      this.adoptions++;
+    }
+    this.draft = this.incumbent;
+    this.pile = [];
+  }
+}

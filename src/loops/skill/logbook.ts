@@ -1,0 +1,44 @@
+import type { Run } from "../../api.ts";
+import { withRounds } from "../../skills/learning.ts";
+import { BLANK_RECORD, type Learning, type RoundRecord } from "../../skills/learning-text.ts";
+import type { Skill } from "../../skills/skill.ts";
+import { recordTask } from "./tasks.ts";
+
+type Entry = Pick<RoundRecord, "round" | "tried" | "verdict"> & Partial<RoundRecord>;
+
+/** This run's part of learning.md. */
+export class Logbook {
+  private readonly byRound = new Map<number, RoundRecord>();
+  private unsaved: RoundRecord[] = [];
+
+  constructor(
+    private readonly run: Run,
+    private readonly skill: Skill,
+    private readonly earlier: Learning,
+  ) {}
+
+  get rounds(): RoundRecord[] {
+    return [...this.byRound.values()];
+  }
+
+  /** With what earlier runs learned. */
+  get learning(): Learning {
+    return withRounds(this.earlier, this.rounds);
+  }
+
+  /** Replaces whatever was written of that round. */
+  write(entry: Entry): RoundRecord {
+    const record = { ...BLANK_RECORD, run: this.run.id, ...entry };
+    this.byRound.set(record.round, record);
+    this.unsaved.push(record);
+    return record;
+  }
+
+  /** Only what is new goes to the file: old rounds that it has let go would come back in place of recent ones. */
+  async save(key: string, installedVersion: string): Promise<void> {
+    const { run, skill, unsaved } = this;
+    if (unsaved.length === 0) return;
+    this.unsaved = [];
+    await run.step(key, recordTask, { skill, rounds: unsaved, version: installedVersion });
+  }
+}
