@@ -45,11 +45,6 @@ function sentences(entry: Entry): Sentence[] {
         ...entry.notes.map((note): Sentence => ["plain", `Your note: ${note}`]),
         ...entry.unprotect.map((glob): Sentence => ["plain", `No longer protected: ${glob}`]),
       ];
-    case "call-finished": {
-      const { role, agent, failure } = entry;
-      if (!failure || failure.kind === "interrupted") return [];
-      return [["warning", `The ${role} (${agent}) failed, ${failure.kind}: ${failure.message}`]];
-    }
     case "call-lost":
       return [
         ["warning", "A worker was lost during a call, which another made again. What the first spent is unknown."],
@@ -107,7 +102,7 @@ function describeLimits({ maxRounds, maxTime, maxCost, maxTokens, timeout }: Lim
   const cost =
     unpriced.length > 0 ? `$${maxCost} where the cost is known (not for ${unpriced.join(", ")})` : `$${maxCost}`;
   const parts = [
-    count(maxRounds, "round"),
+    maxRounds > 0 && count(maxRounds, "round"),
     `${formatDuration(maxTime)} of work`,
     maxCost !== null && cost,
     maxTokens !== null && count(maxTokens, "token"),

@@ -1,21 +1,39 @@
 import type { Entry } from "./events.ts";
 
+type CallFinished = Extract<Entry, { type: "call-finished" }>;
+
 /** What is news about a call only the first time, or when it changes. A fan-out would say it dozens of times. */
 export class Remarks {
   private readonly agentByRole = new Map<string, string>();
   private readonly withoutWebSearch = new Set<string>();
+  private readonly failuresOfRound = new Set<string>();
 
   on(entry: Entry): string | undefined {
+    if (entry.type === "round-started") this.failuresOfRound.clear();
     if (entry.type === "call-started") {
       const { role, agent } = entry;
       const before = this.agentByRole.get(role) ?? agent;
       this.agentByRole.set(role, agent);
       return before === agent ? undefined : `The ${role} moves from ${before} to ${agent}.`;
     }
-    if (entry.type !== "call-finished" || !entry.withoutWebSearch || entry.failure) return undefined;
-    const remark = `The ${entry.role} ran without web search, which ${entry.agent} lacks.`;
-    if (this.withoutWebSearch.has(remark)) return undefined;
-    this.withoutWebSearch.add(remark);
-    return remark;
+    return entry.type === "call-finished" ? this.onFinished(entry) : undefined;
   }
+
+  private onFinished({ role, agent, failure, withoutWebSearch }: CallFinished): string | undefined {
+    if (failure?.kind === "interrupted") return undefined;
+    if (failure) {
+      const remark = `The ${role} (${agent}) failed, ${failure.kind}: ${failure.message}`;
+      // Request ids and times differ from one call of an outage to the next.
+      const gist = `${role} ${agent} ${failure.kind} ${failure.message.replace(/\S*\d\S*/g, "")}`;
+      return isNew(gist, this.failuresOfRound) ? remark : undefined;
+    }
+    const remark = `The ${role} ran without web search, which ${agent} lacks.`;
+    return withoutWebSearch && isNew(remark, this.withoutWebSearch) ? remark : undefined;
+  }
+}
+
+function isNew(text: string, said: Set<string>): boolean {
+  if (said.has(text)) return false;
+  said.add(text);
+  return true;
 }

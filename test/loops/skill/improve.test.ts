@@ -138,6 +138,14 @@ test("a screen's figures are of the evals that both versions ran", async () => {
   expect(edits).toMatchObject([{ verdict: "dropped", evidence: "from 0% to 0% on the learning evals" }]);
 });
 
+test("after a long run, learning.md holds the last twelve rounds in order", async () => {
+  const ideas = Array.from({ length: 13 }, (_, index) => `echo "Idea ${index}" >> SKILL.md`);
+  const world = createWorld({ improver: ideas, evals: evalsOf(2) });
+  await world.skill("--max-rounds", "13", "--max-trials", "60");
+  const rounds = [...world.read("notes/learning.md").matchAll(/^\| \S+ \| (\d+) \|/gm)].map(([, round]) => round);
+  expect(rounds.join(" ")).toBe("2 3 4 5 6 7 8 9 10 11 12 13");
+});
+
 test("what the person edits meanwhile is never overwritten", async () => {
   const world = createWorld({ improver: [`sed -i 's/# Notes/# Mine/' $log/../project/notes/SKILL.md; ${ADD_RULE}`] });
   const result = await world.skill();
@@ -199,7 +207,7 @@ test("--triggers improves the description, and nothing else, through the same ga
 });
 
 test("a slash command is improved in the same way, and keeps its line ends", async () => {
-  const command = "\ufeff---\r\nargument-hint: [a] [b]\r\n---\r\nDo this: $ARGUMENTS\r\n";
+  const command = "\ufeff---\r\nargument-hint: [a] [b]\r\n--- \r\nDo this: $ARGUMENTS\r\n";
   const world = createWorld({
     trial: `echo "$prompt" >> $log/trials; ${passesIf(`echo "$prompt" | grep -q "${RULE}"`)}`,
     improver: [`printf '${RULE}\\r\\n' >> ship.md`],

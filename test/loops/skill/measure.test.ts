@@ -18,8 +18,9 @@ test("each trial has a fresh folder, and the arms differ in the skill alone", as
     evals: evalsOf(1, () => ({ files: ["evals/files/log.txt", "references/style.md"] })),
     files: { "notes/evals/files/log.txt": "x", "notes/references/style.md": "x", "notes/learning.md": "x" },
   });
-  const result = await world.skill("--measure");
+  const result = await world.skill("--measure", "--max-rounds", "3");
 
+  expect(result.progress).toContain("Limits: 2h of work");
   expect(result).toMatchObject({ exitCode: 0, adopted: false, trials: 24, calls: 24, candidates: [] });
   expect(result.passRate).toMatchObject({ withSkill: 1, withoutSkill: 0 });
   expect(result.reason).toBe("The skill helps: +100 points (+66 to +100).");
@@ -97,10 +98,13 @@ test("a check that cannot run is no loss, and no check that runs is no result", 
 });
 
 test("an agent that stays down fails the run, which goes on once it is back", async () => {
-  const world = createWorld({ trial: `[ -e $log/back ] || exit 7; ${passesIf(HAS_SKILL)}` });
+  const world = createWorld({
+    trial: `[ -e $log/back ] || { echo "Request $$ was lost." >&2; exit 7; }; ${passesIf(HAS_SKILL)}`,
+  });
   const down = await world.skill("--measure");
   expect(down).toMatchObject({ exitCode: 3, reason: expect.stringContaining("failed in a row") });
   expect(world.calls("trial")).toBeLessThan(24);
+  expect(down.progress.match(/The trial \(sh\) failed, crash: .*was lost/g)).toHaveLength(1);
   writeFileSync(join(world.log, "back"), "");
   expect(await world.pawlJson(["resume"])).toMatchObject({ exitCode: 0, passRate: { withSkill: 1, withoutSkill: 0 } });
 });
