@@ -1,4 +1,3 @@
-import { Console } from "node:console";
 import type { Observer } from "../engine/drive.ts";
 import type { NextCommand } from "../engine/events.ts";
 import { Notifier } from "../engine/notify.ts";
@@ -33,13 +32,7 @@ export async function attend(
       for (const listener of [view, background, notifier]) listener?.onEntry(entry, state);
     },
   };
-  // A person's own loop may log, and standard output is to hold the result alone.
-  const usualConsole = console;
-  if (json) globalThis.console = new Console(process.stderr);
   const state = await drive(observer)
-    .finally(() => {
-      globalThis.console = usualConsole;
-    })
     .finally(view?.close)
     .catch(async (error: unknown) => {
       await background?.keep(error);
@@ -48,7 +41,7 @@ export async function attend(
     });
   if (!background?.isAlone) {
     stream.write(summaryOf(state, stream, { next }));
-    if (json) console.log(JSON.stringify(resultOf(state)));
+    if (json) process.stdout.write(`${JSON.stringify(resultOf(state))}\n`);
   }
   await notifier.finish();
   return EXIT_CODES[state.ending?.status ?? "stopped"];

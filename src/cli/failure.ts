@@ -8,7 +8,7 @@ export function reportFailure(error: unknown, asJson: boolean): number {
   // An error with no code is a fault in pawl, and whoever mends it will need to know where.
   const isBug = error instanceof Error && !("code" in error);
   console.error(printable([`pawl: ${isBug ? error.stack : reason}`, hint].filter(Boolean).join("\n")));
-  if (asJson)
-    console.log(JSON.stringify({ error: code, status: code === "usage" ? undefined : "failed", reason, hint }));
+  const result = { error: code, status: code === "usage" ? undefined : "failed", reason, hint };
+  if (asJson) process.stdout.write(`${JSON.stringify(result)}\n`);
   return code === "usage" ? 2 : 3;
 }

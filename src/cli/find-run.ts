@@ -20,13 +20,13 @@ export function readRun(records: Records): { state: RunState; entries: Entry[] }
 }
 
 /** A run as another process sees it. */
-export interface Snapshot {
+export interface Glimpse {
   state: RunState;
   entries: Entry[];
   isDriven: boolean;
 }
 
-export function lookAt(records: Records): Snapshot {
+export function lookAt(records: Records): Glimpse {
   // In the other order, a run that ends between the two would look interrupted.
   const isDriven = driverOf(records) !== undefined;
   const { state, entries } = readRun(records);

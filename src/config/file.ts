@@ -2,9 +2,9 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, vis
 import type { z } from "zod";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
+import { refuseNewer } from "../system/version.ts";
 import { misspeltRoles, type Path, type Problem, problemsOf } from "./problems.ts";
 import { CONFIG_VERSION, configSchema } from "./schema.ts";
-import { refuseNewer } from "./version.ts";
 
 /** A config as its file has it. */
 export type Written = z.input<typeof configSchema>;

@@ -120,6 +120,8 @@ export type RunEvent =
   /** A worker was lost with this call, and another has made it again. */
   | { type: "call-lost"; key: string }
   | { type: "waiting"; agent: string; until: number; reason: string }
+  /** No step can run, for want of a worker or of the server. With no reason, that is over. */
+  | { type: "held-up"; reason: string | null }
   | ({ type: "steered"; key: string; files: string[] } & Steering)
   | (Report & { key: string })
   | ({ type: "run-finished" } & Ending)

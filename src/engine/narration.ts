@@ -55,6 +55,8 @@ function sentences(entry: Entry): Sentence[] {
         ["warning", `Waiting ${wait}, until ${new Date(entry.until).toLocaleTimeString("en-GB")}: ${entry.reason}.`],
       ];
     }
+    case "held-up":
+      return [["warning", entry.reason ?? ""]];
     case "attempt":
       return [
         ...entry.undone

@@ -40,6 +40,10 @@ export class Notifier {
     if (!state.charter.config.notify?.length) return;
     this.state = state;
     if (entry.type === "call-finished" && !entry.failure) this.isWaiting = false;
+    if (entry.type === "held-up" && entry.reason !== null) {
+      const waiting = { agent: null, reason: entry.reason, until: null };
+      this.send({ ...noticeOf("waiting", state, entry.reason), waiting }, state);
+    }
     if (entry.type !== "waiting") return;
     // An outage is one piece of news, however many retries it takes.
     if (this.isWaiting && entry.until - Date.parse(entry.at) < LONG_WAIT_MS) return;

@@ -1,3 +1,4 @@
+import { statusOf } from "./result.ts";
 import { hasUnappliedWork, type RunState } from "./state.ts";
 
 /** A run as another process sees it now, with what its journal cannot hold until the step at hand has ended. */
@@ -14,4 +15,9 @@ export function asOfNow(state: RunState, isDriven: boolean, lastEntryAt: number)
 export function changesOf({ branch }: RunState): "none" | "unapplied" | "applied" {
   if (!branch || branch.checkpoint === branch.origin.base.commit) return "none";
   return hasUnappliedWork(branch) ? "unapplied" : "applied";
+}
+
+/** For a list of runs, which tells those that wait from those that work. */
+export function shownStatusOf(state: RunState, isDriven: boolean): ReturnType<typeof statusOf> | "waiting" {
+  return isDriven && !state.ending && (state.waiting || state.isHeldUp) ? "waiting" : statusOf(state, isDriven);
 }

@@ -19,6 +19,7 @@ export interface RunState {
   standing: Standing | undefined;
   flaky: Set<string>;
   waiting: { until: number; reason: string } | undefined;
+  isHeldUp: boolean;
   ending: Ending | undefined;
 }
 
@@ -53,6 +54,7 @@ export function stateOf(entries: readonly Entry[], run: string): RunState {
     standing: undefined,
     flaky: new Set(),
     waiting: undefined,
+    isHeldUp: false,
     ending: undefined,
   };
   for (const entry of rest) advance(state, entry);
@@ -69,6 +71,7 @@ export function advance(state: RunState, entry: Entry): void {
       state.openCalls.clear();
       state.limits = entry.limits;
       state.ending = undefined;
+      state.isHeldUp = false;
       state.waiting = undefined;
       break;
     case "round-started":
@@ -88,6 +91,9 @@ export function advance(state: RunState, entry: Entry): void {
       break;
     case "waiting":
       state.waiting = entry;
+      break;
+    case "held-up":
+      state.isHeldUp = entry.reason !== null;
       break;
     case "baseline":
       state.standing = entry.standing;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { refuseNewer } from "../config/version.ts";
 import { PawlError } from "../system/errors.ts";
 import { MEGABYTE, readText } from "../system/files.ts";
 import { parseJson } from "../system/text.ts";
+import { refuseNewer } from "../system/version.ts";
 import { asFields } from "../transcripts/fields.ts";
 import { memoryPath, type Place } from "./place.ts";
 

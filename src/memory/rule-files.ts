@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { refuseNewer } from "../config/version.ts";
 import { readText } from "../system/files.ts";
+import { refuseNewer } from "../system/version.ts";
 import { readBytes } from "./bytes.ts";
 import type { Ledger } from "./ledger.ts";
 import { memoryPath, type Place } from "./place.ts";

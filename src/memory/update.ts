@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { refuseNewer } from "../config/version.ts";
 import { writeAtomically } from "../system/atomic.ts";
 import { MEGABYTE, stateFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import { parseJson } from "../system/text.ts";
+import { refuseNewer } from "../system/version.ts";
 import { asFields } from "../transcripts/fields.ts";
 import { isLink, readBytes, writeIfChanged } from "./bytes.ts";
 import type { Place } from "./place.ts";

@@ -1,5 +1,6 @@
 import { PawlError } from "../system/errors.ts";
 import { oneLine, printable } from "../system/text.ts";
+import { refuseNewer } from "../system/version.ts";
 
 export interface Step {
   name: string;
@@ -31,9 +32,7 @@ const COMMAND = /^(?:`\$ (.+)`|(?:\$|run:|Run:|RUN:) +`(.+)`|(?:\$|run:) +(.+))$
 const TRIAL_NOTE = /^\s*> on trial\b/;
 
 export function parseDocument(path: string, text: string): Document {
-  const format = Number(/pawl workflow, format (\d+)/.exec(text)?.[1] ?? FORMAT);
-  if (format > FORMAT)
-    throw new PawlError("usage", `${path} is of format ${format}, from a newer pawl.`, "Update pawl.");
+  refuseNewer(path, /pawl workflow, format (\d+)/.exec(text)?.[1], FORMAT);
   const plain = printable(text);
   const lines = plain.split("\n");
   const blank = (found: string): string => found.replace(/[^\n]/g, " ");

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PawlError } from "../system/errors.ts";
 import { parseJson } from "../system/text.ts";
+import { refuseNewer } from "../system/version.ts";
 
 const VERSION = 1;
 
@@ -74,11 +75,9 @@ export type EditOnTrial = z.output<typeof trial>;
 
 export function parseLedger(path: string, text: string | null): Ledger {
   const json = text === null ? { version: VERSION } : parseJson(text);
+  refuseNewer(path, z.object({ version: z.unknown() }).safeParse(json).data?.version, VERSION);
   const parsed = ledger.safeParse(json);
   if (parsed.success) return parsed.data;
-  if (z.object({ version: z.number().gt(VERSION) }).safeParse(json).success) {
-    throw new PawlError("usage", `${path} was written by a newer pawl.`, "Update pawl.");
-  }
   const hint = "Restore it, or delete it: the steps stay, and only their evidence is lost.";
   throw new PawlError("usage", `${path} is not a workflow's history as pawl writes it.`, hint);
 }

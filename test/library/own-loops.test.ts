@@ -82,7 +82,7 @@ test.each([
 test("a loop's own error names its line, and what it logs stays out of the JSON", async () => {
   const project = createSandbox();
   const source = `import { defineLoop } from "pawl-loops";
-    interface Unused { n: number }
+    interface Unused { n: number }; console.log("loading");
     export default defineLoop({ name: "slip", async run() {
       console.log("thinking");
       throw new Error("Oops.");
@@ -91,5 +91,5 @@ test("a loop's own error names its line, and what it logs stays out of the JSON"
   const { stdout, stderr } = await project.pawl(["run", "loop.ts", "--json"]);
 
   expect(JSON.parse(stdout)).toMatchObject({ reason: "Oops.", hint: expect.stringMatching(/loop\.ts:5\.$/) });
-  expect(stderr).toContain("thinking");
+  expect(stderr).toMatch(/loading.*thinking/s);
 });

@@ -7,7 +7,7 @@ import type { Records } from "../../engine/records.ts";
 import { EXIT_CODES, resultOf } from "../../engine/result.ts";
 import { listFolder } from "../../system/files.ts";
 import { rethrowKeptFailure } from "../background.ts";
-import { findRun, lookAt, type Snapshot } from "../find-run.ts";
+import { findRun, type Glimpse, lookAt } from "../find-run.ts";
 import { progressView } from "../views/progress.ts";
 import { summaryOf } from "../views/summary.ts";
 
@@ -39,7 +39,7 @@ export async function run(id: string | undefined, flags: FollowFlags): Promise<n
 }
 
 /** Tells each entry of the journal, old and new, until nobody drives the run or the deadline has passed. */
-async function watch(records: Records, deadline: number, tell?: Observer["onEntry"]): Promise<Snapshot> {
+async function watch(records: Records, deadline: number, tell?: Observer["onEntry"]): Promise<Glimpse> {
   for (let told = 0; ; ) {
     const before = fingerprintOf(records);
     const snapshot = await lookOrExplain(records);
@@ -56,7 +56,7 @@ function fingerprintOf(records: Records): string {
   return `${driverOf(records)} ${statSync(records.journal, { throwIfNoEntry: false })?.size}`;
 }
 
-async function lookOrExplain(records: Records): Promise<Snapshot> {
+async function lookOrExplain(records: Records): Promise<Glimpse> {
   try {
     return lookAt(records);
   } catch (error) {

@@ -5,6 +5,7 @@ import type { Records } from "../../engine/records.ts";
 import type { LimitOptions } from "../../library/options.ts";
 import { prepareResume } from "../../library/resume.ts";
 import { attend } from "../attend.ts";
+import { divertConsole } from "../divert-console.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
 import type { Flags } from "../flags.ts";
 
@@ -19,6 +20,7 @@ export async function run(
   if (ending?.status !== "done" && edited > Date.parse(startedAt)) {
     console.error(`pawl: ${CONFIG_FILE} has been edited since this run began. Only a new run goes by the edit.`);
   }
+  divertConsole(flags);
   return attend(await prepareResume(records, flags), flags);
 }
 

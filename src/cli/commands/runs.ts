@@ -1,12 +1,12 @@
 import { describeCost } from "../../engine/narration.ts";
-import { changesOf } from "../../engine/onlooking.ts";
+import { changesOf, shownStatusOf } from "../../engine/onlooking.ts";
 import { Records } from "../../engine/records.ts";
-import { resultOf, statusOf } from "../../engine/result.ts";
+import { resultOf } from "../../engine/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { lookAt, type Snapshot } from "../find-run.ts";
+import { type Glimpse, lookAt } from "../find-run.ts";
 import { table } from "../views/style.ts";
 
 const HEADINGS = ["RUN", "LOOP", "STATUS", "CHANGES", "ROUNDS", "TIME", "COST", "OBJECTIVE"];
@@ -20,12 +20,12 @@ export async function run({ ids = false, json = false }): Promise<number> {
   const runs = all.flatMap(lookOrWarn);
   if (json) console.log(JSON.stringify({ runs: runs.map(({ state, isDriven }) => resultOf(state, isDriven)) }));
   else if (runs.length === 0) console.log('No runs yet. Start one with `pawl goal "…"`.');
-  else console.log([...table([HEADINGS, ...runs.map(rowOf)]), ...runs.flatMap(footnoteOf)].join("\n"));
+  else console.log(table([HEADINGS, ...runs.map(rowOf)]).join("\n"));
   return 0;
 }
 
 /** One journal that cannot be read does not hide the others. */
-function lookOrWarn(records: Records): Snapshot[] {
+function lookOrWarn(records: Records): Glimpse[] {
   try {
     return [lookAt(records)];
   } catch (error) {
@@ -34,23 +34,15 @@ function lookOrWarn(records: Records): Snapshot[] {
   }
 }
 
-function rowOf({ state, isDriven }: Snapshot): string[] {
+function rowOf({ state, isDriven }: Glimpse): string[] {
   return [
     state.charter.run,
     state.charter.loop,
-    isDriven && state.waiting ? "waiting" : statusOf(state, isDriven),
+    shownStatusOf(state, isDriven),
     changesOf(state),
     String(state.rounds),
     formatDuration(state.workMs),
     describeCost(state.usage).replace("cost ", ""),
     oneLine(state.charter.objective, 50),
   ];
-}
-
-/** The journal tells when a wait for a worker began but not when it ended, so a warning is shown with its age. */
-function footnoteOf({ state, entries, isDriven }: Snapshot): string[] {
-  const last = entries.at(-1);
-  if (!isDriven || last?.type !== "notice" || last.level !== "warning") return [];
-  const age = formatDuration(Math.max(0, Date.now() - Date.parse(last.at)));
-  return [`! ${state.charter.run} last said, ${age} ago: ${oneLine(last.text, 300)}`];
 }

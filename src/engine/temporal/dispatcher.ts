@@ -20,23 +20,23 @@ const MAX_ATTEMPTS = 5;
 export class Dispatcher {
   private readonly atWork = new Set<string>();
   private lastStirred = performance.now();
-  private warning = "";
+  private holdUp: string | null = null;
 
   private constructor(
     private readonly sdk: Sdk,
     private readonly client: Client,
     private readonly config: ExecutorConfig,
-    private readonly onWarning: (text: string) => void,
+    private readonly onHoldUp: (reason: string | null) => void,
   ) {}
 
   static async open(
     config: ExecutorConfig,
     projectHome: string,
-    onWarning: (text: string) => void,
+    onHoldUp: (reason: string | null) => void,
   ): Promise<Dispatcher> {
     const sdk = await loadSdk(import("@temporalio/client"));
     const connection = await connect(config, projectHome, (options) => sdk.Connection.connect(options));
-    return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, onWarning);
+    return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, onHoldUp);
   }
 
   close(): Promise<void> {
@@ -68,7 +68,7 @@ export class Dispatcher {
       signal.throwIfAborted();
       try {
         const result = receiptSchema.parse(await (await this.start(id, order, isStale)).result());
-        this.warning = "";
+        this.tellHoldUp(null);
         if (result.ref === resultRef(order)) return result;
         // The step ran with another input, as when a note reached the run while it was stopped.
         isStale = true;
@@ -105,9 +105,12 @@ export class Dispatcher {
       this.atWork.delete(handle.activityId);
       show("waiting for a worker");
       if (this.atWork.size > 0 || performance.now() - this.lastStirred < LOOK_MS) return;
-      this.warn(`Waiting for a worker on the task queue "${this.config.taskQueue}". Start one with \`pawl worker\`.`);
+      this.tellHoldUp(
+        `Waiting for a worker on the task queue "${this.config.taskQueue}". Start one with \`pawl worker\`.`,
+      );
     } else {
       this.atWork.add(handle.activityId);
+      this.tellHoldUp(null);
       show(`${description.lastWorkerIdentity}: ${(await description.getHeartbeatDetails<unknown>()) ?? "starting"}`);
     }
   }
@@ -119,7 +122,7 @@ export class Dispatcher {
     if (cause instanceof sdk.CancelledFailure) return true;
     // CANCELLED, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED and UNAVAILABLE.
     const isOutage = sdk.isGrpcServiceError(cause) && [1, 4, 8, 14].includes(cause.code);
-    if (isOutage) this.warn(`Waiting for the Temporal server at ${this.config.address}, which does not answer.`);
+    if (isOutage) this.tellHoldUp(`Waiting for the Temporal server at ${this.config.address}, which does not answer.`);
     return isOutage || error instanceof sdk.ActivityNotFoundError;
   }
 
@@ -131,8 +134,8 @@ export class Dispatcher {
     return new PawlError("surroundings", `${where}: ${messageOf(cause)}`, typeof hint === "string" ? hint : undefined);
   }
 
-  private warn(text: string): void {
-    if (text !== this.warning) this.onWarning(text);
-    this.warning = text;
+  private tellHoldUp(reason: string | null): void {
+    if (reason !== this.holdUp) this.onHoldUp(reason);
+    this.holdUp = reason;
   }
 }

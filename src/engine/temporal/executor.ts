@@ -26,7 +26,8 @@ export function temporalExecutor(
     const courier = await courierOf(project, settings);
     // Later on, pawl's own notes in a skill's folder would pass for the person's.
     await requireConsent(project, workspace, recorder.state.calls === 0 ? ownPaths : [], settings);
-    return { courier, dispatcher: await Dispatcher.open(settings, project.home, (text) => recorder.warn(text)) };
+    const onHoldUp = (reason: string | null): void => recorder.record({ type: "held-up", reason });
+    return { courier, dispatcher: await Dispatcher.open(settings, project.home, onHoldUp) };
   }
 
   async function send(request: StepRequest, task: AnyTask, luggage: Luggage, signal: AbortSignal): Promise<unknown> {

@@ -1,6 +1,5 @@
-import { asOfNow, changesOf } from "../../engine/onlooking.ts";
+import { asOfNow, changesOf, shownStatusOf } from "../../engine/onlooking.ts";
 import { Records } from "../../engine/records.ts";
-import { statusOf } from "../../engine/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
@@ -28,7 +27,7 @@ export function rowOf({ records, state, isDriven, lastAt }: ListedRun): RunRow {
     id: records.run,
     loop: charter.loop,
     objective: oneLine(charter.objective),
-    status: isDriven && state.waiting ? "waiting" : statusOf(state, isDriven),
+    status: shownStatusOf(state, isDriven),
     startedAt: state.startedAt,
     rounds: state.rounds,
     time: formatDuration(workMs),

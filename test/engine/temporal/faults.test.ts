@@ -14,9 +14,13 @@ test.skipIf(!temporalProgram)(
     onTestFinished(server.remove);
     const fleet = createFleet(server);
     const [project, desk] = [createSandbox(), createSandbox()];
-    desk.write({ calls: "" });
+    desk.write({ calls: "", notices: "" });
     project.write({
-      "pawl.yaml": JSON.stringify({ agent: "sh", agents: { sh: { type: "command", command: ["sh", "-c", AGENT] } } }),
+      "pawl.yaml": JSON.stringify({
+        agent: "sh",
+        notify: [`cat >> ${desk.project}/notices`],
+        agents: { sh: { type: "command", command: ["sh", "-c", AGENT] } },
+      }),
     });
     const config = fleet.enlist(project);
     const hire = () => fleet.hire(config, { DESK: desk.project });
@@ -30,11 +34,13 @@ test.skipIf(!temporalProgram)(
     let pawl = project.pawl(["goal", "write three lines", "--no-judge", "--check", "test $(grep -c . work.txt) = 3"]);
     let progress = follow(pawl.stdout);
     await eventually(() => progress().includes("Waiting for a worker"));
-    expect((await project.pawl(["runs"])).stdout).toMatch(/last said, \w+ ago: Waiting for a worker/);
+    expect((await project.pawl(["runs"])).stdout).toMatch(/ goal +waiting /);
+    await eventually(() => desk.read("notices").includes('"reason":"Waiting for a worker'));
     const first = hire();
 
     // A stop reaches through to the agent.
     const stopped = await call(1);
+    await eventually(async () => / goal +running /.test((await project.pawl(["runs"])).stdout));
     await project.pawl(["stop"]);
     expect([(await pawl).exitCode, isRunning(stopped)]).toEqual([130, false]);
 
@@ -66,9 +72,8 @@ test.skipIf(!temporalProgram)(
     const result = JSON.parse((await pawl).stdout);
     expect(result).toMatchObject({ status: "done", rounds: 3, calls: 3 });
     expect(calls()).toHaveLength(5);
-    expect(project.read(`.pawl/runs/${result.run}/report.md`).match(/What the first spent is unknown/g)).toHaveLength(
-      1,
-    );
+    const report = project.read(`.pawl/runs/${result.run}/report.md`);
+    expect(report.match(/What the first spent is unknown/g)).toHaveLength(1);
     expect(project.git("show", `${result.branch}:work.txt`)).toBe("line\nline\nline");
     expect(project.read(`.pawl/runs/${result.run}/transcripts/round-3-build-1/reply.md`)).toBe("Added.\n");
 

@@ -1,4 +1,4 @@
-import { PawlError } from "../system/errors.ts";
+import { PawlError } from "./errors.ts";
 
 /** Ask before validating a file: what a later format adds would be taken for damage or a mistake. */
 export function refuseNewer(path: string, version: unknown, newestKnown: number): void {
