@@ -6,9 +6,11 @@ import {
   mkdirSync,
   openSync,
   readFileSync,
+  readSync,
   statSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import { StringDecoder } from "node:string_decoder";
 import { z } from "zod";
 import { writeAtomically } from "../system/atomic.ts";
 import { PawlError } from "../system/errors.ts";
@@ -26,8 +28,7 @@ const MAX_BYTES = 500 * MEGABYTE;
 const SUM_DIGITS = 16;
 const SEAL_LENGTH = ',"sum":""}'.length + SUM_DIGITS;
 
-const NEWLINE = 0x0a;
-const RETURN = 0x0d;
+const CHUNK_BYTES = 64 * 1024;
 
 const header = z.object({ type: z.literal("run-started"), version: z.number() });
 
@@ -41,18 +42,27 @@ interface Contents {
 
 export function readJournal(path: string): Contents {
   const contents: Contents = { entries: [], lines: [], foreign: [] };
-  for (const { line, entry } of linesOf(path)) {
-    if (entry) {
+  for (const { line, json } of checkedLinesOf(path)) {
+    if (json) {
       contents.lines.push(line);
-      contents.entries.push(entry);
+      contents.entries.push(entryOf(json));
     } else if (line.trim() !== "") contents.foreign.push(line);
   }
   return contents;
 }
 
-/** One at a time, for a reader that stops early or keeps few of them. */
-export function* entriesOf(path: string): Generator<Entry> {
-  for (const { entry } of linesOf(path)) if (entry) yield entry;
+/**
+ * The entries that a view needs, one at a time. Steps are half of a journal and only a call's is ever shown, so the
+ * others are verified but not parsed. The last entry always comes, since it says how long the run has worked.
+ */
+export function* skimJournal(path: string): Generator<Entry> {
+  let skipped: string | undefined;
+  for (const { json } of checkedLinesOf(path)) {
+    if (!json) continue;
+    skipped = json.startsWith('{"type":"step-finished"') && !json.includes('"task":"call"') ? json : undefined;
+    if (!skipped) yield entryOf(json);
+  }
+  if (skipped) yield entryOf(skipped);
 }
 
 /** The append-only record of a run. Only the process that holds the run's lock opens it. */
@@ -110,28 +120,48 @@ export class Journal {
   }
 }
 
-/** Each whole line, with its entry if it belongs to the chain. */
-function* linesOf(path: string): Generator<{ line: string; entry: Entry | undefined }> {
+/** Each whole line, with its entry's JSON if it belongs to the chain. */
+function* checkedLinesOf(path: string): Generator<{ line: string; json: string | undefined }> {
   if (!existsSync(path)) return;
   requireSize(path, MAX_BYTES);
-  const bytes = readFileSync(path);
   let previousLine = "";
-  for (let start = 0, end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
-    const line = bytes.toString("utf8", start, bytes[end - 1] === RETURN ? end - 1 : end);
+  for (const line of wholeLinesOf(path)) {
+    // Before the sum, since a newer format may seal its lines in another way.
+    if (!previousLine) requireKnownVersion(path, line);
     const body = `${line.slice(0, -SEAL_LENGTH)}}`;
-    // The sum vouches for the shape: only `append` makes such a line.
-    const entry = line.endsWith(sealOf(body, previousLine)) ? (JSON.parse(body) as Entry) : undefined;
-    // A newer format may seal its lines in another way.
-    if (start === 0) requireKnownVersion(path, entry ?? parseJson(line));
-    if (entry) previousLine = line;
-    yield { line, entry };
+    const isOwn = line.endsWith(sealOf(body, previousLine));
+    if (isOwn) previousLine = line;
+    yield { line, json: isOwn ? body : undefined };
   }
 }
 
-function requireKnownVersion(path: string, firstLine: unknown): void {
-  const version = header.safeParse(firstLine).data?.version ?? JOURNAL_VERSION;
+/** Unlike a log's reader, it cuts no line short, and leaves out a last one that has no end. */
+function* wholeLinesOf(path: string): Generator<string> {
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  const decoder = new StringDecoder();
+  const file = openSync(path, "r");
+  try {
+    let unended = "";
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) {
+      const lines = decoder.write(chunk.subarray(0, size)).split("\n");
+      lines[0] = unended + lines[0];
+      unended = lines.pop() ?? "";
+      for (const line of lines) yield line.endsWith("\r") ? line.slice(0, -1) : line;
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+function requireKnownVersion(path: string, firstLine: string): void {
+  const version = header.safeParse(parseJson(firstLine)).data?.version ?? JOURNAL_VERSION;
   if (version <= JOURNAL_VERSION) return;
   throw new PawlError("usage", `${path} was written by a newer pawl (format ${version}).`, "Update pawl to open it.");
+}
+
+function entryOf(json: string): Entry {
+  // The sum vouches for the shape: only `append` makes such a line.
+  return JSON.parse(json) as Entry;
 }
 
 function sealed(body: string, previousLine?: string): string {

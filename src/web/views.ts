@@ -63,7 +63,7 @@ export interface Point {
   isRolledBack: boolean;
 }
 
-export interface RoleShare {
+interface RoleShare {
   role: string;
   calls: number;
   tokens: number;

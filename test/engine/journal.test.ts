@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { entriesOf, Journal, readJournal } from "../../src/engine/journal.ts";
+import { Journal, readJournal, skimJournal } from "../../src/engine/journal.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
 const entry = (text) => ({ type: "notice", key: "k", level: "info", text, at: "2030-01-01T00:00:00.000Z", workMs: 0 });
@@ -44,19 +44,35 @@ test("with any byte changed, a journal gives only what was written before that b
       writeFileSync(path, bytes);
 
       expect(readJournal(path).entries).toEqual(some.slice(0, whole).map(entry));
-      expect([...entriesOf(path)]).toEqual(some.slice(0, whole).map(entry));
+      expect([...skimJournal(path)]).toEqual(some.slice(0, whole).map(entry));
     }),
     { seed: 2, numRuns: 300 },
   );
 });
 
-test("a journal is read past foreign and repeated lines, with either line end", () => {
+test("a journal is read past foreign and repeated lines, however long they are and however they end", () => {
   const path = join(createSandbox().root, "journal.jsonl");
-  const entries = ["één", "two", "three"].map(entry);
+  const entries = ["one", "twee, één €".repeat(50_000), "three"].map(entry);
   const [first, second, third] = written(path, entries).toString().split("\n");
   const forged = JSON.stringify(entry("forged"));
   for (const end of ["\n", "\r\n"]) {
     writeFileSync(path, ["", first, forged, third, second, second, third, ""].join(end));
     expect(readJournal(path)).toEqual({ entries, lines: [first, second, third], foreign: [forged, third, second] });
   }
+});
+
+test("a skim passes over steps, but for calls and the last entry", () => {
+  const path = join(createSandbox().root, "journal.jsonl");
+  const step = (task, workMs) => ({ type: "step-finished", key: "k", task, output: null, workMs });
+  const [checks, call, said, guard, keep] = [
+    step("checks", 1),
+    step("call", 2),
+    entry("said"),
+    step("guard", 3),
+    step("keep", 4),
+  ];
+  written(path, [checks, call, said, guard, keep]);
+  expect([...skimJournal(path)]).toEqual([call, said, keep]);
+  written(path, [checks, said]);
+  expect([...skimJournal(path)]).toEqual([said]);
 });

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { HTTPException } from "hono/http-exception";
-import { entriesOf } from "../../engine/journal.ts";
+import { skimJournal } from "../../engine/journal.ts";
 import { driverOf } from "../../engine/lock.ts";
 import { Records } from "../../engine/records.ts";
 import { advance, type RunState, stateOf } from "../../engine/state.ts";
@@ -91,7 +91,7 @@ async function foldOf({ journal, run }: Records, timeline: Timeline | undefined)
   let state: RunState | undefined;
   let lastAt = "";
   let read = 0;
-  for (const entry of entriesOf(journal)) {
+  for (const entry of skimJournal(journal)) {
     if (read++ % ENTRIES_BETWEEN_PAUSES === 0) await setImmediate();
     if (state) advance(state, entry);
     else state = stateOf([entry], run);
