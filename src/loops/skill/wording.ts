@@ -15,7 +15,8 @@ export function points(gain: number): string {
 /** `83% passed (55–95%), 1,200 tokens (1,100–1,300), 4.1 s (3.2–5.0), in 12 trials of 12 evals`. */
 export function describeFigures({ passRate, tokens, seconds, trials, evals }: Figures): string {
   const ranged = ({ value, low, high }: Estimate, unit: string, digits: number): string => {
-    const [at, from, to] = [value, low, high].map((amount) => Number(amount.toFixed(digits)).toLocaleString("en-US"));
+    const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+    const [at, from, to] = [value, low, high].map((amount) => amount.toLocaleString("en-US", format));
     return `${at} ${unit} (${from}–${to})`;
   };
   return [

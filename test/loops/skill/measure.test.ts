@@ -25,7 +25,7 @@ test("each trial has a fresh folder, and the arms differ in the skill alone", as
   expect(result.passRate).toMatchObject({ withSkill: 1, withoutSkill: 0 });
   expect(result.reason).toBe("The skill helps: +100 points (+66 to +100).");
   expect(result.progress).toMatch(
-    /With the skill: +100% passed \(76–100%\), [\d.]+ s \([\d.]+–[\d.]+\), in 12 trials of 1 eval/,
+    /With the skill: +100% passed \(76–100%\), (\d+\.\d\d s \(\d+\.\d\d–\d+\.\d\d|\d+\.\d s \(\d+\.\d–\d+\.\d)\), in 12 trials of 1 eval/,
   );
   const views = readdirSync(world.log).filter((name) => name.startsWith("saw-"));
   expect(new Set(views.map(world.logged)).size).toBe(1);
