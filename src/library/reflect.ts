@@ -33,10 +33,7 @@ const isoTime = z.union([z.iso.datetime({ offset: true, local: true }), z.iso.da
 
 export async function prepareReflect(options: ReflectOptions): Promise<Launch> {
   const model = typeof options.model === "string" ? options.model : undefined;
-  const { project, config } = await findSetting({ ...options, model });
-  // Here the flags name who reflects.
-  if (options.agent !== undefined) delete config.roles.reflector;
-  else if (model !== undefined) config.roles.reflector = { ...config.roles.reflector, model };
+  const { project, config } = await findSetting({ ...options, model }, "reflector");
   // The digest quotes private logs, so it is sent to no remote.
   delete config.executor;
 

@@ -7,17 +7,22 @@ import { locateProject, type Project, pathInProject } from "../workspace/project
 import { type LoopOptions, limitsGiven } from "./options.ts";
 import { ROLE_NAMES } from "./roles.ts";
 
+interface Setting {
+  project: Project;
+  config: Config;
+}
+
 /** The project that a command was typed in, and its config with the flags laid over it. */
-export async function findSetting(options: LoopOptions): Promise<{ project: Project; config: Config }> {
+export async function findSetting(options: LoopOptions, leadRole = "builder"): Promise<Setting> {
   const project = await locateProject(options.cwd ?? process.cwd());
   const file = loadConfig(project.home, ROLE_NAMES);
   if (typeof options.agent === "object") file.agents.given = options.agent;
   const flags = { ...options, agent: typeof options.agent === "object" ? "given" : options.agent };
   const isOtherAgent = flags.agent !== undefined && flags.agent !== (file.agent ?? flags.agent);
   const roles = { ...file.roles };
-  // The flags name who builds. A judge that the config puts on another agent stays there.
-  if (flags.agent !== undefined) delete roles.builder;
-  else if (flags.model !== undefined && roles.builder) roles.builder = { ...roles.builder, model: flags.model };
+  // The flags name who plays the loop's lead. A judge that the config puts on another agent stays there.
+  if (flags.agent !== undefined) delete roles[leadRole];
+  else if (flags.model !== undefined && roles[leadRole]) roles[leadRole] = { ...roles[leadRole], model: flags.model };
   const config = {
     ...file,
     roles,

@@ -25,11 +25,7 @@ const MAX_TRIALS = 5000;
 export async function prepareSkill(typedPath: string, options: SkillOptions): Promise<Launch> {
   const skill = locateSkill(fromCwd(options, typedPath));
   const input = inputOf(skill, typedPath, options);
-  const { project, config } = await findSetting(options);
-  // Here the flags name who is put on trial.
-  if (options.agent !== undefined) delete config.roles.trial;
-  else if (options.model !== undefined && config.roles.trial)
-    config.roles.trial = { ...config.roles.trial, model: options.model };
+  const { project, config } = await findSetting(options, "trial");
   const objective = `${options.measure ? "measure" : "improve"} ${options.triggers ? "the triggers of " : ""}${skill.name}`;
   // Only improving goes by rounds.
   const hasRounds = !input.onlyMeasures && !input.retest;

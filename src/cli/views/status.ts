@@ -14,7 +14,7 @@ export function statusLines(state: RunState, activities: readonly Activity[], no
     .reduce<Spending>((total, live) => addUsage(total, { ...live, costUsd: live.costUsd ?? 0 }), state.usage);
   const isUnpriced = state.calls === 0 && state.charter.unpriced.length > 0;
   const parts = [
-    rounds > 0 ? `round ${rounds}/${limits.maxRounds}` : "starting",
+    rounds > 0 && `round ${rounds}/${limits.maxRounds}`,
     standing && standing.checks.total > 0 && describeStanding(standing),
     formatDuration(state.workMs + (waiting ? 0 : now - since)),
     count(usage.inputTokens + usage.outputTokens, "token"),
