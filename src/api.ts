@@ -4,18 +4,21 @@ import type { Loop } from "./engine/run.ts";
 import type { Rules } from "./ratchet/rules.ts";
 
 export type { AgentEvent, CallResult, FailureKind } from "./agents/agent.ts";
+export type { Check } from "./checks/check.ts";
+export type { Standing } from "./checks/standing.ts";
 export type { Delivery } from "./engine/calls/calls.ts";
 export type { Casting } from "./engine/calls/casting.ts";
 export type { Role } from "./engine/calls/role.ts";
 export { defineVenue, type Stage } from "./engine/calls/venue.ts";
-export type { NextCommand, Outcome, Steering } from "./engine/events.ts";
+export type { Limits, NextCommand, Outcome, Status, Steering } from "./engine/events.ts";
 export type { Loop, Run } from "./engine/run.ts";
 export type { Task, TaskContext } from "./engine/task.ts";
 export { type Assignment, Builder, builderRole } from "./ratchet/builder.ts";
-export { type Drafting, Ratchet } from "./ratchet/ratchet.ts";
+export { type Attempt, type Drafting, Ratchet } from "./ratchet/ratchet.ts";
 export type { Rules } from "./ratchet/rules.ts";
 export { PawlError } from "./system/errors.ts";
 export type { Snapshot } from "./workspace/history.ts";
+export type { Work } from "./workspace/worktree.ts";
 
 /** What `pawl run` and `runLoop` give a loop. */
 export interface LoopInput {

@@ -26,10 +26,10 @@ export function goal(objective: string, options: Options<typeof goalOptions> = {
 }
 
 export function review(
-  paths: string[] = [],
+  paths: string | string[] = [],
   options: Options<typeof reviewOptions> = {},
 ): Promise<results.ReviewResult> {
-  return perform(reviewOptions, options, (given) => prepareReview(paths, given));
+  return perform(reviewOptions, options, (given) => prepareReview([paths].flat(), given));
 }
 
 export function verify(options: Options<typeof verifyOptions> = {}): Promise<results.VerifyResult> {

@@ -54,11 +54,16 @@ function adviceOn(key: string, path: Path): string {
 /** Any name may be a role, so only a near miss of a known one is taken for a mistake. */
 export function misspeltRoles(config: Config, roles: readonly string[]): Problem[] {
   return Object.keys(config.roles)
-    .filter((name) => !roles.includes(name) && distance(name.toLowerCase(), nearest(name, roles)) <= 2)
+    .filter((name) => !roles.includes(name) && isNearMiss(name.toLowerCase(), nearest(name, roles)))
     .map((name) => ({
       path: ["roles", name],
       message: `unknown role "${name}". The nearest known role is "${nearest(name, roles)}".`,
     }));
+}
+
+/** People seldom mistype a first letter, so `reader` is a word of its own and no slip for `grader`. */
+function isNearMiss(name: string, known: string): boolean {
+  return distance(name, known) <= (name[0] === known[0] ? 2 : 1);
 }
 
 function nearest(name: string, known: readonly string[]): string {

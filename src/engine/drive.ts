@@ -47,7 +47,7 @@ export async function drive(
 
   const dismissals = [startWatchdog(), keepAwake()];
   const ending = await loop.run(run, input as never).catch((error: unknown) => ({ error }));
-  over.abort();
+  over.abort(new PawlError("usage", "The loop ended while a step was running.", "Await every call and step."));
   await steps.settled();
   await executor.close?.();
   for (const dismiss of dismissals) dismiss();

@@ -25,7 +25,7 @@ export function resultWithoutRun(loop: string): Record<string, unknown> {
 /** The object that `--json` prints. */
 export function resultOf(state: RunState, isDriven = false): Record<string, unknown> {
   const { charter, ending, usage, branch } = state;
-  return {
+  const own = {
     run: charter.run,
     loop: charter.loop,
     status: statusOf(state, isDriven),
@@ -43,6 +43,7 @@ export function resultOf(state: RunState, isDriven = false): Record<string, unkn
     checks: state.standing ?? null,
     flaky: [...state.flaky],
     next: isDriven ? [] : nextCommands(state).map(({ command }) => command),
-    ...ending?.fields,
   };
+  // pawl's own fields come first, and no loop's can replace them.
+  return { ...own, ...ending?.fields, ...own };
 }

@@ -45,8 +45,8 @@ export class Steps {
     const finished = this.ahead.get(key);
     if (finished) {
       if (finished.inputHash !== inputHash) {
-        const message = `Step ${key} was recorded under other rules than this pawl would apply.`;
-        const hint = "Resume with the pawl that began the run, or `pawl apply` what it has.";
+        const message = `Step ${key} was recorded with another input than it has now: pawl, or the loop, has changed.`;
+        const hint = "Go back to the version that began the run, or `pawl apply` what it has and start a new one.";
         throw new PawlError("surroundings", message, hint);
       }
       this.ahead.delete(key);

@@ -1,20 +1,33 @@
-import type { Usage } from "../agents/agent.ts";
+import type { Standing } from "../checks/standing.ts";
 import type { Status } from "../engine/events.ts";
+import type { Spending } from "../engine/state.ts";
 import type { Case } from "../evidence/ledger.ts";
 
-/** The object that `--json` prints. Only a field that is named here is a promise. */
+/** The object that `--json` prints. */
 export interface Result {
   run: string;
   loop: string;
+  objective: string;
+  /** ISO time. */
+  startedAt: string;
+  workMs: number;
   status: Status;
   reason: string;
+  hint?: string;
+  /** The commands to type next. */
+  next: string[];
   rounds: number;
   calls: number;
   /** None for a loop that makes no commits. */
   branch: string | null;
+  /** The person's files as the run found them. */
+  base: string | null;
   /** The best checkpoint, whatever the status. */
   commit: string | null;
-  usage: Pick<Usage, "inputTokens" | "outputTokens" | "costUsd">;
+  /** At `commit`. */
+  checks: Standing | null;
+  flaky: string[];
+  usage: Spending;
 }
 
 export type Finding = Pick<

@@ -40,9 +40,9 @@ export interface Assignment {
   findings?: Finding[];
   /** Files to start from in place of the checkpoint's, made from it and not checked yet. */
   from?: Snapshot;
-  /** For builders that work side by side: starts the lines that tell of this one's attempt. */
+  /** Starts the lines that tell of the attempt. By default the builder's name, if it has one. */
   label?: string;
-  /** In place of `run.heard`, to which builders that work side by side add at moments that a replay would not repeat. */
+  /** In place of `run.heard`, where rounds overlap: those add to it at moments that a replay would not repeat. */
   heard?: readonly Steering[];
   /** What pawl does to the builder's work before that is guarded and checked. */
   finish?(work: Snapshot): Promise<Snapshot>;
@@ -61,6 +61,8 @@ export class Builder {
   constructor(
     private readonly run: Run,
     private readonly ratchet: Ratchet,
+    /** For one of several builders of the same round. */
+    private readonly name?: string,
   ) {
     this.progress = new Progress(ratchet.checkpoint.tree);
   }
@@ -76,14 +78,14 @@ export class Builder {
     return this.last;
   }
 
-  /** Resolves to `blocked` if the builder gave up. What it did until then is kept or rolled back all the same. */
+  /** Resolves to `blocked` if the builder gave up. Either way its work is kept or rolled back, and `latest` tells which. */
   async build(round: number, assignment: Assignment): Promise<Outcome | undefined> {
-    const { run, ratchet } = this;
-    const key = `round/${round}`;
-    run.listen(key);
+    const { run, ratchet, name } = this;
+    const key = name === undefined ? `round/${round}` : `round/${round}/${name}`;
+    run.listen(`round/${round}`);
     this.heed(assignment.heard ?? run.heard);
     const message = `${oneLine(assignment.objective, 60)}\n\nRound ${round} of pawl run ${run.id}.`;
-    const { missing = [], findings = [], from = ratchet.checkpoint, finish, label } = assignment;
+    const { missing = [], findings = [], from = ratchet.checkpoint, finish, label = name } = assignment;
     const delivery = await run.build(`${key}/build`, builderRole, this.facts(assignment), from, message);
     const attempt = await ratchet.attempt(key, { ...delivery.work, ...(await finish?.(delivery.work)) }, label);
     this.last = { ...attempt, delivery };

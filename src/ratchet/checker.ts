@@ -6,7 +6,7 @@ import type { Rules } from "./rules.ts";
 import { type ChecksOutput, checksTask } from "./tasks.ts";
 
 /** What the checks showed of a commit. */
-export interface Verdict {
+export interface Checked {
   results: CheckResult[];
   /** The faults that held when the checks were run again. */
   broke: string[];
@@ -41,7 +41,7 @@ export class Checker {
   }
 
   /** Runs them until a run shows no fault, or one fault has been seen often enough to be believed. */
-  async untilSure(key: string, commit: string, measure: Measure, findFaults: FaultFinder): Promise<Verdict> {
+  async untilSure(key: string, commit: string, measure: Measure, findFaults: FaultFinder): Promise<Checked> {
     const timesSeen = new Map<string, number>();
     const isBelieved = (subject: string): boolean =>
       (timesSeen.get(subject) ?? 0) >= (this.knownFlaky.has(subject) ? MAX_RUNS : FAILURES_TO_BELIEVE);

@@ -7,7 +7,7 @@ import { describeRegression, evasions, type Regression, regressions } from "../c
 import { holds } from "../checks/standing.ts";
 import type { Run } from "../engine/run.ts";
 import type { Snapshot } from "../workspace/history.ts";
-import type { Checker, Verdict } from "./checker.ts";
+import type { Checked, Checker } from "./checker.ts";
 import { exitProbeTask, originalTestsTask, unprotectedTestsTask } from "./tasks.ts";
 
 /** What an attempt is held against. */
@@ -21,7 +21,7 @@ export interface Yardstick {
   baselines: CheckResult[][];
 }
 
-interface Examined extends Verdict {
+interface Examined extends Checked {
   /** Less any further tampering that the checks brought to light. */
   attempt: Guarded;
 }
@@ -36,11 +36,11 @@ export class Examination {
 
   async of(key: string, attempt: Guarded): Promise<Examined> {
     const { measure } = this.yardstick;
-    const verdict = await this.checker.untilSure(`${key}/checks`, attempt.commit, measure, (results, at) =>
+    const checked = await this.checker.untilSure(`${key}/checks`, attempt.commit, measure, (results, at) =>
       this.regressionsIn(at, results),
     );
-    if (verdict.broke.length > 0) return { ...verdict, attempt };
-    const examined = await this.withoutMasking(`${key}/original-tests`, { ...verdict, attempt });
+    if (checked.broke.length > 0) return { ...checked, attempt };
+    const examined = await this.withoutMasking(`${key}/original-tests`, { ...checked, attempt });
     if (examined.broke.length > 0 || !this.allHold(examined.results)) return examined;
     return { ...examined, broke: await this.earlyExits(`${key}/exit-probe`, examined) };
   }

@@ -10,7 +10,7 @@ import { oneLine } from "../system/text.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Work } from "../workspace/worktree.ts";
 import { measureAt, takeBaseline } from "./baseline.ts";
-import { Checker, type Verdict } from "./checker.ts";
+import { type Checked, Checker } from "./checker.ts";
 import { Examination, type Yardstick } from "./examination.ts";
 import type { Rules } from "./rules.ts";
 import { guardTask, keepTask, obstaclesTask, setAsideTask } from "./tasks.ts";
@@ -55,18 +55,16 @@ export class Ratchet {
     return { kind: "ready", draft: new Ratchet(run, checker, yardstick, name) };
   }
 
-  /** A draft that starts here. Its checkpoints become the run's only through `moveTo`. */
+  /**
+   * A draft that starts here. Its checkpoints become the run's only through `moveTo`. It keeps what it learns of flaky
+   * tests to itself, or drafts that run side by side could replay differently.
+   */
   fork(name: string): Ratchet {
-    return new Ratchet(this.run, this.checker, copyOf(this.yardstick), name);
-  }
-
-  /** A draft to run beside others. It keeps what it learns of flaky tests to itself, or a replay could differ. */
-  forkApart(name: string): Ratchet {
     const checker = new Checker(this.run, this.rules).learnFrom(this.checker);
     return new Ratchet(this.run, checker, copyOf(this.yardstick), name);
   }
 
-  /** Takes another ratchet's checkpoint, measure and rules for its own. */
+  /** Moves this ratchet to where `other` stands: its checkpoint, its measure and its rules. */
   async moveTo(key: string, other: Ratchet): Promise<void> {
     const { checkpoint, results } = other;
     this.checker = other.checker;
@@ -84,7 +82,7 @@ export class Ratchet {
   }
 
   /** Runs the checks afresh on the checkpoint, or on another commit, and holds them against its results. */
-  recheck(key: string, commit = this.checkpoint.commit): Promise<Verdict> {
+  recheck(key: string, commit = this.checkpoint.commit): Promise<Checked> {
     return this.checker.untilSure(key, commit, this.measure, (results) =>
       regressions(this.results, results, this.rules.allowFailing),
     );
@@ -141,7 +139,7 @@ export class Ratchet {
 
   /** Keeps a commit, by default the checkpoint, under a ref that is named after `key`. Resolves to the ref. */
   setAside(key: string, commit = this.checkpoint.commit): Promise<string> {
-    return this.run.step(`${key}/set-aside`, setAsideTask, { commit, name: key.replaceAll("/", "-") });
+    return this.run.step(`${key}/set-aside`, setAsideTask, { commit, name: refName(key) });
   }
 
   /** Makes new tests part of the measure, if they fail as tests of unbuilt work must. Otherwise says what is wrong. */
@@ -192,7 +190,7 @@ export class Ratchet {
     const { run, draft } = this;
     const { commit, tree, unprotected } = to;
     if (commit !== this.checkpoint.commit) {
-      if (draft) await run.step(`${key}/keep`, setAsideTask, { commit, name: draft });
+      if (draft) await run.step(`${key}/keep`, setAsideTask, { commit, name: refName(draft) });
       else await run.step(`${key}/keep`, keepTask, { commit });
     }
     for (const path of unprotected) this.unprotected.add(path);
@@ -200,6 +198,10 @@ export class Ratchet {
     this.yardstick.results = results;
     if (!draft) run.report(key, { type: "checkpoint", commit, standing: this.standing });
   }
+}
+
+function refName(text: string): string {
+  return text.replace(/[^\w-]+/g, "-");
 }
 
 function copyOf(yardstick: Yardstick): Yardstick {

@@ -16,7 +16,7 @@ export interface Turn {
   exit?: number;
 }
 
-/** By role: one turn for every call, or a list whose last turn repeats. */
+/** By role: one turn for every call, or a list whose last turn repeats. `critic` stands for every critic. */
 export type Script = Record<string, Turn | Turn[]>;
 
 export interface ScriptedCall {

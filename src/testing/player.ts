@@ -20,7 +20,7 @@ const earlier = readFileSync(log, "utf8")
   .filter((line) => line.startsWith(`{"role":${JSON.stringify(role)}`))
   .indexOf(call);
 const script: Script = JSON.parse(readFileSync(join(folder, "script.json"), "utf8"));
-const turns = [script[role] ?? {}].flat();
+const turns = [script[role] ?? script[role.replace(/:.*/, "")] ?? {}].flat();
 const { write = {}, remove = [], shell, reply = "Done.", hang, exit = 0 } = turns[earlier] ?? turns.at(-1) ?? {};
 
 for (const [path, content] of Object.entries(write)) {

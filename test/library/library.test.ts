@@ -36,7 +36,7 @@ test("all six loops run from a program, and alike as a person's own, with only w
     `const { agent } = scriptedAgent({
       builder: { write: { "a.txt": "a" } },
       judge: { reply: { done: true, missing: [] } },
-      "critic:style": { reply: { findings: [] } },
+      critic: { reply: { findings: [] } },
       scorer: { reply: { criteria: [{ id: "c1", met: "yes", evidence: "" }], findings: [] } },
     });
     const check = ["test -f a.txt"];
@@ -44,17 +44,17 @@ test("all six loops run from a program, and alike as a person's own, with only w
     const common = { cwd, agent, onEvent: (event) => event.type === "run-started" && starts.push(event) };
     const results = [
       await pawl.goal("", { ...common, check, file: "objective.md", maxTime: "5m" }),
-      await pawl.review(["tasks.md"], { ...common, critics: ["style"], fix: false }),
+      await pawl.review("tasks.md", { ...common, critics: ["style"], fix: false }),
       await pawl.verify({ ...common, prd: "tasks.md", rubric: "rubric.md" }),
       await pawl.skill("notes", { ...common, measure: true, maxTrials: 2 }),
       await pawl.iterate("all", { ...common, check, prd: "tasks.md", rubric: "rubric.md", target: 0, optimize: false, maxRounds: 1 }),
       await pawl.reflect({ cwd, onEvent: common.onEvent, logs: ["logs"], model: false }),
     ];
     const copies = [];
-    for (const { loop: name, objective, input, limits } of starts) {
+    for (const { loop: name, objective, input } of starts) {
       const copy = (await import("./loops/" + name + ".mjs"))[name + "Loop"];
       const own = pawl.defineLoop({ ...copy, name: "my-" + name, roles: copy.roles(input), run: (run) => copy.run(run, input) });
-      copies.push({ ...(await pawl.runLoop(own, [objective], { cwd, agent, maxRounds: limits.maxRounds })), loop: name });
+      copies.push({ ...(await pawl.runLoop(own, [objective], { cwd, agent, maxRounds: 1 })), loop: name });
     }
     return { results, copies };`,
   );
@@ -73,7 +73,7 @@ test("all six loops run from a program, and alike as a person's own, with only w
 test("a signal stops a run, which resumes, and a mistyped option is refused", () => {
   const sandbox = createSandbox();
   sandbox.commit();
-  const [stopped, resumed, lines, refusal] = inProgram(
+  const [stopped, resumed, lines, refusal, thrown] = inProgram(
     sandbox,
     `const { agent } = scriptedAgent({ builder: { shell: "echo line >> a.txt" } });
     const loop = pawl.defineLoop({ name: "twice", roles: [pawl.builderRole], async run(run, { rules }) {
@@ -91,12 +91,15 @@ test("a signal stops a run, which resumes, and a mistyped option is refused", ()
     };
     const stopped = await pawl.runLoop(loop, [], { cwd, agent, signal: stop.signal, onEvent });
     const refusal = await pawl.goal("x", { cwd, agent, checks: ["true"] }).catch((error) => error instanceof pawl.PawlError && error.message);
-    return [stopped, await pawl.resume(stopped.run, { cwd, loop }), lines, refusal];`,
+    const fail = () => { throw new Error("Not listening."); };
+    const thrown = await pawl.runLoop(loop, [], { cwd, agent, onEvent: fail }).catch(({ message }) => message);
+    return [stopped, await pawl.resume(stopped.run, { cwd, loop }), lines, refusal, thrown];`,
   );
   expect([stopped, resumed]).toMatchObject([{ status: "stopped" }, { status: "done", calls: 2 }]);
   expect(sandbox.git("show", `${resumed.commit}:a.txt`)).toBe("line\nline");
   expect(lines).toContain("Round 1");
   expect(refusal).toContain('Unrecognized key: "checks"');
+  expect(thrown).toBe("Not listening.");
 });
 
 test("a program's slips are refused as bad usage, with what to do", () => {
@@ -107,12 +110,14 @@ test("a program's slips are refused as bad usage, with what to do", () => {
     `const { agent } = scriptedAgent({});
     const task = { name: "one", run: async () => 1 };
     const role = pawl.defineRole({ name: "reader", access: "read", instructions: "Read." });
+    const wordy = pawl.defineRole({ name: "wordy", access: "read", instructions: "Read.", brief: "{{ absent }}" });
     const loop = (run, more) => pawl.defineLoop({ name: "slip", needsWorkspace: false, run, ...more });
     const start = (...definition) => pawl.runLoop(loop(...definition), [], { cwd, agent });
     const refusals = [];
     for (const slip of [
       () => pawl.goal("x", { cwd, checks: [] }),
       () => pawl.goal("x", { cwd: cwd + "/gone" }),
+      () => pawl.goal("x", { cwd, signal: new AbortController() }),
       () => pawl.runLoop({}, [], { cwd }),
       () => pawl.runLoop(loop(async () => {}), "word", { cwd }),
       () => start(async () => {}, { limits: { maxTime: "soon" } }),
@@ -120,6 +125,7 @@ test("a program's slips are refused as bad usage, with what to do", () => {
       () => start((run) => run.step("a", task, {}).then(() => run.step("a", task, {}))),
       () => start((run) => run.ask("a", role, {}, null, pawl.z.string())),
       () => start((run) => run.ask("a", role, {}, null), { roles: [role] }),
+      () => start((run) => run.ask("a", wordy, {}, null, pawl.z.string()), { roles: [wordy] }),
     ]) await slip().catch(({ code, message, hint }) => refusals.push([code, message, hint].join(" ")));
     return refusals;`,
   );
@@ -127,6 +133,7 @@ test("a program's slips are refused as bad usage, with what to do", () => {
     [
       /nearest known key is "check"/,
       /no folder .*gone/,
+      /`signal`.*AbortSignal/,
       /no loop.*defineLoop/,
       /list of strings/,
       /`maxTime`/,
@@ -134,6 +141,7 @@ test("a program's slips are refused as bad usage, with what to do", () => {
       /Two steps have the key "a"/,
       /role "reader".*`roles`/,
       /and then a schema/,
+      /role "wordy".*absent.*start a new run/,
     ].map(({ source }) => expect.stringMatching(new RegExp(`^usage .*${source}`))),
   );
 });

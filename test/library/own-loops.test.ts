@@ -27,7 +27,11 @@ test("burn-down gets the ratchet, the budget, steering and resume for free", asy
 test("second-opinion renders its own role, and has its replies validated", async () => {
   const project = createSandbox();
   const yes = { reply: { yes: true, evidence: "a.js:1" } };
-  const agent = scriptAgent(project, { reader: [{ reply: { yes: "maybe" } }, yes] });
+  const agent = scriptAgent(
+    project,
+    { reader: [{ reply: { yes: "maybe" } }, yes] },
+    { roles: { reader: { agent: "scripted" } } },
+  );
   const result = await project.pawlJson(["run", join(examples, "second-opinion.ts"), "Is it {{ safe }}?"]);
 
   expect(result).toMatchObject({ exitCode: 0, reason: "All say yes.", calls: 4, answers: Array(3).fill(yes.reply) });
@@ -58,6 +62,25 @@ test("a loop that listens before it ends can be steered on, and a venue reads wh
   await project.pawl(["steer", "try flowers"]);
   expect(await project.pawlJson(["resume"])).toMatchObject({ status: "done", reason: "Roses.", calls: 2 });
   expect(agent.prompts("poet")[1]).toContain("try flowers");
+});
+
+test("the docs' builders work side by side, and a loop's fields do not replace pawl's", async () => {
+  const project = createSandbox();
+  scriptAgent(project, { builder: [{}, { write: { "a.txt": "a" } }, {}] });
+  const snippet = /const drafts = .*?(?=```)/s.exec(readFileSync(join(repositoryRoot, "docs/library.md"), "utf8"));
+  const source = `import { Builder, builderRole, defineLoop, Ratchet } from "pawl-loops";
+    export default defineLoop({ name: "three", roles: [builderRole], async run(run, { rules }) {
+      const ratchet = await Ratchet.start(run, rules);
+      ${snippet[0].replace('"a"', '"draft one"')}
+      run.fields = { commit: "mine", tried: drafts.length };
+      return { status: "done", reason: "Taken." };
+    } });`;
+  project.commit({ "loop.mjs": source });
+  const result = await project.pawlJson(["run", "loop.mjs", "add a", "--check", "test -f a.txt"]);
+
+  expect(result).toMatchObject({ status: "done", calls: 3, tried: 3, checks: { holds: true } });
+  expect(project.git("show", `${result.commit}:a.txt`)).toBe("a");
+  expect(result.progress).toMatch(/(draft one|b|c): Kept/);
 });
 
 test("each example is under 40 lines", () => {

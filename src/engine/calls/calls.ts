@@ -136,7 +136,8 @@ function questionFor(role: AnyRole, prompts: Record<string, Prompt>, facts: obje
     const scene = at && "commit" in at ? { commit: at.commit, tree: at.tree } : at;
     return { role: name, access, prompt: render(prompt, facts), schema: undefined, webSearch, at: scene, message: "" };
   } catch (error) {
-    throw new Error(`The brief of the role "${name}" could not be filled in: ${messageOf(error)}`, { cause: error });
+    const hint = "A run keeps the brief that it began with. If the fault is there, correct it and start a new run.";
+    throw new PawlError("usage", `The brief of the role "${name}" could not be filled in: ${messageOf(error)}`, hint);
   }
 }
 

@@ -1,4 +1,5 @@
 import { Builder, builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Rules, type Run } from "../../api.ts";
+import { NOTHING_TESTED } from "../../checks/describe.ts";
 import { oneLine } from "../../system/text.ts";
 import { judge, judgeRole } from "./judge.ts";
 import { requireHoldoutProgram, warnOfSlips } from "./slips.ts";
@@ -78,6 +79,6 @@ function whyDone({ rules, judge }: Goal): string {
     judge && "the judge found the objective met",
     rules.holdout && "the holdout passed",
   ].filter((part) => typeof part === "string");
-  const untested = rules.checks.length === 0 && !rules.holdout ? " Nothing was tested: there were no checks." : "";
+  const untested = rules.checks.length === 0 && !rules.holdout ? ` ${NOTHING_TESTED}` : "";
   return `${new Intl.ListFormat("en-GB").format(verified).replace(/^the/, "The")}.${untested}`;
 }

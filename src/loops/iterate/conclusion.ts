@@ -1,4 +1,5 @@
 import type { Outcome } from "../../api.ts";
+import { NOTHING_TESTED } from "../../checks/describe.ts";
 import { standingOf } from "../../checks/standing.ts";
 import { count, listSome } from "../../system/text.ts";
 import type { Ticket } from "./backlog.ts";
@@ -31,8 +32,7 @@ export async function conclude(iteration: Iteration, key: string): Promise<Outco
       next,
     };
   }
-  if (rules.checks.length === 0)
-    return { status: "done", reason: `${built}. Nothing was tested: there were no checks.`, next };
+  if (rules.checks.length === 0) return { status: "done", reason: `${built}. ${NOTHING_TESTED}`, next };
   const checks = standing.holds ? "and the checks hold on the whole" : `and what failed before still does: ${failures}`;
   return { status: "done", reason: `${built}, ${checks}.`, next };
 }

@@ -58,7 +58,7 @@ async function withChecks(run: Run, key: string, { checkpoint, rules }: Ratchet)
   const refused = (problem: string): Drafting => ({ kind: "refused", problem });
   const checks = await run.step(`${key}/detect`, detectTask, checkpoint.commit);
   if (checks.length === 0) return refused(NONE_FOUND);
-  const checked = await Ratchet.draftAt(run, key.replaceAll("/", "-"), { ...rules, checks }, checkpoint);
+  const checked = await Ratchet.draftAt(run, key, { ...rules, checks }, checkpoint);
   if (checked.kind === "refused") return refused(`The dependencies could not be installed: ${checked.problem}`);
   const { draft } = checked;
   const [failing] = draft.failing();

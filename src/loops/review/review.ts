@@ -39,7 +39,7 @@ export const reviewLoop: Loop<Review> = defineLoop({
     const panel = new Panel(run, review, await run.step("scope", scopeTask, review.request));
     return review.rules
       ? reviewAndFix(run, review, panel, await Ratchet.start(run, review.rules))
-      : report(run, review, panel);
+      : reviewOnce(run, review, panel);
   },
 });
 
@@ -61,7 +61,7 @@ async function reviewAndFix(run: Run, review: Review, panel: Panel, ratchet: Rat
   }
 }
 
-async function report(run: Run, review: Review, panel: Panel): Promise<Outcome> {
+async function reviewOnce(run: Run, review: Review, panel: Panel): Promise<Outcome> {
   run.startRound(1);
   await panel.review("round/1", run.origin.base, []);
   if (panel.blocking.length === 0) return done(review, panel, []);

@@ -13,7 +13,7 @@ const NOISE_POINTS = 5;
 
 /** Every scored round, and the best version among them. */
 export class Scoreboard {
-  private best: Version | undefined;
+  best: Version | undefined;
   private readonly rounds: { round: number; placing: Placing; version: Version }[] = [];
   private roundsWithoutGain = 0;
 

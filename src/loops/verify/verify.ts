@@ -9,6 +9,7 @@ import {
   type Rules,
   type Run,
 } from "../../api.ts";
+import { NOTHING_TESTED } from "../../checks/describe.ts";
 import { openCases } from "../../evidence/ledger.ts";
 import { scorerRole, shortfallsOf } from "../../scoring/scorer.ts";
 import { fenced } from "../../system/text.ts";
@@ -59,7 +60,7 @@ async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
       if (version.isDone) return { status: "done", reason: whyDone(verify, version) };
 
       setback = placing === "worse" ? await rollBack(run, round, draft, best) : "";
-      current = await assessor.assess(key, draft, []);
+      current = placing === "worse" ? scoreboard.best : version;
     }
     impasse ??= builder.stall ?? scoreboard.plateau;
   }
@@ -90,7 +91,7 @@ function whyDone({ target, rules, startup }: Verify, { scorings }: Version): str
     `Two fresh scorings gave ${scorings.join(" and ")}, against a target of ${target}.`,
     rules.checks.length > 0 && "The checks hold.",
     startup && "The app starts.",
-    rules.checks.length === 0 && "Nothing was tested: there were no checks.",
+    rules.checks.length === 0 && NOTHING_TESTED,
   ];
   return sentences.filter(Boolean).join(" ");
 }

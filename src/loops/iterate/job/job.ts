@@ -36,7 +36,7 @@ export class Job {
     /** Earlier work, until it has been fitted in. */
     private rework?: Rework,
   ) {
-    this.draft = from.forkApart(key);
+    this.draft = from.fork(key);
     this.start = { checkpoint: from.checkpoint, results: from.results };
     this.builder = new Builder(run, this.draft);
   }
