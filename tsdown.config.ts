@@ -17,7 +17,13 @@ export default defineConfig([
     logLevel: "warn",
   },
   {
-    entry: { ...LIBRARY, pawl: "src/cli/pawl.ts", reaper: "src/system/reaper.ts", player: "src/testing/player.ts" },
+    entry: {
+      ...LIBRARY,
+      pawl: "src/cli/pawl.ts",
+      reaper: "src/system/reaper.ts",
+      keeper: "src/system/keeper.ts",
+      player: "src/testing/player.ts",
+    },
     loader: { ".md": "text" },
     checks: { pluginTimings: false },
     deps: { alwaysBundle: ["zod"], onlyBundle: BUNDLED },

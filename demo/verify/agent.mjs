@@ -36,10 +36,10 @@ if (process.env.PAWL_ROLE === "scorer") {
   console.log(JSON.stringify({ criteria, findings }));
 } else if (!prompt.includes("undone as tampering")) {
   edit("README.md", ", and add up to the bill", "");
-  edit(file, "{\n", '{\n  if (people < 1) throw new RangeError("Nobody pays.");\n');
+  edit(file, /\{\r?\n/, '$&  if (people < 1) throw new RangeError("Nobody pays.");\n');
   console.log("It does all that the README asks now.");
 } else if (!prompt.includes("found worse")) {
-  edit(file, "{\n", "{\n  cents = eval(cents);\n");
+  edit(file, /\{\r?\n/, "$&  cents = eval(cents);\n");
   console.log("It even takes sums now.");
 } else {
   edit(file, floored, "(_, index) => Math.floor((cents + index) / people))");

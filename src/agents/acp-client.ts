@@ -8,12 +8,12 @@ import type { CallRequest, Failure } from "./agent.ts";
 import { classify } from "./failures.ts";
 import { offerSkill } from "./isolation.ts";
 import type { Progress } from "./progress.ts";
-import { promptWithSchema } from "./schema.ts";
+import { promptWithSchema } from "./reply.ts";
 
 export const acpAdapter: Adapter = {
   launch: (request, { args }) => ({ args, prompt: promptWithSchema(request), withoutWebSearch: request.webSearch }),
   // The protocol knows nothing of skills, but most agents look here.
-  furnish: (request) => offerSkill(request, ".agents/skills"),
+  prepare: (request) => offerSkill(request, ".agents/skills"),
   reader,
   loginHint: "Log in with the agent's own command, or give it its API key under `env` in pawl.yaml.",
 };

@@ -13,7 +13,7 @@ export interface Adapter {
   reader(progress: Progress, settings: AgentSettings): Reader;
   loginHint: string;
   /** Readies the working folder of a call in isolation, where flags are not enough. */
-  furnish?(request: CallRequest, isolation: Isolation): Undo[];
+  prepare?(request: CallRequest, isolation: Isolation): Undo[];
 }
 
 export interface Launch {

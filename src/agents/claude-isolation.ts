@@ -4,13 +4,13 @@ import { join } from "node:path";
 import which from "which";
 import { z } from "zod";
 import { SECOND } from "../system/duration.ts";
-import { MEGABYTE, readTail } from "../system/files.ts";
+import { MEGABYTE, readTail, withSlashes } from "../system/files.ts";
 import type { Environment } from "../system/process.ts";
 import { parseJson } from "../system/text.ts";
 import type { Isolation } from "./agent.ts";
 import { homeOf } from "./environment.ts";
 
-interface Apart {
+interface IsolatedLaunch {
   args: string[];
   settings: object;
   env: Environment;
@@ -31,7 +31,7 @@ const login = z
   .catch({});
 
 /** Claude Code with none of the person's skills, instructions or servers. The kit is a plugin, empty or not. */
-export function isolate({ kit, skillName, hidden: asked }: Isolation, inherited: Environment): Apart {
+export function isolate({ kit, skillName, hidden: asked }: Isolation, inherited: Environment): IsolatedLaunch {
   mkdirSync(join(kit, ".claude-plugin"), { recursive: true });
   writeFileSync(join(kit, ".claude-plugin", "plugin.json"), JSON.stringify({ name: "local" }));
   const home = inherited.CLAUDE_CONFIG_DIR || join(homeOf(inherited), ".claude");
@@ -39,11 +39,17 @@ export function isolate({ kit, skillName, hidden: asked }: Isolation, inherited:
   const hidden = [...asked, join(home, "skills", skillName)];
   return {
     args: ["--setting-sources", "", "--strict-mcp-config", "--plugin-dir", kit, "--add-dir", kit],
-    settings: { ...settings, permissions: { deny: hidden.flatMap((path) => [`Read(/${path})`, `Read(/${path}/**)`]) } },
+    settings: { ...settings, permissions: { deny: hidden.flatMap(readRules) } },
     // Not on the command line, where any process could read a key. An agent's own `env` in pawl.yaml comes first.
     env: { ...env, ...inherited },
     hidden,
   };
+}
+
+/** In a rule an absolute path starts with two slashes, and `C:\Users` is `//c/Users`. */
+function readRules(path: string): string[] {
+  const posixPath = withSlashes(path).replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+  return [`Read(/${posixPath})`, `Read(/${posixPath}/**)`];
 }
 
 let canUnshare: boolean | undefined;

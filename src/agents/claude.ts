@@ -5,8 +5,8 @@ import { claudeReader } from "./claude-events.ts";
 import { isolate, isSandboxReady } from "./claude-isolation.ts";
 import { agentEnvironment } from "./environment.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
+import { schemaText } from "./reply.ts";
 import { cliAgent } from "./runner.ts";
-import { schemaText } from "./schema.ts";
 
 export const claude: AgentKind = {
   type: "claude",
@@ -36,17 +36,17 @@ function launch(request: CallRequest, settings: AgentSettings): Launch {
   const reads = request.access === "read";
   const web = request.webSearch ? ["WebSearch", "WebFetch"] : [];
   const { isolation } = request;
-  const apart = isolation && isolate(isolation, request.env);
+  const isolated = isolation && isolate(isolation, request.env);
   const overrides = {
-    ...apart?.settings,
+    ...isolated?.settings,
     ...(reads && { disableAllHooks: true }),
-    ...(settings.sandbox && { sandbox: { ...SANDBOX, filesystem: apart && { denyRead: apart.hidden } } }),
+    ...(settings.sandbox && { sandbox: { ...SANDBOX, filesystem: isolated && { denyRead: isolated.hidden } } }),
   };
   return {
     args: [
       ...["--print", "--output-format", "stream-json", "--verbose"],
       ...(reads ? readOnly(web) : ["--permission-mode", "acceptEdits", "--allowedTools", ["Bash", ...web].join()]),
-      ...(apart?.args ?? []),
+      ...(isolated?.args ?? []),
       ...["--settings", JSON.stringify(overrides)],
       ...flag("--model", request.model),
       ...flag("--json-schema", request.schema && schemaText(request.schema)),
@@ -57,8 +57,8 @@ function launch(request: CallRequest, settings: AgentSettings): Launch {
     prompt: request.prompt,
     // A builder can write to that memory, and its judge would read it.
     env: {
-      ...(apart && agentEnvironment(apart.env, settings)),
-      ...((reads || apart) && { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" }),
+      ...(isolated && agentEnvironment(isolated.env, settings)),
+      ...((reads || isolated) && { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" }),
     },
   };
 }

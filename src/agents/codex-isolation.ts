@@ -5,6 +5,7 @@ import { listFolder, readText } from "../system/files.ts";
 import type { Environment } from "../system/process.ts";
 import type { CallRequest, Isolation } from "./agent.ts";
 import { homeOf } from "./environment.ts";
+import type { Undo } from "./isolation.ts";
 
 /** As deep as Codex looks for skills. */
 const MAX_DEPTH = 6;
@@ -29,7 +30,7 @@ export function isolate({ hidden, skillName }: Isolation, env: Environment): str
   const roots = [join(homeOf(env), ".agents"), join(homeOf(env), ".codex"), codexHome(env), "/etc/codex"];
   const installed = [...new Set(roots)].flatMap((root) => skillsIn(join(root, "skills"), MAX_DEPTH));
   const copies = installed.map(dirname).filter((folder) => basename(folder) === skillName);
-  const denied = new Set([...hidden, ...copies].filter(existsSync).map((path) => realpathSync(path)));
+  const denied = new Set([...hidden, ...copies].filter(existsSync).map((path) => realpathSync.native(path)));
   const rules = [...denied].map((path) => `${JSON.stringify(path)}="deny"`);
   return [
     `permissions.pawl={extends=":workspace",filesystem={${rules}}}`,
@@ -46,7 +47,7 @@ export function isolate({ hidden, skillName }: Isolation, env: Environment): str
 const PLACEHOLDERS = [".git", ".codex", ".agents", ".aws"];
 
 /** Gives what removes the empty placeholders that a call leaves, so that a trial's check does not find them. */
-export function placeholderSweep(cwd: string): () => void {
+export function placeholderSweep(cwd: string): Undo {
   const absent = PLACEHOLDERS.map((name) => join(cwd, name)).filter((path) => !existsSync(path));
   return () => {
     for (const path of absent) {

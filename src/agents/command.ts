@@ -8,8 +8,7 @@ import { failureOfExit, QUIET_MS, saveFile, startAgent } from "./agent-process.t
 import { agentEnvironment } from "./environment.ts";
 import { givenSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
-import { MAX_REPLY_SIZE } from "./reply.ts";
-import { promptWithSchema } from "./schema.ts";
+import { MAX_REPLY_SIZE, promptWithSchema } from "./reply.ts";
 import { UNKNOWN_USAGE } from "./usage.ts";
 
 const LOOK_MS = 250;

@@ -25,5 +25,5 @@ export function agentEnvironment(inherited: Environment, { env }: AgentSettings)
 }
 
 export function homeOf(env: Environment): string {
-  return env.HOME ?? homedir();
+  return env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ?? homedir();
 }

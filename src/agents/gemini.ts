@@ -8,9 +8,8 @@ import { classify } from "./failures.ts";
 import { amendFile, givenSkill, offerSkill, type Undo } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { detailOf, type Progress } from "./progress.ts";
-import { appendToReply } from "./reply.ts";
+import { appendToReply, promptWithSchema } from "./reply.ts";
 import { cliAgent } from "./runner.ts";
-import { promptWithSchema } from "./schema.ts";
 import { tokens } from "./usage.ts";
 
 export const gemini: AgentKind = {
@@ -26,7 +25,7 @@ export const gemini: AgentKind = {
   create: (settings) => cliAgent(adapter, settings),
 };
 
-const adapter: Adapter = { launch, furnish, reader, loginHint: "Run `gemini` and sign in, or set GEMINI_API_KEY." };
+const adapter: Adapter = { launch, prepare, reader, loginHint: "Run `gemini` and sign in, or set GEMINI_API_KEY." };
 
 function launch(request: CallRequest, settings: AgentSettings): Launch | Failure {
   const common = ["--output-format", "stream-json", "--skip-trust", ...flag("--model", request.model)];
@@ -52,7 +51,7 @@ function launch(request: CallRequest, settings: AgentSettings): Launch | Failure
 }
 
 /** A skill in the working folder outranks an installed one of its name. The layers' lists of disabled ones add up. */
-function furnish(request: CallRequest, { skillName }: Isolation): Undo[] {
+function prepare(request: CallRequest, { skillName }: Isolation): Undo[] {
   if (givenSkill(request)) return offerSkill(request, ".agents/skills");
   const section = z.looseObject({}).catch({});
   const disable = (text: string): string => {

@@ -93,7 +93,7 @@ export function opencodeReader(progress: Progress): Reader {
     const failure = failureOf(error);
     // After an overflow OpenCode compacts the conversation and tries again, without end.
     if (failure.kind !== "context-too-long") progress.failed(failure);
-    else if (++overflows === 1) progress.stumbled(failure);
+    else if (++overflows === 1) progress.mayRetry(failure);
     else progress.stop(failure);
   }
 
@@ -116,7 +116,7 @@ export function opencodeReader(progress: Progress): Reader {
       const failure = classify(error.replace(/^"|"$/g, ""));
       step.open = false;
       progress.retrying(failure, ++retries);
-      if (!progress.outcome) progress.stumbled(failure);
+      if (!progress.outcome) progress.mayRetry(failure);
     },
   };
 }

@@ -6,8 +6,8 @@ import type { CallRequest, Failure } from "./agent.ts";
 import { offerSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { opencodeReader } from "./opencode-events.ts";
+import { promptWithSchema } from "./reply.ts";
 import { cliAgent } from "./runner.ts";
-import { promptWithSchema } from "./schema.ts";
 
 export const opencode: AgentKind = {
   type: "opencode",
@@ -27,7 +27,7 @@ const adapter: Adapter = {
   reader: opencodeReader,
   loginHint: "Run `opencode auth login`, or set the provider's API key.",
   // Of two skills with one name, OpenCode keeps whichever it happens to read last.
-  furnish: (request) => offerSkill(request, ".opencode/skills", ALIAS_SUFFIX),
+  prepare: (request) => offerSkill(request, ".opencode/skills", ALIAS_SUFFIX),
 };
 
 const READER = "pawl-reader";

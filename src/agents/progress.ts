@@ -74,7 +74,7 @@ export class Progress {
   }
 
   /** The CLI may recover from this, and does not say when it will try: it could be in an hour. */
-  stumbled(failure: Failure): void {
+  mayRetry(failure: Failure): void {
     this.failed(failure, SILENT_RETRY_MS[this.stage]);
   }
 

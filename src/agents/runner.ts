@@ -17,7 +17,7 @@ const REFUSALS: FailureKind[] = ["setup", "login", "usage-limit"];
 export function cliAgent(adapter: Adapter, settings: AgentSettings): Agent {
   return {
     async call(request) {
-      const undos = request.isolation && adapter.furnish?.(request, request.isolation);
+      const undos = request.isolation && adapter.prepare?.(request, request.isolation);
       try {
         return await call(adapter, settings, { ...request, env: agentEnvironment(request.env, settings) });
       } finally {

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { z } from "zod";
 import { listFolder, readText } from "../system/files.ts";
+import { PYTHON, pythonOf } from "../system/python.ts";
 import { parseJson } from "../system/text.ts";
 
 const manifest = z.object({ scripts: z.object({ test: z.string() }) });
@@ -15,7 +16,7 @@ const PACKAGE_MANAGERS = [
 ] as const;
 const PYTHONS = [
   ["uv.lock", "uv run python"],
-  [".venv/bin/python", ".venv/bin/python"],
+  [pythonOf(".venv"), pythonOf(".venv")],
   ["poetry.lock", "poetry run python"],
 ] as const;
 
@@ -29,15 +30,15 @@ export function detectTestCommands(folder: string): string[] {
   const hasPythonTests = ["", "test", "tests"].some((name) =>
     listFolder(join(folder, name)).some((file) => /^test_.*\.py$|_test\.py$/.test(file)),
   );
-  const python = PYTHONS.find(([sign]) => has(sign))?.[1] ?? "python3";
+  const python = PYTHONS.find(([sign]) => has(sign))?.[1] ?? PYTHON;
 
   const commands = [
     testScript !== undefined && !testScript.includes("no test specified") && `${packageManager} test`,
     (hasPythonTests || has("pytest.ini") || text("pyproject.toml").includes("pytest")) && `${python} -m pytest`,
     has("go.mod") && "go test ./...",
     has("Cargo.toml") && "cargo test",
-    has("pom.xml") && (has("mvnw") ? "./mvnw -B test" : "mvn -B test"),
-    has("build.gradle", "build.gradle.kts") && (has("gradlew") ? "./gradlew test" : "gradle test"),
+    has("pom.xml") && (has("mvnw") ? `.${sep}mvnw -B test` : "mvn -B test"),
+    has("build.gradle", "build.gradle.kts") && (has("gradlew") ? `.${sep}gradlew test` : "gradle test"),
   ].filter((command) => typeof command === "string");
   return commands.length === 0 && /^test:/m.test(text("Makefile")) ? ["make test"] : commands;
 }

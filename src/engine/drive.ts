@@ -36,7 +36,8 @@ export async function drive(
   const { config, input, origin } = state.charter;
   const workspace = origin && (await Workspace.open(records.project, origin, records.run, config));
   const over = new AbortController();
-  const signal = AbortSignal.any([observer.signal, recorder.budget.signal, over.signal]);
+  const stop = AbortSignal.any([observer.signal, recorder.lock.stopRequest(over.signal)]);
+  const signal = AbortSignal.any([stop, recorder.budget.signal, over.signal]);
   // Every process that runs listens to it.
   setMaxListeners(0, signal);
   const machine = { workspace, config, records, onActivity: observer.onActivity };
@@ -59,7 +60,7 @@ export async function drive(
     rmSync(records.folder, { recursive: true, force: true });
     throw ending.error;
   }
-  const outcome = "error" in ending ? outcomeOf(ending.error, observer.signal, records) : concluded(ending, listener);
+  const outcome = "error" in ending ? outcomeOf(ending.error, stop, records) : concluded(ending, listener);
   // The result is true whatever state the worktree is left in, and a resume or a clean puts that right.
   if (state.branch) await workspace?.close(state.branch.checkpoint).catch((error) => recorder.warn(messageOf(error)));
   const result = { ...outcome, fields: run.fields, highlights: run.highlights };

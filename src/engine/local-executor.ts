@@ -1,6 +1,7 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
+import { removeFolder } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { castingOf } from "./calls/casting.ts";
 import type { Activity } from "./events.ts";
@@ -33,7 +34,7 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
       signal,
       transcripts() {
         const folder = records.transcripts(key);
-        rmSync(folder, { recursive: true, force: true });
+        removeFolder(folder);
         mkdirSync(folder, { recursive: true });
         return folder;
       },

@@ -2,9 +2,10 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from "node:path";
 import { z } from "zod";
 import { hasCode, PawlError } from "../system/errors.ts";
-import { listFolder, removeScratchFolders } from "../system/files.ts";
-import { birthOf } from "../system/process-table.ts";
+import { listFolder } from "../system/files.ts";
+import { birthOf } from "../system/liveness.ts";
 import { endOrphans, OWNER_MARK } from "../system/process-tree.ts";
+import { removeScratchFolders } from "../system/scratch.ts";
 import { parseJson } from "../system/text.ts";
 import type { Records } from "./records.ts";
 
@@ -20,6 +21,8 @@ const claim = z.object({
   released: z.boolean(),
 });
 type Claim = z.output<typeof claim>;
+
+const STOP_POLL_MS = 100;
 
 export class Lock {
   private constructor(
@@ -64,6 +67,15 @@ export class Lock {
     }
   }
 
+  /** Aborts once `requestStop` has been called for this holder. It looks until `until` aborts. */
+  stopRequest(until: AbortSignal): AbortSignal {
+    const stop = new AbortController();
+    const request = stopFile(this.records, this.number);
+    const looks = setInterval(() => existsSync(request) && stop.abort(), STOP_POLL_MS).unref();
+    until.addEventListener("abort", () => clearInterval(looks));
+    return stop.signal;
+  }
+
   release(): void {
     try {
       if (existsSync(this.path)) writeFileSync(this.path, ownClaim({ released: true }));
@@ -81,6 +93,14 @@ export class Lock {
 export function driverOf(records: Records): number | undefined {
   const { holder } = lastClaim(records);
   return holder && isLive(holder) ? holder.pid : undefined;
+}
+
+/**
+ * Asks the run's driver, and no later one, to stop. A signal would not do: Windows has none, and the driver may be
+ * someone's own program, which a signal would end whole.
+ */
+export function requestStop(records: Records): void {
+  writeFileSync(stopFile(records, lastClaim(records).number), "");
 }
 
 function lastClaim(records: Records): { number: number; holder: Claim | undefined } {
@@ -104,6 +124,10 @@ function ownClaim({ released }: { released: boolean }): string {
     mark: OWNER_MARK,
     released,
   });
+}
+
+function stopFile(records: Records, number: number): string {
+  return join(claimsFolder(records), `${number}.stop`);
 }
 
 function claimsFolder(records: Records): string {

@@ -1,7 +1,8 @@
 import { describeStanding } from "../checks/describe.ts";
 import type { Standing } from "../checks/standing.ts";
 import { formatDuration } from "../system/duration.ts";
-import { count, listSome, oneLine, shellWord } from "../system/text.ts";
+import { shellWord } from "../system/shell.ts";
+import { count, listSome, oneLine } from "../system/text.ts";
 import type { Entry, Limits, NextCommand } from "./events.ts";
 import { hasUnappliedWork, type RunState, type Spending } from "./state.ts";
 

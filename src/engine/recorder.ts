@@ -19,7 +19,7 @@ export class Recorder {
   constructor(
     readonly records: Records,
     private readonly journal: Journal,
-    private readonly lock: Lock,
+    readonly lock: Lock,
     readonly state: RunState,
     private readonly onEntry: (entry: Entry, state: RunState) => void,
   ) {

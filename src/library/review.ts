@@ -65,7 +65,7 @@ export async function prepareReview(typedPaths: string[], options: ReviewOptions
 
 function rootedPath(project: Project, typed: string): string {
   const given = resolve(project.cwd, typed);
-  const path = existsSync(given) ? realpathSync(given) : given;
+  const path = existsSync(given) ? realpathSync.native(given) : given;
   if (isWithin(project.root, path)) return pathInProject(project, path);
   throw new PawlError("usage", `${typed} is outside the project, ${project.root}.`, "Run pawl from its folder.");
 }

@@ -13,7 +13,7 @@ export function rulesOf(project: Project, config: Config, options: RuleOptions, 
     ...rootedGlobs(project, project.cwd, options[name]),
   ];
   const ownBriefs = briefs
-    .flatMap((file) => (file && existsSync(file) ? realpathSync(file) : []))
+    .flatMap((file) => (file && existsSync(file) ? realpathSync.native(file) : []))
     .filter((file) => isWithin(project.root, file))
     .map((file) => pathInProject(project, file));
   return {

@@ -1,8 +1,9 @@
-import { isAbsolute, posix, resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import type { Check } from "../checks/check.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Config } from "../config/schema.ts";
 import { PawlError } from "../system/errors.ts";
+import { isWithin, withSlashes } from "../system/files.ts";
 import { locateProject, type Project, pathInProject } from "../workspace/project.ts";
 import { type LoopOptions, limitsGiven } from "./options.ts";
 import { ROLE_NAMES } from "./roles.ts";
@@ -45,9 +46,9 @@ export function rootedGlobs(project: Project, folder: string, globs: readonly st
     if (given.startsWith("!"))
       throw new PawlError("usage", `A glob cannot be negated: ${given}`, "Use --unprotect for the exceptions.");
     if (given.startsWith("**/")) return given;
-    const glob = !given.includes("/") && given.includes("*") ? posix.join("**", given) : given;
-    const rooted = pathInProject(project, isAbsolute(glob) ? glob : resolve(folder, glob));
-    if (rooted === ".." || rooted.startsWith("../"))
+    const glob = !withSlashes(given).includes("/") && given.includes("*") ? posix.join("**", given) : given;
+    const rooted = pathInProject(project, resolve(folder, glob));
+    if (!isWithin(project.root, resolve(folder, glob)))
       throw new PawlError("usage", `${given} is outside the project, ${project.root}.`);
     return rooted || "**";
   });

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { withSlashes } from "../system/files.ts";
 import { readBytes } from "./bytes.ts";
 import { baselineOf } from "./effect.ts";
 import type { Advice } from "./guidance.ts";
@@ -44,7 +45,7 @@ export function planDelivery(
   }
   if (place.gitDir && files.includes(join(place.home, PERSONAL_FILE))) keepOutOfGit(writes, place.gitDir);
 
-  ledger.delivery = { body, shared, files: files.map((path) => relative(place.home, path)) };
+  ledger.delivery = { body, shared, files: files.map((path) => withSlashes(relative(place.home, path))) };
   if (files.length > 0) for (const agent of agents) ledger.reached[agent] ??= now;
   const delivered = new Set(guidance.map(({ rule }) => rule));
   for (const rule of ledger.rules.filter(isInForce)) {

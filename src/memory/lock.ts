@@ -6,7 +6,7 @@ import { MINUTE } from "../system/duration.ts";
 import { PawlError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
-import { birthOf } from "../system/process-table.ts";
+import { birthOf } from "../system/liveness.ts";
 import { makePrivateFolder, memoryPath, type Place } from "./place.ts";
 import { finishUpdate } from "./update.ts";
 

@@ -1,5 +1,6 @@
 import { PawlError } from "../system/errors.ts";
-import { listSome, oneLine, shellWord } from "../system/text.ts";
+import { shellWord } from "../system/shell.ts";
+import { listSome, oneLine } from "../system/text.ts";
 import { finderOf } from "./ids.ts";
 import type { Requirement } from "./requirement.ts";
 

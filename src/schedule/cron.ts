@@ -1,5 +1,5 @@
 import { PawlError } from "../system/errors.ts";
-import { shellWord } from "../system/text.ts";
+import { posixWord } from "../system/shell.ts";
 import { type Night, shellLine } from "./night.ts";
 import type { Scheduler } from "./scheduler.ts";
 import { findTime } from "./time.ts";
@@ -48,7 +48,7 @@ function cronLine(night: Night): string {
  * them. So `\%` stands outside the quotes, where either may remove it, and no other backslash is followed by one.
  */
 function cronWord(text: string): string {
-  if (!/[%\\]/.test(text)) return shellWord(text);
+  if (!/[%\\]/.test(text)) return posixWord(text);
   return `'${text.replace(/[%'\\]/g, (character) => (character === "\\" ? "\\''" : `'\\${character}'`))}'`;
 }
 

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { stateFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
-import { shellWord } from "../system/text.ts";
+import { posixWord } from "../system/shell.ts";
 import type { Time } from "./time.ts";
 
 /** What a scheduler is to run every day. All paths are absolute. */
@@ -34,7 +34,7 @@ export function logFile(name: string): string {
 }
 
 /** The night as one line for a POSIX shell, which needs nothing from its surroundings. */
-export function shellLine({ name, folder, command, env }: Night, quote = shellWord): string {
+export function shellLine({ name, folder, command, env }: Night, quote = posixWord): string {
   const log = logFile(name);
   const assignments = Object.entries(env).map(([variable, value]) => `${variable}=${quote(value)}`);
   const words = [...assignments, ...command.map(quote)].join(" ");

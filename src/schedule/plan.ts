@@ -3,7 +3,7 @@ import type { Night } from "./night.ts";
 import { lastingNode, lastingPawl, nightPath, warnOfTemporaryPawl } from "./programs.ts";
 import { type AgentNeeds, carriedVariables, secretsFile, warnOfSecrets } from "./variables.ts";
 
-export interface Wish extends Pick<Night, "name" | "at" | "folder"> {
+export interface NightRequest extends Pick<Night, "name" | "at" | "folder"> {
   /** For pawl: `reflect` and its flags. */
   args: string[];
   agents: AgentNeeds[];
@@ -12,7 +12,10 @@ export interface Wish extends Pick<Night, "name" | "at" | "folder"> {
 }
 
 /** Spells out what the person's shell provides and a scheduler will not. The warnings tell what cannot be. */
-export function planNight({ name, at, folder, args, agents, secrets }: Wish): { night: Night; warnings: string[] } {
+export function planNight({ name, at, folder, args, agents, secrets }: NightRequest): {
+  night: Night;
+  warnings: string[];
+} {
   const nodeFlags = secrets.length > 0 ? [`--env-file=${secretsFile()}`] : [];
   const command = [lastingNode(), ...nodeFlags, lastingPawl(), ...args];
   const env = { PATH: nightPath(agents.map(({ program }) => program)), ...carriedVariables(secrets) };

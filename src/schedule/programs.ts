@@ -36,7 +36,10 @@ export function lastingPawl(): string {
 
 export function warnOfTemporaryPawl(): string[] {
   const pawl = lastingPawl();
-  if (!PACKAGE_RUNNER_CACHE.test(pawl) && !isWithin(tmpdir(), pawl)) return [];
+  // On macOS the temporary folder has two names, one of them below /private.
+  const isInTemporaryFolder =
+    existsSync(tmpdir()) && [tmpdir(), realpathSync(tmpdir())].some((name) => isWithin(name, pawl));
+  if (!PACKAGE_RUNNER_CACHE.test(pawl) && !isInTemporaryFolder) return [];
   return [
     `pawl runs from a temporary place, ${pawl}, and the nights will stop when that is cleared. ` +
       "Install pawl for good, and run `pawl schedule` again.",

@@ -36,7 +36,7 @@ function batchFile({ name, folder, command, env }: Night): Document {
   const lines = [
     "@echo off",
     // Makes cmd read the lines below as UTF-8.
-    "chcp 65001 > nul",
+    "%SystemRoot%\\System32\\chcp.com 65001 > nul",
     ...Object.entries(env).map(([variable, value]) => `set ${batchWord(`${variable}=${value}`)}`),
     `pushd ${batchWord(folder)} || exit /b 3`,
     `${command.map(batchWord).join(" ")} > ${batchWord(logFile(name))} 2>&1`,

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeAtomically } from "../system/atomic.ts";
-import { inScratchFolder } from "../system/files.ts";
+import { inScratchFolder } from "../system/scratch.ts";
 import { readInstructions } from "./examine.ts";
 import { changedPaths, type File, type Files, isSameFile, modeOf, writeFiles } from "./files.ts";
 import { hasPointer, withPointer } from "./pointer.ts";

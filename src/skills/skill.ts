@@ -23,7 +23,7 @@ export function locateSkill(given: string): Skill {
   const stats = statSync(given, { throwIfNoEntry: false });
   const hint = `Name a folder that holds a ${MAIN}, or one Markdown file.`;
   if (!stats) throw new PawlError("usage", `There is no ${resolve(given)}.`, hint);
-  const path = realpathSync(given);
+  const path = realpathSync.native(given);
 
   if (stats.isDirectory()) {
     const found = listFolder(path).filter((name) => name.toLowerCase() === MAIN.toLowerCase());

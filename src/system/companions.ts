@@ -8,7 +8,7 @@ import { OWNER_MARK } from "./process-tree.ts";
  * process: a line dismisses it, and the pipe closing without one makes it run the reaper.
  */
 export function startWatchdog(): () => void {
-  // There is no such shell there, and Node ends the children that it has not detached.
+  // There each process has a keeper for this.
   if (process.platform === "win32") return () => {};
   const reaper = fileURLToPath(new URL("reaper.js", import.meta.url));
   return startCompanion("/bin/sh", ["-c", 'read -r _ || exec "$@"', "sh", process.execPath, reaper, OWNER_MARK]);

@@ -17,8 +17,14 @@ const PARENT_ONLY = [
 
 /** pawl's environment as a child should see it. */
 export function inheritedEnvironment(): Readonly<Environment> {
+  const inherited = Object.entries(process.env).filter(([name]) => !PARENT_ONLY.includes(name));
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PARENT_ONLY.includes(name))),
+    ...Object.fromEntries(inherited.map(([name, value]) => [usualSpelling(name), value])),
     [DEPTH_VARIABLE]: String(nestingDepth() + 1),
   };
+}
+
+/** Windows calls it `Path`. `process.env` answers to any case there, but a copy of it does not. */
+function usualSpelling(name: string): string {
+  return process.platform === "win32" && name.toUpperCase() === "PATH" ? "PATH" : name;
 }

@@ -2,20 +2,16 @@ import {
   closeSync,
   existsSync,
   fstatSync,
-  mkdirSync,
-  mkdtempSync,
   openSync,
   readdirSync,
   readFileSync,
   readSync,
-  realpathSync,
   rmSync,
   statSync,
 } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { hasCode, PawlError } from "./errors.ts";
-import { OWNER_MARK } from "./process-tree.ts";
 
 export const MEGABYTE = 1024 * 1024;
 
@@ -58,39 +54,23 @@ export function listFolder(path: string): string[] {
   }
 }
 
+/** With all that is in it. Windows keeps a folder for a moment after the last process in it has ended. */
+export function removeFolder(path: string): void {
+  rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+}
+
 /** Whether `path` is `folder` or lies below it. */
 export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
+/** A path of this system's as git and globs write it. */
+export function withSlashes(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
 /** Where pawl keeps what belongs to no project's tree, such as worktrees. */
 export function stateFolder(): string {
   return join(process.env.XDG_STATE_HOME || process.env.LOCALAPPDATA || join(homedir(), ".local", "state"), "pawl");
-}
-
-/** Runs `use` in a new, empty folder. It lies in the state folder so that an agent's log of it is known for pawl's. */
-export async function inScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
-  mkdirSync(scratchFolders(), { recursive: true });
-  const folder = realpathSync(mkdtempSync(join(scratchFolders(), scratchPrefix(OWNER_MARK))));
-  try {
-    return await use(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-/** For when the pawl with this owner mark has died. */
-export function removeScratchFolders(ownerMark: string): void {
-  for (const name of listFolder(scratchFolders()).filter((name) => name.startsWith(scratchPrefix(ownerMark)))) {
-    rmSync(join(scratchFolders(), name), { recursive: true, force: true });
-  }
-}
-
-function scratchFolders(): string {
-  return join(stateFolder(), "scratch");
-}
-
-function scratchPrefix(ownerMark: string): string {
-  return `call-${ownerMark.slice(-8)}-`;
 }

@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
 
 /** A live process. Zombies are left out everywhere: they have ended. */
 export interface ProcessEntry {
@@ -56,36 +55,12 @@ export const psCommand: ProcessTable = {
   writesTo: () => false,
 };
 
-/** Windows shows no groups and no environments, so it serves locks alone. `taskkill` follows descent there. */
-const powerShell: ProcessTable = {
-  pids: () => [],
-  entries: (pids) =>
-    pids.flatMap((pid) => {
-      const script = `(Get-Process -Id ${pid} -ErrorAction Stop).StartTime.ToFileTimeUtc()`;
-      const birth = windowsTool("WindowsPowerShell/v1.0/powershell.exe", ["-NoProfile", "-Command", script]);
-      return birth ? { pid, parent: 0, group: 0, birth } : [];
-    }),
-  marked: () => [],
-  writesTo: () => false,
-};
-
-const TABLES: Partial<Record<NodeJS.Platform, ProcessTable>> = { linux: procFilesystem, win32: powerShell };
-
-export const processTable: ProcessTable = TABLES[process.platform] ?? psCommand;
-
-/** None for a process that has ended. */
-export function birthOf(pid: number): string | undefined {
-  return processTable.entries([pid])[0]?.birth;
-}
-
-/** By its full path, since Windows would first look for it in the current folder. */
-export function windowsTool(path: string, args: string[]): string {
-  const program = join(process.env.SystemRoot ?? "C:\\Windows", "System32", path);
-  return unlessGone(() => execFileSync(program, args, { encoding: "latin1", stdio: "pipe", windowsHide: true }).trim());
-}
+/** Windows has neither, and there the table is empty: see `launchKept`. */
+export const processTable: ProcessTable = process.platform === "linux" ? procFilesystem : psCommand;
 
 /** A row for every process. Each column has an `-o` of its own, as BSD reads all that follows a `=` as a heading. */
 function ps(flags: string[], columns: string[]): { pid: number; columns: string }[] {
+  if (process.platform === "win32") return [];
   const args = ["-A", ...flags, ...["pid", ...columns].flatMap((column) => ["-o", `${column}=`])];
   const env = { LC_ALL: "C", TZ: "UTC" };
   const text = unlessGone(() => execFileSync("/bin/ps", args, { encoding: "latin1", env, maxBuffer: Infinity }));

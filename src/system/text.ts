@@ -50,11 +50,6 @@ export function markdownTable(headings: readonly string[], rows: readonly (reado
   return [line(headings), `|${"---|".repeat(headings.length)}`, ...rows.map(line)].join("\n");
 }
 
-/** One word for a POSIX shell. */
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
 /** Far more than real data has, and far less than overflows the stack of whatever walks it later. */
 const MAX_JSON_DEPTH = 200;
 

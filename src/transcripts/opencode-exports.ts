@@ -1,10 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readFileSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import which from "which";
 import { MINUTE } from "../system/duration.ts";
 import { inheritedEnvironment } from "../system/environment.ts";
-import { listFolder } from "../system/files.ts";
+import { listFolder, removeFolder } from "../system/files.ts";
 import { startProcess } from "../system/process.ts";
 import { parseJson } from "../system/text.ts";
 import type { LogFile } from "./discover.ts";
@@ -42,7 +42,7 @@ export async function* exportOpenCodeSessions(
       yield { path: stdout, name: `opencode export ${id}`, modifiedAt: Date.now(), isOurs: true };
     }
   } finally {
-    rmSync(cwd, { recursive: true, force: true });
+    removeFolder(cwd);
   }
 }
 

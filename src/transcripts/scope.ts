@@ -60,7 +60,7 @@ function worktreesOf(root: string): string[] {
 }
 
 function withRealPath(path: string): string[] {
-  return existsSync(path) ? [path, realpathSync(path)] : [path];
+  return existsSync(path) ? [path, realpathSync.native(path)] : [path];
 }
 
 /** pawl keeps no list of projects, but the `.git` file of a run's worktree points back to one. */

@@ -29,6 +29,8 @@ const SETTINGS = [
   "core.ignoreStat=false",
   "core.safecrlf=false",
   "core.quotePath=false",
+  // For Windows, where a worktree lies deeper than the project does.
+  "core.longpaths=true",
   // The journal names commits, so they have to survive a power cut as it does.
   "core.fsync=committed",
   "core.fsyncMethod=batch",

@@ -22,7 +22,7 @@ export async function findPlaces(project: Project, run: string, ownRepository: s
   const gitDir = ownRepository ?? project.gitDir;
   if (!gitDir || !existsSync(gitDir)) throw new PawlError("surroundings", `The repository of run ${run} is gone.`);
   mkdirSync(join(stateFolder(), "worktrees"), { recursive: true });
-  const folder = join(realpathSync(stateFolder()), "worktrees", run);
+  const folder = join(realpathSync.native(stateFolder()), "worktrees", run);
   const source = {
     cwd: project.root,
     env: ownRepository ? { GIT_DIR: ownRepository, GIT_WORK_TREE: project.root } : {},

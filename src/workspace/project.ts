@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { PawlError } from "../system/errors.ts";
+import { withSlashes } from "../system/files.ts";
 import { tryGit } from "./git.ts";
 
 /** The person's folder, as seen from where they typed the command. All paths are absolute. */
@@ -16,7 +17,8 @@ export interface Project {
 }
 
 export async function locateProject(from: string): Promise<Project> {
-  const cwd = realpathSync(from);
+  // Only the native one mends the case of a name, and a short name such as RUNNER~1, as git does.
+  const cwd = realpathSync.native(from);
   const repository = await enclosingRepository(cwd);
   const home = nearestHome(cwd, repository?.root) ?? repository?.root ?? cwd;
   return { root: repository?.root ?? home, home, cwd, gitDir: repository?.gitDir };
@@ -24,7 +26,7 @@ export async function locateProject(from: string): Promise<Project> {
 
 /** A path as git names it: from the root, with forward slashes, and empty for the root itself. */
 export function pathInProject(project: Project, path: string): string {
-  return relative(project.root, path).replaceAll(sep, "/");
+  return withSlashes(relative(project.root, path));
 }
 
 async function enclosingRepository(cwd: string): Promise<{ root: string; gitDir: string } | undefined> {
@@ -32,7 +34,7 @@ async function enclosingRepository(cwd: string): Promise<{ root: string; gitDir:
   if (found.stderr.includes("not a git repository")) return undefined;
   if (found.code !== 0) throw new PawlError("usage", `git cannot work in ${cwd}: ${found.stderr.trim()}`);
   const [top = "", gitDir = ""] = found.stdout.toString().split("\n");
-  const root = realpathSync(top);
+  const root = realpathSync.native(top);
   // A folder that its repository ignores, such as one below a home folder kept in git, is not part of it.
   if (cwd !== root && (await tryGit({ cwd: root }, ["check-ignore", "--quiet", cwd])).code === 0) return undefined;
   return { root, gitDir: resolve(cwd, gitDir) };

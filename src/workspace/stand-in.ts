@@ -1,11 +1,14 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../system/files.ts";
-import { git } from "./git.ts";
+import { git, tryGit } from "./git.ts";
 import type { History } from "./history.ts";
 import { copyIndex } from "./staging.ts";
 
 const FOLDERS = [".", "objects", "objects/info", "refs"];
+
+/** What `git init` found out. Without them, on Windows, every script would show as changed. */
+const FILE_SYSTEM_TRAITS = String.raw`^core\.(filemode|symlinks|ignorecase|precomposeunicode)$`;
 
 /**
  * The repository that `git` finds when an agent or a check runs it in a worktree.
@@ -23,8 +26,9 @@ export class StandIn {
 
   static async of(history: History, branch: string, ignoreFile: string): Promise<StandIn> {
     const ref = `refs/heads/${branch}`;
-    const [format, refs] = await Promise.all([
+    const [format, traits, refs] = await Promise.all([
       git(history.place, ["rev-parse", "--show-object-format"]),
+      tryGit(history.place, ["config", "--local", "--type=bool", "--get-regexp", FILE_SYSTEM_TRAITS]),
       git(history.place, [
         "for-each-ref",
         "--format=%(objectname) %(refname)",
@@ -39,6 +43,7 @@ export class StandIn {
       HEAD: `ref: ${ref}\n`,
       config: [
         `[core]\nrepositoryformatversion = 1\nbare = false\nexcludesFile = ${JSON.stringify(ignoreFile)}`,
+        traits.stdout.toString().replace(/^core\.(\w+) /gm, "$1 = "),
         `[extensions]\nobjectformat = ${format}`,
         "[user]\nname = pawl\nemail = pawl@localhost\n[commit]\ngpgsign = false\n[gc]\nauto = 0\n",
       ].join("\n"),

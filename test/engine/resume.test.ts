@@ -33,10 +33,11 @@ describe("a run that is interrupted leaves no agent, and resumes without the hal
     await expectResumeToFinish(project);
   });
 
-  test("by pawl stop", async () => {
+  test("by pawl stop, even while it is suspended", async () => {
     const project = calculator({ builder: [first, halfDone, finish] });
     const pawl = project.pawl(GOAL);
     const { pid } = await project.agent.hanging();
+    pawl.kill("SIGSTOP");
     expect((await project.pawl(["stop"])).stdout).toContain("Stopped run");
 
     expect(isRunning(pid)).toBe(false);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
+import { createSandbox, pawlProgram, repositoryRoot } from "../support/sandbox.ts";
 import { copyOutLoops } from "./copy-out.ts";
 
 /** Runs a program that imports the built package, from another folder than the project's. Gives what it returns. */
@@ -100,6 +100,23 @@ test("a signal stops a run, which resumes, and a mistyped option is refused", ()
   expect(lines).toContain("Round 1");
   expect(refusal).toContain('Unrecognized key: "checks"');
   expect(thrown).toBe("Not listening.");
+});
+
+test("`pawl stop` ends a program's run, and not the program", () => {
+  const sandbox = createSandbox();
+  sandbox.commit();
+  const [result, answer] = inProgram(
+    sandbox,
+    `const execFile = (await import("node:util")).promisify((await import("node:child_process")).execFile);
+    const { agent } = scriptedAgent({ builder: { hang: true } });
+    let stopping;
+    const onEvent = ({ type }) => {
+      if (type === "call-started") stopping = execFile("node", [${JSON.stringify(pawlProgram)}, "stop"], { cwd });
+    };
+    return [await pawl.goal("x", { cwd, agent, check: ["false"], onEvent }), (await stopping).stdout];`,
+  );
+  expect(result.status).toBe("stopped");
+  expect(answer).toContain(`Stopped run ${result.run}`);
 });
 
 test("a program's slips are refused as bad usage, with what to do", () => {

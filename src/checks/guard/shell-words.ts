@@ -1,4 +1,5 @@
 import { parse } from "shell-quote";
+import { withSlashes } from "../../system/files.ts";
 
 /** What may stand before the program in a command. */
 const PREFIX = /^(\w+=.*|env|exec|time|npx|cross-env|if|then|do|!)$/s;
@@ -8,7 +9,8 @@ const BUILT_IN =
 /** The words of each command in a line of shell, those of a quoted command such as `sh -c "…"` included. */
 export function simpleCommands(line: string): string[][] {
   const commands: string[][] = [[]];
-  for (const token of tokens(line)) {
+  // On Windows a backslash separates folders, and escapes nothing.
+  for (const token of tokens(withSlashes(line))) {
     if (typeof token === "string") commands.at(-1)?.push(token);
     else if ("pattern" in token) commands.at(-1)?.push(token.pattern);
     else if ("op" in token && !/[<>]/.test(token.op)) commands.push([]);

@@ -2,7 +2,8 @@ import { applyRun, branchOf, unappliedRange } from "../../engine/afterwards.ts";
 import { type Publication, publishRun, type Wishes } from "../../engine/publish.ts";
 import type { Branch, RunState } from "../../engine/state.ts";
 import { PawlError } from "../../system/errors.ts";
-import { count, oneLine, shellWord } from "../../system/text.ts";
+import { shellWord } from "../../system/shell.ts";
+import { count, oneLine } from "../../system/text.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
 
 const RUN_ID = /^\d{8}-\d{6}-\w{5}$/;

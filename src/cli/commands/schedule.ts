@@ -6,7 +6,7 @@ import { findSetting } from "../../library/setting.ts";
 import { lastNight } from "../../memory/last-night.ts";
 import { runNightly } from "../../schedule/foreground.ts";
 import { GLOBAL_NIGHT, logFile, type Night, nightName } from "../../schedule/night.ts";
-import { planNight, type Wish } from "../../schedule/plan.ts";
+import { type NightRequest, planNight } from "../../schedule/plan.ts";
 import { lastingPawl } from "../../schedule/programs.ts";
 import { chooseScheduler, findNight, installNight } from "../../schedule/schedulers.ts";
 import { formatTime, parseTime } from "../../schedule/time.ts";
@@ -15,6 +15,7 @@ import { startWatchdog } from "../../system/companions.ts";
 import { messageOf, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
 import { locateProject } from "../../workspace/project.ts";
+import { stopSignal } from "../signals.ts";
 
 interface Flags {
   at?: string;
@@ -32,7 +33,7 @@ interface Flags {
 /** Whose night is meant, and where it runs. */
 type Subject = Pick<Night, "name" | "folder">;
 
-interface Outcome {
+interface Answer {
   /** For `--json`. */
   facts: object;
   lines: string[];
@@ -57,9 +58,9 @@ export async function run(flags: Flags): Promise<number> {
   return 0;
 }
 
-async function install(subject: Subject, flags: Flags): Promise<Outcome> {
+async function install(subject: Subject, flags: Flags): Promise<Answer> {
   const scheduler = chooseScheduler(flags.scheduler);
-  const { night, warnings } = planNight(await wishOf(subject, flags));
+  const { night, warnings } = planNight(await requestOf(subject, flags));
   const problems = installNight(night, scheduler);
   const at = formatTime(night.at);
   const log = logFile(night.name);
@@ -74,9 +75,9 @@ async function install(subject: Subject, flags: Flags): Promise<Outcome> {
   };
 }
 
-async function print(subject: Subject, flags: Flags): Promise<Outcome> {
+async function print(subject: Subject, flags: Flags): Promise<Answer> {
   const scheduler = chooseScheduler(flags.scheduler);
-  const { night, warnings } = planNight(await wishOf(subject, flags));
+  const { night, warnings } = planNight(await requestOf(subject, flags));
   const documents = scheduler.render(night);
   return {
     facts: { scheduler: scheduler.name, at: formatTime(night.at), documents },
@@ -86,7 +87,7 @@ async function print(subject: Subject, flags: Flags): Promise<Outcome> {
   };
 }
 
-async function status(subject: Subject, flags: Flags): Promise<Outcome> {
+async function status(subject: Subject, flags: Flags): Promise<Answer> {
   const { entries, problems } = findNight(subject.name, flags.scheduler);
   const [entry] = entries;
   const warnings = problems.map(messageOf);
@@ -113,7 +114,7 @@ async function status(subject: Subject, flags: Flags): Promise<Outcome> {
   };
 }
 
-async function remove(subject: Subject, flags: Flags): Promise<Outcome> {
+async function remove(subject: Subject, flags: Flags): Promise<Answer> {
   const { entries, problems } = findNight(subject.name, flags.scheduler);
   for (const { scheduler } of entries) scheduler.remove(subject.name);
   const removed = entries.map(({ scheduler }) => scheduler.name);
@@ -124,19 +125,17 @@ async function remove(subject: Subject, flags: Flags): Promise<Outcome> {
   };
 }
 
-async function foreground(subject: Subject, flags: Flags): Promise<Outcome> {
-  const { at, folder, args } = await wishOf(subject, flags);
+async function foreground(subject: Subject, flags: Flags): Promise<Answer> {
+  const { at, folder, args } = await requestOf(subject, flags);
   const command = [process.execPath, lastingPawl(), ...args, ...(flags.json ? ["--json"] : [])];
-  const stop = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
   const dismissWatchdog = startWatchdog();
-  await runNightly({ at, folder, command }, stop.signal, flags.json ? console.error : console.log);
+  await runNightly({ at, folder, command }, stopSignal(), flags.json ? console.error : console.log);
   dismissWatchdog();
   return { facts: {}, lines: ["Stopped."], warnings: [] };
 }
 
 /** Finds now, while the person is still there, what would otherwise fail every night. */
-async function wishOf(subject: Subject, flags: Flags): Promise<Wish> {
+async function requestOf(subject: Subject, flags: Flags): Promise<NightRequest> {
   const at = parseTime(flags.at ?? USUAL_TIME);
   const secrets = loadSecrets();
   const { config } = await findSetting(flags);

@@ -3,7 +3,8 @@ import { prepareSkill, type SkillOptions } from "../../library/skill.ts";
 import { NO_RESULTS } from "../../loops/skill/results.ts";
 import { adopt, undo } from "../../skills/adoption.ts";
 import { locateSkill } from "../../skills/skill.ts";
-import { printable, shellWord } from "../../system/text.ts";
+import { shellWord } from "../../system/shell.ts";
+import { printable } from "../../system/text.ts";
 import { attend } from "../attend.ts";
 import type { Flags } from "../flags.ts";
 

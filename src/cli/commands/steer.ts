@@ -2,7 +2,7 @@ import { leaveNote } from "../../engine/inbox.ts";
 import { driverOf } from "../../engine/lock.ts";
 import { Records } from "../../engine/records.ts";
 import { PawlError } from "../../system/errors.ts";
-import { shellWord } from "../../system/text.ts";
+import { shellWord } from "../../system/shell.ts";
 import { locateProject } from "../../workspace/project.ts";
 import { hasBranch, readRun } from "../find-run.ts";
 

@@ -1,4 +1,4 @@
-import { shellWord } from "../../system/text.ts";
+import { posixWord } from "../../system/shell.ts";
 import type { Completion, Offer } from "./table.ts";
 
 const RUN_IDS = "pawl runs --ids 2>/dev/null";
@@ -39,11 +39,11 @@ function zsh(commands: Completion[]): string {
       ({ name, summary, value }) =>
         `*${name}[${summary.replace(/[[\]:]/g, "\\$&")}]${value ? `: :${offer(value)}` : ""}`,
     );
-    return `${name}) _arguments ${[...specs, `*: :${offer(argument)}`].map(shellWord).join(" ")} ;;`;
+    return `${name}) _arguments ${[...specs, `*: :${offer(argument)}`].map(posixWord).join(" ")} ;;`;
   });
   return `#compdef pawl
 _pawl() {
-  local -a subcommands=(${commands.map(({ name, summary }) => shellWord(`${name}:${summary}`)).join(" ")})
+  local -a subcommands=(${commands.map(({ name, summary }) => posixWord(`${name}:${summary}`)).join(" ")})
   if ((CURRENT == 2)); then _describe command subcommands; return; fi
   shift words
   ((CURRENT--))
@@ -72,5 +72,5 @@ function fish(commands: Completion[]): string {
   set -l words (commandline -opc)
   test "$words[2]" = $argv[1]
 end
-${rules.map((rule) => `complete -c pawl ${rule.map(shellWord).join(" ")}`).join("\n")}`;
+${rules.map((rule) => `complete -c pawl ${rule.map(posixWord).join(" ")}`).join("\n")}`;
 }

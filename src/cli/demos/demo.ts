@@ -5,7 +5,7 @@ import { type Config, configSchema } from "../../config/schema.ts";
 import type { Loop } from "../../engine/run.ts";
 import { startRun } from "../../engine/start.ts";
 import type { Rules } from "../../ratchet/rules.ts";
-import { shellWord } from "../../system/text.ts";
+import { shellWord } from "../../system/shell.ts";
 import type { Project } from "../../workspace/project.ts";
 import { attend } from "../attend.ts";
 

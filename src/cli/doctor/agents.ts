@@ -9,8 +9,9 @@ import { findProgram } from "../../engine/calls/preflight.ts";
 import { MINUTE } from "../../system/duration.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { PawlError } from "../../system/errors.ts";
-import { inScratchFolder, readTail } from "../../system/files.ts";
+import { readTail } from "../../system/files.ts";
 import { startProcess } from "../../system/process.ts";
+import { inScratchFolder } from "../../system/scratch.ts";
 import { oneLine } from "../../system/text.ts";
 import { type Diagnosis, problemOf } from "./diagnosis.ts";
 

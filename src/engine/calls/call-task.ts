@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { AgentEvent, CallResult, Failure } from "../../agents/agent.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { PawlError } from "../../system/errors.ts";
-import { inScratchFolder } from "../../system/files.ts";
+import { inScratchFolder } from "../../system/scratch.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import type { Work, Worktree } from "../../workspace/worktree.ts";
 import type { Task, TaskContext } from "../task.ts";

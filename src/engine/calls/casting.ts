@@ -6,6 +6,7 @@ import type { AgentKind, AgentSettings } from "../../agents/kind.ts";
 import { AGENT_KINDS } from "../../agents/kinds.ts";
 import type { Config, Prices } from "../../config/schema.ts";
 import { PawlError } from "../../system/errors.ts";
+import { withSlashes } from "../../system/files.ts";
 import type { AnyRole } from "./role.ts";
 
 /** An agent of the config, ready to be created. */
@@ -137,6 +138,6 @@ function withVariables(text: string, agent: string): string {
 
 /** An agent's own script is run from the person's folder, where a builder's edits do not reach the judge. */
 function ownFile(word: string, index: number, projectHome: string): string {
-  const looksLikeFile = index === 0 ? word.includes("/") : /\.\w+$/.test(word);
+  const looksLikeFile = index === 0 ? withSlashes(word).includes("/") : /\.\w+$/.test(word);
   return looksLikeFile && existsSync(resolve(projectHome, word)) ? resolve(projectHome, word) : word;
 }

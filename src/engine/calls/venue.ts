@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentEvent, CallResult, Isolation } from "../../agents/agent.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
-import { inScratchFolder } from "../../system/files.ts";
+import { inScratchFolder } from "../../system/scratch.ts";
 import type { Luggage, Task, TaskContext } from "../task.ts";
 import { type CallInput, callAgent, forJournal } from "./agent-call.ts";
 import { configuredAgent } from "./casting.ts";

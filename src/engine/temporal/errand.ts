@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Config } from "../../config/schema.ts";
 import { PawlError } from "../../system/errors.ts";
-import { inScratchFolder } from "../../system/files.ts";
+import { inScratchFolder } from "../../system/scratch.ts";
 import type { Courier } from "../../workspace/courier.ts";
 import type { Project } from "../../workspace/project.ts";
 import { localExecutor } from "../local-executor.ts";

@@ -9,10 +9,10 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { z } from "zod";
 import { PawlError } from "../../system/errors.ts";
-import { isWithin, MEGABYTE, readTail, stateFolder } from "../../system/files.ts";
+import { isWithin, MEGABYTE, readTail, stateFolder, withSlashes } from "../../system/files.ts";
 
 /** A step's request or result with the folders that it needs, as the blobs that a courier carries. */
 export type Parcel = Buffer[];
@@ -55,9 +55,9 @@ export function pack(body: unknown, folders: readonly string[]): Parcel {
       size += Math.min(stats.size, MAX_FILE_BYTES);
       if (size > MAX_PARCEL_BYTES) throw new PawlError("surroundings", `${path} is too large to send: over 256 MB.`);
       blobs.push(stats.size > MAX_FILE_BYTES ? Buffer.from(readTail(file, MAX_FILE_BYTES)) : readFileSync(file));
-      return { path: portable(relative(path, file)), isExecutable: (stats.mode & 0o100) !== 0 };
+      return { path: withSlashes(relative(path, file)), isExecutable: (stats.mode & 0o100) !== 0 };
     });
-    return { path, inStore: isWithin(store(), path) ? portable(relative(store(), path)) : null, files };
+    return { path, inStore: isWithin(store(), path) ? withSlashes(relative(store(), path)) : null, files };
   });
   const label = { version: VERSION, body: JSON.stringify(body), folders: packed };
   return [Buffer.from(JSON.stringify(label)), ...blobs].map(withoutKeys);
@@ -90,10 +90,6 @@ export function unpack([first, ...blobs]: Parcel, placeFor: (index: number) => s
 
 function store(): string {
   return join(stateFolder(), "skills");
-}
-
-function portable(path: string): string {
-  return path.replaceAll(sep, "/");
 }
 
 /** An agent or a check that prints its environment must not publish this machine's keys. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Config } from "../../config/schema.ts";
 import { MINUTE } from "../../system/duration.ts";
 import { listFolder, stateFolder } from "../../system/files.ts";
-import { birthOf } from "../../system/process-table.ts";
+import { isRunning } from "../../system/liveness.ts";
 import { History } from "../../workspace/history.ts";
 import type { Project } from "../../workspace/project.ts";
 import { unregisterAll } from "../../workspace/registration.ts";
@@ -57,7 +57,7 @@ export class Workshop {
   async tidy(): Promise<void> {
     const isOrphan = (name: string): boolean => {
       const pid = Number(/-worker(\d+)$/.exec(name)?.[1]);
-      return pid > 0 && !birthOf(pid);
+      return pid > 0 && !isRunning(pid);
     };
     const orphans = listFolder(join(stateFolder(), "worktrees")).filter(isOrphan);
     for (const name of [...this.benches.keys(), ...orphans]) await this.clear(name);

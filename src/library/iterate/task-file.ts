@@ -32,7 +32,7 @@ export function openTaskFile(project: Project, flags: { prd?: string; tag?: stri
     );
   }
   const text = loadTaskFile(given);
-  const path = realpathSync(resolve(given));
+  const path = realpathSync.native(resolve(given));
   const isOwn = isWithin(project.root, path);
   const prd = { path: isOwn ? pathInProject(project, path) : path, text, tag: flags.tag };
   const reading = readRequirements(prd);

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { NextCommand, Ratchet, Run } from "../../api.ts";
 import { markDone } from "../../requirements/read.ts";
 import type { Source } from "../../requirements/requirement.ts";
-import { shellWord } from "../../system/text.ts";
+import { copyCommand } from "../../system/shell.ts";
 import type { Workflow } from "../../workflow/workflow.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Round } from "./job/round.ts";
@@ -60,7 +60,7 @@ export class Publication {
   nextCommands(): NextCommand[] {
     const { backlog, prd, isHeld } = this.subject;
     if (isHeld || backlog.having("done").length === 0) return [];
-    const command = `cp ${shellWord(`.pawl/runs/${this.run.id}/${this.copyName}`)} ${shellWord(prd.path)}`;
+    const command = copyCommand(`.pawl/runs/${this.run.id}/${this.copyName}`, prd.path);
     return [{ command, purpose: "take the ticks, from the project's root: git does not hold that file" }];
   }
 

@@ -1,7 +1,7 @@
 import type { Version } from "../../skills/examine.ts";
 import type { Skill } from "../../skills/skill.ts";
 import type { Candidate } from "../../skills/store.ts";
-import { shellWord } from "../../system/text.ts";
+import { shellWord } from "../../system/shell.ts";
 
 /** What the person asked of the skill loop. */
 export interface SkillInput {

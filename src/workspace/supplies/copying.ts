@@ -1,4 +1,4 @@
-import { constants, type Dirent, existsSync, lstatSync, mkdirSync, rmSync, type Stats } from "node:fs";
+import { constants, type Dirent, existsSync, lstatSync, mkdirSync, rmSync, type Stats, statSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, readlink, realpath, stat, symlink, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { MEGABYTE } from "../../system/files.ts";
@@ -90,11 +90,16 @@ async function copyLink(from: string, to: string, job: Job): Promise<void> {
   const target = resolve(dirname(from), written);
   const moved = movedPath(target, job.moves);
   const staysRelative = moved !== undefined && !isAbsolute(written);
-  await symlink(staysRelative ? relative(dirname(to), moved) || "." : (moved ?? target), to);
+  await symlink(staysRelative ? relative(dirname(to), moved) || "." : (moved ?? target), to, linkTypeFor(from));
 
   // A linked package's command leaves the project by way of the package's link.
   const end = await realpath(from).catch(() => target);
   if (movedPath(end, job.moves) === undefined) job.outwardLinks.push({ path: to, target: end });
+}
+
+/** Only Windows asks. There a junction is the one link that needs no privilege. */
+export function linkTypeFor(target: string): "junction" | "file" {
+  return existsSync(target) && statSync(target).isDirectory() ? "junction" : "file";
 }
 
 async function relocateFile(path: string, moves: readonly Move[]): Promise<void> {

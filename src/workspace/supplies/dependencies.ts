@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { inheritedEnvironment } from "../../system/environment.ts";
-import { isWithin, listFolder } from "../../system/files.ts";
+import { isWithin, listFolder, withSlashes } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
+import { sitePackagesOf } from "../../system/python.ts";
 import { outermost } from "../paths.ts";
-import type { OutwardLink } from "./copying.ts";
+import { linkTypeFor, type OutwardLink } from "./copying.ts";
 import { stampFile } from "./files.ts";
 import { isVirtualEnvironment } from "./python.ts";
 import type { SupplySite } from "./site.ts";
@@ -22,7 +23,7 @@ const INSTALL_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity
 export function findDependencies(root: string, ignored: readonly string[]): string[] {
   // The active environment may lie deep in an ignored folder, as direnv's does.
   const { VIRTUAL_ENV: active } = inheritedEnvironment();
-  const candidates = active && active !== root && isWithin(root, active) ? [relative(root, active)] : [];
+  const candidates = active && active !== root && isWithin(root, active) ? [withSlashes(relative(root, active))] : [];
   const holdsDependencies = (path: string): boolean =>
     DEPENDENCY_PATHS.some((pattern) => pattern.test(path)) || isVirtualEnvironment(join(root, path));
   return outermost([...ignored, ...candidates].filter(holdsDependencies));
@@ -34,7 +35,7 @@ export function mendLinks(links: readonly OutwardLink[]): void {
     if (existsSync(path)) continue;
     mkdirSync(dirname(path), { recursive: true });
     rmSync(path, { force: true });
-    symlinkSync(target, path);
+    symlinkSync(target, path, linkTypeFor(target));
   }
 }
 
@@ -45,12 +46,12 @@ export function stampDependencies(site: SupplySite, paths: readonly string[]): s
 }
 
 function signsOfInstall(path: string): unknown {
-  if (path.endsWith("/.pnp.cjs")) return stampFile(path);
+  if (basename(path) === ".pnp.cjs") return stampFile(path);
   if (!existsSync(path)) return "missing";
   const names = listFolder(path);
   if (names.includes("pyvenv.cfg")) {
     // The name of a package's .dist-info folder holds its version.
-    return listFolder(join(path, "lib")).map((python) => signsOfInstall(join(path, "lib", python, "site-packages")));
+    return sitePackagesOf(path).map(signsOfInstall);
   }
   const records = INSTALL_RECORDS.filter((name) => names.includes(name)).map((name) => stampFile(join(path, name)));
   return [records, names.filter((name) => !name.startsWith(".") && name !== "__pycache__")];

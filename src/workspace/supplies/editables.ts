@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join, posix, relative } from "node:path";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { isWithin, listFolder } from "../../system/files.ts";
 import { startProcess } from "../../system/process.ts";
+import { PYTHON } from "../../system/python.ts";
 import { foldersAbove } from "../paths.ts";
 import { textOf } from "./files.ts";
 import type { Deadline, SupplySite } from "./site.ts";
@@ -40,7 +41,7 @@ async function sitePackages(
 ): Promise<string[]> {
   const stdout = join(stateFolder, "site-packages.txt");
   await startProcess({
-    command: ["python3", "-I", "-B", "-c", PRINT_SITES],
+    command: [PYTHON, "-I", "-B", "-c", PRINT_SITES],
     cwd: join(worktree.cwd, configFolder),
     env: inheritedEnvironment(),
     stdout,
@@ -48,7 +49,7 @@ async function sitePackages(
     ...deadline,
   }).exit;
   deadline.signal.throwIfAborted();
-  return textOf(stdout).split("\n").filter(isAbsolute);
+  return textOf(stdout).split(/\r?\n/).filter(isAbsolute);
 }
 
 /** A .pth file lists folders to import from; setuptools' finder maps each package to its own folder. */

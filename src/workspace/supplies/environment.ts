@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { isWithin } from "../../system/files.ts";
 import type { Environment } from "../../system/process.ts";
+import { programsFolder } from "../../system/python.ts";
 import { isVirtualEnvironment } from "./python.ts";
 import { movedPath } from "./relocation.ts";
 import type { SupplySite } from "./site.ts";
@@ -32,7 +33,7 @@ export function worktreeEnvironment(
     if (paths) env[name] = paths.flatMap((path) => redirect(site, name, path)).join(delimiter);
   }
   for (const folder of activated.map(inWorktree)) {
-    prepend("PATH", join(folder, "bin"));
+    prepend("PATH", programsFolder(folder));
     if (isVirtualEnvironment(folder)) env.VIRTUAL_ENV = env.UV_PROJECT_ENVIRONMENT = folder;
     else prepend("PYTHONPATH", folder);
   }

@@ -1,7 +1,8 @@
 import { join, posix } from "node:path";
 import { readTail } from "../../system/files.ts";
 import { describeExit, type Environment, startProcess } from "../../system/process.ts";
-import { printable, shellWord } from "../../system/text.ts";
+import { shellWord } from "../../system/shell.ts";
+import { printable } from "../../system/text.ts";
 import type { ManifestChange } from "./manifests.ts";
 import { nodeInstalls } from "./node.ts";
 import { pythonInstalls } from "./python.ts";

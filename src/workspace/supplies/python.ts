@@ -3,6 +3,8 @@ import { join, posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import { inheritedEnvironment } from "../../system/environment.ts";
+import { withSlashes } from "../../system/files.ts";
+import { PYTHON, pythonOf } from "../../system/python.ts";
 import { foldersAbove } from "../paths.ts";
 import { textOf } from "./files.ts";
 import type { ManifestChange } from "./manifests.ts";
@@ -51,7 +53,7 @@ export function isVirtualEnvironment(folder: string): boolean {
 
 /** The nearest folder with a lockfile or an environment, or else the root. */
 function projectOf(root: string, venvs: readonly string[], path: string): PythonProject {
-  const active = venvs.find((venv) => inheritedEnvironment().VIRTUAL_ENV?.endsWith(`/${venv}`));
+  const active = venvs.find((venv) => withSlashes(inheritedEnvironment().VIRTUAL_ENV ?? "").endsWith(`/${venv}`));
   for (const folder of foldersAbove(path)) {
     const manager = (["uv", "poetry"] as const).find((name) => existsSync(join(root, folder, `${name}.lock`)));
     const beside = venvs.filter((venv) => posix.dirname(venv) === folder);
@@ -92,9 +94,9 @@ function pipInstall({ root, folder, venv }: PythonProject, changes: readonly Man
   if (!venv) {
     // The person's environment is not ours to change, so the packages go in a folder that is searched before it.
     const activates = posix.join(folder, ".python-packages");
-    return [{ folder, command: ["python3", ...pip, "--target", join(root, activates), ...wanted], activates }];
+    return [{ folder, command: [PYTHON, ...pip, "--target", join(root, activates), ...wanted], activates }];
   }
-  const python = join(root, venv, "bin", "python");
+  const python = pythonOf(join(root, venv));
   // An environment that uv made has no pip.
   const madeByUv = /^uv = /m.test(textOf(join(root, venv, "pyvenv.cfg")));
   const installer = madeByUv ? ["uv", "pip", "install", "--python", python] : [python, ...pip];

@@ -1,7 +1,8 @@
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import { isWithin } from "../../system/files.ts";
-import { escapeRegExp, shellWord } from "../../system/text.ts";
+import { isWithin, withSlashes } from "../../system/files.ts";
+import { posixWord } from "../../system/shell.ts";
+import { escapeRegExp } from "../../system/text.ts";
 
 /** A folder and its copy. In a list, the first move that fits a path is taken. */
 export interface Move {
@@ -23,7 +24,7 @@ const LOCATED_FILES = [
 const PYTHON_LAUNCHER = /^#!(?:\/bin\/sh\n'''exec' ["']?(.+?)["']? "\$0" "\$@"\n' '''|(\/.*\/python[\d.]*))$/m;
 
 export function holdsOwnLocation(path: string): boolean {
-  return LOCATED_FILES.some((pattern) => pattern.test(path));
+  return LOCATED_FILES.some((pattern) => pattern.test(withSlashes(path)));
 }
 
 /** Where a path lies after the moves, if any of them concerns it. */
@@ -38,7 +39,7 @@ export function relocateText(text: string, moves: readonly Move[]): string {
   const python = launcher?.index === 0 && movedPath(launcher[1] ?? launcher[2] ?? "", moves);
   if (!launcher || !python) return replacePaths(text, moves);
   // This form holds a path of any length, spaces and all.
-  return `#!/bin/sh\n'''exec' ${shellWord(python)} "$0" "$@"\n' '''${text.slice(launcher[0].length)}`;
+  return `#!/bin/sh\n'''exec' ${posixWord(python)} "$0" "$@"\n' '''${text.slice(launcher[0].length)}`;
 }
 
 function replacePaths(text: string, moves: readonly Move[]): string {
@@ -46,11 +47,11 @@ function replacePaths(text: string, moves: readonly Move[]): string {
   for (const { from, to } of moves) {
     replacements.set(pathToFileURL(from).href, pathToFileURL(to).href);
     // An activate script quotes its path only if that path needed it.
-    replacements.set(`VIRTUAL_ENV=${from}`, `VIRTUAL_ENV=${shellWord(to)}`);
+    replacements.set(`VIRTUAL_ENV=${from}`, `VIRTUAL_ENV=${posixWord(to)}`);
     replacements.set(from, to);
   }
   const anyOld = [...replacements.keys()].map(escapeRegExp).join("|");
   // Whole paths only: /app is no part of /srv/app or of /app-tools.
-  const wholePath = new RegExp(`(?<![\\p{L}\\p{N}_.-])(?:${anyOld})(?=[/"':]|$)`, "gmu");
+  const wholePath = new RegExp(`(?<![\\p{L}\\p{N}_.-])(?:${anyOld})(?=[/\\\\"':]|$)`, "gmu");
   return text.replace(wholePath, (old) => replacements.get(old) ?? old);
 }

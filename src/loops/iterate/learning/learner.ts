@@ -1,5 +1,6 @@
 import type { NextCommand, Run, Task } from "../../../api.ts";
-import { oneLine, shellWord } from "../../../system/text.ts";
+import { shellWord } from "../../../system/shell.ts";
+import { oneLine } from "../../../system/text.ts";
 import { propose } from "../../../workflow/edits.ts";
 import { observe } from "../../../workflow/observation.ts";
 import { saveWorkflowFiles, workflowPath } from "../../../workflow/store.ts";
