@@ -1,7 +1,7 @@
 import { chmodSync, chownSync, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { hasCode } from "./errors.ts";
-import { listFolder } from "./files.ts";
+import { listFolder, patiently } from "./files.ts";
 import { isRunning } from "./liveness.ts";
 
 /** Holds the id of the process that writes it. */
@@ -29,24 +29,10 @@ export function writeAtomically(path: string, content: string | Buffer, { mode, 
     if (old) keepOwner(draft, old);
     // The umask has had its say in the mode above.
     if (permissions !== undefined) chmodSync(draft, permissions);
-    renamePatiently(draft, target);
+    patiently(() => renameSync(draft, target));
   } finally {
     rmSync(draft, { force: true });
   }
-}
-
-/** Windows refuses while another process has the file open, as a virus scanner or the dashboard may for a moment. */
-function renamePatiently(from: string, to: string): void {
-  for (const pauseMs of process.platform === "win32" ? [10, 50, 200, 500, 1000] : []) {
-    try {
-      renameSync(from, to);
-      return;
-    } catch (error) {
-      if (!hasCode(error, "EPERM", "EACCES", "EBUSY")) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
-    }
-  }
-  renameSync(from, to);
 }
 
 function removeAbandonedDrafts(folder: string): void {

@@ -54,9 +54,25 @@ export function listFolder(path: string): string[] {
   }
 }
 
-/** With all that is in it. Windows keeps a folder for a moment after the last process in it has ended. */
 export function removeFolder(path: string): void {
-  rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+  patiently(() => rmSync(path, { recursive: true, force: true }));
+}
+
+/**
+ * Windows refuses to replace or remove what another process has open, as a virus scanner or a console that is closing
+ * may for a moment. The `maxRetries` of `rmSync` does not wait for a folder that is busy.
+ */
+export function patiently(change: () => void): void {
+  for (const pauseMs of process.platform === "win32" ? [10, 50, 200, 500, 1000, 2000] : []) {
+    try {
+      change();
+      return;
+    } catch (error) {
+      if (!hasCode(error, "EPERM", "EACCES", "EBUSY", "ENOTEMPTY")) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+    }
+  }
+  change();
 }
 
 /** Whether `path` is `folder` or lies below it. */

@@ -1,5 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { hasCode } from "./errors.ts";
 import { listFolder, removeFolder, stateFolder } from "./files.ts";
 import { OWNER_MARK } from "./process-tree.ts";
 
@@ -10,14 +11,23 @@ export async function inScratchFolder<Result>(use: (folder: string) => Promise<R
   try {
     return await use(folder);
   } finally {
-    removeFolder(folder);
+    discard(folder);
   }
 }
 
 /** For when the pawl with this owner mark has died. */
 export function removeScratchFolders(ownerMark: string): void {
   for (const name of listFolder(scratchFolders()).filter((name) => name.startsWith(scratchPrefix(ownerMark)))) {
-    removeFolder(join(scratchFolders(), name));
+    discard(join(scratchFolders(), name));
+  }
+}
+
+function discard(folder: string): void {
+  try {
+    removeFolder(folder);
+  } catch (error) {
+    // On Windows a process that pawl could not find may still work there, which is no reason to fail the run.
+    if (!hasCode(error, "EBUSY")) throw error;
   }
 }
 
