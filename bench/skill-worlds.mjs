@@ -9,7 +9,7 @@ export const MAX_TRIALS = 200;
 
 const MODULES = [
   ...["loops/skill/skill", "evidence/chance", "config/schema"],
-  ...["open-run", "listener", "steps", "recorder", "state", "budget", "halt", "calls/role"].map(
+  ...["open-run", "listener", "steps", "records/recorder", "records/state", "budget", "halt", "calls/role"].map(
     (name) => `engine/${name}`,
   ),
 ];

@@ -1,7 +1,7 @@
 // The library's face. All that is exported here is a promise, so add to it sparingly.
 
 import type { LoopInput } from "./api.ts";
-import { Records } from "./engine/records.ts";
+import { Records } from "./engine/records/records.ts";
 import type { Loop } from "./engine/run.ts";
 import { goalOptions, prepareGoal } from "./library/goal.ts";
 import { launchOf, planIterate } from "./library/iterate/iterate.ts";

@@ -1,8 +1,8 @@
 import type { Observer } from "../engine/drive.ts";
 import type { NextCommand } from "../engine/events.ts";
-import { Notifier } from "../engine/notify.ts";
-import { EXIT_CODES, resultOf } from "../engine/result.ts";
-import type { RunState } from "../engine/state.ts";
+import type { RunState } from "../engine/records/state.ts";
+import { Notifier } from "../engine/views/notify.ts";
+import { EXIT_CODES, resultOf } from "../engine/views/result.ts";
 import { refuseNesting } from "../system/nesting.ts";
 import { Background } from "./background.ts";
 import { isInBackground } from "./detach.ts";

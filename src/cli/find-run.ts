@@ -1,9 +1,9 @@
-import type { Charter, Entry } from "../engine/events.ts";
-import { readJournal } from "../engine/journal.ts";
-import { driverOf } from "../engine/lock.ts";
-import { asOfNow } from "../engine/onlooking.ts";
-import { Records } from "../engine/records.ts";
-import { type RunState, stateOf } from "../engine/state.ts";
+import type { Entry } from "../engine/events.ts";
+import { driverOf } from "../engine/records/lock.ts";
+import { readCharter, readJournal } from "../engine/records/read-journal.ts";
+import { Records } from "../engine/records/records.ts";
+import { type RunState, stateOf } from "../engine/records/state.ts";
+import { asOfNow } from "../engine/views/onlooking.ts";
 import { locateProject } from "../workspace/project.ts";
 import { rethrowKeptFailure } from "./background.ts";
 
@@ -36,11 +36,5 @@ export function lookAt(records: Records): Glimpse {
 
 /** So that last night's `reflect` does not stand in for the work that the person means. */
 export function hasBranch(records: Records): boolean {
-  return Boolean(charterOf(records)?.origin);
-}
-
-/** What the run began with, unless the first line of its journal is damaged. */
-export function charterOf(records: Records): Charter | undefined {
-  const [first] = readJournal(records.journal).entries;
-  return first?.type === "run-started" ? first : undefined;
+  return Boolean(readCharter(records.journal)?.origin);
 }

@@ -2,7 +2,7 @@ import { formatDuration, HOUR, LONGEST_TIMER_MS, MINUTE } from "../system/durati
 import { count } from "../system/text.ts";
 import type { Limits } from "./events.ts";
 import { Halt } from "./halt.ts";
-import type { RunState } from "./state.ts";
+import type { RunState } from "./records/state.ts";
 
 export const DEFAULT_LIMITS: Limits = {
   maxRounds: 10,

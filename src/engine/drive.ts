@@ -10,13 +10,13 @@ import { Halt } from "./halt.ts";
 import { Listener } from "./listener.ts";
 import { localExecutor, type Machine } from "./local-executor.ts";
 import { openRun } from "./open-run.ts";
-import type { Recorder } from "./recorder.ts";
-import type { Records } from "./records.ts";
-import { reportOf } from "./report.ts";
+import type { Recorder } from "./records/recorder.ts";
+import type { Records } from "./records/records.ts";
+import type { RunState } from "./records/state.ts";
 import type { Loop } from "./run.ts";
-import type { RunState } from "./state.ts";
 import { Steps } from "./steps.ts";
 import type { Executor } from "./task.ts";
+import { reportOf } from "./views/report.ts";
 
 /** Whoever has a run driven: they can stop it, and they see it go. */
 export interface Observer {

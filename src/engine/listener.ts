@@ -1,6 +1,6 @@
 import type { Steering } from "./events.ts";
-import { unreadNotes } from "./inbox.ts";
-import type { Recorder } from "./recorder.ts";
+import { unreadNotes } from "./records/inbox.ts";
+import type { Recorder } from "./records/recorder.ts";
 import type { Steps } from "./steps.ts";
 
 /** Brings a loop what the person says, and records where it did, so that a replay hears it there again. */

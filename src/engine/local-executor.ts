@@ -5,7 +5,7 @@ import { removeFolder } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { castingOf } from "./calls/casting.ts";
 import type { Activity } from "./events.ts";
-import type { Records } from "./records.ts";
+import type { Records } from "./records/records.ts";
 import type { AnyTask, Executor, StepRequest, TaskContext } from "./task.ts";
 
 export interface Machine {

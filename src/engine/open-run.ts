@@ -4,7 +4,7 @@ import { Caller } from "./calls/caller.ts";
 import { callsThrough } from "./calls/calls.ts";
 import type { Report } from "./events.ts";
 import type { Listener } from "./listener.ts";
-import type { Recorder } from "./recorder.ts";
+import type { Recorder } from "./records/recorder.ts";
 import type { Run } from "./run.ts";
 import type { Steps } from "./steps.ts";
 

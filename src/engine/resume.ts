@@ -3,13 +3,13 @@ import { Workspace } from "../workspace/workspace.ts";
 import { requireAgents, requireKnownCost } from "./calls/preflight.ts";
 import { drive, type Observer } from "./drive.ts";
 import type { Limits } from "./events.ts";
-import { unreadNotes } from "./inbox.ts";
-import { Journal } from "./journal.ts";
-import { Lock } from "./lock.ts";
-import { Recorder } from "./recorder.ts";
-import type { Records } from "./records.ts";
+import { unreadNotes } from "./records/inbox.ts";
+import { Journal } from "./records/journal.ts";
+import { Lock } from "./records/lock.ts";
+import { Recorder } from "./records/recorder.ts";
+import type { Records } from "./records/records.ts";
+import { type RunState, stateOf } from "./records/state.ts";
 import type { Loop } from "./run.ts";
-import { type RunState, stateOf } from "./state.ts";
 
 /** What a resume may change. */
 interface Amendments {

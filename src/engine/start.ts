@@ -8,12 +8,13 @@ import { agentsOfUnknownCost, requireAgents, requireKnownCost } from "./calls/pr
 import { promptOf } from "./calls/role.ts";
 import { drive, type Observer } from "./drive.ts";
 import type { Charter, Entry } from "./events.ts";
-import { JOURNAL_VERSION, Journal } from "./journal.ts";
-import { Lock } from "./lock.ts";
-import { Recorder } from "./recorder.ts";
-import { Records } from "./records.ts";
+import { Journal } from "./records/journal.ts";
+import { Lock } from "./records/lock.ts";
+import { JOURNAL_VERSION } from "./records/read-journal.ts";
+import { Recorder } from "./records/recorder.ts";
+import { Records } from "./records/records.ts";
+import { type RunState, stateOf } from "./records/state.ts";
 import type { Loop } from "./run.ts";
-import { type RunState, stateOf } from "./state.ts";
 
 interface NewRun<Input> {
   project: Project;

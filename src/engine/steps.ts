@@ -1,7 +1,7 @@
 import { diskTrouble } from "../system/disk.ts";
 import { PawlError } from "../system/errors.ts";
 import { sha256 } from "../system/hash.ts";
-import type { Recorder } from "./recorder.ts";
+import type { Recorder } from "./records/recorder.ts";
 import type { AnyTask, Executor, Task } from "./task.ts";
 
 /** Replays a step from the journal, or has it executed and records it. */

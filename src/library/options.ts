@@ -2,7 +2,7 @@ import { relative, resolve } from "node:path";
 import { z } from "zod";
 import { configSchema } from "../config/schema.ts";
 import type { Observer } from "../engine/drive.ts";
-import type { RunState } from "../engine/state.ts";
+import type { RunState } from "../engine/records/state.ts";
 import { parseDuration } from "../system/duration.ts";
 
 /** Starts a run whose input has been read and found sound. */

@@ -1,6 +1,6 @@
 import type { Standing } from "../checks/standing.ts";
 import type { Status } from "../engine/events.ts";
-import type { Spending } from "../engine/state.ts";
+import type { Spending } from "../engine/records/state.ts";
 import type { Case } from "../evidence/ledger.ts";
 
 /** The object that `--json` prints. */

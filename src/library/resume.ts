@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { z } from "zod";
 import type { LoopInput } from "../api.ts";
-import { readJournal } from "../engine/journal.ts";
-import type { Records } from "../engine/records.ts";
+import { skimJournal } from "../engine/records/read-journal.ts";
+import type { Records } from "../engine/records/records.ts";
+import { stateOf } from "../engine/records/state.ts";
 import { resumeRun } from "../engine/resume.ts";
 import type { Loop } from "../engine/run.ts";
-import { stateOf } from "../engine/state.ts";
 import { loopOf } from "./loops.ts";
 import { type Launch, limitOptions, limitsGiven, ruleOptions } from "./options.ts";
 import { rootedGlobs } from "./setting.ts";
@@ -18,7 +18,8 @@ export async function prepareResume(
   own?: Loop<LoopInput>,
 ): Promise<Launch> {
   const { project } = records;
-  const { charter } = stateOf(readJournal(records.journal).entries.slice(0, 1), records.run);
+  const [first] = skimJournal(records.journal);
+  const { charter } = stateOf(first ? [first] : [], records.run);
   const loop = await loopOf(charter, own);
   // From where the run began, so that the command it printed works wherever it is pasted.
   const folder = join(project.root, charter.origin?.subfolder ?? "");

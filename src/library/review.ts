@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 import { roleFiles } from "../engine/calls/role.ts";
-import { Records } from "../engine/records.ts";
+import { Records } from "../engine/records/records.ts";
 import { startRun } from "../engine/start.ts";
 import { USUAL_CRITICS } from "../loops/review/critics.ts";
 import { reviewLoop } from "../loops/review/review.ts";

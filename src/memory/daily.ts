@@ -1,7 +1,7 @@
 import { count } from "../system/text.ts";
 import type { Pattern } from "../transcripts/scan-types.ts";
 import { readBytes } from "./bytes.ts";
-import { localTime } from "./days.ts";
+import { localTime } from "./local-time.ts";
 import { makePrivateFolder, memoryPath, type Place } from "./place.ts";
 import type { Change } from "./rules.ts";
 import type { Writes } from "./update.ts";

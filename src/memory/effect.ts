@@ -1,5 +1,5 @@
+import { DAY } from "../system/duration.ts";
 import { count } from "../system/text.ts";
-import { DAY } from "./days.ts";
 import type { Ledger, Rule, Session } from "./ledger.ts";
 
 /** In how many of some sessions a rule's pattern showed. */

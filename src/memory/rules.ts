@@ -1,5 +1,5 @@
 import type { Config } from "../config/schema.ts";
-import { DAY } from "./days.ts";
+import { DAY } from "../system/duration.ts";
 import { sessionsHit } from "./effect.ts";
 import { addRule, isInForce, type Ledger, type Rule, reword, type Suggestion, setStanding } from "./ledger.ts";
 import { faultOf, riskOf } from "./screening.ts";

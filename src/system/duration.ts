@@ -3,6 +3,7 @@ import parse from "parse-duration";
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
 
 /** Node's timers fire at once when given more than this, about 24 days. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;

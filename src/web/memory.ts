@@ -1,9 +1,10 @@
-import { DAY, localTime } from "../memory/days.ts";
 import { describeRate, FLAG_AGENT } from "../memory/effect.ts";
 import type { Ledger, Rule, Suggestion } from "../memory/ledger.ts";
+import { localTime } from "../memory/local-time.ts";
 import { loadMemory } from "../memory/memory.ts";
 import { overviewOf, type RuleOverview } from "../memory/overview.ts";
 import type { Place } from "../memory/place.ts";
+import { DAY } from "../system/duration.ts";
 import type { MemoryView, RuleView } from "./views.ts";
 
 const FEWEST_DAYS = 7;

@@ -7,7 +7,7 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
-import { Records } from "../engine/records.ts";
+import { Records } from "../engine/records/records.ts";
 import { hasCode, PawlError } from "../system/errors.ts";
 import type { Project } from "../workspace/project.ts";
 import { act } from "./actions.ts";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Records } from "../engine/records.ts";
+import type { Records } from "../engine/records/records.ts";
 import { withoutHomePaths } from "../memory/wording.ts";
 import { MEGABYTE } from "../system/files.ts";
 import { redact } from "../system/redact.ts";

@@ -1,5 +1,5 @@
 import type { NextCommand, Status } from "../engine/events.ts";
-import type { Line } from "../engine/narration.ts";
+import type { Line } from "../engine/views/narration.ts";
 import type { Case } from "../evidence/ledger.ts";
 import type { RuleOverview } from "../memory/overview.ts";
 import type { IterateView, RubricView, SkillView } from "./runs/saved.ts";

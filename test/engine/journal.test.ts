@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Journal, readJournal, skimJournal } from "../../src/engine/journal.ts";
+import { Journal } from "../../src/engine/records/journal.ts";
+import { readJournal, skimJournal } from "../../src/engine/records/read-journal.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
 const entry = (text) => ({ type: "notice", key: "k", level: "info", text, at: "2030-01-01T00:00:00.000Z", workMs: 0 });

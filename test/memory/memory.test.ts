@@ -1,7 +1,6 @@
 import { lstatSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { DAY } from "../../src/memory/days.ts";
 import { forget, prepareUndo, undo } from "../../src/memory/decisions.ts";
 import { readLessons } from "../../src/memory/guidance.ts";
 import { loadMemory, saveMemory } from "../../src/memory/memory.ts";
@@ -9,6 +8,7 @@ import { overviewOf } from "../../src/memory/overview.ts";
 import { consider, expire, promote } from "../../src/memory/rules.ts";
 import { noteSessions, tally } from "../../src/memory/tally.ts";
 import { asCode } from "../../src/memory/wording.ts";
+import { DAY } from "../../src/system/duration.ts";
 import { CORRECTIONS, filesIn, LESSONS, PERSONAL, textsOf } from "../loops/reflect/world.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { useEnvironment } from "../transcripts/scanning.ts";

@@ -1,6 +1,7 @@
-import { applyRun, branchOf, unappliedRange } from "../../engine/afterwards.ts";
-import { type Publication, publishRun, type Wishes } from "../../engine/publish.ts";
-import type { Branch, RunState } from "../../engine/state.ts";
+import { applyRun, unappliedRange } from "../../engine/afterwards/apply.ts";
+import { branchOf } from "../../engine/afterwards/holding.ts";
+import { type Publication, publishRun, type Wishes } from "../../engine/afterwards/publish.ts";
+import type { Branch, RunState } from "../../engine/records/state.ts";
 import { PawlError } from "../../system/errors.ts";
 import { shellWord } from "../../system/shell.ts";
 import { count, oneLine } from "../../system/text.ts";

@@ -1,11 +1,12 @@
-import { cleanRun } from "../../engine/afterwards.ts";
-import { driverOf } from "../../engine/lock.ts";
-import { Records } from "../../engine/records.ts";
-import { hasUnappliedWork } from "../../engine/state.ts";
+import { cleanRun } from "../../engine/afterwards/clean.ts";
+import { driverOf } from "../../engine/records/lock.ts";
+import { readCharter } from "../../engine/records/read-journal.ts";
+import { Records } from "../../engine/records/records.ts";
+import { hasUnappliedWork } from "../../engine/records/state.ts";
 import { clearRemote } from "../../engine/temporal/remote.ts";
 import { branchRemains } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { charterOf, readRun } from "../find-run.ts";
+import { readRun } from "../find-run.ts";
 
 const UNAPPLIED = "you have not applied it. --force deletes it.";
 const CHECKED_OUT = "you have it checked out.";
@@ -53,6 +54,6 @@ async function clean(records: Records, force: boolean): Promise<Cleaning> {
 
 /** Its branch, or those through which its steps went to workers. */
 function hasRefs(records: Records): boolean {
-  const charter = charterOf(records);
+  const charter = readCharter(records.journal);
   return Boolean(charter?.origin) || charter?.config.executor?.type === "temporal";
 }

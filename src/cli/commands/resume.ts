@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FILE } from "../../config/load.ts";
-import type { Records } from "../../engine/records.ts";
+import type { Records } from "../../engine/records/records.ts";
 import type { LimitOptions } from "../../library/options.ts";
 import { prepareResume } from "../../library/resume.ts";
 import { attend } from "../attend.ts";

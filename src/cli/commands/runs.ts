@@ -1,7 +1,7 @@
-import { describeCost } from "../../engine/narration.ts";
-import { changesOf, shownStatusOf } from "../../engine/onlooking.ts";
-import { Records } from "../../engine/records.ts";
-import { resultOf } from "../../engine/result.ts";
+import { Records } from "../../engine/records/records.ts";
+import { describeCost } from "../../engine/views/effort.ts";
+import { changesOf, shownStatusOf } from "../../engine/views/onlooking.ts";
+import { resultOf } from "../../engine/views/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { narrate } from "../../engine/narration.ts";
-import { resultOf } from "../../engine/result.ts";
+import { narrate } from "../../engine/views/narration.ts";
+import { resultOf } from "../../engine/views/result.ts";
 import { hasCode, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
 import { branchRemains } from "../../workspace/inspection.ts";

@@ -1,4 +1,4 @@
-import { resultWithoutRun } from "../../engine/result.ts";
+import { resultWithoutRun } from "../../engine/views/result.ts";
 import { prepareSkill, type SkillOptions } from "../../library/skill.ts";
 import { NO_RESULTS } from "../../loops/skill/results.ts";
 import { adopt, undo } from "../../skills/adoption.ts";

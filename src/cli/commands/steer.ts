@@ -1,6 +1,6 @@
-import { leaveNote } from "../../engine/inbox.ts";
-import { driverOf } from "../../engine/lock.ts";
-import { Records } from "../../engine/records.ts";
+import { leaveNote } from "../../engine/records/inbox.ts";
+import { driverOf } from "../../engine/records/lock.ts";
+import { Records } from "../../engine/records/records.ts";
 import { PawlError } from "../../system/errors.ts";
 import { shellWord } from "../../system/shell.ts";
 import { locateProject } from "../../workspace/project.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { driverOf, Lock, requestStop } from "../../engine/lock.ts";
-import type { Records } from "../../engine/records.ts";
+import { driverOf, Lock, requestStop } from "../../engine/records/lock.ts";
+import type { Records } from "../../engine/records/records.ts";
 import { SECOND } from "../../system/duration.ts";
 import { signal } from "../../system/process-tree.ts";
 import { findRun } from "../find-run.ts";

@@ -1,4 +1,4 @@
-import { resultWithoutRun } from "../../engine/result.ts";
+import { resultWithoutRun } from "../../engine/views/result.ts";
 import type { Understanding } from "../../library/iterate/iterate.ts";
 import { rowOf } from "../../loops/iterate/report.ts";
 import { parallelAmong } from "../../requirements/parallel.ts";

@@ -1,7 +1,7 @@
 import type { Observer } from "../../engine/drive.ts";
 import type { Activity } from "../../engine/events.ts";
-import { narrate } from "../../engine/narration.ts";
-import type { RunState } from "../../engine/state.ts";
+import type { RunState } from "../../engine/records/state.ts";
+import { narrate } from "../../engine/views/narration.ts";
 import { statusLines } from "./status.ts";
 import { formatLine, styled } from "./style.ts";
 

@@ -1,7 +1,7 @@
 import { describeStanding } from "../../checks/describe.ts";
 import type { Activity } from "../../engine/events.ts";
-import { describeCost } from "../../engine/narration.ts";
-import { addUsage, type RunState, type Spending } from "../../engine/state.ts";
+import { addUsage, type RunState, type Spending } from "../../engine/records/state.ts";
+import { describeCost } from "../../engine/views/effort.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { count, oneLine } from "../../system/text.ts";
 

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { Line } from "../../engine/narration.ts";
+import type { Line } from "../../engine/views/narration.ts";
 
 export type Format = Parameters<typeof styleText>[0];
 

@@ -1,8 +1,9 @@
 import { describeStanding } from "../../checks/describe.ts";
 import type { NextCommand } from "../../engine/events.ts";
-import { describeEffort, nextCommands } from "../../engine/narration.ts";
-import { statusOf } from "../../engine/result.ts";
-import type { RunState } from "../../engine/state.ts";
+import type { RunState } from "../../engine/records/state.ts";
+import { describeEffort } from "../../engine/views/effort.ts";
+import { nextCommands } from "../../engine/views/next-commands.ts";
+import { statusOf } from "../../engine/views/result.ts";
 import { listSome, printable } from "../../system/text.ts";
 import { styled } from "./style.ts";
 

@@ -3,7 +3,7 @@ import type { CallResult, Failure, FailureKind } from "../../agents/agent.ts";
 import { oneLine } from "../../system/text.ts";
 import type { CallFailure } from "../events.ts";
 import { Halt } from "../halt.ts";
-import type { Recorder } from "../recorder.ts";
+import type { Recorder } from "../records/recorder.ts";
 import type { Steps } from "../steps.ts";
 import type { Task } from "../task.ts";
 import type { CallInput, Question } from "./agent-call.ts";

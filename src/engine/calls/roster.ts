@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallResult, Failure } from "../../agents/agent.ts";
 import { MINUTE, SECOND } from "../../system/duration.ts";
-import type { Recorder } from "../recorder.ts";
+import type { Recorder } from "../records/recorder.ts";
 import type { Player } from "./casting.ts";
 
 /** Our clock and the provider's differ a little. */

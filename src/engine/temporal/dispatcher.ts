@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ActivityHandle, Client } from "@temporalio/client";
 import type { ExecutorConfig } from "../../config/schema.ts";
-import { HOUR, SECOND } from "../../system/duration.ts";
+import { DAY, SECOND } from "../../system/duration.ts";
 import { messageOf, PawlError } from "../../system/errors.ts";
 import { type Receipt, receiptSchema, resultRef, type Ticket } from "./protocol.ts";
 import { ACTIVITY, connect, loadSdk } from "./server.ts";
@@ -87,7 +87,7 @@ export class Dispatcher {
       taskQueue: this.config.taskQueue,
       heartbeatTimeout: this.config.heartbeat,
       // Each process of a step has its own deadline.
-      startToCloseTimeout: 7 * 24 * HOUR,
+      startToCloseTimeout: 7 * DAY,
       retry: { maximumAttempts: MAX_ATTEMPTS },
       idConflictPolicy: "USE_EXISTING",
       idReusePolicy: isStale ? "ALLOW_DUPLICATE" : "ALLOW_DUPLICATE_FAILED_ONLY",

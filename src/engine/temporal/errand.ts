@@ -5,7 +5,7 @@ import { inScratchFolder } from "../../system/scratch.ts";
 import type { Courier } from "../../workspace/courier.ts";
 import type { Project } from "../../workspace/project.ts";
 import { localExecutor } from "../local-executor.ts";
-import { Records } from "../records.ts";
+import { Records } from "../records/records.ts";
 import type { AnyTask } from "../task.ts";
 import { pack, unpack } from "./parcel.ts";
 import { orderSchema, resultRef, type Ticket } from "./protocol.ts";

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { Config, ExecutorConfig } from "../../config/schema.ts";
 import type { Courier } from "../../workspace/courier.ts";
 import type { Machine } from "../local-executor.ts";
-import type { Recorder } from "../recorder.ts";
+import type { Recorder } from "../records/recorder.ts";
 import { inputHashOf } from "../steps.ts";
 import type { AnyTask, Executor, Luggage, StepRequest } from "../task.ts";
 import { requireConsent } from "./consent.ts";

@@ -3,8 +3,8 @@ import { PawlError } from "../../system/errors.ts";
 import { Courier } from "../../workspace/courier.ts";
 import { repositoryOf } from "../../workspace/places.ts";
 import type { Project } from "../../workspace/project.ts";
-import { Lock } from "../lock.ts";
-import type { Records } from "../records.ts";
+import { Lock } from "../records/lock.ts";
+import type { Records } from "../records/records.ts";
 import { refsOf } from "./protocol.ts";
 
 export async function courierOf(project: Project, { remote }: ExecutorConfig): Promise<Courier> {

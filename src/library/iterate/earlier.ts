@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { readJournal } from "../../engine/journal.ts";
-import { changesOf } from "../../engine/onlooking.ts";
-import { Records } from "../../engine/records.ts";
-import { stateOf } from "../../engine/state.ts";
+import { readJournal } from "../../engine/records/read-journal.ts";
+import { Records } from "../../engine/records/records.ts";
+import { stateOf } from "../../engine/records/state.ts";
+import { changesOf } from "../../engine/views/onlooking.ts";
 import { PROGRESS_FILE } from "../../loops/iterate/report.ts";
 import type { Requirement } from "../../requirements/requirement.ts";
 import { PawlError } from "../../system/errors.ts";

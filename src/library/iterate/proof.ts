@@ -1,4 +1,4 @@
-import { Records } from "../../engine/records.ts";
+import { Records } from "../../engine/records/records.ts";
 import type { Bar } from "../../loops/iterate/input.ts";
 import { MAX_REPLAYS, type Replay, readReplays } from "../../loops/iterate/proof/replays.ts";
 import { finderOf } from "../../requirements/ids.ts";

@@ -1,7 +1,6 @@
 import type { Task } from "../../api.ts";
 import type { Config } from "../../config/schema.ts";
 import { planDaily } from "../../memory/daily.ts";
-import { DAY } from "../../memory/days.ts";
 import { prepareUndo } from "../../memory/decisions.ts";
 import { effectOf } from "../../memory/effect.ts";
 import { recordNight } from "../../memory/last-night.ts";
@@ -13,6 +12,7 @@ import { type Change, consider, expire, promote, type Thresholds } from "../../m
 import { dropSessionsBefore, EVIDENCE_KEPT, noteSessions, tally } from "../../memory/tally.ts";
 import { makeUpdate, resultOfUpdate } from "../../memory/update.ts";
 import { isSameWording, tidy } from "../../memory/wording.ts";
+import { DAY } from "../../system/duration.ts";
 import { redact } from "../../system/redact.ts";
 import type { Pattern } from "../../transcripts/scan-types.ts";
 import { JUDGED_PATTERN, judgedPattern, newEndings, noteEndings } from "./endings.ts";

@@ -1,7 +1,7 @@
-import { DAY } from "../../memory/days.ts";
 import { recordNight, unreadSince } from "../../memory/last-night.ts";
 import type { Ledger } from "../../memory/ledger.ts";
 import type { Place } from "../../memory/place.ts";
+import { DAY } from "../../system/duration.ts";
 import { redact } from "../../system/redact.ts";
 
 /** One reflection. Times are epoch milliseconds. */

@@ -1,5 +1,5 @@
-import { localTime } from "../../memory/days.ts";
 import type { Flags } from "../../memory/flags.ts";
+import { localTime } from "../../memory/local-time.ts";
 import { count } from "../../system/text.ts";
 import type { Pattern, Scan } from "../../transcripts/scan-types.ts";
 

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { HTTPException } from "hono/http-exception";
-import { skimJournal } from "../../engine/journal.ts";
-import { driverOf } from "../../engine/lock.ts";
-import { Records } from "../../engine/records.ts";
-import { advance, type RunState, stateOf } from "../../engine/state.ts";
+import { driverOf } from "../../engine/records/lock.ts";
+import { skimJournal } from "../../engine/records/read-journal.ts";
+import { Records } from "../../engine/records/records.ts";
+import { advance, type RunState, stateOf } from "../../engine/records/state.ts";
 import type { Project } from "../../workspace/project.ts";
 import { Timeline } from "./timeline.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { HTTPException } from "hono/http-exception";
-import { addUsage } from "../../engine/state.ts";
+import { addUsage } from "../../engine/records/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { readTail } from "../../system/files.ts";
 import { clip } from "../../system/text.ts";

@@ -1,6 +1,6 @@
 import type { Usage } from "../../agents/agent.ts";
-import { describeCost } from "../../engine/narration.ts";
-import type { Spending } from "../../engine/state.ts";
+import type { Spending } from "../../engine/records/state.ts";
+import { describeCost } from "../../engine/views/effort.ts";
 import { formatDuration } from "../../system/duration.ts";
 
 /** For a place whose heading already says "Cost". */

@@ -1,5 +1,5 @@
 import type { Standing } from "../../checks/standing.ts";
-import { addUsage, type Spending } from "../../engine/state.ts";
+import { addUsage, type Spending } from "../../engine/records/state.ts";
 import type { Point, RunView } from "../views.ts";
 import { costOf, timeOf, tokensOf } from "./effort.ts";
 import { durationOf, type Item, NOTHING_SPENT, type Timeline } from "./timeline.ts";

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { z } from "zod";
-import type { Records } from "../../engine/records.ts";
+import type { Records } from "../../engine/records/records.ts";
 import { isWithin, MEGABYTE, readTail } from "../../system/files.ts";
 import { parseJson } from "../../system/text.ts";
 

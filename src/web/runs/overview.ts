@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { NextCommand } from "../../engine/events.ts";
-import { unreadNotes } from "../../engine/inbox.ts";
-import { nextCommands } from "../../engine/narration.ts";
+import { unreadNotes } from "../../engine/records/inbox.ts";
+import { nextCommands } from "../../engine/views/next-commands.ts";
+import { ROLES_BY_LOOP } from "../../library/roles.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, listSome } from "../../system/text.ts";
 import { branchRemains } from "../../workspace/inspection.ts";
@@ -20,7 +21,6 @@ import { savedFindings } from "./saved-findings.ts";
 const MAX_TEXT_LENGTH = 20_000;
 
 /** The timeline or a page of their own tells all that their results do. */
-const BUILT_IN_LOOPS = ["goal", "review", "verify", "skill", "iterate", "reflect"];
 
 const bar = z.object({ target: z.number() });
 /** `verify` has its target in its input, and `iterate` a level below. */
@@ -30,7 +30,7 @@ const inputWithTarget = bar.or(z.object({ bar }).transform((input) => input.bar)
 export async function overviewOf(run: OpenRun): Promise<RunView> {
   const { records, state, timeline, isDriven } = run;
   const { charter, ending, usage, standing, flaky } = state;
-  const hasResult = ending && !BUILT_IN_LOOPS.includes(charter.loop) && Object.keys(ending.fields).length > 0;
+  const hasResult = ending && !Object.hasOwn(ROLES_BY_LOOP, charter.loop) && Object.keys(ending.fields).length > 0;
   return {
     ...rowOf(run),
     objective: clip(charter.objective, MAX_TEXT_LENGTH),

@@ -1,5 +1,6 @@
-import { describeCost, narrate } from "../../engine/narration.ts";
-import { asOfNow } from "../../engine/onlooking.ts";
+import { describeCost } from "../../engine/views/effort.ts";
+import { narrate } from "../../engine/views/narration.ts";
+import { asOfNow } from "../../engine/views/onlooking.ts";
 import type { ItemView, RoundView } from "../views.ts";
 import type { OpenRun } from "./cache.ts";
 import { callRowOf } from "./call.ts";

@@ -1,5 +1,5 @@
-import { asOfNow, changesOf, shownStatusOf } from "../../engine/onlooking.ts";
-import { Records } from "../../engine/records.ts";
+import { Records } from "../../engine/records/records.ts";
+import { asOfNow, changesOf, shownStatusOf } from "../../engine/views/onlooking.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";

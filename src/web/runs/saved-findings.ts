@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Records } from "../../engine/records.ts";
+import type { Records } from "../../engine/records/records.ts";
 import { claimSchema } from "../../evidence/finding.ts";
 import type { SavedFinding } from "../views.ts";
 import { savedBy } from "./files.ts";

@@ -1,7 +1,7 @@
 import { NO_USAGE } from "../../agents/usage.ts";
 import type { CallOutput } from "../../engine/calls/call-task.ts";
 import type { Entry } from "../../engine/events.ts";
-import { addUsage, type Spending } from "../../engine/state.ts";
+import { addUsage, type Spending } from "../../engine/records/state.ts";
 import type { Verdict } from "../views.ts";
 
 type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;

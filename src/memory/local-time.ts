@@ -1,6 +1,4 @@
-import { HOUR, MINUTE } from "../system/duration.ts";
-
-export const DAY = 24 * HOUR;
+import { MINUTE } from "../system/duration.ts";
 
 /** The date and the time of day where the person is: `2031-12-24` and `02:00`. */
 export function localTime(time: number): { date: string; clock: string } {

@@ -1,5 +1,5 @@
-import { Budget } from "./budget.ts";
-import type { Entry, RunEvent } from "./events.ts";
+import { Budget } from "../budget.ts";
+import type { Entry, RunEvent } from "../events.ts";
 import type { Journal } from "./journal.ts";
 import type { Lock } from "./lock.ts";
 import type { Records } from "./records.ts";

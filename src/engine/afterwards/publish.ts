@@ -1,17 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
-import { redact } from "../system/redact.ts";
-import { clip, escaped, oneLine } from "../system/text.ts";
-import type { Application } from "../workspace/apply.ts";
-import { commitOnBranch, commitOnHead, personsHead } from "../workspace/commits.ts";
-import type { Range } from "../workspace/history.ts";
-import { findDestination, openPullRequest } from "../workspace/pull-request.ts";
-import { rebase, rebaseEach, uncommittedFiles } from "../workspace/rebase.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import { recordApplied, unappliedRange, whileHolding } from "./afterwards.ts";
-import type { Ending, Entry } from "./events.ts";
-import type { Records } from "./records.ts";
-import { reportOf } from "./report.ts";
-import { type Branch, type RunState, stateOf } from "./state.ts";
+import { redact } from "../../system/redact.ts";
+import { clip, escaped, oneLine } from "../../system/text.ts";
+import type { Application } from "../../workspace/apply.ts";
+import { commitOnBranch, commitOnHead, personsHead } from "../../workspace/commits.ts";
+import type { Range } from "../../workspace/history.ts";
+import { findDestination, openPullRequest } from "../../workspace/pull-request.ts";
+import { rebase, rebaseEach, uncommittedFiles } from "../../workspace/rebase.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Ending, Entry } from "../events.ts";
+import type { Records } from "../records/records.ts";
+import { type Branch, type RunState, stateOf } from "../records/state.ts";
+import { reportOf } from "../views/report.ts";
+import { recordApplied, unappliedRange } from "./apply.ts";
+import { whileHolding } from "./holding.ts";
 
 /** With neither a branch nor a pull request, one commit on the person's own branch. */
 export interface Wishes {

@@ -1,4 +1,4 @@
-import type { Entry } from "./events.ts";
+import type { Entry } from "../events.ts";
 
 type CallFinished = Extract<Entry, { type: "call-finished" }>;
 

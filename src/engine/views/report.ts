@@ -1,7 +1,9 @@
-import { escaped, fenced, oneLine, printable } from "../system/text.ts";
-import type { Entry } from "./events.ts";
-import { describeEffort, narrate, nextCommands } from "./narration.ts";
-import type { RunState } from "./state.ts";
+import { escaped, fenced, oneLine, printable } from "../../system/text.ts";
+import type { Entry } from "../events.ts";
+import type { RunState } from "../records/state.ts";
+import { describeEffort } from "./effort.ts";
+import { narrate } from "./narration.ts";
+import { nextCommands } from "./next-commands.ts";
 
 /** The text of `report.md`. */
 export function reportOf(state: RunState, entries: readonly Entry[], details: string): string {

@@ -1,6 +1,6 @@
-import type { Status } from "./events.ts";
-import { nextCommands } from "./narration.ts";
-import type { RunState } from "./state.ts";
+import type { Status } from "../events.ts";
+import type { RunState } from "../records/state.ts";
+import { nextCommands } from "./next-commands.ts";
 
 export const EXIT_CODES: Record<Status, number> = {
   done: 0,

@@ -1,5 +1,5 @@
+import { hasUnappliedWork, type RunState } from "../records/state.ts";
 import { statusOf } from "./result.ts";
-import { hasUnappliedWork, type RunState } from "./state.ts";
 
 /** A run as another process sees it now, with what its journal cannot hold until the step at hand has ended. */
 export function asOfNow(state: RunState, isDriven: boolean, lastEntryAt: number): RunState {

@@ -1,12 +1,12 @@
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { hasCode, PawlError } from "../system/errors.ts";
-import { listFolder } from "../system/files.ts";
-import { birthOf } from "../system/liveness.ts";
-import { endOrphans, OWNER_MARK } from "../system/process-tree.ts";
-import { removeScratchFolders } from "../system/scratch.ts";
-import { parseJson } from "../system/text.ts";
+import { hasCode, PawlError } from "../../system/errors.ts";
+import { listFolder } from "../../system/files.ts";
+import { birthOf } from "../../system/liveness.ts";
+import { endOrphans, OWNER_MARK } from "../../system/process-tree.ts";
+import { removeScratchFolders } from "../../system/scratch.ts";
+import { parseJson } from "../../system/text.ts";
 import type { Records } from "./records.ts";
 
 /**

@@ -1,10 +1,8 @@
-import { describeStanding } from "../checks/describe.ts";
-import type { Standing } from "../checks/standing.ts";
-import { formatDuration } from "../system/duration.ts";
-import { shellWord } from "../system/shell.ts";
-import { count, listSome, oneLine } from "../system/text.ts";
-import type { Entry, Limits, NextCommand } from "./events.ts";
-import { hasUnappliedWork, type RunState, type Spending } from "./state.ts";
+import { describeStanding } from "../../checks/describe.ts";
+import type { Standing } from "../../checks/standing.ts";
+import { formatDuration } from "../../system/duration.ts";
+import { count, listSome, oneLine } from "../../system/text.ts";
+import type { Entry, Limits } from "../events.ts";
 
 /** One sentence of a run's story. Its text is a single printable line. */
 export interface Line {
@@ -111,42 +109,4 @@ function describeLimits({ maxRounds, maxTime, maxCost, maxTokens, timeout }: Lim
     maxTokens !== null && count(maxTokens, "token"),
   ];
   return `Limits: ${parts.filter(Boolean).join(", ")}; ${formatDuration(timeout)} a call or check`;
-}
-
-export function describeCost({ costUsd, knownCostUsd, estimated }: Spending): string {
-  const dollars = `${estimated ? "about " : ""}$${knownCostUsd.toFixed(knownCostUsd > 0 && knownCostUsd < 0.1 ? 4 : 2)}`;
-  if (costUsd !== null) return dollars;
-  return knownCostUsd > 0 ? `at least ${dollars}` : "cost unknown";
-}
-
-/** `2 rounds · 3 calls · 1m 5s · 12,000 tokens · $0.12` */
-export function describeEffort({ rounds, calls, workMs, usage }: RunState): string {
-  const tokens = usage.inputTokens + usage.outputTokens;
-  const parts = [
-    rounds > 0 && count(rounds, "round"),
-    count(calls, "call"),
-    formatDuration(workMs),
-    tokens > 0 && count(tokens, "token"),
-    describeCost(usage),
-  ];
-  return parts.filter(Boolean).join(" · ");
-}
-
-export function nextCommands({ charter: { run }, ending, branch }: RunState): NextCommand[] {
-  const isDone = ending?.status === "done";
-  const flags = ending ? ending.resumeWith : [];
-  const resume = ["pawl resume", ...(flags ?? []).map(shellWord), run].join(" ");
-  const goOn = {
-    command: flags ? resume : `pawl steer "what to do differently" ${run} && ${resume}`,
-    purpose: "go on",
-  };
-  const commands = [...(isDone || ending?.isFinal ? [] : [goOn]), ...(ending?.next ?? [])];
-  if (!branch) return commands;
-  if (!hasUnappliedWork(branch)) return [...commands, { command: `pawl clean ${run}`, purpose: "remove the worktree" }];
-
-  return [
-    ...commands,
-    { command: `pawl diff ${run}`, purpose: "see the changes" },
-    { command: `pawl apply ${run}`, purpose: isDone ? "bring them into your files" : "take the unfinished work" },
-  ];
 }

@@ -1,8 +1,8 @@
-import type { Usage } from "../agents/agent.ts";
-import type { Standing } from "../checks/standing.ts";
-import { PawlError } from "../system/errors.ts";
-import type { Origin } from "../workspace/workspace.ts";
-import type { Charter, Ending, Entry, Limits } from "./events.ts";
+import type { Usage } from "../../agents/agent.ts";
+import type { Standing } from "../../checks/standing.ts";
+import { PawlError } from "../../system/errors.ts";
+import type { Origin } from "../../workspace/workspace.ts";
+import type { Charter, Ending, Entry, Limits } from "../events.ts";
 
 /** A run so far: the fold of its journal that every view is drawn from. */
 export interface RunState {

@@ -1,10 +1,10 @@
 import { randomInt } from "node:crypto";
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PawlError } from "../system/errors.ts";
-import { listFolder, stateFolder } from "../system/files.ts";
-import { listSome } from "../system/text.ts";
-import type { Project } from "../workspace/project.ts";
+import { PawlError } from "../../system/errors.ts";
+import { listFolder, stateFolder } from "../../system/files.ts";
+import { listSome } from "../../system/text.ts";
+import type { Project } from "../../workspace/project.ts";
 
 /** Where one run's records are, in `.pawl/runs/`. */
 export class Records {

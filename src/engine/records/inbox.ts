@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../system/atomic.ts";
-import { PawlError } from "../system/errors.ts";
-import { listFolder, readText } from "../system/files.ts";
-import type { Entry } from "./events.ts";
+import { writeAtomically } from "../../system/atomic.ts";
+import { PawlError } from "../../system/errors.ts";
+import { listFolder, readText } from "../../system/files.ts";
+import type { Entry } from "../events.ts";
 import type { Records } from "./records.ts";
 
 const MAX_NOTE_LENGTH = 2000;

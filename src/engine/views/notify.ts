@@ -1,18 +1,18 @@
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MINUTE, SECOND } from "../system/duration.ts";
-import { inheritedEnvironment } from "../system/environment.ts";
-import { messageOf } from "../system/errors.ts";
-import { readTail } from "../system/files.ts";
-import { describeExit, startProcess } from "../system/process.ts";
-import { redact } from "../system/redact.ts";
-import { inScratchFolder } from "../system/scratch.ts";
-import { oneLine } from "../system/text.ts";
-import { locateProject } from "../workspace/project.ts";
-import type { Entry } from "./events.ts";
-import { Records } from "./records.ts";
+import { MINUTE, SECOND } from "../../system/duration.ts";
+import { inheritedEnvironment } from "../../system/environment.ts";
+import { messageOf } from "../../system/errors.ts";
+import { readTail } from "../../system/files.ts";
+import { describeExit, startProcess } from "../../system/process.ts";
+import { redact } from "../../system/redact.ts";
+import { inScratchFolder } from "../../system/scratch.ts";
+import { oneLine } from "../../system/text.ts";
+import { locateProject } from "../../workspace/project.ts";
+import type { Entry } from "../events.ts";
+import { Records } from "../records/records.ts";
+import type { RunState } from "../records/state.ts";
 import { resultOf } from "./result.ts";
-import type { RunState } from "./state.ts";
 
 /** What a `notify:` command reads: the result so far, and why it is being told. */
 interface Notice extends Record<string, unknown> {

@@ -1,0 +1,93 @@
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
+import { StringDecoder } from "node:string_decoder";
+import { z } from "zod";
+import { MEGABYTE, requireSize } from "../../system/files.ts";
+import { parseJson } from "../../system/text.ts";
+import { refuseNewer } from "../../system/version.ts";
+import type { Charter, Entry } from "../events.ts";
+import { unsealed } from "./seal.ts";
+
+export const JOURNAL_VERSION = 1;
+
+/** A repair writes it as one string, and V8 allows those little more. */
+const MAX_BYTES = 500 * MEGABYTE;
+
+const CHUNK_BYTES = 64 * 1024;
+
+const header = z.object({ type: z.literal("run-started"), version: z.number() });
+
+interface Contents {
+  entries: Entry[];
+  /** The lines of `entries`, as written. */
+  lines: string[];
+  /** Whole lines that do not belong to the chain. A torn last line is not among them. */
+  foreign: string[];
+}
+
+export function readJournal(path: string): Contents {
+  const contents: Contents = { entries: [], lines: [], foreign: [] };
+  for (const { line, json } of checkedLinesOf(path)) {
+    if (json) {
+      contents.lines.push(line);
+      contents.entries.push(entryOf(json));
+    } else if (line.trim() !== "") contents.foreign.push(line);
+  }
+  return contents;
+}
+
+/**
+ * The entries that a view needs, one at a time. Steps are half of a journal and only a call's is ever shown, so the
+ * others are verified but not parsed. The last entry always comes, since it says how long the run has worked.
+ */
+export function* skimJournal(path: string): Generator<Entry> {
+  let skipped: string | undefined;
+  for (const { json } of checkedLinesOf(path)) {
+    if (!json) continue;
+    skipped = json.startsWith('{"type":"step-finished"') && !json.includes('"task":"call"') ? json : undefined;
+    if (!skipped) yield entryOf(json);
+  }
+  if (skipped) yield entryOf(skipped);
+}
+
+/** What the run began with, unless the first line is damaged. The rest is not read. */
+export function readCharter(path: string): Charter | undefined {
+  const [first] = skimJournal(path);
+  return first?.type === "run-started" ? first : undefined;
+}
+
+/** Each whole line, with its entry's JSON if it belongs to the chain. */
+function* checkedLinesOf(path: string): Generator<{ line: string; json: string | undefined }> {
+  if (!existsSync(path)) return;
+  requireSize(path, MAX_BYTES);
+  let previousLine = "";
+  for (const line of wholeLinesOf(path)) {
+    // Before the sum, since a newer format may seal its lines in another way.
+    if (!previousLine) refuseNewer(path, header.safeParse(parseJson(line)).data?.version, JOURNAL_VERSION);
+    const json = unsealed(line, previousLine);
+    if (json) previousLine = line;
+    yield { line, json };
+  }
+}
+
+/** Unlike a log's reader, it cuts no line short, and leaves out a last one that has no end. */
+function* wholeLinesOf(path: string): Generator<string> {
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  const decoder = new StringDecoder();
+  const file = openSync(path, "r");
+  try {
+    let unended = "";
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) {
+      const lines = decoder.write(chunk.subarray(0, size)).split("\n");
+      lines[0] = unended + lines[0];
+      unended = lines.pop() ?? "";
+      for (const line of lines) yield line.endsWith("\r") ? line.slice(0, -1) : line;
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+function entryOf(json: string): Entry {
+  // The sum vouches for the shape: only `append` makes such a line.
+  return JSON.parse(json) as Entry;
+}

@@ -1,0 +1,22 @@
+import { shellWord } from "../../system/shell.ts";
+import type { NextCommand } from "../events.ts";
+import { hasUnappliedWork, type RunState } from "../records/state.ts";
+
+export function nextCommands({ charter: { run }, ending, branch }: RunState): NextCommand[] {
+  const isDone = ending?.status === "done";
+  const flags = ending ? ending.resumeWith : [];
+  const resume = ["pawl resume", ...(flags ?? []).map(shellWord), run].join(" ");
+  const goOn = {
+    command: flags ? resume : `pawl steer "what to do differently" ${run} && ${resume}`,
+    purpose: "go on",
+  };
+  const commands = [...(isDone || ending?.isFinal ? [] : [goOn]), ...(ending?.next ?? [])];
+  if (!branch) return commands;
+  if (!hasUnappliedWork(branch)) return [...commands, { command: `pawl clean ${run}`, purpose: "remove the worktree" }];
+
+  return [
+    ...commands,
+    { command: `pawl diff ${run}`, purpose: "see the changes" },
+    { command: `pawl apply ${run}`, purpose: isDone ? "bring them into your files" : "take the unfinished work" },
+  ];
+}
