@@ -78,7 +78,8 @@ describe("a run", () => {
   test("gives each round a fresh repository, whatever the last one did to its own", async () => {
     const spoil = `git tag mine && git config a.b c && git stash -q && cd "$(git rev-parse --git-dir)/objects" && rm -r info
       ln -s "$HOME/theirs" info && ln -sf "$HOME/theirs/file" ../HEAD`;
-    const isFresh = 'git status && test -z "$(git tag; git stash list; git config a.b)"';
+    const isFresh = `git status && test -z "$(git tag; git stash list; git config a.b)" &&
+      test "$(git config core.precomposeUnicode)" = true`;
     const project = calculator({
       builder: [
         { write: { "src/calc.js": "" }, shell: spoil },
@@ -86,6 +87,7 @@ describe("a run", () => {
       ],
     });
     project.link("ln");
+    project.git("config", "core.precomposeUnicode", "true");
     project.write({ "theirs/file": "theirs" }, project.home);
 
     expect(await project.goal("--no-judge")).toMatchObject({ status: "done", calls: 2 });
