@@ -7,6 +7,7 @@ const modified = (...path) => statSync(join(...path), { throwIfNoEntry: false })
 
 for (const folder of process.argv.slice(2)) {
   if (modified(folder, "node_modules", ".package-lock.json") >= modified(folder, "package-lock.json")) continue;
+  console.error(`Installing the packages of ${join(folder, "package.json")}. The first time, this can take minutes.`);
   // The project's own script would only build, which comes next anyway.
   execSync(`npm ci --include=dev --no-audit --no-fund${folder === "." ? " --ignore-scripts" : ""}`, {
     cwd: folder,

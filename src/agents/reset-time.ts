@@ -1,6 +1,5 @@
-import { HOUR, MINUTE, parseDuration } from "../system/duration.ts";
+import { DAY, HOUR, MINUTE, parseDuration } from "../system/duration.ts";
 
-const DAY = 24 * HOUR;
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 
 const EPOCH = /\|(\d{10})\b/;

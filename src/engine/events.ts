@@ -81,6 +81,8 @@ export type Report =
       type: "attempt";
       /** Whose it is, where several are under way at once. */
       label?: string;
+      /** Then one that is kept is not yet part of the result. */
+      isDraft?: boolean;
       verdict: "kept" | "unchanged" | "rolled-back";
       commit: string;
       /** Where an attempt that was rolled back is kept. */
@@ -125,7 +127,7 @@ export type RunEvent =
   | ({ type: "steered"; key: string; files: string[] } & Steering)
   | (Report & { key: string })
   | ({ type: "run-finished" } & Ending)
-  | { type: "run-applied"; commit: string };
+  | { type: "run-applied"; commit: string; branch?: string };
 
 /** An event as the journal holds it. */
 export type Entry = RunEvent & {

@@ -132,7 +132,8 @@ export class Ratchet {
     const standing = standingOf(results, this.rules.allowFailing);
     if (verdict === "unchanged" && standing.holds) flaky.push(...before.failures);
     const ref = verdict === "rolled-back" ? await this.setAside(key, commit) : undefined;
-    run.report(key, { type: "attempt", label, verdict, commit, ref, standing, broke, undone, flaky });
+    const isDraft = this.draft !== undefined;
+    run.report(key, { type: "attempt", label, isDraft, verdict, commit, ref, standing, broke, undone, flaky });
     if (broke.length === 0) await this.advance(key, attempt, results);
     return { commit, tree, verdict, broke, undone, results };
   }

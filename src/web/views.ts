@@ -22,7 +22,7 @@ export interface RunRow {
   rounds: number;
   time: string;
   cost: string;
-  changes: "none" | "unapplied" | "applied";
+  changes: "none" | "unapplied" | "applied" | "on a branch";
 }
 
 export interface RunView extends RunRow {

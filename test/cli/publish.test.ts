@@ -71,6 +71,7 @@ test("--pr replays each round on the newest HEAD, moves no other branch, and goe
   );
   expect(atHome("gh-body")).toBe(project.read(`.pawl/runs/${run}/report.md`));
   expect(project.git("status", "--short", "--branch")).toBe(before);
+  expect((await project.pawl(["runs"])).stdout).toMatch(/ done +on a branch /);
 });
 
 test("a pull request's body does not quote an uncommitted file that a review has read", async () => {

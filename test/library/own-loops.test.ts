@@ -80,7 +80,7 @@ test("the docs' builders work side by side, and a loop's fields do not replace p
 
   expect(result).toMatchObject({ status: "done", calls: 3, tried: 3, checks: { holds: true } });
   expect(project.git("show", `${result.commit}:a.txt`)).toBe("a");
-  expect(result.progress).toMatch(/(draft one|b|c): Kept/);
+  expect(result.progress).toMatch(/(draft one|b|c): Built/);
 });
 
 test("each example is under 40 lines", () => {

@@ -19,7 +19,8 @@ export function unappliedRange({ origin, checkpoint, applied }: Branch): Range {
   return { from: applied === undefined || applied === checkpoint ? origin.base.commit : applied, to: checkpoint };
 }
 
-export function recordApplied(journal: Journal, { checkpoint }: Branch): void {
+export function recordApplied(journal: Journal, { checkpoint }: Branch, branch?: string): void {
   const workMs = journal.entries.at(-1)?.workMs ?? 0;
-  journal.append({ type: "run-applied", commit: checkpoint, at: new Date().toISOString(), workMs }, { sync: true });
+  const at = new Date().toISOString();
+  journal.append({ type: "run-applied", commit: checkpoint, branch, at, workMs }, { sync: true });
 }

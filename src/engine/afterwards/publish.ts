@@ -62,7 +62,7 @@ export function publishRun(records: Records, wishes: Wishes): Promise<Publicatio
     const branch = typeof wishes.branch === "string" ? wishes.branch : branchName(title, records.run);
     const commit = await commitOnBranch(workspace, head, drafts, branch);
     // A later `apply` takes what is recorded here to be in the person's files, which matters if the run can go on.
-    if (state.ending?.status === "done" || state.ending?.isFinal) recordApplied(journal, work);
+    if (state.ending?.status === "done" || state.ending?.isFinal) recordApplied(journal, work, branch);
     const made = { changed, conflicts, commit, commits: drafts.length, branch };
     if (!destination) return made;
     const body = await bodyOf(records, state, journal.entries, uncommitted);

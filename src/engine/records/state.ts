@@ -29,6 +29,8 @@ export interface Branch {
   checkpoint: string;
   /** The last checkpoint that `pawl apply` brought over. */
   applied?: string;
+  /** Whether that went to a new branch, and not into the person's files. */
+  isAppliedAside?: boolean;
 }
 
 export interface Spending extends Usage {
@@ -110,7 +112,7 @@ export function advance(state: RunState, entry: Entry): void {
       state.waiting = undefined;
       break;
     case "run-applied":
-      if (state.branch) state.branch.applied = entry.commit;
+      state.branch &&= { ...state.branch, applied: entry.commit, isAppliedAside: entry.branch !== undefined };
       break;
   }
 }

@@ -78,11 +78,14 @@ function sentences(entry: Entry): Sentence[] {
   }
 }
 
-function verdictOf({ verdict, commit, ref, standing, broke }: Extract<Entry, { type: "attempt" }>): Sentence[] {
+function verdictOf(attempt: Extract<Entry, { type: "attempt" }>): Sentence[] {
+  const { verdict, isDraft, commit, ref, standing, broke } = attempt;
   const checks = standing.checks.total > 0 ? `: ${describeStanding(standing)}` : "";
   switch (verdict) {
-    case "kept":
-      return [["good", `Kept ${commit.slice(0, 7)}${checks}`], ...failing(standing)];
+    case "kept": {
+      const what = commit.slice(0, 7) + checks;
+      return [isDraft ? ["plain", `Built ${what}`] : ["good", `Kept ${what}`], ...failing(standing)];
+    }
     case "unchanged":
       return [["plain", `Nothing changed${checks}`]];
     case "rolled-back":

@@ -12,9 +12,10 @@ export function asOfNow(state: RunState, isDriven: boolean, lastEntryAt: number)
   };
 }
 
-export function changesOf({ branch }: RunState): "none" | "unapplied" | "applied" {
+export function changesOf({ branch }: RunState): "none" | "unapplied" | "applied" | "on a branch" {
   if (!branch || branch.checkpoint === branch.origin.base.commit) return "none";
-  return hasUnappliedWork(branch) ? "unapplied" : "applied";
+  if (hasUnappliedWork(branch)) return "unapplied";
+  return branch.isAppliedAside ? "on a branch" : "applied";
 }
 
 /** For a list of runs, which tells those that wait from those that work. */

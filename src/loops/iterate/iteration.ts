@@ -86,13 +86,14 @@ export class Iteration {
     this.publication.addRound(round);
 
     if (round.faults.length === 0) await this.land(key, ticket, job, round);
-    else if (!round.impasse && !isLastAttempt) this.run.tell(key, "bad", `${id} goes back to a builder. ${why}`);
+    else if (!round.impasse && !isLastAttempt)
+      this.run.tell(key, "bad", `Requirement ${id} goes back to a builder. ${why}`);
     else {
       ticket.state = "set aside";
       ticket.impasse = round.impasse ?? { status: "stalled", reason: why };
       const isUntouched = round.commit === job.start.checkpoint.commit;
       const attempt = isUntouched ? "" : ` Its last attempt is ${round.commit.slice(0, 10)}.`;
-      this.run.tell(key, "bad", `${id} is set aside. ${why}${attempt}`);
+      this.run.tell(key, "bad", `Requirement ${id} is set aside. ${why}${attempt}`);
     }
     this.publication.update();
   }
@@ -123,7 +124,7 @@ export class Iteration {
       ticket.state = "open";
       ticket.clash = landing;
       round.clash = landing.reason;
-      const text = `${id} does not go with what was merged before it: ${landing.reason}. A builder will fit it in.`;
+      const text = `Requirement ${id} does not go with what was merged before it: ${landing.reason}. A builder will fit it in.`;
       run.tell(key, "warning", text);
       return;
     }
@@ -133,12 +134,20 @@ export class Iteration {
       part.score = ticket.score;
     }
     if (landing.done.length === 0) {
-      run.tell(key, "warning", `${id} is built, but the checks fail as before. It is done once they improve.`);
+      run.tell(
+        key,
+        "warning",
+        `Requirement ${id} is built, but the checks fail as before. It is done once they improve.`,
+      );
       return;
     }
     for (const done of landing.done.flatMap((doneId) => backlog.ticketOf(doneId) ?? [])) {
       done.state = "done";
-      run.tell(`${key}/${done.requirement.id}`, "good", `${done.requirement.id} is done: ${done.requirement.title}`);
+      run.tell(
+        `${key}/${done.requirement.id}`,
+        "good",
+        `Requirement ${done.requirement.id} is done: ${done.requirement.title}`,
+      );
     }
     this.publication.addReplay({ brief: order.brief, start: start.checkpoint, rules: draft.rules });
   }

@@ -35,7 +35,7 @@ export function publishWorkflow(run: Run, workflow: Workflow, requirements: Row[
   run.highlights = [
     ...(setAside.length > 1 ? setAside : [])
       .slice(0, MAX_HIGHLIGHTS)
-      .map(({ id, reason }) => oneLine(`${id} is set aside. ${reason}`, 300)),
+      .map(({ id, reason }) => oneLine(`Requirement ${id} is set aside. ${reason}`, 300)),
     `Workflow: ${describeStandings(workflow)}`,
   ];
   run.details = [

@@ -72,7 +72,7 @@ async function rollBack(run: Run, round: number, draft: Ratchet, best: Ratchet):
   const { commit } = draft.checkpoint;
   const ref = await draft.setAside(`round/${round}`);
   await draft.moveTo(key, best);
-  run.tell(key, "bad", `Worse than the best, so rolled back and kept as ${ref}`);
+  run.tell(key, "bad", `Worse than the best, so rolled back with its findings, and kept as ${ref}`);
   return `The last attempt passed the checks, but was then found worse and rolled back. \`git show ${commit.slice(0, 12)}\` shows it.`;
 }
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { HOUR } from "../../system/duration.ts";
+import { DAY } from "../../system/duration.ts";
 import type { Happening } from "../events.ts";
 
 const DATE = /\d{4}-\d\d-\d\d/;
@@ -23,7 +23,7 @@ export function openPlainText(
 ): (line: string) => { at: number; events: Happening[] } {
   const withinDay = (date: string): number => {
     const start = Date.parse(`${date}T00:00`);
-    return Math.max(start, Math.min(lastWritten, start + 24 * HOUR - 1));
+    return Math.max(start, Math.min(lastWritten, start + DAY - 1));
   };
   let day = DATE.exec(basename(file))?.[0];
   let at = (day && withinDay(day)) || lastWritten;

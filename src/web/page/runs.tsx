@@ -117,7 +117,9 @@ function Row({ row }: { row: RunRow }): VNode {
       <Badge word={status} />
       <span class="objective">{objective}</span>
       <Facts lead={loop} facts={facts} />
-      {changes !== "none" && !isActive(row) && <span class={`tag ${changes}`}>{changes}</span>}
+      {changes !== "none" && !isActive(row) && (
+        <span class={changes === "unapplied" ? "tag unapplied" : "tag"}>{changes}</span>
+      )}
       <span class="time">{time}</span>
       <span class={cost === "unknown" ? "cost faint" : "cost"}>{cost}</span>
     </a>

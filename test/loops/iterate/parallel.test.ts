@@ -31,7 +31,7 @@ test("two changes that pass alone and fail together go back to a builder", async
   const result = await app.iterate("all", "--concurrency", "3");
 
   expect(result).toMatchObject({ status: "done", rounds: 3 });
-  expect(result.progress).toMatch(/Requirement B: Kept [\s\S]*Requirement B: Scored /);
+  expect(result.progress).toMatch(/Requirement B: Built [\s\S]*Requirement B: Scored /);
   expect(app.prompts("optimizer").join()).toContain("other work was merged first: each passes alone");
   expect(app.prompts("builder")[2]).toMatch(/Together they fail with:\s+```\nthey quarrel/);
   expect(app.changedIn(result)).toEqual(["out/A", "out/B", "peace", "prd.json"]);

@@ -49,7 +49,7 @@ export function Summary({ run }: { run: RunView }): VNode {
               </p>
             ))}
           </div>
-          {changes !== "none" && <span class={`tag ${changes}`}>{changes}</span>}
+          {changes !== "none" && <span class={changes === "unapplied" ? "tag unapplied" : "tag"}>{changes}</span>}
         </div>
         <dl class="stats">
           {statsOf(run).map(({ name, value, note }) => (
