@@ -32,8 +32,12 @@ function strike(writeHalf) {
   if (jumpMs) moveClock(jumpMs);
   if (kill && afterMs) setTimeout(die, afterMs).unref();
   else if (kill) {
-    writeHalf();
-    die();
+    // The write fails if `shell` has just removed its folder, and the kill must come all the same.
+    try {
+      writeHalf();
+    } finally {
+      die();
+    }
   }
 }
 
