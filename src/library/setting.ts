@@ -47,8 +47,9 @@ export function rootedGlobs(project: Project, folder: string, globs: readonly st
       throw new PawlError("usage", `A glob cannot be negated: ${given}`, "Use --unprotect for the exceptions.");
     if (given.startsWith("**/")) return given;
     const glob = !withSlashes(given).includes("/") && given.includes("*") ? posix.join("**", given) : given;
-    const rooted = pathInProject(project, resolve(folder, glob));
-    if (!isWithin(project.root, resolve(folder, glob)))
+    const path = resolve(folder, glob);
+    const rooted = pathInProject(project, path);
+    if (!isWithin(project.root, path))
       throw new PawlError("usage", `${given} is outside the project, ${project.root}.`);
     return rooted || "**";
   });

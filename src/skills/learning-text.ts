@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { GATE_VERDICTS } from "../evidence/gate.ts";
-import { PawlError } from "../system/errors.ts";
 import { escaped, oneLine } from "../system/text.ts";
+import { refuseNewer } from "../system/version.ts";
 
 const FORMAT = 1;
 
@@ -66,10 +66,8 @@ export function formatLearning({ rounds, olderEdits }: Learning): string {
 
 /** Rows that a person has made unreadable are passed over. */
 export function parseLearning(text: string, path: string): Learning {
-  const [, format = FORMAT, older = ""] = HEADER.exec(text) ?? [];
-  if (Number(format) > FORMAT) {
-    throw new PawlError("usage", `${path} was written by a newer pawl (format ${format}).`, "Update pawl.");
-  }
+  const [, format, older = ""] = HEADER.exec(text) ?? [];
+  refuseNewer(path, format, FORMAT);
   const rounds = text.split(/\r\n?|\n/).flatMap((line) => {
     const cells = line.match(/\|(?:\\.|[^\\|])*/g)?.map((cell) => cell.slice(1).trim().replace(/\\(.)/g, "$1")) ?? [];
     return roundRecord.safeParse(Object.fromEntries(COLUMNS.map((column, index) => [column, cells[index]]))).data ?? [];

@@ -2,7 +2,7 @@ import type { Run, Snapshot } from "../../api.ts";
 import type { Criterion } from "../../evidence/rubric.ts";
 import { materialTask, partsOf } from "../../scoring/parts.ts";
 import { type Brief, merged, type Scoring, score } from "../../scoring/scorer.ts";
-import { sha256 } from "../../system/hash.ts";
+import { shortHash } from "../../system/hash.ts";
 import { fillTemplate } from "../../system/template.ts";
 import { count } from "../../system/text.ts";
 import type { Piece, Skipped } from "../../workspace/material.ts";
@@ -74,6 +74,6 @@ function sharesOf(pieces: readonly Piece[], plan: Plan, wholeRubric: Criterion[]
 
 function shareOf(part: { area: string | null; text: string; isAll: boolean }, rubric: Criterion[]): Share {
   const subject = fillTemplate(shareBrief, part);
-  const id = sha256(subject + JSON.stringify(rubric), 12);
+  const id = shortHash(subject + JSON.stringify(rubric));
   return { id, subject, rubric, isWhole: part.area === null };
 }

@@ -75,7 +75,7 @@ export class Timeline {
         const call = this.callsByKey.get(entry.key);
         if (call) call.finished = entry;
         round.usage = addUsage(round.usage, entry.usage);
-        return entry.failure && entry;
+        return undefined;
       }
       case "step-finished":
         if (entry.task === "call") this.recordWork(entry);
