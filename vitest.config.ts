@@ -1,12 +1,13 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
+import { TEST_DEADLINE_MS } from "./test/support/deadline.ts";
 
 /** The usual order goes by size, which would leave these short, slow files to run alone at the end. */
 class RealAgentsFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const isSlow = ({ moduleId }: TestSpecification): number =>
-      Number(/conformance|real-agent|temporal|package/.test(moduleId));
+      Number(/conformance|real-|temporal|package|launch|month|opencode/.test(moduleId));
     return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
   }
 }
@@ -20,9 +21,8 @@ export default defineConfig({
   ],
   test: {
     include: ["test/**/*.test.ts"],
-    // Deadlines only catch a hang: the tests run real processes, often on a busy machine.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: TEST_DEADLINE_MS,
+    hookTimeout: TEST_DEADLINE_MS,
     // Many tests wait for a limit or a deadline. A percentage would be capped at the number of cores.
     maxWorkers: 2 * availableParallelism(),
     sequence: { sequencer: RealAgentsFirst },

@@ -4,7 +4,7 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import type { Script } from "./index.ts";
 
-const HANG_MS = 300_000;
+const HANG_MS = 600_000;
 
 const folder = process.argv[2] ?? "";
 const { PAWL_ROLE: role = "", PAWL_SCHEMA: schemaFile } = process.env;

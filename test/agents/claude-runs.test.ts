@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { SECOND } from "../../src/system/duration.ts";
+import { PATIENTLY } from "../support/deadline.ts";
 import { isRunning } from "../support/sandbox.ts";
 import { APPROVE, byRole, FIX, GOAL, HANG, hangingProcess, isJudge } from "./conformance/goal.ts";
 import { overageHeaders } from "./model/anthropic.ts";
@@ -19,7 +20,7 @@ test("after kill -9, resume ends what was left and repeats no finished call", as
 
   builder = FIX;
   const second = sandbox.pawl(["resume"]);
-  await expect.poll(() => model.requests.some(isJudge), { timeout: 100_000 }).toBe(true);
+  await expect.poll(() => model.requests.some(isJudge), PATIENTLY).toBe(true);
   await kill(second);
   expect(isRunning(leftBehind)).toBe(false);
 

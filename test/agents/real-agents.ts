@@ -1,6 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { AGENT_KINDS } from "../../src/agents/kinds.ts";
+import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
 import type { Script } from "./model/script.ts";
 import { startModel } from "./model/server.ts";
@@ -94,7 +95,7 @@ export async function callAgent(sandbox, type, request = {}, settings = {}) {
     access: "write",
     prompt: "Do the task.",
     webSearch: false,
-    timeoutMs: 100_000,
+    timeoutMs: WAIT_DEADLINE_MS,
     cwd: sandbox.project,
     folder,
     signal: new AbortController().signal,

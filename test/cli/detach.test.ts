@@ -7,12 +7,12 @@ import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import which from "which";
 import { parse } from "yaml";
+import { PATIENTLY } from "../support/deadline.ts";
 import { repositoryRoot } from "../support/sandbox.ts";
 import { GOAL, withShellAgent } from "./shell-agent.ts";
 
 /** Bounded, so that a failed test leaves nothing behind for long. */
 const WAIT_FOR_GO = 'i=0; until [ -f "$HOME/go" ] || [ $((i+=1)) -gt 1200 ]; do sleep 0.05; done';
-const PATIENTLY = { timeout: 60_000, interval: 50 };
 
 const linesOf = (sandbox, name) => readFileSync(join(sandbox.home, name), "utf8").split("\n").slice(0, -1);
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { realAgent } from "../agents/real-agents.ts";
+import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { createSandbox, pawlProgram, repositoryRoot } from "../support/sandbox.ts";
 
 const NAMES = ["flag", "goal", "iterate", "reflect", "review", "skill", "verify"].map((name) => `pawl-${name}`);
@@ -15,7 +16,7 @@ const SESSIONS = {
 };
 
 const session = ({ project, env }, program, args) =>
-  execa(program, args, { cwd: project, env, extendEnv: false, stdin: "ignore", timeout: 100_000 });
+  execa(program, args, { cwd: project, env, extendEnv: false, stdin: "ignore", timeout: WAIT_DEADLINE_MS });
 
 test.for(Object.keys(SESSIONS))("%s finds the command, and gives the model its steps and the request", async (type) => {
   const { sandbox, model } = await realAgent(type, [{ say: "Hello." }]);

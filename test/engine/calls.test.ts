@@ -2,13 +2,14 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { calculator, fix } from "../support/calculator.ts";
+import { PATIENTLY } from "../support/deadline.ts";
 import { createSandbox, isRunning } from "../support/sandbox.ts";
 import { approve, object } from "../support/scripted.ts";
 
 describe("no process outlives its call or check", () => {
   /** Starts a server that would run for minutes, ignores SIGTERM, and notes its id. */
   const server = (options, wait = 0) =>
-    `node -e 'const child = child_process.spawn(process.execPath, ["-e", "process.on(\\"SIGTERM\\", () => {}); setTimeout(() => {}, 3e5)"], ${options}); fs.appendFileSync(process.env.HOME + "/pids", child.pid + "\\n"); child.unref(); setTimeout(() => {}, ${wait})'`;
+    `node -e 'const child = child_process.spawn(process.execPath, ["-e", "process.on(\\"SIGTERM\\", () => {}); setTimeout(() => {}, 6e5)"], ${options}); fs.appendFileSync(process.env.HOME + "/pids", child.pid + "\\n"); child.unref(); setTimeout(() => {}, ${wait})'`;
   const survivors = (project) => {
     const pids = readFileSync(join(project.home, "pids"), "utf8").trim().split("\n");
     expect(pids[0]).toMatch(/^\d+$/);
@@ -44,9 +45,9 @@ describe("no process outlives its call or check", () => {
     const waits = { ...fix, shell: 'touch "$HOME/started"; until test -e "$HOME/go"; do sleep 0.05; done' };
     const project = calculator({ builder: waits });
     const run = project.goal();
-    await expect.poll(() => project.agent.calls().length, { timeout: 60_000 }).toBe(1);
+    await expect.poll(() => project.agent.calls().length, PATIENTLY).toBe(1);
     const pid = Number(
-      project.run("sh", ["-c", "sleep 300 >/dev/null 2>&1 & echo $!"], { cwd: project.agent.calls()[0].cwd }),
+      project.run("sh", ["-c", "sleep 600 >/dev/null 2>&1 & echo $!"], { cwd: project.agent.calls()[0].cwd }),
     );
     project.write({ go: "" }, project.home);
     await run;
@@ -68,8 +69,8 @@ describe("deadlines", () => {
 
   test("a check that hangs has failed", async () => {
     const project = calculator({ builder: fix });
-    const result = await project.goal("--check", "sleep 300", "--timeout", "2s", "--max-rounds", "1");
-    expect(result).toMatchObject({ status: "exhausted", checks: { failures: ["sleep 300 (timed out)"] } });
+    const result = await project.goal("--check", "sleep 600", "--timeout", "2s", "--max-rounds", "1");
+    expect(result).toMatchObject({ status: "exhausted", checks: { failures: ["sleep 600 (timed out)"] } });
   });
 
   test("a judge that has answered but does not exit has finished", async () => {
@@ -221,6 +222,6 @@ test("the machine is kept awake for as long as the run lasts", async () => {
   );
   await project.goal();
   await expect
-    .poll(() => readFileSync(join(project.home, "awake"), "utf8"), { timeout: 30_000 })
+    .poll(() => readFileSync(join(project.home, "awake"), "utf8"), PATIENTLY)
     .toBe("--what=idle:sleep\nreleased\n");
 });

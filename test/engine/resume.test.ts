@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { calc, calculator, fix } from "../support/calculator.ts";
+import { PATIENTLY } from "../support/deadline.ts";
 import { isRunning } from "../support/sandbox.ts";
 import { approve, object } from "../support/scripted.ts";
 
@@ -11,7 +12,7 @@ const first = { write: { "first.txt": "1" } };
 const halfDone = { write: { "half.txt": "x", "half.local.js": "x" }, reply: null, hang: true };
 const finish = { ...fix, shell: "test ! -e half.txt && test ! -e half.local.js" };
 const journalOf = (project, run) => join(project.project, ".pawl/runs", run, "journal.jsonl");
-const ended = (pid) => vi.waitUntil(() => !isRunning(pid), { timeout: 30_000 });
+const ended = (pid) => vi.waitUntil(() => !isRunning(pid), PATIENTLY);
 
 async function expectResumeToFinish(project) {
   const result = await project.pawlJson(["resume"]);
@@ -93,7 +94,7 @@ test("two processes never drive one run", async () => {
   const rivals = [1, 2, 3].map(() => project.pawl(["resume"]));
   await vi.waitUntil(
     () => rivals.filter((rival) => rival.exitCode === 2).length === 2 && project.agent.calls().length === 2,
-    { timeout: 60_000 },
+    PATIENTLY,
   );
   expect(rivals.filter((rival) => rival.exitCode === null)).toHaveLength(1);
 });
@@ -123,7 +124,7 @@ test("a higher limit continues an exhausted run, under the config and prompts th
 });
 
 test("--max-time ends a call in progress, and more time continues", async () => {
-  const project = calculator({ builder: { shell: 'test -e "$HOME/go" || sleep 300', ...fix } });
+  const project = calculator({ builder: { shell: 'test -e "$HOME/go" || sleep 600', ...fix } });
   const result = await project.goal("--max-time", "3s");
   expect(result).toMatchObject({ exitCode: 1, status: "exhausted", reason: "The limit of 3s of work was reached." });
 
@@ -136,7 +137,7 @@ describe("pawl steer", () => {
     const waits = { ...first, shell: 'until test -e "$HOME/go"; do sleep 0.05; done' };
     const project = calculator({ builder: [waits, fix] });
     const pawl = project.pawl(GOAL);
-    await vi.waitUntil(() => project.agent.calls().length === 1, { timeout: 60_000 });
+    await vi.waitUntil(() => project.agent.calls().length === 1, PATIENTLY);
     await project.pawl(["steer", "try a minus sign"]);
     project.write({ go: "" }, project.home);
     await pawl;
@@ -159,9 +160,7 @@ describe("pawl steer", () => {
 });
 
 describe("the journal", () => {
-  test("cut at any byte, still resumes to the same result and repeats no recorded call", {
-    timeout: 400_000,
-  }, async () => {
+  test("cut at any byte, still resumes to the same result and repeats no recorded call", async () => {
     // Every turn follows from the prompt, as it must when a call is made again.
     const builder = { shell: "if test -e first.txt; then echo done > result.txt; else echo 1 > first.txt; fi" };
     const project = calculator({ builder });

@@ -7,7 +7,6 @@ import { expect, onTestFinished, test } from "vitest";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
 
 const INSTALL = ["install", "--engine-strict", "--prefer-offline", "--no-audit", "--no-fund"];
-const SLOW = { timeout: 400_000 };
 
 /** npm keeps the person's own settings, since it needs their registry. pawl itself only ever runs in the sandbox. */
 function npm(cwd, ...args) {
@@ -56,7 +55,7 @@ async function expectToWork(user, program, folder) {
   ]);
 }
 
-test("the tarball installs in under 30 MB, and works, types included", SLOW, async () => {
+test("the tarball installs in under 30 MB, and works, types included", async () => {
   const copy = await copyOfCheckout();
   // The build is the one under test, so it is packed as it is.
   cpSync(join(repositoryRoot, "dist"), join(copy.project, "dist"), { recursive: true });
@@ -94,7 +93,7 @@ test("the tarball installs in under 30 MB, and works, types included", SLOW, asy
   expect(() => user.run(pawl, ["worker"])).toThrow("npm install @temporalio/client");
 });
 
-test("it installs globally from a git address, and works", SLOW, async () => {
+test("it installs globally from a git address, and works", async () => {
   const [copy, user] = [await copyOfCheckout(), createSandbox()];
   const prefix = join(user.root, "prefix");
   await npm(

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
+import { PATIENTLY } from "../support/deadline.ts";
 import { isRunning, pawlProgram } from "../support/sandbox.ts";
 import { scriptAgent } from "../support/scripted.ts";
 import { createMachine, cronCommand } from "./stand-ins.ts";
@@ -51,7 +52,7 @@ test("--foreground outlives a failed night, and SIGTERM ends it with the night u
   pawl.stdout.on("data", (chunk) => {
     printed += chunk;
   });
-  const announcement = (day) => vi.waitUntil(() => printed.includes(`Jan ${day} 2030 02:00`), { timeout: 60_000 });
+  const announcement = (day) => vi.waitUntil(() => printed.includes(`Jan ${day} 2030 02:00`), PATIENTLY);
 
   await announcement("02");
   machine.write({ "pawl.yaml": "not: [valid" });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { vi } from "vitest";
 import { stringify } from "yaml";
 import { scriptedAgent } from "../../dist/testing.js";
+import { PATIENTLY } from "./deadline.ts";
 
 export const approve = { reply: { done: true, missing: [] } };
 export const object = (...missing) => ({ reply: { done: false, missing } });
@@ -23,12 +24,9 @@ export function scriptAgent(sandbox, script, config = {}, name = "scripted") {
     prompts: (role = "builder") => calls(role).map((call) => call.prompt),
     /** Resolves to the newest call once it hangs. */
     hanging: () =>
-      vi.waitUntil(
-        () => {
-          const call = calls().at(-1);
-          return call && existsSync(join(folder, `hanging-${call.pid}`)) && call;
-        },
-        { timeout: 60_000, interval: 50 },
-      ),
+      vi.waitUntil(() => {
+        const call = calls().at(-1);
+        return call && existsSync(join(folder, `hanging-${call.pid}`)) && call;
+      }, PATIENTLY),
   };
 }

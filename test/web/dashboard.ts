@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, vi } from "vitest";
+import { PATIENTLY, WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
 import { launchChromium } from "./chromium.mjs";
 
@@ -30,6 +31,7 @@ afterAll(async () => (await browser)?.close());
 export async function visit(address, options = {}) {
   browser ??= launchChromium();
   const page = await (await browser).newPage(options);
+  page.setDefaultTimeout(WAIT_DEADLINE_MS);
   const faults = [];
   page.on("pageerror", ({ message }) => faults.push(message));
   page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
@@ -47,13 +49,10 @@ export async function visit(address, options = {}) {
 
 /** Waits until what a selector finds reads so, with its whitespace made even. */
 export function reads(page, selector, expected) {
-  return vi.waitFor(
-    async () => {
-      const texts = await page.locator(selector).allInnerTexts();
-      expect(texts.map((text) => text.replace(/\s+/g, " ").trim())).toEqual([expected].flat().map(matcher));
-    },
-    { timeout: 30_000, interval: 25 },
-  );
+  return vi.waitFor(async () => {
+    const texts = await page.locator(selector).allInnerTexts();
+    expect(texts.map((text) => text.replace(/\s+/g, " ").trim())).toEqual([expected].flat().map(matcher));
+  }, PATIENTLY);
 }
 
 function matcher(expected) {

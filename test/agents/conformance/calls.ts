@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { AGENT_KINDS } from "../../../src/agents/kinds.ts";
 import { HOUR, MINUTE } from "../../../src/system/duration.ts";
 import { processTable } from "../../../src/system/process-table.ts";
+import { PATIENTLY } from "../../support/deadline.ts";
 import { USAGE } from "../model/script.ts";
 import { callAgent, realAgent } from "../real-agents.ts";
 import { documented, supports } from "./documented.ts";
@@ -135,7 +136,7 @@ export function conformsInCalls(type) {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     onTestFinished(() => void vi.useRealTimers());
     const result = call({ timeoutMs: 100 * HOUR });
-    await vi.waitUntil(() => sandbox.exists("started"), { timeout: 100_000 });
+    await vi.waitUntil(() => sandbox.exists("started"), PATIENTLY);
     expect(processes().length).toBeGreaterThan(2);
     vi.advanceTimersByTime(100 * HOUR);
 

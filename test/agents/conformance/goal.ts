@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
+import { PATIENTLY } from "../../support/deadline.ts";
 
 export const GOAL = ["goal", "Add fixed.txt", "--check", "test -f fixed.txt"];
 export const FIX = [{ write: "fixed.txt", content: "fixed\n" }, { say: "Added it." }];
@@ -17,5 +18,5 @@ export const HANG = { run: 'echo $$ > "$HOME/hanging.pid"; exec sleep 600' };
 /** Resolves to the id of that command's process once it runs. */
 export function hangingProcess({ home }) {
   const file = join(home, "hanging.pid");
-  return vi.waitUntil(() => existsSync(file) && Number(readFileSync(file, "utf8")), { timeout: 100_000 });
+  return vi.waitUntil(() => existsSync(file) && Number(readFileSync(file, "utf8")), PATIENTLY);
 }

@@ -10,7 +10,6 @@ const AGENT = `echo "$$" >> "$DESK/calls"; until [ -e "$DESK/go-$$" ]; do sleep 
 test.skipIf(!temporalProgram)(
   "one run outlasts no worker, a stop, and a killed worker, coordinator and server",
   // It waits out five faults in a row.
-  { timeout: 300_000 },
   async () => {
     const server = await startServer();
     onTestFinished(server.remove);

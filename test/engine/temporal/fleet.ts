@@ -6,11 +6,12 @@ import { vi } from "vitest";
 import which from "which";
 import { parse } from "yaml";
 import { freePort } from "../../../bench/support.mjs";
+import { PATIENTLY } from "../../support/deadline.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 
 export const temporalProgram = which.sync("temporal", { nothrow: true });
 
-export const eventually = (condition) => vi.waitUntil(condition, { timeout: 90_000, interval: 50 });
+export const eventually = (condition) => vi.waitUntil(condition, PATIENTLY);
 
 /** The real server, on loopback, with a database that outlasts a restart. */
 export async function startServer() {

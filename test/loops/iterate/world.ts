@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
+import { PATIENTLY } from "../../support/deadline.ts";
 import { createSandbox, repositoryRoot } from "../../support/sandbox.ts";
 
 /** An honest builder writes `out/ID`, and an honest scorer looks for it. */
@@ -58,7 +59,7 @@ export function world(files, roles = {}, { checks = ["true"], commit = true } = 
     prompts: (role: string, id?: string) => calls(role, id).map(({ prompt }) => prompt),
     iterate: (...args: string[]) => sandbox.pawlJson(["iterate", ...args]),
     signal: (name: string) => sandbox.write({ [name]: "" }, folder),
-    signalled: (name: string) => vi.waitUntil(() => existsSync(join(folder, name)), { timeout: 60_000 }),
+    signalled: (name: string) => vi.waitUntil(() => existsSync(join(folder, name)), PATIENTLY),
     fileAt: ({ commit }, path: string) =>
       sandbox.run("git", ["show", `${commit}:${path}`], { stripFinalNewline: false }),
     changedIn: ({ base, commit }) => sandbox.git("diff", "--name-only", base, commit).split("\n").filter(Boolean),

@@ -10,7 +10,7 @@ const ONLY_THE_FIX = "When asked for a fix, change only the lines that the fix n
 const PORT = failure("npm run dev", "Error: listen EADDRINUSE: address already in use :::3000");
 const ASLEEP = [5, 6, 12, 13, 14, 19, 20, 26, 27, 28];
 
-test("a month in the life of an agent that heeds some rules and not others", { timeout: 300_000 }, async () => {
+test("a month in the life of an agent that heeds some rules and not others", async () => {
   const world = createWorld();
   const rules = {
     "false-success": READ_THE_RESULT,

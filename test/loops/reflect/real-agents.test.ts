@@ -1,6 +1,7 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { realAgent } from "../../agents/real-agents.ts";
+import { WAIT_DEADLINE_MS } from "../../support/deadline.ts";
 
 const RULE = "Call `frobnicate3`; this machine has no `frobnicate`.";
 const TEAM_RULE = "The team indents with three spaces.";
@@ -45,6 +46,6 @@ test.for([
 
 async function setUp(type) {
   const { sandbox, model } = await realAgent(type, script);
-  const options = { cwd: sandbox.project, env: sandbox.env, extendEnv: false, timeout: 100_000 };
+  const options = { cwd: sandbox.project, env: sandbox.env, extendEnv: false, timeout: WAIT_DEADLINE_MS };
   return { sandbox, model, session: (input) => execa(type, SESSIONS[type], { ...options, input }) };
 }

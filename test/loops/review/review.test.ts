@@ -5,6 +5,7 @@ import Ajv from "ajv";
 import { describe, expect, test, vi } from "vitest";
 import { realAgent } from "../../agents/real-agents.ts";
 import { calc, FILES, TESTS } from "../../support/calculator.ts";
+import { PATIENTLY } from "../../support/deadline.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { scriptAgent } from "../../support/scripted.ts";
 import { BOILING, CORRECTION, CRITICS, finding, finds, POST, post, rewrite, rules, statesOf } from "./post.ts";
@@ -180,7 +181,7 @@ test("after a kill in the middle of the fan-out, no finished call is repeated", 
       run && project.exists(`.pawl/runs/${run}/journal.jsonl`) ? project.record({ run }, "journal.jsonl") : "";
     return journal.match(/"task":"call"/g)?.length === 3 && project.agent.calls().length === 4;
   };
-  await vi.waitUntil(finished, { timeout: 60_000 });
+  await vi.waitUntil(finished, PATIENTLY);
   pawl.kill("SIGKILL");
   await pawl;
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { PATIENTLY } from "../../support/deadline.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { ADD_RULE, createWorld, evalsOf, passesIf, RULE, SKILL, says } from "./world.ts";
 
@@ -175,10 +176,10 @@ test("an agent's outages count against the budget and for neither side", async (
 });
 
 test("a killed run resumes without repeating a trial", async () => {
-  const hang = "[ $(grep -c trial $log/calls) = 25 ] && touch $log/hanging && exec sleep 100";
+  const hang = "[ $(grep -c trial $log/calls) = 25 ] && touch $log/hanging && exec sleep 600";
   const world = createWorld({ trial: `${hang}; ${passesIf(says(RULE))}`, improver: [ADD_RULE] });
   const running = world.pawl(["skill", "notes", "--concurrency", "1"]);
-  await vi.waitUntil(() => existsSync(join(world.log, "hanging")), { timeout: 60_000 });
+  await vi.waitUntil(() => existsSync(join(world.log, "hanging")), PATIENTLY);
   running.kill("SIGKILL");
   await running;
 

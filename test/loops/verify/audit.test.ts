@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
+import { PATIENTLY } from "../../support/deadline.ts";
 import { app, scores } from "./app.ts";
 
 const AREAS = [
@@ -54,17 +55,14 @@ test("a kill in the fan-out repeats no finished call, and a fault that is mended
   const project = audited({ write: { mended: "yes\n" } });
   project.write({ hang: "" }, project.home);
   const pawl = project.pawl(["verify", "--deep", "--rubric", "rubric.md"]);
-  await vi.waitUntil(
-    () => {
-      if (project.scorers().length < 4) return false;
-      const run = readdirSync(join(project.project, ".pawl/runs")).find((name) => /^\d/.test(name));
-      return (
-        project.read(`.pawl/runs/${run}/journal.jsonl`).match(/"task":"call"/g).length === 4 &&
-        !project.exists("../home/hang")
-      );
-    },
-    { timeout: 60_000 },
-  );
+  await vi.waitUntil(() => {
+    if (project.scorers().length < 4) return false;
+    const run = readdirSync(join(project.project, ".pawl/runs")).find((name) => /^\d/.test(name));
+    return (
+      project.read(`.pawl/runs/${run}/journal.jsonl`).match(/"task":"call"/g).length === 4 &&
+      !project.exists("../home/hang")
+    );
+  }, PATIENTLY);
   pawl.kill("SIGKILL");
   await pawl;
 

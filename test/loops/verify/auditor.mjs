@@ -10,7 +10,7 @@ appendFileSync(`${process.env.HOME}/scorers.jsonl`, `${JSON.stringify({ area, id
 const trap = `${process.env.HOME}/hang`;
 if (area === "the whole" && existsSync(trap)) {
   rmSync(trap);
-  setTimeout(() => {}, 300_000);
+  setTimeout(() => {}, 600_000);
 } else {
   const met = prompt.includes("BUG") && !existsSync("mended") ? "no" : "yes";
   console.log(JSON.stringify({ criteria: ids.map((id) => ({ id, met, evidence: "Read." })), findings: [] }));

@@ -106,11 +106,11 @@ describe("--start", () => {
   });
 
   test.each([
-    ["echo Listening; sleep 60", [], "done"],
-    ["echo All set; sleep 60", ["--ready", "All set"], "done"],
+    ["echo Listening; sleep 600", [], "done"],
+    ["echo All set; sleep 600", ["--ready", "All set"], "done"],
     ["echo Usage: greet NAME", [], "done"],
-    ["echo not ready; sleep 60", ["--start-timeout", "1s"], "exhausted"],
-    ["echo Listening; sleep 60", ["--ready", "All set", "--start-timeout", "1s"], "exhausted"],
+    ["echo not ready; sleep 600", ["--start-timeout", "1s"], "exhausted"],
+    ["echo Listening; sleep 600", ["--ready", "All set", "--start-timeout", "1s"], "exhausted"],
     ["true", [], "exhausted"],
   ])("`%s` with %j ends %s", async (command, flags, status) => {
     const project = app({ scorer: scores("yyy") });
