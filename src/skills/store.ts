@@ -6,6 +6,8 @@ import { writeAtomically } from "../system/atomic.ts";
 import { hasCode, PawlError } from "../system/errors.ts";
 import { readText, stateFolder } from "../system/files.ts";
 import { parseJson } from "../system/text.ts";
+import { refuseNewer } from "../system/version.ts";
+import { asFields } from "../transcripts/fields.ts";
 import { contentId, type Files, readFiles, writeFiles } from "./files.ts";
 import type { Skill } from "./skill.ts";
 
@@ -80,10 +82,12 @@ export class Store {
 
   catalogue(): Catalogue {
     if (!existsSync(this.catalogueFile)) return { format: FORMAT, candidates: [], adopted: [] };
-    const found = catalogue.safeParse(parseJson(readText(this.catalogueFile))).data;
+    const json = parseJson(readText(this.catalogueFile));
+    refuseNewer(this.catalogueFile, asFields(json).format, FORMAT);
+    const found = catalogue.safeParse(json).data;
     if (found) return found;
-    const hint = "Update pawl, or delete that file to forget the skill's saved candidates.";
-    throw new PawlError("usage", `${this.catalogueFile} is damaged, or was written by a newer pawl.`, hint);
+    const hint = "Restore it, or delete it to forget the skill's saved candidates.";
+    throw new PawlError("usage", `${this.catalogueFile} is damaged.`, hint);
   }
 
   /** The candidate whose id starts so. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { PawlError } from "../system/errors.ts";
 import { parseJson } from "../system/text.ts";
 import { refuseNewer } from "../system/version.ts";
+import { asFields } from "../transcripts/fields.ts";
 
 const VERSION = 1;
 
@@ -75,7 +76,7 @@ export type EditOnTrial = z.output<typeof trial>;
 
 export function parseLedger(path: string, text: string | null): Ledger {
   const json = text === null ? { version: VERSION } : parseJson(text);
-  refuseNewer(path, z.object({ version: z.unknown() }).safeParse(json).data?.version, VERSION);
+  refuseNewer(path, asFields(json).version, VERSION);
   const parsed = ledger.safeParse(json);
   if (parsed.success) return parsed.data;
   const hint = "Restore it, or delete it: the steps stay, and only their evidence is lost.";

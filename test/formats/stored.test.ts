@@ -116,6 +116,12 @@ test.each(Object.keys(FORMATS).filter((name) => FORMATS[name].newer))("a newer %
   expect(readFileSync(world.path, "utf8")).toBe(newer);
 });
 
+test("a damaged ledger of a skill is not taken for a newer one", () => {
+  const world = furnish(NEWEST, "skill-ledger.json");
+  world.replace(world.text.slice(0, 40));
+  expect(() => FORMATS["skill-ledger.json"].open(world)).toThrow(/ledger\.json is damaged\.$/);
+});
+
 test.each(["lessons.md", "corrections.md"])("a new %s is written with its version", (name) => {
   const world = furnish(NEWEST, name);
   const ledger = loadMemory(world, 0);

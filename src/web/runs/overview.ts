@@ -20,8 +20,6 @@ import { savedFindings } from "./saved-findings.ts";
 
 const MAX_TEXT_LENGTH = 20_000;
 
-/** The timeline or a page of their own tells all that their results do. */
-
 const bar = z.object({ target: z.number() });
 /** `verify` has its target in its input, and `iterate` a level below. */
 const inputWithTarget = bar.or(z.object({ bar }).transform((input) => input.bar));
@@ -30,6 +28,7 @@ const inputWithTarget = bar.or(z.object({ bar }).transform((input) => input.bar)
 export async function overviewOf(run: OpenRun): Promise<RunView> {
   const { records, state, timeline, isDriven } = run;
   const { charter, ending, usage, standing, flaky } = state;
+  // A built-in loop's result is all on the timeline, or on a page of its own.
   const hasResult = ending && !Object.hasOwn(ROLES_BY_LOOP, charter.loop) && Object.keys(ending.fields).length > 0;
   return {
     ...rowOf(run),
