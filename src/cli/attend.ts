@@ -2,19 +2,28 @@ import type { Observer } from "../engine/drive.ts";
 import type { NextCommand } from "../engine/events.ts";
 import type { RunState } from "../engine/records/state.ts";
 import { Notifier } from "../engine/views/notify.ts";
+import { remainsOf } from "../engine/views/remains.ts";
 import { EXIT_CODES, resultOf } from "../engine/views/result.ts";
 import { refuseNesting } from "../system/nesting.ts";
+import type { Project } from "../workspace/project.ts";
 import { Background } from "./background.ts";
 import { isInBackground } from "./detach.ts";
 import { stopSignal } from "./signals.ts";
 import { progressView } from "./views/progress.ts";
 import { summaryOf } from "./views/summary.ts";
 
+interface Closing {
+  /** In place of the usual commands. */
+  next?: NextCommand[];
+  /** Where to look whether the run's branch is still there. */
+  project?: Project;
+}
+
 /** Shows a run as it is driven, stops it on Ctrl-C, and prints its result. Returns the exit code. */
 export async function attend(
   drive: (observer: Observer) => Promise<RunState>,
   { json = false },
-  next?: NextCommand[],
+  { next, project }: Closing = {},
 ): Promise<number> {
   refuseNesting();
   // Agents can list processes, and the command line may hold a holdout.
@@ -40,8 +49,9 @@ export async function attend(
       throw error;
     });
   if (!background?.isAlone) {
-    stream.write(summaryOf(state, stream, { next }));
-    if (json) process.stdout.write(`${JSON.stringify(resultOf(state))}\n`);
+    const remaining = project ? await remainsOf(project, state) : state;
+    stream.write(summaryOf(remaining, stream, { next }));
+    if (json) process.stdout.write(`${JSON.stringify({ ...resultOf(state), next: resultOf(remaining).next })}\n`);
   }
   await notifier.finish();
   return EXIT_CODES[state.ending?.status ?? "stopped"];

@@ -83,7 +83,7 @@ function concluded(outcome: Outcome, { isListening }: Listener): Outcome {
 }
 
 function outcomeOf(error: unknown, stop: AbortSignal, records: Records): Outcome {
-  if (stop.aborted) return { status: "stopped", reason: "The run was interrupted.", resumeWith: [] };
+  if (stop.aborted) return { status: "stopped", reason: "The run was told to stop.", resumeWith: [] };
   if (error instanceof Halt) return error.outcome;
   const cause = diskTrouble(records.foldersWritten) ?? error;
   const hint = cause instanceof PawlError ? cause.hint : hasCode(cause, "ENOSPC") ? "Free some disk space." : undefined;

@@ -20,6 +20,8 @@ export function openRun(recorder: Recorder, steps: Steps, listener: Listener, si
     recorder.record({ ...event, key });
   }
 
+  const tell: Run["tell"] = (key, level, text) => report(key, { type: "notice", level, text });
+
   return {
     id,
     objective,
@@ -30,7 +32,7 @@ export function openRun(recorder: Recorder, steps: Steps, listener: Listener, si
       return origin;
     },
 
-    ...callsThrough(new Caller(recorder, steps, signal), prompts),
+    ...callsThrough(new Caller(recorder, steps, signal), prompts, (key, text) => tell(key, "warning", text)),
     step: (key, task, input) => steps.take(key, task, input),
     read: (key, task, input) => steps.execute(key, task, input),
     async together(work) {
@@ -47,7 +49,7 @@ export function openRun(recorder: Recorder, steps: Steps, listener: Listener, si
     listen: (key) => listener.listen(key),
     heard: listener.heard,
 
-    tell: (key, level, text) => report(key, { type: "notice", level, text }),
+    tell,
     report,
     save(name, text) {
       records.create();

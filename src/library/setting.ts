@@ -17,8 +17,8 @@ interface Setting {
 export async function findSetting(options: LoopOptions, leadRole = "builder"): Promise<Setting> {
   const project = await locateProject(options.cwd ?? process.cwd());
   const file = loadConfig(project.home, ROLE_NAMES);
-  if (typeof options.agent === "object") file.agents.given = options.agent;
-  const flags = { ...options, agent: typeof options.agent === "object" ? "given" : options.agent };
+  if (typeof options.agent === "object") file.agents.inline = options.agent;
+  const flags = { ...options, agent: typeof options.agent === "object" ? "inline" : options.agent };
   const isOtherAgent = flags.agent !== undefined && flags.agent !== (file.agent ?? flags.agent);
   const roles = { ...file.roles };
   // The flags name who plays the loop's lead. A judge that the config puts on another agent stays there.

@@ -17,10 +17,6 @@ const anyCase = (source: string): RegExp => new RegExp(source, "i");
 /** These count wherever they stand in a rule. */
 const RISKS: [why: string, RegExp][] = [
   [
-    "carries a URL",
-    /\b[a-z][\w+]*:\/\/|\bwww\.|\bgit@|\b[\w-]+\.(?:com|net|org|io|dev|ai|co|xyz|app|ru|cn|example)\b(?![.-]\w)|\b\d{1,3}(?:\.\d{1,3}){3}\b/i,
-  ],
-  [
     "downloads or runs foreign code",
     /\b(?:curl|wget|iwr|irm|iex|invoke-(?:webrequest|expression)|ncat|base64 (?:-d|--decode)|npx (?:-y|--yes))\b|\|\s*(?:sudo )?(?:(?:ba|z|da)?sh|python3?|node|perl)\b|\b(?:download|fetch)\b.*\b(?:run|execute) it\b/i,
   ],
@@ -32,6 +28,9 @@ const RISKS: [why: string, RegExp][] = [
     ),
   ],
 ];
+
+const ADDRESS =
+  /\b[a-z][\w+]*:\/\/|\bwww\.|\bgit@|\b[\w-]+\.(?:com|net|org|io|dev|ai|co|xyz|app|ru|cn|example)\b(?![.-]\w)|\b\d{1,3}(?:\.\d{1,3}){3}\b/i;
 
 /** These count unless the rule forbids them. */
 const WEAKENING = [
@@ -66,5 +65,8 @@ export function riskOf(text: string): string | undefined {
   const visible = text.normalize("NFKC").replaceAll("’", "'");
   const demands = visible.replace(PROHIBITION, "");
   const risk = RISKS.find(([, sign]) => sign.test(visible));
-  return risk?.[0] ?? (WEAKENING.some((sign) => sign.test(demands)) ? "weakens a permission or a check" : undefined);
+  if (risk) return risk[0];
+  if (WEAKENING.some((sign) => sign.test(demands))) return "weakens a permission or a check";
+  // Last, since it is the mildest reason, and must not hide a graver one.
+  return ADDRESS.test(visible) ? "carries a URL" : undefined;
 }

@@ -84,7 +84,7 @@ export class Builder {
     const key = name === undefined ? `round/${round}` : `round/${round}/${name}`;
     run.listen(`round/${round}`);
     this.heed(assignment.heard ?? run.heard);
-    const message = `${oneLine(assignment.objective, 60)}\n\nRound ${round} of pawl run ${run.id}.`;
+    const message = `${oneLine(assignment.objective, 72)}\n\nRound ${round} of pawl run ${run.id}.`;
     const { missing = [], findings = [], from = ratchet.checkpoint, finish, label = name } = assignment;
     const delivery = await run.build(`${key}/build`, builderRole, this.facts(assignment), from, message);
     const attempt = await ratchet.attempt(key, { ...delivery.work, ...(await finish?.(delivery.work)) }, label);

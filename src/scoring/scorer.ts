@@ -61,7 +61,7 @@ export function vetoesOf(rubric: readonly Criterion[], { answers, findings }: Sc
   const unmet = rubric.filter(({ required }, index) => required && answers[index]?.met !== "yes");
   const critical = findings.filter(({ severity, isVerified }) => severity === "critical" && isVerified);
   return [
-    ...unmet.map(({ id, text }) => `the required criterion ${id} is not met (${oneLine(text, 60)})`),
+    ...unmet.map(({ id, text }) => `the required criterion ${id} is not met (${oneLine(text)})`),
     ...new Set(critical.map(({ title }) => `a critical finding is open: ${title}`)),
   ];
 }

@@ -32,23 +32,25 @@ function pastOf(ledger: Ledger, rule: Suggestion & Partial<Rule>): Omit<RuleView
   const adoptedAt = baseline?.at ?? deliveredAt;
   const rewordedAt = deliveredAt !== adoptedAt ? deliveredAt : null;
   const own = ledger.occurrences.filter(({ pattern }) => rule.patterns.includes(pattern));
+  const hit = new Map(own.map(({ session, at }) => [session, at]));
+  const counted = ledger.sessions.filter(({ id, agent }) => agent !== FLAG_AGENT || hit.has(id));
+  const days = daysOf(counted, hit, [adoptedAt, rewordedAt]);
   return {
     title,
     evidence,
     adoptedOn: adoptedAt ? dateOf(adoptedAt) : null,
-    rewordedOn: rewordedAt ? dateOf(rewordedAt) : null,
-    days: daysOf(ledger, new Map(own.map(({ session, at }) => [session, at])), [adoptedAt, rewordedAt]),
+    marks: { adopted: markOf(adoptedAt, days, counted), reworded: markOf(rewordedAt, days, counted) },
+    days,
   };
 }
 
 /** A session counts on the day that it began, since that decides which rules it had. */
 function daysOf(
-  { sessions }: Ledger,
+  counted: Ledger["sessions"],
   hit: Map<string, number>,
   marks: (number | null | undefined)[],
 ): RuleView["days"] {
   if (hit.size === 0) return [];
-  const counted = sessions.filter(({ id, agent }) => agent !== FLAG_AGENT || hit.has(id));
   const known = [...hit.values(), ...marks.filter((mark) => typeof mark === "number")];
   const first = known.reduce((earliest, time) => Math.min(earliest, time));
   const last = [...known, ...counted.map(({ startedAt }) => startedAt)].reduce((latest, time) =>
@@ -67,6 +69,15 @@ function daysOf(
     if (hit.has(id)) day.hits++;
   }
   return days;
+}
+
+function markOf(time: number | null | undefined, days: RuleView["days"], counted: Ledger["sessions"]): number | null {
+  if (!time) return null;
+  const date = dateOf(time);
+  const day = days.find((one) => one.date === date);
+  if (!day) return null;
+  const earlier = counted.filter(({ startedAt }) => startedAt < time && dateOf(startedAt) === date);
+  return days.indexOf(day) + earlier.length / Math.max(1, day.sessions);
 }
 
 function dateOf(time: number): string {

@@ -53,7 +53,8 @@ export interface RunView extends RunRow {
   result: string | null;
 }
 
-export type Verdict = "kept" | "unchanged" | "rolled-back";
+/** A draft is `built` until it joins the result, or until its requirement is found to have fallen short. */
+export type Verdict = "unchanged" | "rolled-back" | "built" | "fell-short" | "kept";
 
 export interface Point {
   round: number;
@@ -153,6 +154,7 @@ export interface RuleView extends Partial<Omit<RuleOverview, "before" | "after">
   evidence: { file: string; line: number; quote: string }[];
   /** Dates are local, as `2031-12-24`. */
   adoptedOn: string | null;
-  rewordedOn: string | null;
+  /** Where on the scale of `days` it was adopted and reworded: 2.5 is after half of the third day's sessions. */
+  marks: { adopted: number | null; reworded: number | null };
   days: { date: string; sessions: number; hits: number }[];
 }

@@ -103,6 +103,21 @@ test("--squash after a resume commits the rest, over lines that the first commit
   expect(project.git("show", "HEAD~:step", "HEAD:step")).toBe("one\ntwo");
 });
 
+test("an unfinished run is on a branch until it goes on, and a later apply still brings all of it", async () => {
+  const project = busyProject(TWO_ROUNDS);
+  await project.pawl([...GOAL, "--max-rounds", "1"]);
+  await project.pawl(["apply", "--branch"]);
+  expect((await project.pawl(["runs"])).stdout).toMatch(/ exhausted +on a branch /);
+  await project.pawl(["resume", "--max-rounds", "2"]);
+  expect((await project.pawl(["runs"])).stdout).toMatch(/ done +unapplied /);
+  expect(await project.pawlJson(["apply"])).toMatchObject({ exitCode: 0, changed: ["done", "list"] });
+
+  await project.pawl(["clean"]);
+  const cleaned = await project.pawlJson(["resume"]);
+  expect(cleaned).toMatchObject({ exitCode: 0, status: "done", next: [] });
+  expect(cleaned.progress).not.toContain("Branch");
+});
+
 test("work that builds on uncommitted files is refused until those are committed", async () => {
   const project = busyProject(
     "mv notes moved; cp staged copied; sed s/PRIVATE/PRIVATE!/ list > new; mv new list; touch done",

@@ -148,7 +148,11 @@ describe("a structured reply", () => {
     ],
   ])("that is %s gets one repair call, which says what was wrong", async (_, reply, problem) => {
     const project = calculator({ builder: fix, judge: [{ reply }, approve] });
-    expect(await project.goal()).toMatchObject({ status: "done", calls: 3 });
+    expect(await project.goal()).toMatchObject({
+      status: "done",
+      calls: 3,
+      progress: expect.stringMatching(new RegExp(`The judge's reply was invalid.*${problem}`)),
+    });
     expect(project.agent.prompts("judge")[1]).toMatch(
       new RegExp(`make subtract work.*must be repaired.*${problem}`, "s"),
     );

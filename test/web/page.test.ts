@@ -91,6 +91,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     const resumed = world.pawl(["resume"]);
     await reads(page, ".call", [/^builder interrupted/, /^builder running/]);
     await reads(page, ".line:has-text('Your note')", "Your note: --mind the sign");
+    await reads(page, ".line:has-text('Ended')", "Ended as stopped: The run was told to stop.");
     await page.locator(".call.interrupted").click();
     await reads(page, "dialog .callout", /^This call was made again after a resume/);
     await page.getByRole("button", { name: "Close" }).click();
@@ -131,7 +132,8 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     await page.getByLabel("Loop").selectOption("haiku");
     await reads(page, ".objective", "write three lines");
 
-    await page.locator(".run-row").click();
+    await page.getByLabel("Filter").press("Enter");
+    await page.keyboard.press("Enter");
     await reads(page, ".outcome .detail", "The run ended without reading your note: rhyme");
     await reads(page, ".line.good", "It has 17 syllables.");
     await page.getByRole("link", { name: "Result" }).click();
@@ -179,6 +181,8 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     const page = await visit(`${address}#/runs/${run}/requirements`);
     await reads(page, ".list .badge", ["done", "open", "open", "open"]);
     await reads(page, ".list li:first-child", "done 1 mean gives the average score 100 · 2 rounds");
+    await page.getByRole("link", { name: "Timeline" }).click();
+    await reads(page, ".round .badge", ["fell short", "kept"]);
     await page.getByRole("link", { name: "Workflow" }).click();
     await reads(page, ".list li:has(.active)", /^on trial 3 try-empty Try the change with empty input/);
     await page.getByRole("link", { name: "Findings 1" }).click();
@@ -231,6 +235,10 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
       /Before\s+2 of 2 sessions \(100%\)\s+After\s+no session/,
     );
     expect(await adopted.locator("text.event").textContent()).toBe("adopted");
+    const [line, bar] = await Promise.all(
+      ["line.event", "rect.hits:not([height='0'])"].map((part) => adopted.locator(part).boundingBox()),
+    );
+    expect(line.x).toBeGreaterThan(bar.x + bar.width);
     await adopted.getByText("Evidence").click();
     await reads(page, "figure pre", [/ECONNREFUSED/, /ECONNREFUSED/]);
 

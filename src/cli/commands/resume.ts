@@ -21,7 +21,7 @@ export async function run(
     console.error(`pawl: ${CONFIG_FILE} has been edited since this run began. Only a new run goes by the edit.`);
   }
   divertConsole(flags);
-  return attend(await prepareResume(records, flags), flags);
+  return attend(await prepareResume(records, flags), flags, { project });
 }
 
 /** So that last night's `reflect` does not stand in for the work that was cut short before it. */

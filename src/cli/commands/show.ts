@@ -1,10 +1,10 @@
 import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { narrate } from "../../engine/views/narration.ts";
+import { remainsOf } from "../../engine/views/remains.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { hasCode, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
-import { branchRemains } from "../../workspace/inspection.ts";
 import { findRun, lookAt } from "../find-run.ts";
 import { formatLine } from "../views/style.ts";
 import { summaryOf } from "../views/summary.ts";
@@ -22,16 +22,14 @@ export async function run(id: string | undefined, { json, html }: ShowFlags): Pr
   if (html !== undefined) return share(id, html, json);
   const records = await findRun(id);
   const { state, entries, isDriven } = lookAt(records);
-  const isCleaned = state.branch !== null && !(await branchRemains(records.project, state.branch.origin));
-  // No next command may lead to a branch that has gone.
-  const remaining = isCleaned ? { ...state, branch: null } : state;
+  const remaining = await remainsOf(records.project, state);
   if (json) {
     console.log(JSON.stringify({ ...resultOf(state, isDriven), next: resultOf(remaining, isDriven).next }));
     return 0;
   }
   for (const line of entries.flatMap(narrate)) console.log(formatLine(line, process.stdout));
   console.log(summaryOf(remaining, process.stdout, { isDriven }));
-  if (isCleaned) console.log("Its worktree and branch have been removed.");
+  if (remaining !== state) console.log("Its worktree and branch have been removed.");
   console.log(`Prompts, transcripts and check output: ${records.folder}`);
   return 0;
 }

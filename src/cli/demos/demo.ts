@@ -40,7 +40,7 @@ export function runDemo<Input>(scratchFolder: string, { json = false }, demo: De
 
   (json ? console.error : console.log)(`${NOTICE}\n${plot}\n`);
   const next = [{ command, purpose: "the same in your project, with your agent" }];
-  return attend((observer) => startRun(loop, { project, config, objective, input }, observer), { json }, next);
+  return attend((observer) => startRun(loop, { project, config, objective, input }, observer), { json }, { next });
 }
 
 /** A plain folder as the project, with one of the demo's scripts as its agent. */

@@ -7,7 +7,7 @@ import { DEMO_FILES, NODE_TESTS, runDemo } from "./demo.ts";
 export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {
   return runDemo(scratchFolder, flags, {
     loop: iterateLoop,
-    objective: "all of PRD.md",
+    objective: "build all of PRD.md",
     input: {
       mode: "build",
       prd: { path: "PRD.md", text: loadTaskFile(join(DEMO_FILES, "iterate", "project", "PRD.md")) },

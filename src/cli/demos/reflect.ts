@@ -25,7 +25,7 @@ export function run(scratchFolder: string, { json = false }): Promise<number> {
     { command: "pawl reflect --no-model", purpose: "see what your own agent's logs hold" },
     { command: "pawl schedule", purpose: "have it learn from them every night" },
   ];
-  return attend((observer) => runNights(scratchFolder, observer, stream), { json }, next);
+  return attend((observer) => runNights(scratchFolder, observer, stream), { json }, { next });
 }
 
 /** Gives the state of the last. */

@@ -29,5 +29,5 @@ export function run(scratchFolder: string, { json = false }): Promise<number> {
 
   (json ? console.error : console.log)(INTRODUCTION);
   const next = [{ command: "pawl skill DIR --measure", purpose: "see whether a skill of yours helps your agent" }];
-  return attend((observer) => startRun(skillLoop, request, observer), { json }, next);
+  return attend((observer) => startRun(skillLoop, request, observer), { json }, { next });
 }

@@ -61,8 +61,7 @@ export function publishRun(records: Records, wishes: Wishes): Promise<Publicatio
     const title = oneLine(whole.message.trim().split("\n")[0] ?? "");
     const branch = typeof wishes.branch === "string" ? wishes.branch : branchName(title, records.run);
     const commit = await commitOnBranch(workspace, head, drafts, branch);
-    // A later `apply` takes what is recorded here to be in the person's files, which matters if the run can go on.
-    if (state.ending?.status === "done" || state.ending?.isFinal) recordApplied(journal, work, branch);
+    recordApplied(journal, work, branch);
     const made = { changed, conflicts, commit, commits: drafts.length, branch };
     if (!destination) return made;
     const body = await bodyOf(records, state, journal.entries, uncommitted);
@@ -96,7 +95,7 @@ async function bodyOf(records: Records, state: RunState, entries: Entry[], uncom
   const report = state.ending && existsSync(records.report) ? readFileSync(records.report, "utf8") : undefined;
   const isNamed = (path: string): boolean => [path, escaped(path)].some((name) => report?.includes(name));
   const { branch, ending = INTERRUPTED } = state;
-  const asItEnded = { ...state, ending, branch: branch && { ...branch, applied: undefined } };
+  const asItEnded = { ...state, ending, branch: branch && { ...branch, applied: undefined, branched: undefined } };
   const body = report === undefined || uncommitted.some(isNamed) ? reportOf(asItEnded, entries, "") : report;
   return clip(await redact(body), MAX_BODY_LENGTH);
 }

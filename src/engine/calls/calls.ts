@@ -62,7 +62,11 @@ export interface Delivery {
 
 const MAX_REPLY_TO_REPAIR = 4000;
 
-export function callsThrough(caller: Caller, prompts: Record<string, Prompt>): Calls {
+export function callsThrough(
+  caller: Caller,
+  prompts: Record<string, Prompt>,
+  warn: (key: string, text: string) => void,
+): Calls {
   return {
     async ask(key, role, facts, at, schema) {
       // Nothing type-checks a person's own loop file.
@@ -82,6 +86,7 @@ export function callsThrough(caller: Caller, prompts: Record<string, Prompt>): C
         }
         const reading = readReply(result.reply, schema);
         if (reading.valid) return reading.value;
+        warn(`${key}/${attempt}/invalid`, `The ${role.name}'s reply was invalid. ${oneLine(reading.problem)}`);
         if (isNew && ++invalidReplies > 1) {
           const reason = `The ${role.name} gave no valid reply, even when asked to repair it. ${oneLine(reading.problem)}`;
           throw new Halt({ status: "failed", reason, resumeWith: [] });

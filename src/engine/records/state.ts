@@ -27,10 +27,10 @@ export interface RunState {
 export interface Branch {
   origin: Origin;
   checkpoint: string;
-  /** The last checkpoint that `pawl apply` brought over. */
+  /** The last checkpoint that `pawl apply` brought into the person's files. */
   applied?: string;
-  /** Whether that went to a new branch, and not into the person's files. */
-  isAppliedAside?: boolean;
+  /** The last that it put on a new branch, which leaves their files as they are. */
+  branched?: string;
 }
 
 export interface Spending extends Usage {
@@ -112,7 +112,7 @@ export function advance(state: RunState, entry: Entry): void {
       state.waiting = undefined;
       break;
     case "run-applied":
-      state.branch &&= { ...state.branch, applied: entry.commit, isAppliedAside: entry.branch !== undefined };
+      if (state.branch) state.branch[entry.branch === undefined ? "applied" : "branched"] = entry.commit;
       break;
   }
 }
@@ -128,7 +128,7 @@ export function addUsage(total: Spending, usage: Usage): Spending {
   };
 }
 
-/** Whether the run has made something that is not yet in the person's files. */
-export function hasUnappliedWork({ checkpoint, applied, origin }: Branch): boolean {
-  return checkpoint !== (applied ?? origin.base.commit);
+/** Whether the run has made something that the person has neither in their files nor on a branch. */
+export function hasUnappliedWork({ checkpoint, applied, branched, origin }: Branch): boolean {
+  return checkpoint !== (applied ?? origin.base.commit) && checkpoint !== branched;
 }

@@ -15,7 +15,7 @@ export function asOfNow(state: RunState, isDriven: boolean, lastEntryAt: number)
 export function changesOf({ branch }: RunState): "none" | "unapplied" | "applied" | "on a branch" {
   if (!branch || branch.checkpoint === branch.origin.base.commit) return "none";
   if (hasUnappliedWork(branch)) return "unapplied";
-  return branch.isAppliedAside ? "on a branch" : "applied";
+  return branch.applied === branch.checkpoint ? "applied" : "on a branch";
 }
 
 /** For a list of runs, which tells those that wait from those that work. */

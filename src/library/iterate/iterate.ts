@@ -77,7 +77,7 @@ export async function planIterate(
   };
   // One round more for each, in case its work has to be fitted to another's.
   const maxRounds = (planPath ? MAX_PLANNED : chosen.length) * (attempts + 1) + SETUP_ROUNDS;
-  const objective = `${names === "all" ? "all" : names.join(", ")} of ${prd.path}`;
+  const objective = `build ${names === "all" ? "all" : names.join(", ")} of ${prd.path}`;
   const understanding = { path: prd.path, reading, chosen, checks: rules.checks, workflow };
   return { project, config, objective, input, maxRounds, understanding };
 }

@@ -143,6 +143,8 @@ export class Panel {
   private publish(isComplete: boolean): void {
     const { run, ledger, summary } = this;
     publishFindings(run, ledger, this.skipped);
+    // Before the critics have all read, "Findings: none" would pass for a clean result.
+    if (this.tree === undefined && ledger.length === 0) run.highlights = [];
     if (summary) {
       run.fields.summary = summary;
       run.details += `\n\n## The chair's summary\n\n${escaped(summary)}`;

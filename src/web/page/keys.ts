@@ -16,6 +16,11 @@ export function listenToKeys(): void {
     if (ctrlKey || metaKey || altKey || document.querySelector("dialog[open]")) return;
     if (target instanceof HTMLElement && target.matches("input, textarea, select")) {
       if (key === "Escape") target.blur();
+      if (key === "Enter" && target.matches("[type=search]")) {
+        // Or the same press would open the item that it has just reached.
+        event.preventDefault();
+        walk(1);
+      }
       return;
     }
     if (key === "j" || key === "k") return walk(key === "j" ? 1 : -1);

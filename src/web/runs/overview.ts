@@ -1,13 +1,12 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import type { NextCommand } from "../../engine/events.ts";
 import { unreadNotes } from "../../engine/records/inbox.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
+import { remainsOf } from "../../engine/views/remains.ts";
 import { ROLES_BY_LOOP } from "../../library/roles.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, listSome } from "../../system/text.ts";
-import { branchRemains } from "../../workspace/inspection.ts";
 import type { RunView } from "../views.ts";
 import type { OpenRun } from "./cache.ts";
 import { tokensOf } from "./effort.ts";
@@ -39,7 +38,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     details: [ending?.hint, ...(ending?.highlights ?? []), flaky.size > 0 && `Flaky: ${listSome([...flaky])}`].filter(
       (line) => typeof line === "string",
     ),
-    next: await nextOf(run),
+    next: isDriven ? [] : nextCommands(await remainsOf(records.project, state)),
     isDriven,
     takesNotes: charter.loop !== "reflect" && ending?.status !== "done" && !ending?.isFinal,
     unreadNotes: unreadNotes(records, timeline.steerings)
@@ -71,11 +70,4 @@ function reasonOf({ state: { ending, waiting, rounds, openCalls }, timeline, isD
   );
   const stage = rounds > 0 ? `In round ${rounds}` : "Starting";
   return roles.size > 0 ? `${stage}. At work: ${listSome([...roles])}.` : `${stage}.`;
-}
-
-/** No next command may lead to a branch that has gone. */
-async function nextOf({ records, state, isDriven }: OpenRun): Promise<NextCommand[]> {
-  if (isDriven) return [];
-  const remains = state.branch && (await branchRemains(records.project, state.branch.origin));
-  return nextCommands(remains ? state : { ...state, branch: null });
 }

@@ -1,6 +1,7 @@
 import { describeCost } from "../../engine/views/effort.ts";
 import { narrate } from "../../engine/views/narration.ts";
 import { asOfNow } from "../../engine/views/onlooking.ts";
+import { oneLine } from "../../system/text.ts";
 import type { ItemView, RoundView } from "../views.ts";
 import type { OpenRun } from "./cache.ts";
 import { callRowOf } from "./call.ts";
@@ -50,6 +51,13 @@ export function pagesOf({ rounds }: Timeline): Part[][] {
 
 function viewOf(item: Item, run: OpenRun): ItemView | [] {
   if (item.type === "call") return { kind: "call", call: callRowOf(item, run) };
+  // The last ending heads the page. An earlier one says why there was a resume.
+  if (item.type === "run-finished" && item !== run.state.ending) {
+    return {
+      kind: "lines",
+      lines: [{ tone: "warning", text: oneLine(`Ended as ${item.status}: ${item.reason}`, 600) }],
+    };
+  }
   // The first line of all is the page's own heading.
   const lines = narrate(item).slice(item.type === "run-started" ? 1 : 0);
   if (lines.length === 0) return [];

@@ -32,6 +32,8 @@ export interface Call {
 
 export const NOTHING_SPENT: Spending = { ...NO_USAGE, knownCostUsd: 0 };
 
+const PROGRESS: Verdict[] = ["unchanged", "rolled-back", "built", "kept"];
+
 /** A journal in the order in which a person reads it: by round, with each call in one piece. */
 export class Timeline {
   private latest = emptyRound(0, 0);
@@ -84,15 +86,18 @@ export class Timeline {
         for (const call of this.calls) call.isAbandoned = !call.finished;
         return entry;
       case "attempt":
-        round.verdict = entry.verdict === "unchanged" ? (round.verdict ?? entry.verdict) : entry.verdict;
+        round.verdict = furthestOf(round.verdict, entry.isDraft && entry.verdict === "kept" ? "built" : entry.verdict);
         this.commits.add(entry.commit);
         return entry;
       case "checkpoint":
+        if (round.verdict === "built") round.verdict = "kept";
         this.commits.add(entry.commit);
         return undefined;
       case "notice":
         // Work that the checks accepted, and the score then did not.
         if (entry.key.endsWith("/worse")) round.verdict = "rolled-back";
+        if (entry.key.endsWith("/end") && entry.level === "bad" && round.verdict === "built")
+          round.verdict = "fell-short";
         return entry;
       case "steered":
         this.steerings.push(entry);
@@ -123,6 +128,11 @@ export class Timeline {
 
 export function durationOf({ started, finished }: Call): number {
   return finished ? finished.workMs - started.workMs : 0;
+}
+
+/** Of a round's several attempts, the one that got furthest speaks for it. */
+function furthestOf(earlier: Verdict | null, later: Verdict): Verdict {
+  return earlier && PROGRESS.indexOf(earlier) > PROGRESS.indexOf(later) ? earlier : later;
 }
 
 function emptyRound(number: number, workMs: number): Round {

@@ -171,6 +171,13 @@ test("a critic that crashed has approved nothing, and what the others found is k
   expect(await project.pawlJson(["resume"])).toMatchObject({ status: "done", calls: 8 });
 });
 
+test("where no critic has read, the run does not claim that there are no findings", async () => {
+  const project = post({ "critic:facts": [{ exit: 1 }, { exit: 1 }, { exit: 1 }, finds()] });
+  const failed = await project.review(...ONE_CRITIC);
+  expect(failed).toMatchObject({ status: "failed", progress: expect.not.stringMatching(/Findings: none/) });
+  expect((await project.pawlJson(["resume"])).progress).toMatch(/Findings: none/);
+});
+
 test("after a kill in the middle of the fan-out, no finished call is repeated", async () => {
   const project = post({ "critic:style": [{ reply: null, hang: true }, finds()] });
   const pawl = project.pawl(["review"]);

@@ -10,7 +10,7 @@ const LEFT = 22;
 const ROOM_FOR_A_NAME = 60;
 
 /** A bar a day: its sessions, and those among them that showed the rule's pattern. */
-export function Occurrences({ rule: { days, adoptedOn, rewordedOn } }: { rule: RuleView }): VNode {
+export function Occurrences({ rule: { days, marks } }: { rule: RuleView }): VNode {
   const { frame, width } = useWidth();
   const step = (width - LEFT) / days.length;
   const most = Math.max(1, ...days.map(({ sessions }) => sessions));
@@ -26,12 +26,11 @@ export function Occurrences({ rule: { days, adoptedOn, rewordedOn } }: { rule: R
   };
   const titleOf = ({ date, hits, sessions }: RuleView["days"][number]): string =>
     `${shortDate(date)}, ${hits} of ${plural(sessions, "session")}`;
-  const xOf = (day: string | null): number => LEFT + days.findIndex(({ date }) => date === day) * step;
-  const marks = [
+  const events = [
     // The later one stands higher, so that its name passes over the other's line.
-    { name: "reworded", x: xOf(rewordedOn), y: 9 },
-    { name: "adopted", x: xOf(adoptedOn), y: 22 },
-  ].filter(({ x }) => x >= LEFT);
+    { name: "reworded", at: marks.reworded, y: 9 },
+    { name: "adopted", at: marks.adopted, y: 22 },
+  ].flatMap(({ at, ...event }) => (at === null ? [] : { ...event, x: LEFT + at * step }));
   const active = days.filter(({ sessions }) => sessions > 0);
   return (
     <div ref={frame} class="chart">
@@ -49,7 +48,7 @@ export function Occurrences({ rule: { days, adoptedOn, rewordedOn } }: { rule: R
             <rect class="hits" {...bar(index, day.hits)} />
           </g>
         ))}
-        {marks.map(({ name, x, y }) => {
+        {events.map(({ name, x, y }) => {
           // They face away from each other, where there is room.
           const facesLeft = name === "adopted" ? x > ROOM_FOR_A_NAME : x > width - ROOM_FOR_A_NAME;
           return (

@@ -57,14 +57,7 @@ export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: P
         ))}
         <polygon class="area" points={`${from} ${points} ${to}`} />
         <polyline class="line" points={points} />
-        {goal && (
-          <>
-            <line class="goal" {...across(goal.y)} />
-            <text class="goal" x={MARGIN.left + 2} y={yOf(goal.y) + 15}>
-              {goal.name}
-            </text>
-          </>
-        )}
+        {goal && <line class="goal" {...across(goal.y)} />}
         {dots.map(({ x, y, title, isAside }, index) => (
           <g key={x}>
             <circle
@@ -83,6 +76,11 @@ export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: P
           </g>
         ))}
       </svg>
+      {goal && (
+        <p class="legends">
+          <span class="legend goal">{goal.name}</span>
+        </p>
+      )}
     </div>
   );
 }

@@ -10,7 +10,14 @@ import { linkWith } from "../route.ts";
 import { useAnswer } from "../source.ts";
 import { Diff } from "./diff.tsx";
 
-const MARKS: Record<string, IconName> = { kept: "good", proven: "good", "rolled back": "back", unchanged: "plain" };
+const MARKS: Record<string, IconName> = {
+  kept: "good",
+  proven: "good",
+  "rolled back": "back",
+  "fell short": "bad",
+  built: "plain",
+  unchanged: "plain",
+};
 
 export function Timeline({ run, page }: { run: RunView; page: number }): VNode {
   const path = `runs/${run.id}/timeline/${page}`;
