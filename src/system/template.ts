@@ -1,7 +1,8 @@
 import { Liquid, type Template } from "liquidjs";
 import { fenced } from "./text.ts";
 
-const liquid = new Liquid({ strictVariables: true, strictFilters: true, jsTruthy: true });
+// Without a locale, Liquid asks the system for one, which takes 20 ms.
+const liquid = new Liquid({ strictVariables: true, strictFilters: true, jsTruthy: true, locale: "en-US" });
 liquid.registerFilter("fenced", fenced);
 
 const parsed = new Map<string, Template[]>();
