@@ -51,7 +51,7 @@ export async function attend(
   if (!background?.isAlone) {
     const remaining = project ? await remainsOf(project, state) : state;
     stream.write(summaryOf(remaining, stream, { next }));
-    if (json) process.stdout.write(`${JSON.stringify({ ...resultOf(state), next: resultOf(remaining).next })}\n`);
+    if (json) process.stdout.write(`${JSON.stringify(resultOf(state, false, remaining))}\n`);
   }
   await notifier.finish();
   return EXIT_CODES[state.ending?.status ?? "stopped"];

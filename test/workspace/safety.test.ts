@@ -253,7 +253,11 @@ describe("pawl clean", () => {
     await project.pawl(["clean"]);
     expect(branches(project)).toBe("");
     expect((await project.pawl(["clean", "--all"])).stdout).toBe("There is nothing to clean.");
-    expect(await project.pawlJson(["show"])).toMatchObject({ branch, next: [] });
+    for (const command of ["show", "follow", "resume"]) {
+      const result = await project.pawlJson([command]);
+      expect(result, command).toMatchObject({ branch, next: [] });
+      expect(result.progress, command).not.toContain("Next:");
+    }
   });
 
   test("deletes unapplied work when told to", async () => {

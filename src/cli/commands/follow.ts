@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Observer } from "../../engine/drive.ts";
 import { driverOf } from "../../engine/records/lock.ts";
 import type { Records } from "../../engine/records/records.ts";
+import { remainsOf } from "../../engine/views/remains.ts";
 import { EXIT_CODES, resultOf } from "../../engine/views/result.ts";
 import { listFolder } from "../../system/files.ts";
 import { rethrowKeptFailure } from "../background.ts";
@@ -32,9 +33,10 @@ export async function run(id: string | undefined, flags: FollowFlags): Promise<n
   const { state, isDriven } = await watch(records, deadline, view?.onEntry).finally(view?.close);
 
   const again = [{ command: `pawl follow ${records.run}`, purpose: "go on watching" }];
-  stream.write(summaryOf(state, stream, isDriven ? { isDriven, next: again } : {}));
+  const remaining = await remainsOf(records.project, state);
+  stream.write(summaryOf(remaining, stream, isDriven ? { isDriven, next: again } : {}));
   if (state.ending) stream.write(`\nReport: ${records.report}\n`);
-  if (flags.json) console.log(JSON.stringify(resultOf(state, isDriven)));
+  if (flags.json) console.log(JSON.stringify(resultOf(state, isDriven, remaining)));
   return isDriven ? STILL_RUNNING : EXIT_CODES[state.ending?.status ?? "stopped"];
 }
 

@@ -24,7 +24,7 @@ export async function run(id: string | undefined, { json, html }: ShowFlags): Pr
   const { state, entries, isDriven } = lookAt(records);
   const remaining = await remainsOf(records.project, state);
   if (json) {
-    console.log(JSON.stringify({ ...resultOf(state, isDriven), next: resultOf(remaining, isDriven).next }));
+    console.log(JSON.stringify(resultOf(state, isDriven, remaining)));
     return 0;
   }
   for (const line of entries.flatMap(narrate)) console.log(formatLine(line, process.stdout));

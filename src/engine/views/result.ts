@@ -22,8 +22,8 @@ export function resultWithoutRun(loop: string): Record<string, unknown> {
   return { run: null, loop, status: "done", rounds: 0, calls: 0, branch: null, commit: null, usage };
 }
 
-/** The object that `--json` prints. */
-export function resultOf(state: RunState, isDriven = false): Record<string, unknown> {
+/** The object that `--json` prints. `remaining` is what a clean-up has left of the run. */
+export function resultOf(state: RunState, isDriven = false, remaining = state): Record<string, unknown> {
   const { charter, ending, usage, branch } = state;
   const own = {
     run: charter.run,
@@ -42,7 +42,7 @@ export function resultOf(state: RunState, isDriven = false): Record<string, unkn
     usage,
     checks: state.standing ?? null,
     flaky: [...state.flaky],
-    next: isDriven ? [] : nextCommands(state).map(({ command }) => command),
+    next: isDriven ? [] : nextCommands(remaining).map(({ command }) => command),
   };
   // pawl's own fields come first, and no loop's can replace them.
   return { ...own, ...ending?.fields, ...own };
