@@ -4,10 +4,14 @@ import { PawlError } from "../system/errors.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import type { History } from "./history.ts";
 
+const STAGING_TRIES = 5;
+
 /** Puts every file that is not ignored into the index of `place`, and returns their tree. */
-export async function stageAll(place: GitPlace): Promise<string> {
+export async function stageAll(place: GitPlace, tries = STAGING_TRIES): Promise<string> {
   // Exit code 1 means that some path cannot be held by git, such as a repository with no commit. The rest can.
   const { code, stderr } = await tryGit(place, ["add", "--all", "--ignore-errors"]);
+  // Git gives up when a file that it has listed is gone, such as an editor's or another run's temporary one.
+  if (tries > 1 && /^fatal: unable to stat .*No such file/m.test(stderr)) return stageAll(place, tries - 1);
   if (code !== 0 && (code !== 1 || /No space left|quota|Read-only|insufficient permission/i.test(stderr))) {
     throw new PawlError("surroundings", `git add failed in ${place.cwd}: ${stderr.trim()}`);
   }

@@ -95,6 +95,17 @@ describe("a run", () => {
     expect(readFileSync(join(project.home, "theirs/file"), "utf8")).toBe("theirs");
   });
 
+  test("starts although a file goes away while git reads the person's files", async () => {
+    const project = calculator({ builder: fix });
+    // The filter runs after git has listed both files, and before it reaches the second.
+    project.git("config", "filter.editor.clean", "rm -f notes.txt.swp; cat");
+    project.write({ ".git/info/attributes": "notes.txt filter=editor\n", "notes.txt": "mine", "notes.txt.swp": "" });
+    const result = await project.goal("--no-judge");
+
+    expect(result).toMatchObject({ status: "done" });
+    expect(project.git("diff", "--name-only", "HEAD", result.base)).toBe("notes.txt");
+  });
+
   test("survives an agent that deletes its worktree", async () => {
     const project = calculator({ builder: [{ shell: 'rm -rf "$PWD"' }, fix] });
     expect(await project.goal()).toMatchObject({ status: "done", rounds: 1 });
