@@ -1,8 +1,10 @@
+import { withDiskCause } from "../system/disk.ts";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { printable } from "../system/text.ts";
 
 /** Tells of an error that kept a command from its work, and returns the exit code. */
-export function reportFailure(error: unknown, asJson: boolean): number {
+export function reportFailure(thrown: unknown, asJson: boolean): number {
+  const error = withDiskCause(thrown);
   const { code, hint } = error instanceof PawlError ? error : { code: "surroundings", hint: undefined };
   const reason = messageOf(error);
   // An error with no code is a fault in pawl, and whoever mends it will need to know where.

@@ -1,4 +1,5 @@
 import { accessSync, constants, existsSync, statfsSync } from "node:fs";
+import { dirname } from "node:path";
 import { hasCode, PawlError } from "./errors.ts";
 import { MEGABYTE } from "./files.ts";
 
@@ -22,4 +23,13 @@ export function diskTrouble(folders: readonly string[]): PawlError | undefined {
     }
   }
   return undefined;
+}
+
+/** Node says "no such file" when it cannot make nested folders on a read-only disk. This gives the true cause. */
+export function withDiskCause(error: unknown): unknown {
+  const { syscall, path }: Partial<NodeJS.ErrnoException> = error instanceof Error ? error : {};
+  if (syscall !== "mkdir" || !path) return error;
+  let parent = dirname(path);
+  while (!existsSync(parent) && parent !== dirname(parent)) parent = dirname(parent);
+  return diskTrouble([parent]) ?? error;
 }
