@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, realpathSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { listFolder, readText } from "../system/files.ts";
+import { foldersUpFrom, listFolder, readText } from "../system/files.ts";
 import type { Environment } from "../system/process.ts";
 import type { CallRequest, Isolation } from "./agent.ts";
 import { homeOf } from "./environment.ts";
@@ -12,9 +12,7 @@ const MAX_DEPTH = 6;
 
 /** Keeps the project's settings, instructions and skills out, even where the user has trusted it. */
 export function withoutProject({ cwd, env }: CallRequest): string[] {
-  const folders = [cwd];
-  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) folders.push(dirname(folder));
-  const untrusted = folders.map((folder) => `${JSON.stringify(folder)}={trust_level="untrusted"}`);
+  const untrusted = foldersUpFrom(cwd).map((folder) => `${JSON.stringify(folder)}={trust_level="untrusted"}`);
   return [
     `projects={${untrusted.join()}}`,
     "project_doc_max_bytes=0",

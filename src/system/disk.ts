@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statfsSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode, PawlError } from "./errors.ts";
-import { MEGABYTE } from "./files.ts";
+import { foldersUpFrom, MEGABYTE } from "./files.ts";
 
 /** With less, a write may already have been refused and its file removed. */
 const LEAST_FREE_BYTES = MEGABYTE;
@@ -29,7 +29,6 @@ export function diskTrouble(folders: readonly string[]): PawlError | undefined {
 export function withDiskCause(error: unknown): unknown {
   const { syscall, path }: Partial<NodeJS.ErrnoException> = error instanceof Error ? error : {};
   if (syscall !== "mkdir" || !path) return error;
-  let parent = dirname(path);
-  while (!existsSync(parent) && parent !== dirname(parent)) parent = dirname(parent);
-  return diskTrouble([parent]) ?? error;
+  const nearest = foldersUpFrom(dirname(path)).find((folder) => existsSync(folder));
+  return diskTrouble(nearest ? [nearest] : []) ?? error;
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { PawlError } from "../system/errors.ts";
-import { withSlashes } from "../system/files.ts";
+import { foldersUpFrom, withSlashes } from "../system/files.ts";
 import { tryGit } from "./git.ts";
 
 /** The person's folder, as seen from where they typed the command. All paths are absolute. */
@@ -41,10 +41,11 @@ async function enclosingRepository(cwd: string): Promise<{ root: string; gitDir:
 }
 
 function nearestHome(cwd: string, root: string | undefined): string | undefined {
-  for (let folder = cwd; ; folder = dirname(folder)) {
+  for (const folder of foldersUpFrom(cwd)) {
     if (existsSync(join(folder, "pawl.yaml"))) return folder;
     // Outside a repository nothing else marks the top, and one run in a home folder must not claim all below it.
     if (!root && folder !== homedir() && existsSync(join(folder, ".pawl"))) return folder;
-    if (folder === root || folder === dirname(folder) || (!root && dirname(folder) === homedir())) return undefined;
+    if (folder === root || (!root && dirname(folder) === homedir())) break;
   }
+  return undefined;
 }
