@@ -1,4 +1,4 @@
-import { Liquid } from "liquidjs";
+import { fillTemplate } from "../../system/template.ts";
 import flagTemplate from "./flag.md";
 import loopTemplate from "./loop.md";
 
@@ -49,21 +49,19 @@ const LOOPS = {
   },
 };
 
-const templates = new Liquid({ strictVariables: true });
-
 export const AGENT_COMMANDS: AgentCommand[] = [
   ...Object.entries(LOOPS).map(([name, { job, hint, advice }]) => ({
     name: `pawl-${name}`,
     description: `Have pawl ${job}`,
     hint,
     runs: [name, "follow"],
-    prompt: (request: string) => templates.parseAndRenderSync(loopTemplate, { name, job, advice, request }),
+    prompt: (request: string) => `${fillTemplate(loopTemplate, { name, job, advice, request })}\n`,
   })),
   {
     name: "pawl-flag",
     description: "Record a mistake of the agent's, for pawl to learn from",
     hint: "[WHAT WENT WRONG]",
     runs: ["flag"],
-    prompt: (request) => templates.parseAndRenderSync(flagTemplate, { request }),
+    prompt: (request) => `${fillTemplate(flagTemplate, { request })}\n`,
   },
 ];
