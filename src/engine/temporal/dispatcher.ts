@@ -4,13 +4,11 @@ import type { ActivityHandle, Client } from "@temporalio/client";
 import type { ExecutorConfig } from "../../config/schema.ts";
 import { DAY, SECOND } from "../../system/duration.ts";
 import { messageOf, PawlError } from "../../system/errors.ts";
+import { insist, RETRY_MS, type Sdk } from "./insist.ts";
 import { type Receipt, receiptSchema, resultRef, type Ticket } from "./protocol.ts";
 import { ACTIVITY, connect, loadSdk } from "./server.ts";
 
-type Sdk = typeof import("@temporalio/client");
-
 const LOOK_MS = 2 * SECOND;
-const RETRY_MS = SECOND;
 /** A worker hears of a cancellation with its next heartbeat, and its agent then gets time to end. */
 const CANCEL_PATIENCE_MS = 10 * SECOND;
 /** How often a step may lose its worker. */
@@ -35,7 +33,10 @@ export class Dispatcher {
     onHoldUp: (reason: string | null) => void,
   ): Promise<Dispatcher> {
     const sdk = await loadSdk(import("@temporalio/client"));
-    const connection = await connect(config, projectHome, (options) => sdk.Connection.connect(options));
+    const connection = await connect(config, projectHome, (options) =>
+      // The SDK's one interceptor is its retries, and `insist` takes their place.
+      insist(sdk, () => sdk.Connection.connect({ ...options, interceptors: [] })),
+    );
     return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, onHoldUp);
   }
 
@@ -52,7 +53,8 @@ export class Dispatcher {
     try {
       await Promise.race([finishing, once(signal, "abort", { signal: over.signal })]);
       if (!signal.aborted) return await finishing;
-      const cancelled = handle.cancel("The run was stopped.").then(() => handle.result());
+      const cancel = (): Promise<unknown> => handle.cancel("The run was stopped.").then(() => handle.result());
+      const cancelled = insist(this.sdk, cancel, over.signal);
       await Promise.race([cancelled.catch(() => {}), sleep(CANCEL_PATIENCE_MS, null, { ref: false })]);
       throw signal.reason;
     } finally {
@@ -67,7 +69,10 @@ export class Dispatcher {
     for (let isStale = false; ; ) {
       signal.throwIfAborted();
       try {
-        const result = receiptSchema.parse(await (await this.start(id, order, isStale)).result());
+        const handle = await insist(this.sdk, () => this.start(id, order, isStale), signal);
+        // After an outage, what has just been started is to be collected, not started once more.
+        isStale = false;
+        const result = receiptSchema.parse(await insist(this.sdk, () => handle.result(), signal));
         this.tellHoldUp(null);
         if (result.ref === resultRef(order)) return result;
         // The step ran with another input, as when a note reached the run while it was stopped.

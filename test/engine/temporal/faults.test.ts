@@ -70,7 +70,9 @@ test.skipIf(!temporalProgram)(
     await eventually(() => progress().includes("Waiting for the Temporal server"));
     await server.start();
 
-    const result = JSON.parse((await pawl).stdout);
+    const { exitCode, stdout, stderr } = await pawl;
+    expect(exitCode, stderr).toBe(0);
+    const result = JSON.parse(stdout);
     expect(result).toMatchObject({ status: "done", rounds: 3, calls: 3 });
     expect(calls()).toHaveLength(5);
     const report = project.read(`.pawl/runs/${result.run}/report.md`);
@@ -83,3 +85,22 @@ test.skipIf(!temporalProgram)(
     expect(readdirSync(join(second.home, ".local/state/pawl/worktrees"))).toEqual([]);
   },
 );
+
+test.skipIf(!temporalProgram)("a run that is stopped while the server is away ends cleanly", async () => {
+  const server = await startServer();
+  onTestFinished(server.remove);
+  const project = createSandbox();
+  project.write({ "pawl.yaml": JSON.stringify({ agent: "sh", agents: { sh: {} } }) });
+  createFleet(server).enlist(project);
+
+  const pawl = project.pawl(["goal", "anything", "--no-judge", "--check", "false", "--json"]);
+  const progress = follow(pawl.stderr);
+  await eventually(() => progress().includes("Waiting for a worker"));
+  await server.kill();
+  await eventually(() => progress().includes("Waiting for the Temporal server"));
+  await project.pawl(["stop"]);
+
+  const { exitCode, stdout, stderr } = await pawl;
+  expect(exitCode, stderr).toBe(130);
+  expect(JSON.parse(stdout).status).toBe("stopped");
+});
