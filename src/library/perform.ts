@@ -4,9 +4,11 @@ import type { Observer } from "../engine/drive.ts";
 import type { Entry } from "../engine/events.ts";
 import { narrate } from "../engine/views/narration.ts";
 import { Notifier } from "../engine/views/notify.ts";
+import { remainsOf } from "../engine/views/remains.ts";
 import { resultOf } from "../engine/views/result.ts";
 import { PawlError } from "../system/errors.ts";
 import { refuseNesting } from "../system/nesting.ts";
+import { locateProject } from "../workspace/project.ts";
 import type { Launch } from "./options.ts";
 import { readOptions } from "./read-options.ts";
 import type { Result } from "./results.ts";
@@ -52,6 +54,7 @@ export async function perform<Schema extends z.ZodType<{ cwd?: string }>, Fields
   const state = await launch({ signal: AbortSignal.any([signal, listenerFailed.signal]), onEntry, onActivity() {} });
   await notifier.finish();
   listenerFailed.signal.throwIfAborted();
+  const remaining = await remainsOf(await locateProject(cwd), state);
   // Each loop keeps its own fields up to date from its first line on.
-  return resultOf(state) as unknown as Fields;
+  return resultOf(state, false, remaining) as unknown as Fields;
 }

@@ -12,10 +12,21 @@ export async function diffOfRun(project: Project, origin: Origin, commit: string
   throw new PawlError("surroundings", `The run's changes cannot be read: ${stderr.trim()}`, hint);
 }
 
-/** Whether a run's branch is still there. `pawl clean` removes it last, and leaves no word of that in the journal. */
-export async function branchRemains(project: Project, origin: Origin): Promise<boolean> {
-  const args = ["show-ref", "--verify", "--quiet", `refs/heads/${origin.branch}`];
-  return (await tryGit(placeOf(project, origin), args)).code === 0;
+/**
+ * Tells whether a run's branch is still there. `pawl clean` removes it last, and leaves no word of that in the journal.
+ * A repository is asked once, however many runs it holds.
+ */
+export function branchFinder(project: Project): (origin: Origin) => Promise<boolean> {
+  const listings = new Map<Origin["ownRepository"], Promise<Set<string>>>();
+  async function list(origin: Origin): Promise<Set<string>> {
+    const args = ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/pawl"];
+    return new Set(String((await tryGit(placeOf(project, origin), args)).stdout).split("\n"));
+  }
+  return async (origin) => {
+    const listing = listings.get(origin.ownRepository) ?? list(origin);
+    listings.set(origin.ownRepository, listing);
+    return (await listing).has(origin.branch);
+  };
 }
 
 /** For reading without the run's lock, which its `Workspace` needs. So the run may be at work. */

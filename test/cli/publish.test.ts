@@ -116,6 +116,11 @@ test("an unfinished run is on a branch until it goes on, and a later apply still
   const cleaned = await project.pawlJson(["resume"]);
   expect(cleaned).toMatchObject({ exitCode: 0, status: "done", next: [] });
   expect(cleaned.progress).not.toContain("Branch");
+  const { run } = await project.pawlJson([...GOAL.slice(0, 2), "--no-judge", "--check", "false", "--max-rounds", "1"]);
+  expect((await project.pawlJson(["runs"])).runs).toMatchObject([
+    { next: expect.arrayContaining([expect.stringMatching(`pawl (clean|apply) ${run}`)]) },
+    { run: cleaned.run, next: [] },
+  ]);
 });
 
 test("work that builds on uncommitted files is refused until those are committed", async () => {

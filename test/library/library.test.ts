@@ -102,6 +102,21 @@ test("a signal stops a run, which resumes, and a mistyped option is refused", ()
   expect(thrown).toBe("Not listening.");
 });
 
+test("the result of a run that has been cleaned leads to no branch", () => {
+  const sandbox = createSandbox();
+  sandbox.commit();
+  const [before, after] = inProgram(
+    sandbox,
+    `const { agent } = scriptedAgent({ builder: { write: { "a.txt": "a" } } });
+    const done = await pawl.goal("x", { cwd, agent, check: ["ls a.txt"], judge: false });
+    const { execFileSync } = await import("node:child_process");
+    execFileSync("node", [${JSON.stringify(pawlProgram)}, "clean", "--force", done.run], { cwd });
+    return [done, await pawl.resume(done.run, { cwd })];`,
+  );
+  expect(before.next).toContain(`pawl apply ${before.run}`);
+  expect(after).toMatchObject({ status: "done", next: [] });
+});
+
 test("`pawl stop` ends a program's run, and not the program", () => {
   const sandbox = createSandbox();
   sandbox.commit();

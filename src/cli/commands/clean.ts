@@ -4,7 +4,7 @@ import { readCharter } from "../../engine/records/read-journal.ts";
 import { Records } from "../../engine/records/records.ts";
 import { hasUnappliedWork } from "../../engine/records/state.ts";
 import { clearRemote } from "../../engine/temporal/remote.ts";
-import { branchRemains } from "../../workspace/inspection.ts";
+import { branchFinder } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
 import { readRun } from "../find-run.ts";
 
@@ -38,7 +38,7 @@ async function clean(records: Records, force: boolean): Promise<Cleaning> {
   const { run, project } = records;
   const { branch, charter } = readRun(records).state;
   const wasOnRemote = await clearRemote(records, charter.config);
-  const hadBranch = branch && (await branchRemains(project, branch.origin));
+  const hadBranch = branch && (await branchFinder(project)(branch.origin));
   const kept = branch || !charter.config.executor ? await cleanRun(records, { force }) : [];
 
   const lines = wasOnRemote ? [`Removed what run ${run} had sent to the remote.`] : [];

@@ -1,24 +1,27 @@
 import { Records } from "../../engine/records/records.ts";
 import { describeCost } from "../../engine/views/effort.ts";
 import { changesOf, shownStatusOf } from "../../engine/views/onlooking.ts";
+import { remainsOf } from "../../engine/views/remains.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
-import { locateProject } from "../../workspace/project.ts";
+import { branchFinder } from "../../workspace/inspection.ts";
+import { locateProject, type Project } from "../../workspace/project.ts";
 import { type Glimpse, lookAt } from "../find-run.ts";
 import { table } from "../views/style.ts";
 
 const HEADINGS = ["RUN", "LOOP", "STATUS", "CHANGES", "ROUNDS", "TIME", "COST", "OBJECTIVE"];
 
 export async function run({ ids = false, json = false }): Promise<number> {
-  const all = Records.all(await locateProject(process.cwd())).toReversed();
+  const project = await locateProject(process.cwd());
+  const all = Records.all(project).toReversed();
   if (ids && !json) {
     for (const { run } of all) console.log(run);
     return 0;
   }
   const runs = all.flatMap(lookOrWarn);
-  if (json) console.log(JSON.stringify({ runs: runs.map(({ state, isDriven }) => resultOf(state, isDriven)) }));
+  if (json) console.log(JSON.stringify({ runs: await resultsOf(project, runs) }));
   else if (runs.length === 0) console.log('No runs yet. Start one with `pawl goal "…"`.');
   else console.log(table([HEADINGS, ...runs.map(rowOf)]).join("\n"));
   return 0;
@@ -32,6 +35,13 @@ function lookOrWarn(records: Records): Glimpse[] {
     console.error(`pawl: ${oneLine(messageOf(error), 500)}`);
     return [];
   }
+}
+
+function resultsOf(project: Project, runs: Glimpse[]): Promise<object[]> {
+  const findsBranch = branchFinder(project);
+  return Promise.all(
+    runs.map(async ({ state, isDriven }) => resultOf(state, isDriven, await remainsOf(project, state, findsBranch))),
+  );
 }
 
 function rowOf({ state, isDriven }: Glimpse): string[] {
