@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { MINUTE, SECOND } from "../system/duration.ts";
 import { PawlError } from "../system/errors.ts";
 import { type GitPlace, git, gitList, readBlobs, tryGit } from "./git.ts";
 
@@ -19,11 +20,16 @@ const PUSH = [
   "--recurse-submodules=no",
 ];
 const REFS_AT_ONCE = 200;
-const MAX_ATTEMPTS = 3;
+const HICCUP_MS = 2 * SECOND;
+/** A result that cannot be delivered has to be paid for again. */
+const OUTAGE_MS = 2 * MINUTE;
+const HINT =
+  "`executor.remote` must name a git remote that this machine can push to without being asked anything. Outside a clone, give its address.";
 
 /** Carries blobs and commits between machines that share nothing but a git remote. */
 export class Courier {
   private readonly place: GitPlace;
+  private hasAnswered = false;
 
   constructor(
     folder: string,
@@ -34,7 +40,12 @@ export class Courier {
   }
 
   /** The blobs travel as one commit, and its parents with it. No ref is left in this repository. */
-  async send(ref: string, blobs: readonly Buffer[], parents: readonly string[]): Promise<Consignment> {
+  async send(
+    ref: string,
+    blobs: readonly Buffer[],
+    parents: readonly string[],
+    signal: AbortSignal,
+  ): Promise<Consignment> {
     // See git-fast-import(1). With a fixed date, the same content makes the same commit.
     const stream = [
       `commit ${ref}\nmark :1\ncommitter pawl <pawl@localhost> 0 +0000\ndata 0\n`,
@@ -44,13 +55,13 @@ export class Courier {
     ];
     const input = Buffer.concat(stream.map((part) => Buffer.from(part)));
     const commit = await git(this.place, ["fast-import", "--quiet"], input);
-    await this.withRetries([...PUSH, "--", this.remote, `${commit}:${ref}`]);
+    await this.withRetries([...PUSH, "--", this.remote, `${commit}:${ref}`], signal);
     return { ref, commit };
   }
 
   /** With `keepAs`, a ref here holds on to it, so that the next fetch brings only what is new. */
-  async receive({ ref, commit }: Consignment, keepAs?: string): Promise<Buffer[]> {
-    await this.withRetries([...FETCH, "--", this.remote, keepAs ? `+${ref}:${keepAs}` : ref]);
+  async receive({ ref, commit }: Consignment, signal: AbortSignal, keepAs?: string): Promise<Buffer[]> {
+    await this.withRetries([...FETCH, "--", this.remote, keepAs ? `+${ref}:${keepAs}` : ref], signal);
     const ids = (await gitList(this.place, ["ls-tree", "-z", "--end-of-options", commit]))
       .map((line) => line.split(/\s/))
       .map(([, , id = "", name]) => ({ id, index: Number(name) }))
@@ -61,12 +72,14 @@ export class Courier {
 
   /** Fails at once if the remote cannot be reached from here. */
   async requireRemote(): Promise<void> {
-    await this.withRetries(["ls-remote", "--", this.remote, "HEAD"], MAX_ATTEMPTS);
+    await this.reach(["ls-remote", "--", this.remote, "HEAD"], 0);
   }
 
   /** What the remote holds under the refs that fit a pattern. */
-  async list(pattern: string): Promise<Consignment[]> {
-    const lines = (await this.withRetries(["ls-remote", "--", this.remote, pattern])).split("\n").filter(Boolean);
+  async list(pattern: string, signal?: AbortSignal): Promise<Consignment[]> {
+    const lines = (await this.withRetries(["ls-remote", "--", this.remote, pattern], signal))
+      .split("\n")
+      .filter(Boolean);
     return lines.map((line) => line.split("\t")).map(([commit = "", ref = ""]) => ({ ref, commit }));
   }
 
@@ -79,12 +92,20 @@ export class Courier {
     return deletions.length > 0;
   }
 
-  private async withRetries(args: string[], attempt = 1): Promise<string> {
-    const { code, stdout, stderr } = await tryGit(this.place, args);
-    if (code === 0) return stdout.toString();
-    if (attempt < MAX_ATTEMPTS) return sleep(attempt * 1000).then(() => this.withRetries(args, attempt + 1));
-    const hint =
-      "`executor.remote` must name a git remote that this machine can push to without being asked anything. Outside a clone, give its address.";
-    throw new PawlError("surroundings", `git ${args[0]} failed: ${stderr.trim()}`, hint);
+  /** Only a step, which `signal` can stop, waits out an outage, and only of a remote that is known to exist. */
+  private async withRetries(args: string[], signal?: AbortSignal): Promise<string> {
+    const patienceMs = signal && this.hasAnswered ? OUTAGE_MS : HICCUP_MS;
+    return this.reach(args, performance.now() + patienceMs, signal);
+  }
+
+  private async reach(args: string[], until: number, signal?: AbortSignal): Promise<string> {
+    for (let attempt = 1; ; attempt++) {
+      const { code, stdout, stderr } = await tryGit(this.place, args);
+      this.hasAnswered ||= code === 0;
+      if (code === 0) return stdout.toString();
+      if (performance.now() >= until)
+        throw new PawlError("surroundings", `git ${args[0]} failed: ${stderr.trim()}`, HINT);
+      await sleep(attempt * SECOND, null, { signal }).catch(() => signal?.throwIfAborted());
+    }
   }
 }

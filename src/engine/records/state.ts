@@ -108,6 +108,8 @@ export function advance(state: RunState, entry: Entry): void {
       state.standing = entry.standing;
       break;
     case "run-finished":
+      // A call that was left with a worker has not said what it spent.
+      if (state.openCalls.size > 0) state.usage.costUsd = null;
       state.ending = entry;
       state.waiting = undefined;
       break;

@@ -1,18 +1,25 @@
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ActivityHandle, Client } from "@temporalio/client";
 import type { ExecutorConfig } from "../../config/schema.ts";
 import { DAY, SECOND } from "../../system/duration.ts";
-import { messageOf, PawlError } from "../../system/errors.ts";
-import { insist, RETRY_MS, type Sdk } from "./insist.ts";
+import { failureOf, isOutage, MAX_ATTEMPTS, needsNewStart } from "./failures.ts";
+import { insist, RETRY_MS } from "./insist.ts";
 import { type Receipt, receiptSchema, resultRef, type Ticket } from "./protocol.ts";
-import { ACTIVITY, connect, loadSdk } from "./server.ts";
+import { ACTIVITY, connect, loadSdk, type Sdk } from "./server.ts";
 
 const LOOK_MS = 2 * SECOND;
+/** A server that is frozen, or cut off, refuses nothing: it only stays silent. */
+const SILENCE_MS = 8 * SECOND;
 /** A worker hears of a cancellation with its next heartbeat, and its agent then gets time to end. */
 const CANCEL_PATIENCE_MS = 10 * SECOND;
-/** How often a step may lose its worker. */
-const MAX_ATTEMPTS = 5;
+
+interface Listener {
+  /** With no reason, the wait is over. */
+  onHoldUp(reason: string | null): void;
+  /** The server did not hear that a step is no longer wanted. */
+  onUncancelled(): void;
+}
 
 /** Has the server give steps to workers, and sees each through to its end. */
 export class Dispatcher {
@@ -24,20 +31,16 @@ export class Dispatcher {
     private readonly sdk: Sdk,
     private readonly client: Client,
     private readonly config: ExecutorConfig,
-    private readonly onHoldUp: (reason: string | null) => void,
+    private readonly listener: Listener,
   ) {}
 
-  static async open(
-    config: ExecutorConfig,
-    projectHome: string,
-    onHoldUp: (reason: string | null) => void,
-  ): Promise<Dispatcher> {
+  static async open(config: ExecutorConfig, projectHome: string, listener: Listener): Promise<Dispatcher> {
     const sdk = await loadSdk(import("@temporalio/client"));
     const connection = await connect(config, projectHome, (options) =>
       // The SDK's one interceptor is its retries, and `insist` takes their place.
       insist(sdk, () => sdk.Connection.connect({ ...options, interceptors: [] })),
     );
-    return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, onHoldUp);
+    return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, listener);
   }
 
   close(): Promise<void> {
@@ -47,22 +50,36 @@ export class Dispatcher {
   /** A step that an earlier coordinator started is joined, not started again. */
   async dispatch(id: string, order: Ticket, signal: AbortSignal, show: (text: string) => void): Promise<Receipt> {
     const over = new AbortController();
+    // Every request for this step listens to it, so that none keeps the process alive afterwards.
+    setMaxListeners(0, over.signal);
+    const wanted = AbortSignal.any([signal, over.signal]);
     const handle = this.client.activity.getHandle(id);
-    const looks = setInterval(() => this.look(handle, show).catch(() => {}), LOOK_MS);
-    const finishing = this.finish(id, order, AbortSignal.any([signal, over.signal]));
+    const looks = setInterval(() => this.look(handle, wanted, show).catch(() => {}), LOOK_MS);
     try {
-      await Promise.race([finishing, once(signal, "abort", { signal: over.signal })]);
-      if (!signal.aborted) return await finishing;
-      const cancel = (): Promise<unknown> => handle.cancel("The run was stopped.").then(() => handle.result());
-      const cancelled = insist(this.sdk, cancel, over.signal);
-      await Promise.race([cancelled.catch(() => {}), sleep(CANCEL_PATIENCE_MS, null, { ref: false })]);
-      throw signal.reason;
+      return await this.client.withAbortSignal(over.signal, async () => {
+        const finishing = this.finish(id, order, wanted);
+        await Promise.race([finishing, once(signal, "abort", { signal: over.signal })]).catch(() => {});
+        if (!signal.aborted) return finishing;
+        await this.cancel(handle, over.signal);
+        throw signal.reason;
+      });
     } finally {
       over.abort();
       clearInterval(looks);
       this.atWork.delete(id);
       this.lastStirred = performance.now();
     }
+  }
+
+  private async cancel(handle: ActivityHandle, over: AbortSignal): Promise<void> {
+    const patience = sleep(CANCEL_PATIENCE_MS, false, { ref: false });
+    const hearing = insist(this.sdk, () => handle.cancel("The run was stopped."), over).then(
+      () => true,
+      // A server that refuses has no such step at work.
+      (error: unknown) => !isOutage(this.sdk, error),
+    );
+    if (await Promise.race([hearing, patience])) await Promise.race([handle.result().catch(() => {}), patience]);
+    else this.listener.onUncancelled();
   }
 
   private async finish(id: string, order: Ticket, signal: AbortSignal): Promise<Receipt> {
@@ -78,7 +95,9 @@ export class Dispatcher {
         // The step ran with another input, as when a note reached the run while it was stopped.
         isStale = true;
       } catch (error) {
-        if (!signal.aborted && !this.isPassing(error)) throw this.failureOf(error);
+        signal.throwIfAborted();
+        if (isOutage(this.sdk, error)) this.tellOutage();
+        else if (!needsNewStart(this.sdk, error)) throw failureOf(this.sdk, id, error);
         await sleep(RETRY_MS, null, { signal });
       }
     }
@@ -103,11 +122,18 @@ export class Dispatcher {
     });
   }
 
-  private async look(handle: ActivityHandle, show: (text: string) => void): Promise<void> {
-    const description = await handle.describe({ includeHeartbeatDetails: true });
-    if (description.status !== "RUNNING") return;
+  private async look(handle: ActivityHandle, wanted: AbortSignal, show: (text: string) => void): Promise<void> {
+    if (wanted.aborted) return;
+    const describing = this.client.withDeadline(Date.now() + SILENCE_MS, () =>
+      handle.describe({ includeHeartbeatDetails: true }),
+    );
+    const description = await describing.catch((error: unknown) => {
+      if (!wanted.aborted && this.sdk.isGrpcDeadlineError(error)) this.tellOutage();
+    });
+    if (wanted.aborted || description?.status !== "RUNNING") return;
     if (description.runState === "SCHEDULED") {
-      this.atWork.delete(handle.activityId);
+      // A step that has just lost its worker is about to get another.
+      if (this.atWork.delete(handle.activityId)) this.lastStirred = performance.now();
       show("waiting for a worker");
       if (this.atWork.size > 0 || performance.now() - this.lastStirred < LOOK_MS) return;
       this.tellHoldUp(
@@ -120,27 +146,12 @@ export class Dispatcher {
     }
   }
 
-  /** The server is away, or the step that was joined was still being cancelled. */
-  private isPassing(error: unknown): boolean {
-    const { sdk } = this;
-    const cause = error instanceof Error ? error.cause : undefined;
-    if (cause instanceof sdk.CancelledFailure) return true;
-    // CANCELLED, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED and UNAVAILABLE.
-    const isOutage = sdk.isGrpcServiceError(cause) && [1, 4, 8, 14].includes(cause.code);
-    if (isOutage) this.tellHoldUp(`Waiting for the Temporal server at ${this.config.address}, which does not answer.`);
-    return isOutage || error instanceof sdk.ActivityNotFoundError;
-  }
-
-  private failureOf(error: unknown): PawlError {
-    const cause = error instanceof Error && error.cause ? error.cause : error;
-    const [hint] = cause instanceof this.sdk.ApplicationFailure ? (cause.details ?? []) : [];
-    const where =
-      error instanceof this.sdk.ActivityExecutionFailedError ? "A worker failed" : "Temporal refused a step";
-    return new PawlError("surroundings", `${where}: ${messageOf(cause)}`, typeof hint === "string" ? hint : undefined);
+  private tellOutage(): void {
+    this.tellHoldUp(`Waiting for the Temporal server at ${this.config.address}, which does not answer.`);
   }
 
   private tellHoldUp(reason: string | null): void {
-    if (reason !== this.holdUp) this.onHoldUp(reason);
+    if (reason !== this.holdUp) this.listener.onHoldUp(reason);
     this.holdUp = reason;
   }
 }

@@ -29,7 +29,7 @@ export function runErrand(
 ): Promise<Ticket> {
   return inScratchFolder(async (scratch) => {
     const [, , run = ""] = ticket.ref.split("/");
-    const parcel = await courier.receive(ticket, ticket.ref.replace(run, workshop.nameOf(run)));
+    const parcel = await courier.receive(ticket, signal, ticket.ref.replace(run, workshop.nameOf(run)));
     const order = orderSchema.parse(unpack(parcel, (index) => join(scratch, `folder-${index}`)));
     const { request, terms } = order;
     const task = tasks.find(({ name, luggage }) => name === request.task && luggage);
@@ -48,6 +48,6 @@ export function runErrand(
     // The task has made this output from that input.
     const { commits = [], folders = [] } = task.yields?.(output as never, request.input as never) ?? {};
     const result = pack(output ?? null, [records.transcripts(request.key), ...folders]);
-    return courier.send(resultRef(ticket), result, commits);
+    return courier.send(resultRef(ticket), result, commits, signal);
   });
 }

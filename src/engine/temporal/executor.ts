@@ -11,6 +11,9 @@ import { pack, unpack } from "./parcel.ts";
 import { type Order, orderRef } from "./protocol.ts";
 import { courierOf } from "./remote.ts";
 
+const STEPS_LEFT =
+  "The Temporal server does not answer, so the steps that it has could not be cancelled. Workers may still run them, and `pawl resume` collects their results.";
+
 /** Sends the steps that can travel to workers, and leaves the rest, which are quick or need the person's files, to `local`. */
 export function temporalExecutor(
   settings: ExecutorConfig,
@@ -21,13 +24,19 @@ export function temporalExecutor(
   const { project } = records;
   const limit = pLimit(recorder.state.limits.concurrency);
   let route: Promise<{ courier: Courier; dispatcher: Dispatcher }> | undefined;
+  let leavesSteps = false;
 
   async function openRoute({ ownPaths = [] }: Luggage): Promise<{ courier: Courier; dispatcher: Dispatcher }> {
     const courier = await courierOf(project, settings);
     // Later on, pawl's own notes in a skill's folder would pass for the person's.
     await requireConsent(project, workspace, recorder.state.calls === 0 ? ownPaths : [], settings);
-    const onHoldUp = (reason: string | null): void => recorder.record({ type: "held-up", reason });
-    return { courier, dispatcher: await Dispatcher.open(settings, project.home, onHoldUp) };
+    const dispatcher = await Dispatcher.open(settings, project.home, {
+      onHoldUp: (reason) => recorder.record({ type: "held-up", reason }),
+      onUncancelled: () => {
+        leavesSteps = true;
+      },
+    });
+    return { courier, dispatcher };
   }
 
   async function send(request: StepRequest, task: AnyTask, luggage: Luggage, signal: AbortSignal): Promise<unknown> {
@@ -38,12 +47,12 @@ export function temporalExecutor(
     const order: Order = { request, origin, terms: termsOf(config) };
     const commits = new Set([...(origin ? [origin.base.commit] : []), ...(luggage.commits ?? [])]);
     const ref = orderRef(run, inputHashOf({ name: key }, inputHashOf(task, input as never)));
-    const ticket = await courier.send(ref, pack(order, luggage.folders ?? []), [...commits]);
+    const ticket = await courier.send(ref, pack(order, luggage.folders ?? []), [...commits], signal);
     signal.throwIfAborted();
     try {
       const result = await dispatcher.dispatch(`${run}/${key}`, ticket, signal, (text) => onActivity({ key, text }));
       if (result.lostAttempts > 0 && recorder.state.openCalls.has(key)) recorder.record({ type: "call-lost", key });
-      return unpack(await courier.receive(result), () => records.transcripts(key));
+      return unpack(await courier.receive(result, signal), () => records.transcripts(key));
     } finally {
       onActivity({ key, text: undefined });
     }
@@ -55,7 +64,10 @@ export function temporalExecutor(
       const luggage = task.luggage?.(request.input as never);
       return luggage ? limit(send, request, task, luggage, signal) : local.execute(task, request, signal);
     },
-    close: async () => (await route?.catch(() => undefined))?.dispatcher.close(),
+    async close() {
+      await (await route?.catch(() => undefined))?.dispatcher.close();
+      if (leavesSteps) recorder.warn(STEPS_LEFT);
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../system/duration.ts";
-
-export type Sdk = typeof import("@temporalio/client");
+import { isHiccup } from "./failures.ts";
+import type { Sdk } from "./server.ts";
 
 export const RETRY_MS = SECOND;
 const MAX_TRIES = 8;
@@ -15,8 +15,7 @@ export async function insist<Answer>(sdk: Sdk, ask: () => Promise<Answer>, signa
     try {
       return await ask();
     } catch (error) {
-      const cause = error instanceof Error ? error.cause : undefined;
-      if (tries === MAX_TRIES || !sdk.isGrpcServiceError(cause) || !sdk.isRetryableError(cause)) throw error;
+      if (tries === MAX_TRIES || !isHiccup(sdk, error)) throw error;
       await sleep(RETRY_MS, null, { signal });
     }
   }

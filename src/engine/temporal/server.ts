@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import type { ExecutorConfig } from "../../config/schema.ts";
 import { hasCode, messageOf, PawlError } from "../../system/errors.ts";
 
+export type Sdk = typeof import("@temporalio/client");
+
 const INSTALL = "npm install @temporalio/client@1.24 @temporalio/worker@1.24 @temporalio/activity@1.24";
 
 /** The one type of activity. What it is to do lies in its parcel. */

@@ -72,9 +72,9 @@ async function stepActivity(outpost: Outpost, log: Shift["log"]): Promise<(ticke
     const beats = setInterval(() => context.heartbeat(doing), HEARTBEAT_MS);
     try {
       const ticket = ticketSchema.parse(given);
-      // An earlier attempt may have finished while the server was away.
-      const [finished] = attempt > 1 ? await outpost.courier.list(resultRef(ticket)) : [];
-      if (finished) return { ...finished, lostAttempts: attempt - 2 };
+      // The step may have finished while the server was away, or the server may have forgotten it since.
+      const [finished] = await outpost.courier.list(resultRef(ticket), context.cancellationSignal);
+      if (finished) return { ...finished, lostAttempts: Math.max(0, attempt - 2) };
       log(`${activityId} started`);
       const result = await runErrand(outpost, ticket, context.cancellationSignal, (text) => {
         doing = text;

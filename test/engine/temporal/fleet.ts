@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -34,6 +34,10 @@ export async function startServer() {
     async kill() {
       child.kill("SIGKILL");
       await child;
+    },
+    freeze: () => child.kill("SIGSTOP"),
+    loseDatabase() {
+      for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true });
     },
     async remove() {
       await server.kill();
