@@ -20,7 +20,8 @@ const PUSH = [
   "--recurse-submodules=no",
 ];
 const REFS_AT_ONCE = 200;
-const HICCUP_MS = 2 * SECOND;
+const MAX_ATTEMPTS = 3;
+const PROBE_MS = 2 * SECOND;
 /** A result that cannot be delivered has to be paid for again. */
 const OUTAGE_MS = 2 * MINUTE;
 const HINT =
@@ -72,7 +73,7 @@ export class Courier {
 
   /** Fails at once if the remote cannot be reached from here. */
   async requireRemote(): Promise<void> {
-    await this.reach(["ls-remote", "--", this.remote, "HEAD"], 0);
+    await this.ask(["ls-remote", "--", this.remote, "HEAD"]);
   }
 
   /** What the remote holds under the refs that fit a pattern. */
@@ -94,18 +95,38 @@ export class Courier {
 
   /** Only a step, which `signal` can stop, waits out an outage, and only of a remote that is known to exist. */
   private async withRetries(args: string[], signal?: AbortSignal): Promise<string> {
-    const patienceMs = signal && this.hasAnswered ? OUTAGE_MS : HICCUP_MS;
-    return this.reach(args, performance.now() + patienceMs, signal);
-  }
-
-  private async reach(args: string[], until: number, signal?: AbortSignal): Promise<string> {
     for (let attempt = 1; ; attempt++) {
-      const { code, stdout, stderr } = await tryGit(this.place, args);
-      this.hasAnswered ||= code === 0;
-      if (code === 0) return stdout.toString();
-      if (performance.now() >= until)
-        throw new PawlError("surroundings", `git ${args[0]} failed: ${stderr.trim()}`, HINT);
-      await sleep(attempt * SECOND, null, { signal }).catch(() => signal?.throwIfAborted());
+      try {
+        return await this.ask(args);
+      } catch (error) {
+        if (attempt === MAX_ATTEMPTS) throw error;
+      }
+      await pause(attempt * SECOND, signal);
+      if (signal && this.hasAnswered) await this.outlastOutage(signal);
     }
   }
+
+  /** A remote that answers and still refuses is not waited for. */
+  private async outlastOutage(signal: AbortSignal): Promise<void> {
+    const until = performance.now() + OUTAGE_MS;
+    for (;;) {
+      try {
+        return await this.requireRemote();
+      } catch (error) {
+        if (performance.now() >= until) throw error;
+      }
+      await pause(PROBE_MS, signal);
+    }
+  }
+
+  private async ask(args: string[]): Promise<string> {
+    const { code, stdout, stderr } = await tryGit(this.place, args);
+    if (code !== 0) throw new PawlError("surroundings", `git ${args[0]} failed: ${stderr.trim()}`, HINT);
+    this.hasAnswered = true;
+    return stdout.toString();
+  }
+}
+
+function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  return sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
 }

@@ -43,6 +43,19 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     expect(await project.verify("--agent", "claude", "--model", "x")).toMatchObject({ exitCode: 3 });
   });
 
+  test("a remote that refuses a result is not waited for as if it were away", async () => {
+    const fleet = createFleet(server);
+    fleet.hub.write({
+      refusals: "",
+      "hooks/pre-receive": '#!/bin/sh\nif grep -e "-result$" >> refusals; then echo "Over quota."; exit 1; fi\n',
+    });
+    const project = app({ scorer: scores("yyy") });
+    fleet.hire(fleet.enlist(project));
+
+    expect(await project.verify()).toMatchObject({ exitCode: 3, reason: expect.stringContaining("Over quota.") });
+    expect(fleet.hub.read("refusals").trim().split("\n")).toHaveLength(3);
+  });
+
   test("iterate builds requirements side by side there, and they are merged here", async () => {
     const fleet = createFleet(server);
     const project = world({ "prd.json": independent({ a: [], b: [] }) });
