@@ -1,3 +1,4 @@
+import { LIST_ITEM } from "../system/bullets.ts";
 import { idOf } from "./wording.ts";
 
 /** A part of a Markdown file of rules, on the lines from `start` up to `end`. */
@@ -18,7 +19,6 @@ export interface WrittenRule {
   evidence: string[];
 }
 
-const BULLET = /^\s*(?:[-*+•◦▪‣●○·–—]|\d{1,3}[.)])\s+(?=\S)/;
 const MARK = /<!--\s*id:\s*([\w-]+)\s*-->/;
 const EVIDENCE = /^\s*> Evidence: /;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
@@ -103,7 +103,7 @@ function endsComment(line: string): boolean {
 
 function ruleAt(lines: readonly string[], start: number): Entry {
   const first = lines[start] ?? "";
-  let whole = first.replace(BULLET, "");
+  let whole = first.replace(LIST_ITEM, "");
   let end = start + 1;
   for (; continues(first, lines[end] ?? ""); end++) whole += ` ${lines[end]}`;
   const text = whole
@@ -121,5 +121,5 @@ function continues(first: string, line: string): boolean {
 }
 
 function startsItem(line: string): boolean {
-  return BULLET.test(line) && !RULER.test(line);
+  return LIST_ITEM.test(line) && !RULER.test(line);
 }

@@ -1,3 +1,4 @@
+import { BULLET_OR_NUMBER, BULLET_SIGN, BULLETED } from "../system/bullets.ts";
 import { PawlError } from "../system/errors.ts";
 import { printable } from "../system/text.ts";
 import type { Source, Splice } from "./requirement.ts";
@@ -37,13 +38,13 @@ export interface Box {
 
 const MAX_LINES = 200_000;
 const LINE = /([^\r\n]*)(?:\r\n?|\n|$)/g;
-const BULLET = String.raw`(?:[-*+•◦▪‣●○·–—]|(?<number>\d+(?:\.\d+){0,8})[.)]?|[a-zA-Z][.)]|#{1,6})`;
+const BEFORE_BOX = String.raw`(?:${BULLET_SIGN}|(?<number>\d+(?:\.\d+){0,8})[.)]?|[a-zA-Z][.)]|#{1,6})`;
 const TICK = "xX✓✔✅хХｘ";
 const BOX = new RegExp(
-  String.raw`^(?<lead>\s*(?:${BULLET}\s*)?\\?\[)(?<mark>\s?[${TICK}/~>-]\ufe0f?\s?|\s{0,3})\\?\](?![(:])(?<star>\\?\*(?=\s))?`,
+  String.raw`^(?<lead>\s*(?:${BEFORE_BOX}\s*)?\\?\[)(?<mark>\s?[${TICK}/~>-]\ufe0f?\s?|\s{0,3})\\?\](?![(:])(?<star>\\?\*(?=\s))?`,
   "u",
 );
-const FENCE = /^\s*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?=[^`]*$)|~{3,})/;
+const FENCE = new RegExp(String.raw`^\s*(?:${BULLET_OR_NUMBER}\s*)?(\`{3,}(?=[^\`]*$)|~{3,})`);
 const HEADING = /^\s{0,3}(#{1,6})\s/;
 const UNDERLINE = /^ {0,3}(={3,}|-{3,})\s*$/;
 
@@ -127,7 +128,7 @@ function boxOf(text: string, start: number): Box | undefined {
 /** A lone line of text with `===` or `---` under it is a heading. */
 function underline(above: Line | undefined, aboveThat: Line | undefined, line: Line, end: number): void {
   if (!above?.text || above.isLiteral || above.heading || above.box || above.indent > 0 || aboveThat?.text) return;
-  if (!UNDERLINE.test(line.text) || /^[-*+]\s/.test(above.text)) return;
+  if (!UNDERLINE.test(line.text) || BULLETED.test(above.text)) return;
   above.heading = { level: line.text.includes("=") ? 1 : 2, title: unbolded(above.text), end };
   line.text = "";
 }

@@ -1,3 +1,4 @@
+import { BULLETED } from "../system/bullets.ts";
 import { type Line, unbolded } from "./markdown.ts";
 import { dependenciesIn } from "./mentions.ts";
 
@@ -11,7 +12,6 @@ interface StatedNeeds {
 
 const LABEL = /^\W*depends on\W*?:[\s*_]*/i;
 const NOTHING = /^(?:\W*$|\W*(?:none|nothing|n\/a|no (?:other|dependenc)\w*)\b)/i;
-const BULLET = /^\s*[-*+•]\s+/;
 
 /** `titles` has each story's title by its lower case. Undefined if the story has no such line. */
 export function statedNeeds(body: Line[], titles: ReadonlyMap<string, string>): StatedNeeds | undefined {
@@ -25,9 +25,11 @@ export function statedNeeds(body: Line[], titles: ReadonlyMap<string, string>): 
 
 function listUnder(label: Line, rest: Line[]): string[] {
   const lines = rest.filter(({ text }) => text);
-  const indent = BULLET.test(label.text) ? label.indent + 1 : 0;
-  const end = lines.findIndex((line) => line.box || line.isLiteral || line.indent < indent || !BULLET.test(line.text));
-  return lines.slice(0, end < 0 ? undefined : end).map(({ text }) => unbolded(text.replace(BULLET, "")));
+  const indent = BULLETED.test(label.text) ? label.indent + 1 : 0;
+  const end = lines.findIndex(
+    (line) => line.box || line.isLiteral || line.indent < indent || !BULLETED.test(line.text),
+  );
+  return lines.slice(0, end < 0 ? undefined : end).map(({ text }) => unbolded(text.replace(BULLETED, "")));
 }
 
 function namesIn(words: string, titles: ReadonlyMap<string, string>): string[] | undefined {

@@ -1,3 +1,4 @@
+import { BULLET } from "../system/bullets.ts";
 import { PawlError } from "../system/errors.ts";
 import { oneLine, printable } from "../system/text.ts";
 import { refuseNewer } from "../system/version.ts";
@@ -22,7 +23,7 @@ export const MAX_STEPS = 12;
 
 const FORMAT = 1;
 const NUMBERED = /^( {0,3})\d+[.)]\s*(?=[^\s\d])/;
-const BULLETED = /^( {0,3})[-*+•–]\s+(?=\S)/;
+const BULLETED = new RegExp(String.raw`^( {0,3})${BULLET}\s*(?=\S)`);
 const COMMENT = /<!--.*?(?:-->|$)/gs;
 const CODE_BLOCK = /^```.*?^```/gms;
 const NAMED = /^\*\*([^*\n]{1,40}?)(?:[:.]\*\*|\*\*\s*[:.–—-])\s+(?=\S)/;

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { hostname } from "node:os";
 import type { Config } from "../../config/schema.ts";
 import { keepAwake, startWatchdog } from "../../system/companions.ts";
@@ -53,9 +54,10 @@ export async function work({ project, config, tasks, slots, signal, log }: Shift
       maxHeartbeatThrottleInterval: HEARTBEAT_MS,
     });
     log(`Waiting for steps on the task queue "${settings.taskQueue}" at ${settings.address}, ${slots} at a time.`);
-    await worker.runUntil(
-      new Promise((resolve) => (signal.aborted ? resolve(null) : signal.addEventListener("abort", resolve))),
-    );
+    await worker.runUntil(async () => {
+      if (!signal.aborted) await once(signal, "abort");
+      log("Ending. If the server does not answer, that can take a minute.");
+    });
   } finally {
     await workshop.tidy();
     await connection.close();

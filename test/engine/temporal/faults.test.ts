@@ -159,7 +159,7 @@ test.skipIf(!temporalProgram)("a step that loses five workers ends the run, whic
     const worker = hire();
     await call(number);
     worker.process.kill();
-    await worker.process;
+    expect(await worker.process).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Ending.") });
   }
   expect(await result).toMatchObject({
     exitCode: 3,

@@ -1,0 +1,14 @@
+// Sources of patterns. Word processors bring bullets that Markdown has none of, so no Markdown parser reads these lists.
+
+const ONLY_A_BULLET = "[•◦▪‣●○·]";
+/** These also begin a flag, a sum or emphasis, unless a space follows. */
+const MAYBE_A_BULLET = "[-*+–—]";
+
+/** For where what follows leaves no doubt, as the box of `-[ ]` does. */
+export const BULLET_SIGN = `(?:${ONLY_A_BULLET}|${MAYBE_A_BULLET})`;
+export const BULLET = String.raw`(?:${ONLY_A_BULLET}|${MAYBE_A_BULLET}(?!\S))`;
+export const BULLET_OR_NUMBER = String.raw`(?:${BULLET}|\d{1,3}[.)](?!\S))`;
+
+/** The start of a list's item, up to its words. */
+export const BULLETED = new RegExp(String.raw`^\s*${BULLET}\s*(?=\S)`);
+export const LIST_ITEM = new RegExp(String.raw`^\s*${BULLET_OR_NUMBER}\s*(?=\S)`);

@@ -1,0 +1,33 @@
+import { describe, expect, test } from "vitest";
+import { parseRubric } from "../../src/evidence/rubric.ts";
+import { rulesIn } from "../../src/memory/rule-list.ts";
+import { readRequirements } from "../../src/requirements/read.ts";
+import { parseDocument } from "../../src/workflow/document.ts";
+
+const MARKS = [..."-*+–—•◦▪‣●○·"].map((sign) => `${sign} `).concat("●\t", "•");
+const ITEMS = ["Plan first", "Test it"];
+const textsOf = (items) => items.map(({ text }) => text);
+
+describe.for(MARKS)("a list marked with %j is the same", (mark) => {
+  const listOf = (items) => items.map((item) => `${mark}${item}\n`).join("");
+  const read = (text) => readRequirements({ path: "PRD.md", text }).requirements;
+
+  test("in a rubric, a rule file and a workflow", () => {
+    expect(textsOf(parseRubric(listOf(ITEMS), "rubric.md"))).toEqual(ITEMS);
+    expect(textsOf(rulesIn(listOf(ITEMS)))).toEqual(ITEMS);
+    expect(textsOf(parseDocument("workflow.md", listOf(ITEMS)).steps)).toEqual(ITEMS);
+  });
+
+  test("in a checklist and in stories", () => {
+    expect(read(listOf(ITEMS.map((item) => `[ ] ${item}`))).map(({ title }) => title)).toEqual(ITEMS);
+    const stories = `## US-1: Login
+Acceptance criteria:
+${listOf(ITEMS)}
+## US-2: Logout
+Depends on:
+
+${listOf(["Login"])}---
+`;
+    expect(read(stories)).toMatchObject([{ criteria: ITEMS }, { dependsOn: ["US-1"] }]);
+  });
+});
