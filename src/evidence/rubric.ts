@@ -1,5 +1,6 @@
 import { PawlError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
+import { printable, withPlainSpaces } from "../system/text.ts";
 import defaultRubric from "./default-rubric.md";
 import { markdownDrafts } from "./rubric-formats/markdown.ts";
 import { yamlDrafts } from "./rubric-formats/yaml.ts";
@@ -23,11 +24,12 @@ export function readRubric(path: string | undefined): Criterion[] {
 }
 
 /** Markdown, or YAML. */
-export function parseRubric(text: string, file: string): Criterion[] {
+export function parseRubric(source: string, file: string): Criterion[] {
   const refuse = (line: number, problem: string): never => {
     const hint = "A rubric is a Markdown list or table, or YAML: `criteria: [{id, text, weight, required}]`.";
     throw new PawlError("usage", `${file}, line ${line}: ${problem}`, hint);
   };
+  const text = withPlainSpaces(printable(source));
   const isYaml = /\.(ya?ml|json)$/i.test(file) || (!/\.(md|markdown)$/i.test(file) && /^criteria:/im.test(text));
   const drafts = isYaml ? yamlDrafts(text, refuse) : markdownDrafts(text, refuse);
   const [first] = drafts;

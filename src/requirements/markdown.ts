@@ -1,6 +1,6 @@
 import { BULLET_OR_NUMBER, BULLET_SIGN, BULLETED } from "../system/bullets.ts";
 import { PawlError } from "../system/errors.ts";
-import { printable } from "../system/text.ts";
+import { printable, withPlainSpaces } from "../system/text.ts";
 import type { Source, Splice } from "./requirement.ts";
 
 /**
@@ -71,7 +71,7 @@ export function linesOf({ path, text }: Source): Line[] {
     if (raw.includes("\u001b") && BOX.test(printable(raw)) && !BOX.test(raw)) {
       throw new PawlError("usage", `${path}:${number}: a terminal's colour codes hide this box.`, "Remove them.");
     }
-    const { visible, isOpen } = withoutComments(raw.replaceAll("\u00a0", " "), open !== undefined);
+    const { visible, isOpen } = withoutComments(withPlainSpaces(raw), open !== undefined);
     open = isOpen ? (open ?? { mark: "-->", line: number }) : undefined;
     const line = lineOf(number, visible, start);
     underline(lines.at(-1), lines.at(-2), line, start - (text[start - 2] === "\r" ? 2 : 1));
@@ -102,11 +102,13 @@ export function unbolded(text: string): string {
 }
 
 function lineOf(number: number, visible: string, start: number): Line {
-  const text = visible.trimEnd();
-  const box = boxOf(text, start);
+  // A tick's place counts what is not printable, too.
+  const typed = visible.trimEnd();
+  const text = printable(typed);
+  const box = boxOf(typed, start);
   const [opening, hashes] = HEADING.exec(text) ?? [];
-  const words = text.replace(/\s#+$/, "").trimEnd();
-  const title = unbolded(box?.label ?? words.slice(opening?.length));
+  const words = typed.replace(/\s#+$/, "").trimEnd();
+  const title = unbolded(box?.label ?? printable(words).slice(opening?.length));
   const heading = hashes ? { level: hashes.length, title, end: start + words.length } : undefined;
   return { number, text: text.replace("\ufeff", ""), indent: indentOf(text), isLiteral: false, heading, box };
 }

@@ -1,7 +1,7 @@
 import { type Document, isMap, isNode, isScalar, parseDocument, visit, type YAMLMap } from "yaml";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { MEGABYTE } from "../system/files.ts";
-import { oneLine } from "../system/text.ts";
+import { oneLine, withPlainSpaces } from "../system/text.ts";
 import { type Data, errorAt, MAX_DEPTH, TOO_DEEP } from "./data.ts";
 import type { Source, Splice } from "./requirement.ts";
 
@@ -18,10 +18,7 @@ export function parseYamlData(source: Source): Data {
   if (deep) throw errorAt(source, deep.index, TOO_DEEP);
   // A space in place of the BOM would indent the first line.
   const shift = source.text.startsWith("\ufeff") ? 1 : 0;
-  const text = source.text
-    .slice(shift)
-    .replace(/\r(?!\n)/g, "\n")
-    .replaceAll("\u00a0", " ");
+  const text = withPlainSpaces(source.text.slice(shift)).replace(/\r(?!\n)/g, "\n");
   // The library's own test for repeated keys takes quadratic time.
   const document = parseDocument(text, { prettyErrors: false, merge: true, uniqueKeys: false });
   const [error] = document.errors;

@@ -5,6 +5,11 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 
+/** Text pasted from a page or a word processor has no-break spaces, which look like any other. Places are kept. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/[\u00a0\u2007\u202f]/g, " ");
+}
+
 /** One printable line of at most `maxLength` characters. */
 export function oneLine(text: string, maxLength = 200): string {
   const line = printable(text.slice(0, maxLength * 20))

@@ -1,6 +1,6 @@
 import { BULLET } from "../system/bullets.ts";
 import { PawlError } from "../system/errors.ts";
-import { oneLine, printable } from "../system/text.ts";
+import { oneLine, printable, withPlainSpaces } from "../system/text.ts";
 import { refuseNewer } from "../system/version.ts";
 
 export interface Step {
@@ -101,7 +101,7 @@ export function asInstruction(text: string, maxLength: number): string {
 }
 
 function stepOf(typed: string): Step {
-  const words = typed.replace(COMMENT, "").replace(/^#.*/gm, "").trim();
+  const words = withPlainSpaces(typed).replace(COMMENT, "").replace(/^#.*/gm, "").trim();
   const [label = "", ownName] = NAMED.exec(words) ?? [];
   const body = words.slice(label.length);
   const command = COMMAND.exec(body.split("\n")[0]?.trim() ?? "")

@@ -42,6 +42,8 @@ describe("a rubric reads the same", () => {
     ],
     ["r.yaml", "criteria:\n  c1: {description: Greets by name, weight: 3, required: true}\n  c2: Answers (404) well"],
     ["r.json", JSON.stringify({ criteria: CRITERIA })],
+    ["r.md", "-\u00a0Greets\u00a0by name\u00a0(weight\u00a03,\u00a0required)\n\u001b[32m- Answers (404) well\u001b[0m"],
+    ["r.yaml", "-\u00a0text: Greets by name\n\u00a0 weight:\u00a03\n  required: true\n- Answers (404) well"],
   ])("as %s: %j", (file, text) => {
     expect(parseRubric(text, file)).toEqual(CRITERIA);
   });

@@ -15,6 +15,13 @@ const order = (text: string, path = "tasks.md", names: string[] | "all" = "all")
     .join(" ");
 const tick = (text: string, path: string, ...ids: string[]) => markDone({ path, text }, ids);
 
+test("a terminal's colour codes hide no story and no criterion", () => {
+  const heading = "\u001b[1m## US-1: Log in\u001b[0m";
+  const text = `${heading}\nAcceptance criteria:\n\u001b[32m- It works\u001b[0m\n`;
+  expect(read(text)).toMatchObject([{ id: "US-1", title: "Log in", criteria: ["It works"] }]);
+  expect(tick(text, "tasks.md", "US-1")).toBe(text.replace(heading, `${heading} ✅`));
+});
+
 test("a checklist is read as people type it", () => {
   const text = `---
 title: "- [ ] not this"

@@ -43,6 +43,7 @@ test("a workflow is read as people type it, and their words survive an edit", ()
   );
   expect(names(open("* one\n* два\n"))).toBe("one два");
   expect(names(open())).toBe("plan implement verify");
+  expect(open("1.\u00a0run:\u00a0make\u00a0all").steps).toMatchObject([{ kind: "command", text: "make all" }]);
   expect(open("1. Run: the tests, and read them\n2. Run: `make`").steps).toMatchObject([
     { kind: "instruction" },
     { kind: "command", text: "make" },
