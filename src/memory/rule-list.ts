@@ -1,4 +1,4 @@
-import { LIST_ITEM } from "../system/bullets.ts";
+import { BULLET_OR_SMALL_NUMBER, RULER } from "../system/bullets.ts";
 import { idOf } from "./wording.ts";
 
 /** A part of a Markdown file of rules, on the lines from `start` up to `end`. */
@@ -19,10 +19,10 @@ export interface WrittenRule {
   evidence: string[];
 }
 
+const LIST_ITEM = new RegExp(String.raw`^\s*${BULLET_OR_SMALL_NUMBER}\s*(?=\S)`);
 const MARK = /<!--\s*id:\s*([\w-]+)\s*-->/;
 const EVIDENCE = /^\s*> Evidence: /;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
-const RULER = /^\s*([-*_])(?:\s*\1){2,}\s*$/;
 
 export function parseRuleFile(text: string): Entry[] {
   const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);

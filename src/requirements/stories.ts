@@ -1,4 +1,4 @@
-import { LIST_ITEM } from "../system/bullets.ts";
+import { BULLET_OR_NUMBER } from "../system/bullets.ts";
 import { count, listSome } from "../system/text.ts";
 import { isNumberedTask } from "./checklist.ts";
 import { type Heading, type Line, textOf, unbolded } from "./markdown.ts";
@@ -32,6 +32,7 @@ const WORDED = new RegExp(
 );
 const CRITERIA_LABEL = new RegExp(String.raw`^[\s#*_-]{0,12}(?:${CRITERIA_WORDS})[\s*_:：]{0,6}$`, "iu");
 const NARRATIVE = /\bas an? .{1,100}\bI (want|need|can|would like)\b/i;
+const LIST_ITEM = new RegExp(String.raw`^\s*${BULLET_OR_NUMBER}\s*(?=\S)`);
 /** A story with no box has nowhere else to be ticked. */
 const DONE_MARK = "✅";
 

@@ -31,3 +31,11 @@ ${listOf(["Login"])}---
     expect(read(stories)).toMatchObject([{ criteria: ITEMS }, { dependsOn: ["US-1"] }]);
   });
 });
+
+test("a story's criteria may be numbered past 999, and a year in a wrapped rule begins no item", () => {
+  const text = "## US-1: Login\nAcceptance criteria:\n999. Plan first\n1000. Test it\n";
+  expect(readRequirements({ path: "PRD.md", text }).requirements).toMatchObject([{ criteria: ITEMS }]);
+  expect(textsOf(rulesIn("- Keep the API of\n2024. Nothing older <!-- id:a -->\n"))).toEqual([
+    "Keep the API of 2024. Nothing older",
+  ]);
+});

@@ -1,11 +1,10 @@
-import { BULLET_OR_NUMBER } from "../../system/bullets.ts";
+import { BULLET_OR_SMALL_NUMBER, RULER } from "../../system/bullets.ts";
 import type { Draft, Refuse } from "./draft.ts";
 import { HEADING, underHeadings } from "./headings.ts";
 import { draftOf, withBareWeights } from "./notes.ts";
 import { tableDrafts } from "./table.ts";
 
-const ITEM = new RegExp(String.raw`^\s*${BULLET_OR_NUMBER}\s*(?:\[[ xX]\]\s*)?(.*)$`);
-const RULE = /^\s*([-*_])(?:\s*\1){2,}\s*$/;
+const ITEM = new RegExp(String.raw`^\s*${BULLET_OR_SMALL_NUMBER}\s*(?:\[[ xX]\]\s*)?(.*)$`);
 /** Unlike a skill's, it must start with a key: a rubric may open with a rule. */
 const FRONT_MATTER = /^---\n[\w-]+:[\s\S]*?\n---(?=\n|$)/;
 /** Comments and code blocks, closed or not. */
@@ -26,8 +25,8 @@ function listDrafts(lines: readonly string[], refuse: Refuse): Draft[] {
   for (const [index, line] of lines.entries()) {
     if (line.trim() === "") continue;
     const indent = line.length - line.trimStart().length;
-    const text = RULE.test(line) ? undefined : ITEM.exec(line)?.[1];
-    const isBreak = /^[#|]|:\W*$/.test(line) || HEADING.test(line) || RULE.test(line);
+    const text = RULER.test(line) ? undefined : ITEM.exec(line)?.[1];
+    const isBreak = /^[#|]|:\W*$/.test(line) || HEADING.test(line) || RULER.test(line);
     const isWrapped = text === undefined && lines[index - 1]?.trim() !== "" && !isBreak;
     if (open && (indent >= open.indent + 2 || isWrapped)) open.item.text += ` ${line.trim()}`;
     else if (text === undefined) open = undefined;
