@@ -108,8 +108,13 @@ function lineOf(number: number, visible: string, start: number): Line {
   const box = boxOf(typed, start);
   const [opening, hashes] = HEADING.exec(text) ?? [];
   const words = typed.replace(/\s#+$/, "").trimEnd();
-  const title = unbolded(box?.label ?? printable(words).slice(opening?.length));
-  const heading = hashes ? { level: hashes.length, title, end: start + words.length } : undefined;
+  const heading = hashes
+    ? {
+        level: hashes.length,
+        title: unbolded(box?.label ?? printable(words).slice(opening?.length)),
+        end: start + words.length,
+      }
+    : undefined;
   return { number, text: text.replace("\ufeff", ""), indent: indentOf(text), isLiteral: false, heading, box };
 }
 

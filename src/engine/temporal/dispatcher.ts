@@ -14,15 +14,10 @@ const SILENCE_MS = 8 * SECOND;
 /** A worker hears of a cancellation with its next heartbeat, and its agent then gets time to end. */
 const CANCEL_PATIENCE_MS = 10 * SECOND;
 
-interface Listener {
-  /** With no reason, the wait is over. */
-  onHoldUp(reason: string | null): void;
-  /** The server did not hear that a step is no longer wanted. */
-  onUncancelled(): void;
-}
-
 /** Has the server give steps to workers, and sees each through to its end. */
 export class Dispatcher {
+  /** Whether the server has failed to hear that a step is no longer wanted. */
+  leavesSteps = false;
   private readonly atWork = new Set<string>();
   private lastStirred = performance.now();
   private holdUp: string | null = null;
@@ -31,16 +26,20 @@ export class Dispatcher {
     private readonly sdk: Sdk,
     private readonly client: Client,
     private readonly config: ExecutorConfig,
-    private readonly listener: Listener,
+    private readonly onHoldUp: (reason: string | null) => void,
   ) {}
 
-  static async open(config: ExecutorConfig, projectHome: string, listener: Listener): Promise<Dispatcher> {
+  static async open(
+    config: ExecutorConfig,
+    projectHome: string,
+    onHoldUp: (reason: string | null) => void,
+  ): Promise<Dispatcher> {
     const sdk = await loadSdk(import("@temporalio/client"));
     const connection = await connect(config, projectHome, (options) =>
       // The SDK's one interceptor is its retries, and `insist` takes their place.
       insist(sdk, () => sdk.Connection.connect({ ...options, interceptors: [] })),
     );
-    return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, listener);
+    return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, onHoldUp);
   }
 
   close(): Promise<void> {
@@ -79,7 +78,7 @@ export class Dispatcher {
       (error: unknown) => !isOutage(this.sdk, error),
     );
     if (await Promise.race([hearing, patience])) await Promise.race([handle.result().catch(() => {}), patience]);
-    else this.listener.onUncancelled();
+    else this.leavesSteps = true;
   }
 
   private async finish(id: string, order: Ticket, signal: AbortSignal): Promise<Receipt> {
@@ -151,7 +150,7 @@ export class Dispatcher {
   }
 
   private tellHoldUp(reason: string | null): void {
-    if (reason !== this.holdUp) this.listener.onHoldUp(reason);
+    if (reason !== this.holdUp) this.onHoldUp(reason);
     this.holdUp = reason;
   }
 }

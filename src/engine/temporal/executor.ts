@@ -24,19 +24,13 @@ export function temporalExecutor(
   const { project } = records;
   const limit = pLimit(recorder.state.limits.concurrency);
   let route: Promise<{ courier: Courier; dispatcher: Dispatcher }> | undefined;
-  let leavesSteps = false;
 
   async function openRoute({ ownPaths = [] }: Luggage): Promise<{ courier: Courier; dispatcher: Dispatcher }> {
     const courier = await courierOf(project, settings);
     // Later on, pawl's own notes in a skill's folder would pass for the person's.
     await requireConsent(project, workspace, recorder.state.calls === 0 ? ownPaths : [], settings);
-    const dispatcher = await Dispatcher.open(settings, project.home, {
-      onHoldUp: (reason) => recorder.record({ type: "held-up", reason }),
-      onUncancelled: () => {
-        leavesSteps = true;
-      },
-    });
-    return { courier, dispatcher };
+    const onHoldUp = (reason: string | null): void => recorder.record({ type: "held-up", reason });
+    return { courier, dispatcher: await Dispatcher.open(settings, project.home, onHoldUp) };
   }
 
   async function send(request: StepRequest, task: AnyTask, luggage: Luggage, signal: AbortSignal): Promise<unknown> {
@@ -65,8 +59,9 @@ export function temporalExecutor(
       return luggage ? limit(send, request, task, luggage, signal) : local.execute(task, request, signal);
     },
     async close() {
-      await (await route?.catch(() => undefined))?.dispatcher.close();
-      if (leavesSteps) recorder.warn(STEPS_LEFT);
+      const dispatcher = (await route?.catch(() => undefined))?.dispatcher;
+      await dispatcher?.close();
+      if (dispatcher?.leavesSteps) recorder.warn(STEPS_LEFT);
     },
   };
 }
