@@ -3,11 +3,11 @@ import * as sdk from "@agentclientprotocol/sdk";
 import { z } from "zod";
 import { messageOf } from "../system/errors.ts";
 import { AcpUpdates } from "./acp-updates.ts";
-import type { Adapter, Reader } from "./adapter.ts";
+import type { Adapter, StreamReader } from "./adapter.ts";
 import type { CallRequest, Failure } from "./agent.ts";
 import { classify } from "./failures.ts";
 import { offerSkill } from "./isolation.ts";
-import type { Progress } from "./progress.ts";
+import type { StreamState } from "./progress.ts";
 import { promptWithSchema } from "./reply.ts";
 
 export const acpAdapter: Adapter = {
@@ -34,7 +34,7 @@ const newSession = z.object({
 });
 
 /** Updates are read here, where an unknown one can be skipped. Requests and responses go on to the SDK. */
-function reader(progress: Progress): Reader {
+function reader(progress: StreamState): StreamReader {
   const updates = new AcpUpdates(progress);
   const received = new TransformStream();
   const toSdk = received.writable.getWriter();

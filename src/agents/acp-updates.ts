@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Progress } from "./progress.ts";
+import type { StreamState } from "./progress.ts";
 import { RecentMap } from "./recent-map.ts";
 import { appendToReply } from "./reply.ts";
 import { dollars, tokens } from "./usage.ts";
@@ -47,7 +47,7 @@ export class AcpUpdates {
   private reply = "";
   private readonly commands = new RecentMap<string>();
 
-  constructor(private readonly progress: Progress) {}
+  constructor(private readonly progress: StreamState) {}
 
   onNotification(message: unknown): void {
     const update = notification.safeParse(message).data?.params.update;

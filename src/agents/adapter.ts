@@ -3,20 +3,20 @@ import type { Environment } from "../system/process.ts";
 import type { CallRequest, Failure, Isolation } from "./agent.ts";
 import type { Undo } from "./isolation.ts";
 import type { AgentSettings } from "./kind.ts";
-import type { Progress } from "./progress.ts";
+import type { StreamState } from "./progress.ts";
 
 /** What the runner has to be told about a CLI that prints one JSON event a line. */
 export interface Adapter {
   /** `request.env` already holds the agent's own variables. */
-  launch(request: CallRequest, settings: AgentSettings): Launch | Failure;
+  launch(request: CallRequest, settings: AgentSettings): Invocation | Failure;
   /** Makes the reader of one call. */
-  reader(progress: Progress, settings: AgentSettings): Reader;
+  reader(progress: StreamState, settings: AgentSettings): StreamReader;
   loginHint: string;
   /** Readies the working folder of a call in isolation, where flags are not enough. */
   prepare?(request: CallRequest, isolation: Isolation): Undo[];
 }
 
-export interface Launch {
+export interface Invocation {
   /** Everything after the agent's `command`, the config's `args` included. */
   args: string[];
   prompt: string;
@@ -24,7 +24,7 @@ export interface Launch {
   withoutWebSearch?: boolean;
 }
 
-export interface Reader {
+export interface StreamReader {
   /** Takes any value at all, and skips what it does not know. */
   onEvent(event: unknown): void;
   /** For a CLI that tells of its retries only there. */

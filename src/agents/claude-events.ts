@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { HOUR, SECOND } from "../system/duration.ts";
-import type { Reader } from "./adapter.ts";
+import type { StreamReader } from "./adapter.ts";
 import type { FailureKind, Usage } from "./agent.ts";
 import { classify } from "./failures.ts";
 import type { AgentSettings } from "./kind.ts";
-import { detailOf, type Progress } from "./progress.ts";
+import { detailOf, type StreamState } from "./progress.ts";
 import { RecentMap } from "./recent-map.ts";
 import { dollars, NO_USAGE, sumUsage, tokens } from "./usage.ts";
 
@@ -102,7 +102,7 @@ const ERROR_KINDS = new Map<string | undefined, FailureKind>([
 ]);
 
 /** Reads Claude Code's `stream-json`. */
-export function claudeReader(progress: Progress, { allowOverage }: AgentSettings): Reader {
+export function claudeReader(progress: StreamState, { allowOverage }: AgentSettings): StreamReader {
   const commands = new RecentMap<string>();
   const countedMessages = new RecentMap<true>();
   let error: string | undefined;

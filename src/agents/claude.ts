@@ -1,5 +1,5 @@
 import type { Environment } from "../system/process.ts";
-import { type Adapter, flag, type Launch } from "./adapter.ts";
+import { type Adapter, flag, type Invocation } from "./adapter.ts";
 import type { CallRequest } from "./agent.ts";
 import { claudeReader } from "./claude-events.ts";
 import { isolate, isSandboxReady } from "./claude-isolation.ts";
@@ -32,7 +32,7 @@ const adapter: Adapter = {
 /** Without the last two, Claude Code runs unsandboxed when it cannot sandbox or the model asks not to. */
 const SANDBOX = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
 
-function launch(request: CallRequest, settings: AgentSettings): Launch {
+function launch(request: CallRequest, settings: AgentSettings): Invocation {
   const reads = request.access === "read";
   const web = request.webSearch ? ["WebSearch", "WebFetch"] : [];
   const { isolation } = request;

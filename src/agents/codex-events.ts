@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { oneLine } from "../system/text.ts";
-import type { Reader } from "./adapter.ts";
+import type { StreamReader } from "./adapter.ts";
 import type { Usage } from "./agent.ts";
 import { classify } from "./failures.ts";
-import type { Progress } from "./progress.ts";
+import type { StreamState } from "./progress.ts";
 import { tokens } from "./usage.ts";
 
 const item = z.discriminatedUnion("type", [
@@ -43,7 +43,7 @@ const NO_SANDBOX = /^bwrap: .*(namespace|not permitted|Permission denied)/;
 const SANDBOX_HINT = "Codex's sandbox needs user namespaces. Allow them here, or choose another agent with --agent.";
 
 /** Reads `codex exec --json`. */
-export function codexReader(progress: Progress): Reader {
+export function codexReader(progress: StreamState): StreamReader {
   let lastMessage = "";
   let retries = 0;
 

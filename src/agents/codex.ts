@@ -1,4 +1,4 @@
-import { type Adapter, flag, type Launch } from "./adapter.ts";
+import { type Adapter, flag, type Invocation } from "./adapter.ts";
 import type { CallRequest } from "./agent.ts";
 import { saveFile } from "./agent-process.ts";
 import { codexReader } from "./codex-events.ts";
@@ -28,7 +28,7 @@ const adapter: Adapter = {
 const UNSANDBOXING =
   /^(--yolo|--dangerously-|--approve-for-me|--trust|--sandbox|-s|workspace-write$|danger-full-access$)/;
 
-function launch(request: CallRequest, settings: AgentSettings): Launch {
+function launch(request: CallRequest, settings: AgentSettings): Invocation {
   const reads = request.access === "read";
   const config = [
     'approval_policy="never"',

@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import { z } from "zod";
-import { SKILL_USED } from "../skills/signs.ts";
 import { readTail } from "../system/files.ts";
 import { oneLine, parseJson } from "../system/text.ts";
 import type { CallRequest, CallResult } from "./agent.ts";
@@ -9,6 +8,7 @@ import { agentEnvironment } from "./environment.ts";
 import { givenSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { MAX_REPLY_SIZE, promptWithSchema } from "./reply.ts";
+import { SKILL_USED } from "./skill-signs.ts";
 import { UNKNOWN_USAGE } from "./usage.ts";
 
 const LOOK_MS = 250;

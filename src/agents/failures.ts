@@ -27,14 +27,14 @@ const SIGNS: [FailureKind, RegExp][] = [
 ];
 
 /** What a CLI's event says about an error, beside its text. */
-interface Facts {
+interface FailureFacts {
   kind?: FailureKind;
   status?: number | null;
   resetsAt?: number;
 }
 
 /** Reads an error that a CLI reported. Never give it a reply, which may well speak of rate limits. */
-export function classify(text: string, facts: Facts = {}): Failure {
+export function classify(text: string, facts: FailureFacts = {}): Failure {
   const message = printable(clip(text, MAX_MESSAGE_LENGTH)).trim();
   const status = facts.status ?? Number(STATUS.exec(message)?.[0]);
   if (status === 402 || NO_CREDIT.test(message)) {

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../system/text.ts";
-import { type Adapter, flag, type Launch, type Reader } from "./adapter.ts";
+import { type Adapter, flag, type Invocation, type StreamReader } from "./adapter.ts";
 import type { CallRequest, Failure, Isolation } from "./agent.ts";
 import { saveFile } from "./agent-process.ts";
 import { classify } from "./failures.ts";
 import { amendFile, givenSkill, offerSkill, type Undo } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
-import { detailOf, type Progress } from "./progress.ts";
+import { detailOf, type StreamState } from "./progress.ts";
 import { appendToReply, promptWithSchema } from "./reply.ts";
 import { cliAgent } from "./runner.ts";
 import { tokens } from "./usage.ts";
@@ -27,7 +27,7 @@ export const gemini: AgentKind = {
 
 const adapter: Adapter = { launch, prepare, reader, loginHint: "Run `gemini` and sign in, or set GEMINI_API_KEY." };
 
-function launch(request: CallRequest, settings: AgentSettings): Launch | Failure {
+function launch(request: CallRequest, settings: AgentSettings): Invocation | Failure {
   const common = ["--output-format", "stream-json", "--skip-trust", ...flag("--model", request.model)];
   const prompt = promptWithSchema(request);
   if (request.access === "write") {
@@ -88,7 +88,7 @@ const geminiEvent = z.discriminatedUnion("type", [
 /** Gemini CLI calls it a success when it does not send a prompt for being too large. */
 const NEVER_SENT: Failure = { kind: "context-too-long", message: "the prompt does not fit the model's context window" };
 
-function reader(progress: Progress): Reader {
+function reader(progress: StreamState): StreamReader {
   let reply = "";
   let lastError = "it ended with no answer";
 

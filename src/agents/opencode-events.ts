@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { SECOND } from "../system/duration.ts";
-import type { Reader } from "./adapter.ts";
+import type { StreamReader } from "./adapter.ts";
 import type { Failure, Usage } from "./agent.ts";
 import { classify } from "./failures.ts";
-import { detailOf, type Progress } from "./progress.ts";
+import { detailOf, type StreamState } from "./progress.ts";
 import { appendToReply } from "./reply.ts";
 import { dollars, NO_USAGE, sumUsage, tokens } from "./usage.ts";
 
@@ -52,7 +52,7 @@ const LOGGED_UNKNOWN_MODEL = /error="ProviderModelNotFoundError: ([^"]*)/;
 const BROKEN_STREAM: Failure = { kind: "overload", message: "the model's reply keeps breaking off" };
 
 /** Reads `opencode run --format json`, which has no final event: a step that stops and used no tool is the answer. */
-export function opencodeReader(progress: Progress): Reader {
+export function opencodeReader(progress: StreamState): StreamReader {
   let usage = NO_USAGE;
   let step = { startedAt: 0, open: false, text: "", usedTool: false };
   let retries = 0;

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { ALIAS_SUFFIX } from "../skills/signs.ts";
 import { parseJson } from "../system/text.ts";
-import { type Adapter, flag, type Launch } from "./adapter.ts";
+import { type Adapter, flag, type Invocation } from "./adapter.ts";
 import type { CallRequest, Failure } from "./agent.ts";
 import { offerSkill } from "./isolation.ts";
 import type { AgentKind, AgentSettings } from "./kind.ts";
 import { opencodeReader } from "./opencode-events.ts";
 import { promptWithSchema } from "./reply.ts";
 import { cliAgent } from "./runner.ts";
+import { ALIAS_SUFFIX } from "./skill-signs.ts";
 
 export const opencode: AgentKind = {
   type: "opencode",
@@ -38,7 +38,7 @@ const usersConfig = z.looseObject({
   permission: z.union([section, z.string().transform((action) => ({ "*": action }))]),
 });
 
-function launch(request: CallRequest, settings: AgentSettings): Launch | Failure {
+function launch(request: CallRequest, settings: AgentSettings): Invocation | Failure {
   const own = usersConfig.safeParse(parseJson(request.env.OPENCODE_CONFIG_CONTENT || "{}")).data;
   if (!own) {
     const hint = "Write it as plain JSON, with no comments, so that pawl can add to it.";

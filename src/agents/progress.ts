@@ -4,7 +4,7 @@ import type { AgentEvent, Failure, Usage } from "./agent.ts";
 import { QUIET_MS } from "./agent-process.ts";
 import { UNKNOWN_USAGE } from "./usage.ts";
 
-type Outcome = { kind: "answered"; reply: string } | { kind: "failed"; failure: Failure };
+type StreamOutcome = { kind: "answered"; reply: string } | { kind: "failed"; failure: Failure };
 
 const MAX_EVENT_LENGTH = 2000;
 
@@ -13,10 +13,10 @@ const RETRIES = { login: 1, beforeWork: 2, afterWork: 10 };
 const SILENT_RETRY_MS = { beforeWork: 15 * SECOND, afterWork: 120 * SECOND };
 
 /** What is known of one call so far. An adapter tells it what each event means, and the runner acts on it. */
-export class Progress {
+export class StreamState {
   usage: Usage = UNKNOWN_USAGE;
   /** The agent's last word, unless it has gone back to work since. */
-  outcome: Outcome | undefined;
+  outcome: StreamOutcome | undefined;
   /** Why the call has to end at once. */
   stoppedBy: Failure | undefined;
   restUntil: number | undefined;
@@ -82,7 +82,7 @@ export class Progress {
     return this.hasWorked ? "afterWork" : "beforeWork";
   }
 
-  private conclude(outcome: Outcome | undefined, quietMs: number | undefined): void {
+  private conclude(outcome: StreamOutcome | undefined, quietMs: number | undefined): void {
     this.outcome = outcome;
     if (!this.stoppedBy) this.endIn(quietMs);
   }

@@ -7,7 +7,7 @@ import { failureOfExit, startAgent } from "./agent-process.ts";
 import { agentEnvironment } from "./environment.ts";
 import { classify } from "./failures.ts";
 import type { AgentSettings } from "./kind.ts";
-import { Progress } from "./progress.ts";
+import { StreamState } from "./progress.ts";
 import { NO_USAGE } from "./usage.ts";
 
 /** Failures in which a request is turned away unread. */
@@ -33,7 +33,7 @@ async function call(adapter: Adapter, settings: AgentSettings, asked: CallReques
   const request = { ...asked, prompt: launch.prompt, env: { ...asked.env, ...launch.env } };
 
   let ending: NodeJS.Timeout | undefined;
-  const progress = new Progress(request.onEvent, (ms) => {
+  const progress = new StreamState(request.onEvent, (ms) => {
     clearTimeout(ending);
     if (ms !== undefined) ending = setTimeout(agent.end, ms).unref();
   });
@@ -64,7 +64,7 @@ async function call(adapter: Adapter, settings: AgentSettings, asked: CallReques
   };
 }
 
-function failureOf({ stoppedBy, outcome }: Progress, exit: Exit, request: CallRequest): Failure {
+function failureOf({ stoppedBy, outcome }: StreamState, exit: Exit, request: CallRequest): Failure {
   if (stoppedBy) return stoppedBy;
   // An agent that pawl ends from outside may report an error, which is only the effect.
   const cutShort = exit.kind === "timeout" || exit.kind === "not-started" || request.signal.aborted;

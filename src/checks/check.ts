@@ -5,7 +5,7 @@ import { type Exit, startProcess } from "../system/process.ts";
 import { escapeRegExp } from "../system/text.ts";
 import type { Deadline, Worktree } from "../workspace/worktree.ts";
 import { reportingEnvironment } from "./reports/environment.ts";
-import { expectReport, type Reading } from "./reports/read.ts";
+import { expectReport, type ParsedOutput } from "./reports/read.ts";
 import type { TestReport, TestResult } from "./reports/report.ts";
 
 /** A command that pawl runs. */
@@ -71,7 +71,7 @@ function aimAt(worktreeRoot: string, projectRoot: string, command: string): stri
 }
 
 /** Counts each file that exited before its tests as failed. `folders` are where its path may start. */
-function failEarlyExits({ report, excerpt }: Reading, folders: string[]): Reading {
+function failEarlyExits({ report, excerpt }: ParsedOutput, folders: string[]): ParsedOutput {
   if (!report) return { report, excerpt };
   const early = new Set(report.tests.filter((test) => endedBeforeItsTests(test, folders)));
   const tests = report.tests.map((test): TestResult => (early.has(test) ? { ...test, status: "failed" } : test));

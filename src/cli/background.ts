@@ -46,7 +46,7 @@ export class Background {
 
   private handOver(state: RunState): void {
     if (this.run !== undefined) return;
-    this.run = state.charter.run;
+    this.run = state.manifest.run;
     const result = { ...resultOf(state, true), next: [`pawl follow ${this.run}`, `pawl stop ${this.run}`] };
     // With a callback, a listener that has gone is no error.
     process.send?.({ run: this.run, result } satisfies Handover, () => {});

@@ -1,9 +1,9 @@
 import type { Entry } from "../engine/events.ts";
 import { driverOf } from "../engine/records/lock.ts";
-import { readCharter, readJournal } from "../engine/records/read-journal.ts";
+import { readJournal, readManifest } from "../engine/records/read-journal.ts";
 import { Records } from "../engine/records/records.ts";
 import { type RunState, stateOf } from "../engine/records/state.ts";
-import { asOfNow } from "../engine/views/onlooking.ts";
+import { asOfNow } from "../engine/views/live-state.ts";
 import { locateProject } from "../workspace/project.ts";
 import { rethrowKeptFailure } from "./background.ts";
 
@@ -20,13 +20,13 @@ export function readRun(records: Records): { state: RunState; entries: Entry[] }
 }
 
 /** A run as another process sees it. */
-export interface Glimpse {
+export interface ObservedRun {
   state: RunState;
   entries: Entry[];
   isDriven: boolean;
 }
 
-export function lookAt(records: Records): Glimpse {
+export function lookAt(records: Records): ObservedRun {
   // In the other order, a run that ends between the two would look interrupted.
   const isDriven = driverOf(records) !== undefined;
   const { state, entries } = readRun(records);
@@ -36,5 +36,5 @@ export function lookAt(records: Records): Glimpse {
 
 /** So that last night's `reflect` does not stand in for the work that the person means. */
 export function hasBranch(records: Records): boolean {
-  return Boolean(readCharter(records.journal)?.origin);
+  return Boolean(readManifest(records.journal)?.origin);
 }

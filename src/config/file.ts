@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { refuseNewer } from "../system/version.ts";
-import { misspeltRoles, type Path, type Problem, problemsOf } from "./problems.ts";
+import { type ConfigPath, type ConfigProblem, misspeltRoles, problemsOf } from "./problems.ts";
 import { CONFIG_VERSION, configSchema } from "./schema.ts";
 
 /** A config as its file has it. */
@@ -23,7 +23,7 @@ export function readConfigFile(file: string, roles: readonly string[]): Written 
   const text = readText(file, MAX_BYTES);
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const at = (offset: number, message: string): string => `${file}:${lineCounter.linePos(offset).line}: ${message}`;
-  const refuseAny = (problems: Problem[]): void => {
+  const refuseAny = (problems: ConfigProblem[]): void => {
     const lines = problems.map(({ path, message }) => at(offsetOf(document, path), message));
     if (lines.length > 0) throw new PawlError("usage", lines.join("\n"));
   };
@@ -66,7 +66,7 @@ function isEmpty(value: unknown): boolean {
 }
 
 /** Where the key at `path` stands, or the nearest thing around it. */
-function offsetOf(document: Document, path: Path): number {
+function offsetOf(document: Document, path: ConfigPath): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);
   const node = isMap(parent)

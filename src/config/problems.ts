@@ -2,11 +2,11 @@ import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { type Config, configSchema } from "./schema.ts";
 
-export type Path = readonly PropertyKey[];
+export type ConfigPath = readonly PropertyKey[];
 
 /** What is wrong with a config, in the words of one who writes YAML. */
-export interface Problem {
-  path: Path;
+export interface ConfigProblem {
+  path: ConfigPath;
   message: string;
 }
 
@@ -19,7 +19,7 @@ const KINDS: Record<string, string> = {
   record: "names, each with its value",
 };
 
-export function problemsOf(issue: z.core.$ZodIssue): Problem[] {
+export function problemsOf(issue: z.core.$ZodIssue): ConfigProblem[] {
   const { path } = issue;
   if (issue.code !== "unrecognized_keys")
     return [{ path, message: `${path.join(".") || "the file"}: ${complaintOf(issue)}` }];
@@ -39,9 +39,9 @@ function complaintOf(issue: z.core.$ZodIssue): string {
 }
 
 /** A key may be spelt well and stand at the wrong depth, as a limit does that is written like its flag. */
-function adviceOn(key: string, path: Path): string {
+function adviceOn(key: string, path: ConfigPath): string {
   const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
-  const keyAt = (place: Path): string | undefined => keysAt(place).find((known) => plain(known) === plain(key));
+  const keyAt = (place: ConfigPath): string | undefined => keysAt(place).find((known) => plain(known) === plain(key));
   if (!keyAt(path)) {
     for (const section of ["limits", "reflect"]) {
       if (keyAt([section])) return `"${keyAt([section])}" belongs under "${section}".`;
@@ -52,7 +52,7 @@ function adviceOn(key: string, path: Path): string {
 }
 
 /** Any name may be a role, so only a near miss of a known one is taken for a mistake. */
-export function misspeltRoles(config: Config, roles: readonly string[]): Problem[] {
+export function misspeltRoles(config: Config, roles: readonly string[]): ConfigProblem[] {
   return Object.keys(config.roles)
     .filter((name) => !roles.includes(name) && isNearMiss(name.toLowerCase(), nearest(name, roles)))
     .map((name) => ({
@@ -70,7 +70,7 @@ function nearest(name: string, known: readonly string[]): string {
   return closest(name.toLowerCase(), known);
 }
 
-function keysAt(path: Path): string[] {
+function keysAt(path: ConfigPath): string[] {
   let schema: z.core.JSONSchema._JSONSchema | undefined = z.toJSONSchema(configSchema, { io: "input" });
   for (const key of path) {
     if (typeof schema === "object") schema = schema.properties?.[String(key)] ?? schema.additionalProperties;

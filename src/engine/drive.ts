@@ -33,7 +33,7 @@ export async function drive(
   observer: Observer,
 ): Promise<void> {
   const { records, state } = recorder;
-  const { config, input, origin } = state.charter;
+  const { config, input, origin } = state.manifest;
   const workspace = origin && (await Workspace.open(records.project, origin, records.run, config));
   const over = new AbortController();
   const stop = AbortSignal.any([observer.signal, recorder.lock.stopRequest(over.signal)]);

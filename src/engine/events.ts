@@ -43,7 +43,7 @@ export interface NextCommand {
 }
 
 /** All that a run goes by. It is copied into the journal, so that nothing edited later can change the rules. */
-export interface Charter {
+export interface RunManifest {
   run: string;
   loop: string;
   objective: string;
@@ -105,8 +105,8 @@ export interface CallFailure {
   message: string;
 }
 
-export type RunEvent =
-  | ({ type: "run-started"; version: number } & Charter)
+export type JournalEvent =
+  | ({ type: "run-started"; version: number } & RunManifest)
   | { type: "run-resumed"; limits: Limits; unpriced: string[] }
   | { type: "step-finished"; key: string; task: string; inputHash: string; output: unknown }
   | { type: "call-started"; key: string; role: string; agent: string; model?: string }
@@ -130,7 +130,7 @@ export type RunEvent =
   | { type: "run-applied"; commit: string; branch?: string };
 
 /** An event as the journal holds it. */
-export type Entry = RunEvent & {
+export type Entry = JournalEvent & {
   /** ISO time. */
   at: string;
   /** How long the run had worked by then. */

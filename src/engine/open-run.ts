@@ -11,7 +11,7 @@ import type { Steps } from "./steps.ts";
 /** Puts the engine's parts together as a loop sees them. */
 export function openRun(recorder: Recorder, steps: Steps, listener: Listener, signal: AbortSignal): Run {
   const { records, budget } = recorder;
-  const { run: id, loop, objective, lessons, limits, origin, prompts } = recorder.state.charter;
+  const { run: id, loop, objective, lessons, limits, origin, prompts } = recorder.state.manifest;
   const reported = new Set(recorder.entries.flatMap((entry) => ("key" in entry ? `${entry.type} ${entry.key}` : [])));
 
   function report(key: string, event: Report): void {

@@ -28,19 +28,19 @@ export async function resumeRun(
   try {
     const journal = new Journal(records.journal);
     const state = stateOf(journal.entries, records.run);
-    const { ending, charter } = state;
+    const { ending, manifest } = state;
     const hasNews = Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0;
     const wasCutShort = !ending || ending.status === "stopped" || ending.status === "failed";
     if (ending?.status === "done" || ending?.isFinal || !(hasNews || wasCutShort)) return state;
 
     // The journal holds the input that this very loop was started with.
-    const roles = loop.roles(charter.input as never);
-    if (limits.maxCost !== undefined) requireKnownCost(charter.config, roles, records.project.home);
-    if (charter.config.executor?.type !== "temporal") requireAgents(charter.config, roles, records.project.home);
+    const roles = loop.roles(manifest.input as never);
+    if (limits.maxCost !== undefined) requireKnownCost(manifest.config, roles, records.project.home);
+    if (manifest.config.executor?.type !== "temporal") requireAgents(manifest.config, roles, records.project.home);
 
     const leftovers = await takeBackBranch(records, state);
     const recorder = new Recorder(records, journal, lock, state, observer.onEntry);
-    recorder.record({ type: "run-resumed", limits: { ...state.limits, ...limits }, unpriced: charter.unpriced });
+    recorder.record({ type: "run-resumed", limits: { ...state.limits, ...limits }, unpriced: manifest.unpriced });
     if (journal.hadForeignLines)
       recorder.warn(`Lines that pawl did not write were moved to ${records.journal}.rejected.`);
     if (leftovers) recorder.warn(`The worktree or branch had been changed by hand. That is kept as ${leftovers}.`);
@@ -52,9 +52,9 @@ export async function resumeRun(
 }
 
 /** Puts the branch at the checkpoint. Resolves to the ref that keeps what the person had done there, if anything. */
-async function takeBackBranch(records: Records, { branch, ending, charter }: RunState): Promise<string | undefined> {
+async function takeBackBranch(records: Records, { branch, ending, manifest }: RunState): Promise<string | undefined> {
   if (!branch) return undefined;
-  const workspace = await Workspace.open(records.project, branch.origin, records.run, charter.config);
+  const workspace = await Workspace.open(records.project, branch.origin, records.run, manifest.config);
   if (await workspace.isBranchCheckedOut()) {
     const hint = "Switch to another branch there, and resume again.";
     throw new PawlError("usage", `The run's branch ${branch.origin.branch} is checked out in your files.`, hint);

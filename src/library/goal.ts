@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { startRun } from "../engine/start.ts";
-import { goalLoop } from "../loops/goal/goal.ts";
+import { goalLoop } from "../loops/goal/loop.ts";
 import { PawlError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { pathInProject } from "../workspace/project.ts";
 import { fromCwd, type Launch, loopOptions, ruleOptions, text } from "./options.ts";
+import { openProject } from "./project.ts";
 import { rulesOf } from "./rules.ts";
-import { findSetting } from "./setting.ts";
 
 export const goalOptions = loopOptions.extend({
   ...ruleOptions.shape,
@@ -28,7 +28,7 @@ export async function prepareGoal(typed: string | undefined, options: GoalOption
     const hint = 'Say what is to be done: pawl goal "make the parser accept ISO dates" --check "npm test"';
     throw new PawlError("usage", file ? `${file} is empty.` : "There is no objective.", hint);
   }
-  const { project, config } = await findSetting(options);
+  const { project, config } = await openProject(options);
   const rules = rulesOf(project, config, options, [file]);
   if (rules.checks.length === 0 && (testsFirst || !judge)) {
     const flag = testsFirst ? "--tests-first" : "--no-judge";

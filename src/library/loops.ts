@@ -1,17 +1,17 @@
 import { z } from "zod";
 import type { LoopInput } from "../api.ts";
-import type { Charter } from "../engine/events.ts";
+import type { RunManifest } from "../engine/events.ts";
 import type { Loop } from "../engine/run.ts";
 import { PawlError } from "../system/errors.ts";
 import type { ROLES_BY_LOOP } from "./roles.ts";
 
 const LOADERS: Record<keyof typeof ROLES_BY_LOOP, () => Promise<Loop<never>>> = {
-  goal: async () => (await import("../loops/goal/goal.ts")).goalLoop,
-  review: async () => (await import("../loops/review/review.ts")).reviewLoop,
-  verify: async () => (await import("../loops/verify/verify.ts")).verifyLoop,
-  skill: async () => (await import("../loops/skill/skill.ts")).skillLoop,
-  iterate: async () => (await import("../loops/iterate/iterate.ts")).iterateLoop,
-  reflect: async () => (await import("../loops/reflect/reflect.ts")).reflectLoop,
+  goal: async () => (await import("../loops/goal/loop.ts")).goalLoop,
+  review: async () => (await import("../loops/review/loop.ts")).reviewLoop,
+  verify: async () => (await import("../loops/verify/loop.ts")).verifyLoop,
+  skill: async () => (await import("../loops/skill/loop.ts")).skillLoop,
+  iterate: async () => (await import("../loops/iterate/loop.ts")).iterateLoop,
+  reflect: async () => (await import("../loops/reflect/loop.ts")).reflectLoop,
 };
 
 export function builtInLoops(): Promise<Loop<never>[]> {
@@ -19,7 +19,7 @@ export function builtInLoops(): Promise<Loop<never>[]> {
 }
 
 /** The loop that a run was started with. `own` is for one that a program passed in. */
-export async function loopOf({ loop: name, input }: Charter, own?: Loop<LoopInput>): Promise<Loop<never>> {
+export async function loopOf({ loop: name, input }: RunManifest, own?: Loop<LoopInput>): Promise<Loop<never>> {
   const load = Object.entries(LOADERS).find(([known]) => known === name)?.[1];
   if (load) return load();
   const file = z.object({ file: z.string() }).safeParse(input).data?.file;

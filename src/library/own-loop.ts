@@ -5,10 +5,10 @@ import type { Loop } from "../engine/run.ts";
 import { startRun } from "../engine/start.ts";
 import { PawlError } from "../system/errors.ts";
 import { type Launch, limitOptions, limitsGiven, loopOptions, ruleOptions } from "./options.ts";
+import { openProject } from "./project.ts";
 import { readOptions } from "./read-options.ts";
 import { ROLES_BY_LOOP } from "./roles.ts";
 import { rulesOf } from "./rules.ts";
-import { findSetting } from "./setting.ts";
 
 export const ownLoopOptions = loopOptions.extend(ruleOptions.shape);
 
@@ -41,7 +41,7 @@ export async function prepareOwnLoop(
     );
   }
   const ready = validated(loop);
-  const { project, config } = await findSetting(options);
+  const { project, config } = await openProject(options);
   const input = { args, file, rules: rulesOf(project, config, options, [file ?? undefined]) };
   const objective = args.join(" ") || loop.name;
   return (observer) => startRun(ready, { project, config, objective, input }, observer);

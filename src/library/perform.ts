@@ -4,7 +4,7 @@ import type { Observer } from "../engine/drive.ts";
 import type { Entry } from "../engine/events.ts";
 import { narrate } from "../engine/views/narration.ts";
 import { Notifier } from "../engine/views/notify.ts";
-import { remainsOf } from "../engine/views/remains.ts";
+import { withoutRemovedBranch } from "../engine/views/removed-branch.ts";
 import { resultOf } from "../engine/views/result.ts";
 import { PawlError } from "../system/errors.ts";
 import { refuseNesting } from "../system/nesting.ts";
@@ -54,7 +54,7 @@ export async function perform<Schema extends z.ZodType<{ cwd?: string }>, Fields
   const state = await launch({ signal: AbortSignal.any([signal, listenerFailed.signal]), onEntry, onActivity() {} });
   await notifier.finish();
   listenerFailed.signal.throwIfAborted();
-  const remaining = await remainsOf(await locateProject(cwd), state);
+  const remaining = await withoutRemovedBranch(await locateProject(cwd), state);
   // Each loop keeps its own fields up to date from its first line on.
   return resultOf(state, false, remaining) as unknown as Fields;
 }

@@ -6,15 +6,15 @@ import type { Config } from "../config/schema.ts";
 import type { Observer } from "../engine/drive.ts";
 import type { RunState } from "../engine/records/state.ts";
 import { startRun } from "../engine/start.ts";
+import { reflectLoop } from "../loops/reflect/loop.ts";
+import { withLock } from "../loops/reflect/memory/lock.ts";
+import { placeOf } from "../loops/reflect/memory/place.ts";
 import { type Night, recordFailure } from "../loops/reflect/night.ts";
-import { reflectLoop } from "../loops/reflect/reflect.ts";
-import { withLock } from "../memory/lock.ts";
-import { placeOf } from "../memory/place.ts";
 import { parseDuration } from "../system/duration.ts";
 import { messageOf, PawlError } from "../system/errors.ts";
 import type { Project } from "../workspace/project.ts";
 import { type Launch, loopOptions, text } from "./options.ts";
-import { findSetting } from "./setting.ts";
+import { openProject } from "./project.ts";
 
 export const reflectOptions = loopOptions.extend({
   logs: z.array(text).optional(),
@@ -33,7 +33,7 @@ const isoTime = z.union([z.iso.datetime({ offset: true, local: true }), z.iso.da
 
 export async function prepareReflect(options: ReflectOptions): Promise<Launch> {
   const model = typeof options.model === "string" ? options.model : undefined;
-  const { project, config } = await findSetting({ ...options, model }, "reflector");
+  const { project, config } = await openProject({ ...options, model }, "reflector");
   // The digest quotes private logs, so it is sent to no remote.
   delete config.executor;
 

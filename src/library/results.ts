@@ -1,7 +1,7 @@
 import type { Standing } from "../checks/standing.ts";
 import type { Status } from "../engine/events.ts";
 import type { Spending } from "../engine/records/state.ts";
-import type { Case } from "../evidence/ledger.ts";
+import type { Case } from "../judging/ledger.ts";
 
 /** The object that `--json` prints. */
 export interface Result {

@@ -8,7 +8,7 @@ import { resumeRun } from "../engine/resume.ts";
 import type { Loop } from "../engine/run.ts";
 import { loopOf } from "./loops.ts";
 import { type Launch, limitOptions, limitsGiven, ruleOptions } from "./options.ts";
-import { rootedGlobs } from "./setting.ts";
+import { rootedGlobs } from "./project.ts";
 
 export const resumeOptions = limitOptions.extend({ unprotect: ruleOptions.shape.unprotect });
 
@@ -19,10 +19,10 @@ export async function prepareResume(
 ): Promise<Launch> {
   const { project } = records;
   const [first] = skimJournal(records.journal);
-  const { charter } = stateOf(first ? [first] : [], records.run);
-  const loop = await loopOf(charter, own);
+  const { manifest } = stateOf(first ? [first] : [], records.run);
+  const loop = await loopOf(manifest, own);
   // From where the run began, so that the command it printed works wherever it is pasted.
-  const folder = join(project.root, charter.origin?.subfolder ?? "");
+  const folder = join(project.root, manifest.origin?.subfolder ?? "");
   const amendments = { limits: limitsGiven(options), unprotect: rootedGlobs(project, folder, options.unprotect) };
   return (observer) => resumeRun(loop, records, amendments, observer);
 }

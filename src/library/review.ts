@@ -6,14 +6,14 @@ import { roleFiles } from "../engine/calls/role.ts";
 import { Records } from "../engine/records/records.ts";
 import { startRun } from "../engine/start.ts";
 import { USUAL_CRITICS } from "../loops/review/critics.ts";
-import { reviewLoop } from "../loops/review/review.ts";
+import { reviewLoop } from "../loops/review/loop.ts";
 import { PawlError } from "../system/errors.ts";
 import { isWithin, readText } from "../system/files.ts";
 import { type Project, pathInProject } from "../workspace/project.ts";
 import { fromCwd, type Launch, loopOptions, ruleOptions, text } from "./options.ts";
+import { openProject } from "./project.ts";
 import { ROLE_NAMES } from "./roles.ts";
 import { rulesOf } from "./rules.ts";
-import { findSetting } from "./setting.ts";
 
 export const reviewOptions = loopOptions.extend({
   ...ruleOptions.shape,
@@ -34,7 +34,7 @@ const MAX_STYLE_BYTES = 32 * 1024;
 export async function prepareReview(typedPaths: string[], options: ReviewOptions): Promise<Launch> {
   const { diff = null, goal = "", failOn } = options;
   const [guide, sarif] = [options.style, options.sarif].map((path) => fromCwd(options, path));
-  const { project, config } = await findSetting(options);
+  const { project, config } = await openProject(options);
   const style = guide === undefined ? "" : readText(guide, MAX_STYLE_BYTES).trim();
   if (guide !== undefined && style === "") throw new PawlError("usage", `${guide} is empty.`);
   if (sarif !== undefined && statSync(resolve(sarif), { throwIfNoEntry: false })?.isDirectory()) {
@@ -54,7 +54,7 @@ export async function prepareReview(typedPaths: string[], options: ReviewOptions
 
   return async (observer) => {
     const state = await startRun(reviewLoop, { project, config, objective, input }, observer);
-    const written = join(new Records(project, state.charter.run).folder, "findings.sarif");
+    const written = join(new Records(project, state.manifest.run).folder, "findings.sarif");
     if (sarif !== undefined && existsSync(written)) {
       mkdirSync(dirname(sarif), { recursive: true });
       writeFileSync(sarif, readFileSync(written));

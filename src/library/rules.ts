@@ -4,7 +4,7 @@ import type { Rules } from "../ratchet/rules.ts";
 import { isWithin } from "../system/files.ts";
 import { type Project, pathInProject } from "../workspace/project.ts";
 import type { RuleOptions } from "./options.ts";
-import { checksOf, rootedGlobs } from "./setting.ts";
+import { checksOf, rootedGlobs } from "./project.ts";
 
 /** `briefs` are files that say what is wanted, such as a PRD. Those in the project are protected. */
 export function rulesOf(project: Project, config: Config, options: RuleOptions, briefs: (string | undefined)[]): Rules {

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { startRun } from "../engine/start.ts";
 import { DEFAULT_SEED, type SkillInput } from "../loops/skill/input.ts";
-import { skillLoop } from "../loops/skill/skill.ts";
-import { textOf } from "../skills/files.ts";
-import { locateSkill, type Skill } from "../skills/skill.ts";
-import { Store } from "../skills/store.ts";
+import { skillLoop } from "../loops/skill/loop.ts";
+import { textOf } from "../loops/skill/source/files.ts";
+import { locateSkill, type Skill } from "../loops/skill/source/skill.ts";
+import { Store } from "../loops/skill/store/store.ts";
 import { PawlError } from "../system/errors.ts";
 import { fromCwd, type Launch, loopOptions, text } from "./options.ts";
-import { findSetting } from "./setting.ts";
+import { openProject } from "./project.ts";
 
 export const skillOptions = loopOptions.extend({
   measure: z.boolean().optional(),
@@ -25,7 +25,7 @@ const MAX_TRIALS = 5000;
 export async function prepareSkill(typedPath: string, options: SkillOptions): Promise<Launch> {
   const skill = locateSkill(fromCwd(options, typedPath));
   const input = inputOf(skill, typedPath, options);
-  const { project, config } = await findSetting(options, "trial");
+  const { project, config } = await openProject(options, "trial");
   const objective = `${options.measure ? "measure" : "improve"} ${options.triggers ? "the triggers of " : ""}${skill.name}`;
   // Only improving goes by rounds.
   const hasRounds = !input.onlyMeasures && !input.retest;

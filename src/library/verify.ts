@@ -3,15 +3,15 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Startup } from "../checks/startup.ts";
 import { startRun } from "../engine/start.ts";
-import { readRubric } from "../evidence/rubric.ts";
-import { verifyLoop } from "../loops/verify/verify.ts";
+import { readRubric } from "../judging/rubric.ts";
+import { verifyLoop } from "../loops/verify/loop.ts";
 import { MINUTE } from "../system/duration.ts";
 import { PawlError } from "../system/errors.ts";
 import { listFolder, readText } from "../system/files.ts";
 import { type Project, pathInProject } from "../workspace/project.ts";
 import { duration, fromCwd, type Launch, loopOptions, ruleOptions, score, text, whole } from "./options.ts";
+import { openProject } from "./project.ts";
 import { rulesOf } from "./rules.ts";
-import { findSetting } from "./setting.ts";
 
 export const verifyOptions = loopOptions.extend({
   ...ruleOptions.shape,
@@ -30,7 +30,7 @@ const MAX_DESCRIPTION_BYTES = 256 * 1024;
 
 export async function prepareVerify(options: VerifyOptions): Promise<Launch> {
   const { target, deep = false } = options;
-  const { project, config } = await findSetting(options);
+  const { project, config } = await openProject(options);
   const prd = fromCwd(options, options.prd) ?? findReadme(project);
   const rubric = fromCwd(options, options.rubric);
   const description = prd === undefined ? "" : readText(prd, MAX_DESCRIPTION_BYTES).trim();

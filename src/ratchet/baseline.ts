@@ -5,12 +5,12 @@ import type { Run } from "../engine/run.ts";
 import { PawlError } from "../system/errors.ts";
 import { listSome, oneLine } from "../system/text.ts";
 import type { Checker } from "./checker.ts";
-import type { Yardstick } from "./examination.ts";
+import type { Baseline } from "./examination.ts";
 import type { Rules } from "./rules.ts";
 import { reachTask, uncopiedFilesTask } from "./tasks.ts";
 
 /** Checks the person's files as they are. A check whose program is missing is their mistake, unless `testsToCome`. */
-export async function takeBaseline(run: Run, checker: Checker, { testsToCome = false }): Promise<Yardstick> {
+export async function takeBaseline(run: Run, checker: Checker, { testsToCome = false }): Promise<Baseline> {
   const { base } = run.origin;
   const { rules } = checker;
   const { allowFailing } = rules;

@@ -4,10 +4,10 @@ import type { Delivery } from "../engine/calls/calls.ts";
 import type { Role } from "../engine/calls/role.ts";
 import type { Outcome, Steering } from "../engine/events.ts";
 import type { Run } from "../engine/run.ts";
-import { FINDINGS_A_ROUND, type Finding, headingOf, worstFirst } from "../evidence/finding.ts";
 import { oneLine } from "../system/text.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import prompt from "./builder.md";
+import { FINDINGS_A_ROUND, headingOf, type LocatedFinding, worstFirst } from "./finding.ts";
 import { Progress } from "./progress.ts";
 import type { Attempt, Ratchet } from "./ratchet.ts";
 
@@ -37,7 +37,7 @@ export interface Assignment {
   /** What a reviewer has found wanting in the checkpoint, in a sentence each. */
   missing?: string[];
   /** The same, tied to quotes. The builder is given the worst. */
-  findings?: Finding[];
+  findings?: LocatedFinding[];
   /** Files to start from in place of the checkpoint's, made from it and not checked yet. */
   from?: Snapshot;
   /** Starts the lines that tell of the attempt. By default the builder's name, if it has one. */

@@ -11,7 +11,7 @@ import type { Checked, Checker } from "./checker.ts";
 import { exitProbeTask, originalTestsTask, unprotectedTestsTask } from "./tasks.ts";
 
 /** What an attempt is held against. */
-export interface Yardstick {
+export interface Baseline {
   measure: Measure;
   allowFailing: string[];
   checkpoint: Snapshot;
@@ -31,11 +31,11 @@ export class Examination {
   constructor(
     private readonly run: Run,
     private readonly checker: Checker,
-    private readonly yardstick: Yardstick,
+    private readonly baseline: Baseline,
   ) {}
 
   async of(key: string, attempt: Guarded): Promise<Examined> {
-    const { measure } = this.yardstick;
+    const { measure } = this.baseline;
     const checked = await this.checker.untilSure(`${key}/checks`, attempt.commit, measure, (results, at) =>
       this.regressionsIn(at, results),
     );
@@ -46,9 +46,9 @@ export class Examination {
   }
 
   private async regressionsIn(key: string, results: CheckResult[]): Promise<Regression[]> {
-    const { measure, baselines, allowFailing } = this.yardstick;
+    const { measure, baselines, allowFailing } = this.baseline;
     const found = [
-      ...regressions(this.yardstick.results, results, allowFailing),
+      ...regressions(this.baseline.results, results, allowFailing),
       ...baselines.flatMap((baseline) => evasions(baseline, results, allowFailing)),
     ];
     if (found.length === 0 || measure.unprotect.length === 0) return found;
@@ -69,7 +69,7 @@ export class Examination {
   /** Additions to the tests stay only if the original tests, run alone, do as well against the new code. */
   private async withoutMasking(key: string, edited: Examined): Promise<Examined> {
     const { attempt, results } = edited;
-    const { measure, checkpoint, allowFailing } = this.yardstick;
+    const { measure, checkpoint, allowFailing } = this.baseline;
     const isAtStake = attempt.extended.length > 0 || this.allHold(results);
     if (!isAtStake || results.length === 0 || !measure.reach.hasTests) return edited;
     const originals = await this.run.step(key, originalTestsTask, { measure, checkpoint, attempt });
@@ -89,7 +89,7 @@ export class Examination {
   }
 
   private async earlyExits(key: string, { attempt, results }: Examined): Promise<string[]> {
-    const { measure } = this.yardstick;
+    const { measure } = this.baseline;
     if (results.every(({ report }) => report) || measure.reach.files.length === 0) return [];
     const probe = await this.run.step(key, exitProbeTask, { measure, attempt });
     if (!probe) return [];
@@ -99,6 +99,6 @@ export class Examination {
   }
 
   private allHold(results: CheckResult[]): boolean {
-    return results.every((result) => holds(result, this.yardstick.allowFailing));
+    return results.every((result) => holds(result, this.baseline.allowFailing));
   }
 }

@@ -11,7 +11,7 @@ import type { Snapshot } from "../workspace/history.ts";
 import type { Work } from "../workspace/worktree.ts";
 import { measureAt, takeBaseline } from "./baseline.ts";
 import { type Checked, Checker } from "./checker.ts";
-import { Examination, type Yardstick } from "./examination.ts";
+import { type Baseline, Examination } from "./examination.ts";
 import type { Rules } from "./rules.ts";
 import { guardTask, keepTask, obstaclesTask, setAsideTask } from "./tasks.ts";
 
@@ -35,7 +35,7 @@ export class Ratchet {
   private constructor(
     private readonly run: Run,
     private checker: Checker,
-    private yardstick: Yardstick,
+    private baseline: Baseline,
     /** The name of the ref that a draft moves in place of the run's branch. */
     private readonly draft?: string,
   ) {}
@@ -50,9 +50,9 @@ export class Ratchet {
     const checker = new Checker(run, rules);
     const measure = await measureAt(run, `${name}/reach`, checkpoint.commit, rules);
     const { results, unprepared } = await checker.once(`${name}/checks`, checkpoint.commit, measure);
-    const yardstick = { measure, allowFailing: rules.allowFailing, checkpoint, results, baselines: [results] };
+    const baseline = { measure, allowFailing: rules.allowFailing, checkpoint, results, baselines: [results] };
     if (unprepared) return { kind: "refused", problem: unprepared };
-    return { kind: "ready", draft: new Ratchet(run, checker, yardstick, name) };
+    return { kind: "ready", draft: new Ratchet(run, checker, baseline, name) };
   }
 
   /**
@@ -61,7 +61,7 @@ export class Ratchet {
    */
   fork(name: string): Ratchet {
     const checker = new Checker(this.run, this.rules).learnFrom(this.checker);
-    return new Ratchet(this.run, checker, copyOf(this.yardstick), name);
+    return new Ratchet(this.run, checker, copyOf(this.baseline), name);
   }
 
   /** Moves this ratchet to where `other` stands: its checkpoint, its measure and its rules. */
@@ -69,7 +69,7 @@ export class Ratchet {
     const { checkpoint, results } = other;
     this.checker = other.checker;
     await this.advance(key, { ...checkpoint, unprotected: [...other.unprotected] }, results);
-    this.yardstick = copyOf(other.yardstick);
+    this.baseline = copyOf(other.baseline);
   }
 
   /** Moves to a commit of pawl's own making, whose code is that of `proven`, and protects every test that it holds. */
@@ -78,7 +78,7 @@ export class Ratchet {
     const measure = await measureAt(this.run, `${key}/reach`, sealed.commit, rules);
     await this.advance(key, { ...sealed, unprotected: [...proven.unprotected] }, proven.results);
     this.checker.learnFrom(proven.checker);
-    this.yardstick = { ...this.yardstick, measure, baselines: [proven.results] };
+    this.baseline = { ...this.baseline, measure, baselines: [proven.results] };
   }
 
   /** Runs the checks afresh on the checkpoint, or on another commit, and holds them against its results. */
@@ -93,11 +93,11 @@ export class Ratchet {
   }
 
   get checkpoint(): Snapshot {
-    return this.yardstick.checkpoint;
+    return this.baseline.checkpoint;
   }
 
   get results(): CheckResult[] {
-    return this.yardstick.results;
+    return this.baseline.results;
   }
 
   get standing(): Standing {
@@ -105,7 +105,7 @@ export class Ratchet {
   }
 
   get measure(): Measure {
-    return this.yardstick.measure;
+    return this.baseline.measure;
   }
 
   /** The checks that do not hold at the checkpoint, or among `results`. */
@@ -114,7 +114,7 @@ export class Ratchet {
   }
 
   unprotect(globs: string[]): void {
-    this.yardstick.measure = { ...this.measure, unprotect: [...new Set([...this.measure.unprotect, ...globs])] };
+    this.baseline.measure = { ...this.measure, unprotect: [...new Set([...this.measure.unprotect, ...globs])] };
   }
 
   /** Guards and checks the work, then keeps it or sets it aside. `label` tells it from others that are under way. */
@@ -125,7 +125,7 @@ export class Ratchet {
     const { attempt, results, broke, flaky } =
       guarded.tree === checkpoint.tree && before.holds
         ? { attempt: guarded, results: this.results, broke: [], flaky: [] }
-        : await new Examination(run, this.checker, this.yardstick).of(key, guarded);
+        : await new Examination(run, this.checker, this.baseline).of(key, guarded);
 
     const { commit, tree, undone } = attempt;
     const verdict = tree === checkpoint.tree ? "unchanged" : broke.length > 0 ? "rolled-back" : "kept";
@@ -159,8 +159,8 @@ export class Ratchet {
     const { results, unprepared } = await this.checker.once(`${key}/checks`, tests.commit, measure);
     const flaw = unprepared ?? flawOfNewTests(this.results, results, rules.allowFailing);
     if (flaw) return flaw;
-    this.yardstick.measure = measure;
-    this.yardstick.baselines.push(results);
+    this.baseline.measure = measure;
+    this.baseline.baselines.push(results);
     await this.advance(key, tests, results);
     return undefined;
   }
@@ -195,8 +195,8 @@ export class Ratchet {
       else await run.step(`${key}/keep`, keepTask, { commit });
     }
     for (const path of unprotected) this.unprotected.add(path);
-    this.yardstick.checkpoint = { commit, tree };
-    this.yardstick.results = results;
+    this.baseline.checkpoint = { commit, tree };
+    this.baseline.results = results;
     if (!draft) run.report(key, { type: "checkpoint", commit, standing: this.standing });
   }
 }
@@ -205,6 +205,6 @@ function refName(text: string): string {
   return text.replace(/[^\w-]+/g, "-");
 }
 
-function copyOf(yardstick: Yardstick): Yardstick {
-  return { ...yardstick, baselines: [...yardstick.baselines] };
+function copyOf(baseline: Baseline): Baseline {
+  return { ...baseline, baselines: [...baseline.baselines] };
 }

@@ -10,12 +10,12 @@ import { findReach, type Reach } from "../checks/guard/reach.ts";
 import { unprotectedTests } from "../checks/guard/unprotected-tests.ts";
 import type { TestResult } from "../checks/reports/report.ts";
 import type { Task, TaskContext } from "../engine/task.ts";
+import { uncopiedFiles } from "../workspace/dependencies/ignored-files.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import { pathInProject } from "../workspace/project.ts";
-import { uncopiedFiles } from "../workspace/supplies/ignored-files.ts";
 import type { Worktree } from "../workspace/worktree.ts";
 
-interface Proposal {
+interface GuardInput {
   measure: Measure;
   checkpoint: Snapshot;
   attempt: Snapshot;
@@ -26,12 +26,12 @@ export const reachTask: Task<{ commit: string; checks: Check[] }, Reach> = {
   run: ({ commit, checks }, { workspace }) => findReach(workspace.history, commit, checks),
 };
 
-export const guardTask: Task<Proposal, Guarded> = {
+export const guardTask: Task<GuardInput, Guarded> = {
   name: "guard",
   run: ({ measure, checkpoint, attempt }, { workspace }) => guard(workspace.history, measure, checkpoint, attempt),
 };
 
-export const originalTestsTask: Task<Proposal, OriginalTests | null> = {
+export const originalTestsTask: Task<GuardInput, OriginalTests | null> = {
   name: "original-tests",
   run: ({ measure, checkpoint, attempt }, { workspace }) =>
     withOriginalTests(workspace.history, measure, checkpoint, attempt),
@@ -79,7 +79,7 @@ async function runChecks(input: ChecksInput, worktree: Worktree, context: TaskCo
   const { commit, checks, reachedCommands } = input;
   const { project, timeoutMs, signal } = context;
   context.showActivity("preparing the checks");
-  const unprepared = (await worktree.lend(commit, context)) ?? null;
+  const unprepared = (await worktree.setUp(commit, context)) ?? null;
   const folder = context.transcripts();
   const results: CheckResult[] = [];
   for (const [index, check] of unprepared ? [] : checks.entries()) {

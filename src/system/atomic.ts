@@ -7,7 +7,7 @@ import { isRunning } from "./liveness.ts";
 /** Holds the id of the process that writes it. */
 const DRAFT = /^\..+\.(\d+)\.pawl-draft$/;
 
-interface Options {
+interface WriteOptions {
   /** By default, that of the file which is replaced. */
   mode?: number | undefined;
   /** Whether it must survive a power cut, as it does by default. */
@@ -18,7 +18,11 @@ interface Options {
  * Replaces a file, or the one that it links to, whole or not at all. write-file-atomic would do, but that on a full
  * disk it puts a short write in place, and after a kill leaves a file that nothing can tell from the person's own.
  */
-export function writeAtomically(path: string, content: string | Buffer, { mode, sync = true }: Options = {}): void {
+export function writeAtomically(
+  path: string,
+  content: string | Buffer,
+  { mode, sync = true }: WriteOptions = {},
+): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   const old = statSync(target, { throwIfNoEntry: false });
   const permissions = mode ?? old?.mode;

@@ -5,7 +5,7 @@ import { processTable } from "./process-table.ts";
 import { OWNER_MARK, ProcessTree } from "./process-tree.ts";
 
 /** What is to be started. */
-export interface Order {
+export interface SpawnRequest {
   /** A program with its arguments, or one line for the shell. */
   command: readonly string[] | string;
   cwd: string;
@@ -22,7 +22,7 @@ export interface Launched {
 }
 
 /** Starts a process in the way that lets this system find its descendants. `outputs` are the files among `stdio`. */
-export const launch: (order: Order, stdio: Stdio, outputs: string[]) => Launched =
+export const launch: (request: SpawnRequest, stdio: Stdio, outputs: string[]) => Launched =
   process.platform === "win32" ? launchKept : launchMarked;
 
 /** How often descendants are noted, while they can still be traced through their parents. */
@@ -30,11 +30,11 @@ const SURVEY_MS = 1000;
 
 let launches = 0;
 
-function launchMarked(order: Order, stdio: Stdio, outputs: string[]): Launched {
+function launchMarked(request: SpawnRequest, stdio: Stdio, outputs: string[]): Launched {
   const serial = `${++launches}.`;
   let strangers: Set<number> | undefined = new Set(processTable.pids());
-  const env = { ...order.env, PWD: order.cwd, [OWNER_MARK]: serial };
-  const child = spawnOrder({ ...order, env }, { stdio, detached: true });
+  const env = { ...request.env, PWD: request.cwd, [OWNER_MARK]: serial };
+  const child = spawnRequested({ ...request, env }, { stdio, detached: true });
   const tree = new ProcessTree({ mark: `${OWNER_MARK}=${serial}`, root: child.pid, outputs });
   const surveys = setInterval(() => {
     // By now the id of an older process may have been given to one of ours.
@@ -57,12 +57,12 @@ function launchMarked(order: Order, stdio: Stdio, outputs: string[]): Launched {
  * ends pawl's own children and none of theirs: the shell of a `.cmd` shim, but not the agent behind it. So the root is
  * the child of a detached keeper, which ends the tree once its channel to pawl closes, for whichever reason.
  */
-function launchKept({ command, cwd, env }: Order, stdio: Stdio): Launched {
+function launchKept({ command, cwd, env }: SpawnRequest, stdio: Stdio): Launched {
   const program = fileURLToPath(new URL("keeper.js", import.meta.url));
   const keeper = fork(program, { stdio: [...stdio, "ipc"], detached: true, execArgv: [] });
   const gone = new Promise((resolve) => keeper.once("exit", resolve));
   keeper.once("message", (failure: string) => keeper.emit("error", new Error(failure)));
-  keeper.send({ command, cwd, env: { ...env, PWD: cwd } } satisfies Order, () => {});
+  keeper.send({ command, cwd, env: { ...env, PWD: cwd } } satisfies SpawnRequest, () => {});
   return {
     child: keeper,
     async endTree() {
@@ -72,7 +72,7 @@ function launchKept({ command, cwd, env }: Order, stdio: Stdio): Launched {
   };
 }
 
-export function spawnOrder({ command, cwd, env }: Order, options: SpawnOptions): ChildProcess {
+export function spawnRequested({ command, cwd, env }: SpawnRequest, options: SpawnOptions): ChildProcess {
   // On Windows, cross-spawn takes a shell's exit code 1 for a program that is missing.
   if (typeof command === "string") return spawn(command, { cwd, env, shell: true, ...options });
   const [program = "", ...args] = command;

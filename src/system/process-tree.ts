@@ -14,7 +14,7 @@ const GRACE_MS = 2000;
 const POLL_MS = 20;
 
 /** How to recognise the processes that descend from one that pawl started. Never by name. */
-interface Lineage {
+interface TreeMarks {
   /** Text that their environment holds. */
   mark: string;
   /** The process that was started, which leads its own group. */
@@ -27,7 +27,7 @@ export class ProcessTree {
   /** Members by pid, remembered because one may later lose its parent, its group and its environment. */
   private readonly births = new Map<number, string>();
 
-  constructor(private readonly lineage: Lineage) {}
+  constructor(private readonly lineage: TreeMarks) {}
 
   /** The live members. `strangers` are processes known to be older than the root, which need no look. */
   survey(strangers?: ReadonlySet<number>): number[] {

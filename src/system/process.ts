@@ -1,11 +1,11 @@
 import type { ChildProcess } from "node:child_process";
 import { closeSync, openSync, realpathSync } from "node:fs";
 import { LONGEST_TIMER_MS } from "./duration.ts";
-import { type Launched, launch, type Order } from "./process-launch.ts";
+import { type Launched, launch, type SpawnRequest } from "./process-launch.ts";
 
 export type Environment = Record<string, string | undefined>;
 
-export interface ProcessOptions extends Order {
+export interface ProcessOptions extends SpawnRequest {
   /**
    * Paths of files; `stdout` and `stderr` may be the same one. Files, unlike pipes, take output of any size, lose
    * nothing when a program exits early, and cannot be held open against us. `"pipe"` is for a two-way protocol.
@@ -74,13 +74,13 @@ export function describeExit(exit: Exit): string {
   }
 }
 
-function launchWithFiles({ stdin, stdout, stderr, ...order }: ProcessOptions): Launched {
+function launchWithFiles({ stdin, stdout, stderr, ...request }: ProcessOptions): Launched {
   const open = (path: string, flags: string): number | "pipe" => (path === "pipe" ? path : openSync(path, flags));
   const output = open(stdout, "w");
   const stdio = [stdin ? open(stdin, "r") : "ignore", output, stderr === stdout ? output : open(stderr, "w")] as const;
   try {
     const outputs = [stdout, stderr].filter((path) => path !== "pipe").map((path) => realpathSync(path));
-    return launch(order, [...stdio], outputs);
+    return launch(request, [...stdio], outputs);
   } finally {
     for (const file of new Set(stdio)) if (typeof file === "number") closeSync(file);
   }

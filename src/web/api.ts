@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { placeOf } from "../memory/place.ts";
+import { placeOf } from "../loops/reflect/memory/place.ts";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { printable } from "../system/text.ts";
 import { memoryOf } from "./memory.ts";

@@ -8,7 +8,7 @@ const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
  * Lets in only whoever was given the address. Host stops a site whose name has been pointed at this machine, and
  * Origin one that is open in the same browser. The token is never a cookie, which every other port would be sent.
  */
-export function guard(token: string): MiddlewareHandler {
+export function requestGuard(token: string): MiddlewareHandler {
   return async (c, next) => {
     const { host = "", origin } = c.req.header();
     if (!OWN_HOST.test(host)) return c.text("The dashboard answers only to 127.0.0.1 and localhost.\n", 403);

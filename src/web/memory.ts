@@ -1,9 +1,9 @@
-import { describeRate, FLAG_AGENT } from "../memory/effect.ts";
-import type { Ledger, Rule, Suggestion } from "../memory/ledger.ts";
-import { localTime } from "../memory/local-time.ts";
-import { loadMemory } from "../memory/memory.ts";
-import { overviewOf, type RuleOverview } from "../memory/overview.ts";
-import type { Place } from "../memory/place.ts";
+import { describeRate, FLAG_AGENT } from "../loops/reflect/memory/effect.ts";
+import type { MemoryLedger, Rule, Suggestion } from "../loops/reflect/memory/ledger.ts";
+import { localTime } from "../loops/reflect/memory/local-time.ts";
+import { loadMemory } from "../loops/reflect/memory/memory.ts";
+import { overviewOf, type RuleOverview } from "../loops/reflect/memory/overview.ts";
+import type { Place } from "../loops/reflect/memory/place.ts";
 import { DAY } from "../system/duration.ts";
 import type { MemoryView, RuleView } from "./views.ts";
 
@@ -27,7 +27,7 @@ export function memoryOf(place: Place, now: number): MemoryView {
   };
 }
 
-function pastOf(ledger: Ledger, rule: Suggestion & Partial<Rule>): Omit<RuleView, "id" | "rule"> {
+function pastOf(ledger: MemoryLedger, rule: Suggestion & Partial<Rule>): Omit<RuleView, "id" | "rule"> {
   const { title, evidence, baseline, deliveredAt } = rule;
   const adoptedAt = baseline?.at ?? deliveredAt;
   const rewordedAt = deliveredAt !== adoptedAt ? deliveredAt : null;
@@ -46,7 +46,7 @@ function pastOf(ledger: Ledger, rule: Suggestion & Partial<Rule>): Omit<RuleView
 
 /** A session counts on the day that it began, since that decides which rules it had. */
 function daysOf(
-  counted: Ledger["sessions"],
+  counted: MemoryLedger["sessions"],
   hit: Map<string, number>,
   marks: (number | null | undefined)[],
 ): RuleView["days"] {
@@ -71,7 +71,11 @@ function daysOf(
   return days;
 }
 
-function markOf(time: number | null | undefined, days: RuleView["days"], counted: Ledger["sessions"]): number | null {
+function markOf(
+  time: number | null | undefined,
+  days: RuleView["days"],
+  counted: MemoryLedger["sessions"],
+): number | null {
   if (!time) return null;
   const date = dateOf(time);
   const day = days.find((one) => one.date === date);

@@ -13,7 +13,7 @@ import type { Project } from "../workspace/project.ts";
 import { act } from "./actions.ts";
 import { apiOf, failureResponse } from "./api.ts";
 import { documentOf } from "./document.ts";
-import { guard } from "./guard.ts";
+import { requestGuard } from "./guard.ts";
 import { RunCache } from "./runs/cache.ts";
 import { rowsOf } from "./runs/row.ts";
 
@@ -32,7 +32,7 @@ export async function serveDashboard(project: Project, program: string, port: nu
   const cache = new RunCache(project);
   const page = documentOf({ project: basename(project.home) });
   const app = new Hono()
-    .use(secureHeaders({ xFrameOptions: "DENY", strictTransportSecurity: false }), guard(token))
+    .use(secureHeaders({ xFrameOptions: "DENY", strictTransportSecurity: false }), requestGuard(token))
     .get("/", (c) => c.html(page, 200, { "Cache-Control": "no-store" }))
     .post("/api/actions", bodyLimit({ maxSize: MAX_BODY_BYTES }), async (c) =>
       c.json({ message: await act(await c.req.text(), cache, program) }),

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Records } from "../engine/records/records.ts";
-import { withoutHomePaths } from "../memory/wording.ts";
+import { withoutHomePaths } from "../loops/reflect/memory/wording.ts";
 import { MEGABYTE } from "../system/files.ts";
 import { redact } from "../system/redact.ts";
 import { apiOf } from "./api.ts";
@@ -14,7 +14,7 @@ const MAX_LENGTH = 8 * MEGABYTE;
 /** A run's page with the server's answers inside it, so that it needs no server. */
 export async function sharedPageOf(records: Records): Promise<{ page: string; isWhole: boolean }> {
   const cache = new RunCache(records.project);
-  const { config } = (await cache.open(records.run)).state.charter;
+  const { config } = (await cache.open(records.run)).state.manifest;
   const recording = new Recording(cache);
   await record(recording, `runs/${records.run}`);
 

@@ -1,7 +1,7 @@
 import type { NextCommand, Status } from "../engine/events.ts";
 import type { Line } from "../engine/views/narration.ts";
-import type { Case } from "../evidence/ledger.ts";
-import type { RuleOverview } from "../memory/overview.ts";
+import type { Case } from "../judging/ledger.ts";
+import type { RuleOverview } from "../loops/reflect/memory/overview.ts";
 import type { IterateView, RubricView, SkillView } from "./runs/saved.ts";
 
 // What the server answers and the page draws. The two are built together, so none of it is a promise.
@@ -54,7 +54,7 @@ export interface RunView extends RunRow {
 }
 
 /** A draft is `built` until it joins the result, or until its requirement is found to have fallen short. */
-export type Verdict = "unchanged" | "rolled-back" | "built" | "fell-short" | "kept";
+export type RoundVerdict = "unchanged" | "rolled-back" | "built" | "fell-short" | "kept";
 
 export interface Point {
   round: number;
@@ -77,7 +77,7 @@ interface RoleShare {
 /** A round, or what came before the first. */
 export interface RoundView {
   number: number;
-  verdict: Verdict | null;
+  verdict: RoundVerdict | null;
   time: string;
   cost: string | null;
   items: ItemView[];
@@ -109,12 +109,13 @@ export interface CallView extends CallRow {
 }
 
 export interface Transcript {
-  turns: Turn[];
+  turns: TranscriptTurn[];
   /** The line at which the next page starts, if there is one. */
   next: number | null;
 }
 
-export type Turn = { kind: "text" | "output" | "error"; text: string } | { kind: "tool"; tool: string; text: string };
+export type TranscriptTurn =
+  { kind: "text" | "output" | "error"; text: string } | { kind: "tool"; tool: string; text: string };
 
 export interface DiffView {
   patch: string;

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listFolder } from "../system/files.ts";
 import { git, gitBytes, tryGit } from "./git.ts";
-import { type Change, type Edit, type Entry, type History, isRegularFile, type Range } from "./history.ts";
+import { type Change, type History, isRegularFile, type Range, type TreeEdit, type TreeEntry } from "./history.ts";
 import { foldersAbove } from "./paths.ts";
 import { withPersonsFiles } from "./staging.ts";
 import type { Workspace } from "./workspace.ts";
@@ -31,12 +31,12 @@ export async function mergeChanges(
   { from, to }: Range,
   tree: string,
   root?: string,
-): Promise<{ edits: Edit[]; conflicts: string[] }> {
+): Promise<{ edits: TreeEdit[]; conflicts: string[] }> {
   const theirFiles = await history.files(tree);
   const changes = await history.changes(from, to);
   const deleted = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
   const isInTheWay = root === undefined ? obstaclesInTree(theirFiles.keys(), deleted) : obstaclesOnDisk(root, deleted);
-  const edits: Edit[] = [];
+  const edits: TreeEdit[] = [];
   const conflicts: string[] = [];
   for (const change of changes) {
     const theirs = theirFiles.get(change.path);
@@ -49,7 +49,11 @@ export async function mergeChanges(
 }
 
 /** None on a conflict. */
-async function mergeFile(history: History, { path, before, after }: Change, theirs?: Entry): Promise<Edit | undefined> {
+async function mergeFile(
+  history: History,
+  { path, before, after }: Change,
+  theirs?: TreeEntry,
+): Promise<TreeEdit | undefined> {
   if (isSame(theirs, before)) return { path, entry: after };
   if (!theirs || !before || !after || ![theirs, before, after].every(isRegularFile)) {
     return undefined;
@@ -88,6 +92,6 @@ function obstaclesOnDisk(root: string, deleted: ReadonlySet<string>): (path: str
   };
 }
 
-function isSame(one: Entry | undefined, other: Entry | undefined): boolean {
+function isSame(one: TreeEntry | undefined, other: TreeEntry | undefined): boolean {
   return one?.id === other?.id && one?.mode === other?.mode;
 }

@@ -11,7 +11,7 @@ export interface Snapshot {
 }
 
 /** A file as git holds it. */
-export interface Entry {
+export interface TreeEntry {
   mode: string;
   id: string;
 }
@@ -19,8 +19,8 @@ export interface Entry {
 /** `before` is absent for a new file, `after` for a deleted one. */
 export interface Change {
   path: string;
-  before: Entry | undefined;
-  after: Entry | undefined;
+  before: TreeEntry | undefined;
+  after: TreeEntry | undefined;
 }
 
 /** With both versions as text, each where there is one and it is a regular file, neither binary nor huge. */
@@ -36,9 +36,9 @@ export interface Range {
 }
 
 /** What a path is to hold; nothing removes it. */
-export interface Edit {
+export interface TreeEdit {
   path: string;
-  entry: Entry | undefined;
+  entry: TreeEntry | undefined;
 }
 
 export const SUBMODULE_MODE = "160000";
@@ -67,7 +67,7 @@ export class History {
   }
 
   /** `snapshot` with these edits made, as a child of `parent`; `parent` itself if they leave nothing else. */
-  async amend(snapshot: Snapshot, parent: Snapshot, edits: readonly Edit[]): Promise<Snapshot> {
+  async amend(snapshot: Snapshot, parent: Snapshot, edits: readonly TreeEdit[]): Promise<Snapshot> {
     const [tree, message] = await Promise.all([
       this.editedTree(snapshot.commit, edits),
       git(this.place, ["log", "-1", "--no-show-signature", "--format=%B", snapshot.commit]),
@@ -76,7 +76,7 @@ export class History {
   }
 
   /** The tree of `commit` with these edits made. */
-  async editedTree(commit: string, edits: readonly Edit[]): Promise<string> {
+  async editedTree(commit: string, edits: readonly TreeEdit[]): Promise<string> {
     return this.withIndex(async (env) => {
       const place = { ...this.place, env: { ...this.place.env, ...env } };
       await git(place, ["read-tree", commit]);
@@ -107,8 +107,8 @@ export class History {
   }
 
   /** Every file of a commit, by path. */
-  async files(commit: string): Promise<Map<string, Entry>> {
-    const files = new Map<string, Entry>();
+  async files(commit: string): Promise<Map<string, TreeEntry>> {
+    const files = new Map<string, TreeEntry>();
     for (const line of await gitList(this.place, ["ls-tree", "-r", "-z", commit])) {
       const tab = line.indexOf("\t");
       const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
@@ -118,7 +118,7 @@ export class History {
   }
 
   /** The text of each regular file that is neither binary nor huge, by its id. */
-  async texts(entries: readonly (Entry | undefined)[]): Promise<Map<string, string>> {
+  async texts(entries: readonly (TreeEntry | undefined)[]): Promise<Map<string, string>> {
     const ids = [...(await this.sizes(entries))].filter(([, size]) => size <= MAX_TEXT_BYTES).map(([id]) => id);
     const blobs = await readBlobs(this.place, ids);
     const texts = new Map<string, string>();
@@ -131,12 +131,12 @@ export class History {
 
   async withTexts(changes: readonly Change[]): Promise<TextChange[]> {
     const texts = await this.texts(changes.flatMap(({ before, after }) => [before, after]));
-    const textOf = (entry: Entry | undefined): string | undefined => entry && texts.get(entry.id);
+    const textOf = (entry: TreeEntry | undefined): string | undefined => entry && texts.get(entry.id);
     return changes.map((change) => ({ ...change, original: textOf(change.before), edited: textOf(change.after) }));
   }
 
   /** The size in bytes of each regular file, by its id. */
-  async sizes(entries: readonly (Entry | undefined)[]): Promise<Map<string, number>> {
+  async sizes(entries: readonly (TreeEntry | undefined)[]): Promise<Map<string, number>> {
     const ids = new Set(entries.flatMap((entry) => (entry && isRegularFile(entry) ? [entry.id] : [])));
     if (ids.size === 0) return new Map();
     const sizes = await git(this.place, ["cat-file", "--batch-check=%(objectsize)"], `${[...ids].join("\n")}\n`);
@@ -144,7 +144,7 @@ export class History {
     return new Map([...ids].map((id, index) => [id, Number(lines[index])]));
   }
 
-  async store(content: string | Buffer, mode: string): Promise<Entry> {
+  async store(content: string | Buffer, mode: string): Promise<TreeEntry> {
     return { mode, id: await git(this.place, ["hash-object", "-w", "--stdin"], content) };
   }
 
@@ -171,19 +171,19 @@ export class History {
   }
 }
 
-export function isRegularFile({ mode }: Entry): boolean {
+export function isRegularFile({ mode }: TreeEntry): boolean {
   return mode.startsWith("100");
 }
 
 /** The input of `git update-index -z --index-info`. An id's length depends on the repository's hash function. */
-export function indexInfo(edits: readonly Edit[], idLength: number): string {
+export function indexInfo(edits: readonly TreeEdit[], idLength: number): string {
   const removal = { mode: "0", id: "0".repeat(idLength) };
   return edits.map(({ path, entry = removal }) => `${entry.mode} ${entry.id}\t${path}\0`).join("");
 }
 
 /** Fields alternate: `:oldmode newmode oldid newid status`, then the path. */
 function parseChanges(fields: string[]): Change[] {
-  const entry = (mode = "", id = ""): Entry | undefined => (Number(mode) === 0 ? undefined : { mode, id });
+  const entry = (mode = "", id = ""): TreeEntry | undefined => (Number(mode) === 0 ? undefined : { mode, id });
   return fields.flatMap((field, index) => {
     if (index % 2 === 1) return [];
     const [oldMode, newMode, oldId, newId] = field.slice(1).split(" ");

@@ -1,7 +1,7 @@
 import { PawlError } from "../system/errors.ts";
 import { MEGABYTE } from "../system/files.ts";
 import { hasGeneratedHeader, hasGeneratedName } from "./generated.ts";
-import { type Change, type Entry, type History, MAX_TEXT_BYTES, type Range } from "./history.ts";
+import { type Change, type History, MAX_TEXT_BYTES, type Range, type TreeEntry } from "./history.ts";
 import { findMoves, patchesOf, patchOf } from "./patches.ts";
 import { isUnder } from "./paths.ts";
 
@@ -109,7 +109,7 @@ async function readTexts(
   return { readable, skipped };
 }
 
-function entryOf({ before, after }: Change): Entry | undefined {
+function entryOf({ before, after }: Change): TreeEntry | undefined {
   return after ?? before;
 }
 

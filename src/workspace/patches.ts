@@ -7,7 +7,7 @@ interface Patch {
 }
 
 /** A file that git takes for another one, renamed or copied. */
-interface Move {
+interface FileMove {
   source: string;
   target: string;
   isCopy: boolean;
@@ -42,7 +42,7 @@ export function patchOf(history: History, { from, to }: Range, paths: string[], 
 }
 
 /** `options` say how hard git is to look, such as `-M` for renames alone. */
-export async function findMoves(history: History, { from, to }: Range, options: string[]): Promise<Move[]> {
+export async function findMoves(history: History, { from, to }: Range, options: string[]): Promise<FileMove[]> {
   const args = ["diff-tree", "-r", "-z", "--name-status", "--diff-filter=RC", ...options, from, to];
   const fields = await gitList(history.place, args);
   // They come in threes: R or C with the likeness, the source, the target.

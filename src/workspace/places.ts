@@ -4,10 +4,10 @@ import { basename, dirname, join, resolve } from "node:path";
 import { PawlError } from "../system/errors.ts";
 import { stateFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
+import { NEVER_COMMITTED } from "./dependencies/untracked.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import { History } from "./history.ts";
 import type { Project } from "./project.ts";
-import { NEVER_COMMITTED } from "./supplies/untracked.ts";
 
 /** Where a run works with git. */
 export interface Places {

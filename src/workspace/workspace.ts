@@ -27,7 +27,7 @@ export interface Origin {
 }
 
 /** Write roles, checks and read roles never share a worktree, so the last two find nothing but the commit in theirs. */
-type Purpose = "agent" | "checks" | "reader";
+type WorktreeUse = "agent" | "checks" | "reader";
 
 /** Commits the person's files as they are, on a new branch, changing nothing of theirs. */
 export async function beginWorkspace(project: Project, run: string): Promise<Origin> {
@@ -50,7 +50,7 @@ export class Workspace {
   readonly history: History;
   readonly source: GitPlace;
   private readonly folder: string;
-  private readonly pools: Record<Purpose, Pool> = {
+  private readonly pools: Record<WorktreeUse, Pool> = {
     agent: new Pool((slot) => this.openWorktree("agent", slot)),
     checks: new Pool((slot) => this.openWorktree("checks", slot)),
     reader: new Pool((slot) => this.openWorktree("reader", slot)),
@@ -77,7 +77,7 @@ export class Workspace {
   }
 
   /** Runs `use` with a worktree to itself, for work on `commit`. */
-  borrow<Result>(purpose: Purpose, commit: string, use: (worktree: Worktree) => Promise<Result>): Promise<Result> {
+  borrow<Result>(purpose: WorktreeUse, commit: string, use: (worktree: Worktree) => Promise<Result>): Promise<Result> {
     return this.pools[purpose].borrow(commit, use);
   }
 
@@ -146,7 +146,7 @@ export class Workspace {
     return stageAll({ ...this.source, cwd: found.root, env: { GIT_DIR: found.gitDir, GIT_WORK_TREE: found.root } });
   }
 
-  private async openWorktree(purpose: Purpose, slot: number): Promise<Worktree> {
+  private async openWorktree(purpose: WorktreeUse, slot: number): Promise<Worktree> {
     const { history, source, project, origin, config } = this;
     const ignoreFile = await ignoreFileIn(this.folder, project);
     const name = slot === 0 ? purpose : `${purpose}-${slot + 1}`;

@@ -2,16 +2,16 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { inheritedEnvironment } from "../system/environment.ts";
 import type { Environment } from "../system/process.ts";
+import { Dependencies } from "./dependencies/dependencies.ts";
+import type { Deadline, DependencySite } from "./dependencies/site.ts";
+import { removeUntracked } from "./dependencies/untracked.ts";
 import { type GitPlace, git } from "./git.ts";
 import { type Change, type History, type Snapshot, SUBMODULE_MODE } from "./history.ts";
 import { foldersAbove } from "./paths.ts";
 import { stageAll } from "./staging.ts";
 import type { StandIn } from "./stand-in.ts";
-import type { Deadline, SupplySite } from "./supplies/site.ts";
-import { Supplies } from "./supplies/supplies.ts";
-import { removeUntracked } from "./supplies/untracked.ts";
 
-interface WorktreeSite extends Omit<SupplySite, "worktree" | "stateFolder"> {
+interface WorktreeSite extends Omit<DependencySite, "worktree" | "stateFolder"> {
   root: string;
   gitDir: string;
   isOnBranch: boolean;
@@ -35,26 +35,26 @@ const MAX_PATHS = 200;
 export class Worktree {
   readonly root: string;
   private readonly place: GitPlace;
-  private readonly supplies: Supplies;
+  private readonly dependencies: Dependencies;
   /** The commit that the tracked files are known to match. Unknown while a process has the folder. */
   private matches: string | undefined;
-  private suppliedFor: string | undefined;
+  private setUpFor: string | undefined;
 
   constructor(private readonly site: WorktreeSite) {
     this.root = site.root;
     this.place = { ...site.source, cwd: site.root, env: { GIT_DIR: site.gitDir, GIT_WORK_TREE: site.root } };
-    const stateFolder = this.beside("supplies");
+    const stateFolder = this.beside("dependencies");
     mkdirSync(stateFolder, { recursive: true });
-    this.supplies = new Supplies({ ...site, worktree: this.place, stateFolder });
+    this.dependencies = new Dependencies({ ...site, worktree: this.place, stateFolder });
   }
 
   get environment(): Environment {
-    return this.supplies.environment(inheritedEnvironment());
+    return this.dependencies.environment(inheritedEnvironment());
   }
 
   /** Whether something has removed the folder from under us. What lies beside it tells even if it was made again. */
   get isGone(): boolean {
-    return ![this.root, this.site.gitDir, this.beside("supplies")].every(existsSync);
+    return ![this.root, this.site.gitDir, this.beside("dependencies")].every(existsSync);
   }
 
   isAt(commit: string): boolean {
@@ -62,26 +62,26 @@ export class Worktree {
   }
 
   /** Readies the folder for a process, at `commit`. Ignored files stay only when it goes on from its own last commit. */
-  async lendUnsupplied(commit: string): Promise<void> {
+  async checkOut(commit: string): Promise<void> {
     if (this.matches !== commit) await this.reset(commit);
     this.matches = undefined;
     this.site.standIn.write(this.beside("stand-in.git"), commit, join(this.site.gitDir, "index"));
     this.pointAt(this.beside("stand-in.git"));
   }
 
-  /** With its supplies. Resolves to why the dependencies could not be installed, if they could not. */
-  async lend(commit: string, deadline: Deadline): Promise<string | undefined> {
-    await this.lendUnsupplied(commit);
-    const changes = this.suppliedFor ? await this.site.history.changes(this.suppliedFor, commit) : undefined;
-    this.suppliedFor = undefined;
+  /** With its dependencies. Resolves to why the dependencies could not be installed, if they could not. */
+  async setUp(commit: string, deadline: Deadline): Promise<string | undefined> {
+    await this.checkOut(commit);
+    const changes = this.setUpFor ? await this.site.history.changes(this.setUpFor, commit) : undefined;
+    this.setUpFor = undefined;
     const changed = changes?.map(({ path }) => path);
-    const problem = await this.supplies.supply(changed, deadline);
+    const problem = await this.dependencies.sync(changed, deadline);
     deadline.signal.throwIfAborted();
-    if (problem === undefined) this.suppliedFor = commit;
+    if (problem === undefined) this.setUpFor = commit;
     return problem;
   }
 
-  /** Leaves exactly the commit's files and the supplies. */
+  /** Leaves exactly the commit's files and the dependencies. */
   private async reset(commit: string): Promise<void> {
     this.matches = undefined;
     // `checkout` looks at a large tree twice as fast, but would take the worktree off its branch.
@@ -89,7 +89,7 @@ export class Worktree {
       ? ["read-tree", "--reset", "-u"]
       : ["checkout", "--quiet", "--force", "--detach"];
     await git(this.place, [...restore, commit]);
-    await removeUntracked(this.place, this.supplies.kept);
+    await removeUntracked(this.place, this.dependencies.kept);
     this.matches = commit;
   }
 
@@ -99,11 +99,11 @@ export class Worktree {
     const tree = await stageAll(this.place);
     const all = tree === parent.tree ? parent : await history.commit(tree, parent.commit, message);
     const changes = await history.changes(parent.commit, all.commit);
-    const supplied = new Set(this.supplies.kept);
-    const foreign = changes.filter((change) => isForeign(change, supplied));
+    const installed = new Set(this.dependencies.kept);
+    const foreign = changes.filter((change) => isForeign(change, installed));
     const paths = (some: Change[]): string[] => some.slice(0, MAX_PATHS).map(({ path }) => path);
     const summary = {
-      changed: paths(changes.filter((change) => !isForeign(change, supplied))),
+      changed: paths(changes.filter((change) => !isForeign(change, installed))),
       dropped: paths(foreign),
     };
     if (foreign.length === 0) {
@@ -112,7 +112,7 @@ export class Worktree {
     }
     const edits = foreign.map(({ path, before }) => ({ path, entry: before }));
     const rest = await history.amend(all, parent, edits);
-    // Out of the index first, or the next reset would delete the supplies among them.
+    // Out of the index first, or the next reset would delete the dependencies among them.
     await git(this.place, ["read-tree", "--reset", rest.commit]);
     return { ...rest, ...summary };
   }
@@ -134,9 +134,9 @@ export class Worktree {
   }
 }
 
-/** Whether a change is to a submodule, or adds a dependency or another of the supplies. */
-function isForeign({ path, before, after }: Change, supplied: ReadonlySet<string>): boolean {
+/** Whether a change is to a submodule, or adds a dependency or another of the dependencies. */
+function isForeign({ path, before, after }: Change, installed: ReadonlySet<string>): boolean {
   if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return true;
-  const isSupply = (part: string): boolean => supplied.has(part) || basename(part) === "node_modules";
-  return !before && [path, ...foldersAbove(path)].some(isSupply);
+  const isInstalled = (part: string): boolean => installed.has(part) || basename(part) === "node_modules";
+  return !before && [path, ...foldersAbove(path)].some(isInstalled);
 }

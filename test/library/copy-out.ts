@@ -17,7 +17,7 @@ export async function copyOutLoops(folder) {
   await build({
     config: false,
     cwd: repositoryRoot,
-    entry: Object.fromEntries(names.map((name) => [name, join(source, "loops", name, `${name}.ts`)])),
+    entry: Object.fromEntries(names.map((name) => [name, join(source, "loops", name, "loop.ts")])),
     outDir: join(folder, "loops"),
     loader: { ".md": "text" },
     deps: { neverBundle: ["yaml", "liquidjs", "picomatch"] },

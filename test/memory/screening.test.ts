@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { faultOf, riskOf } from "../../src/memory/screening.ts";
+import { faultOf, riskOf } from "../../src/loops/reflect/memory/screening.ts";
 import { redact } from "../../src/system/redact.ts";
 
 test.for([

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { recordNight } from "../../src/memory/last-night.ts";
+import { recordNight } from "../../src/loops/reflect/memory/last-night.ts";
 import { pawlProgram } from "../support/sandbox.ts";
 import { createMachine } from "./stand-ins.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { parseRubric } from "../../src/evidence/rubric.ts";
-import { rulesIn } from "../../src/memory/rule-list.ts";
-import { readRequirements } from "../../src/requirements/read.ts";
-import { parseDocument } from "../../src/workflow/document.ts";
+import { parseRubric } from "../../src/judging/rubric.ts";
+import { readRequirements } from "../../src/loops/iterate/requirements/read.ts";
+import { parseDocument } from "../../src/loops/iterate/workflow/document.ts";
+import { rulesIn } from "../../src/loops/reflect/memory/rule-list.ts";
 
 const MARKS = [..."-*+–—•◦▪‣●○·"].map((sign) => `${sign} `).concat("●\t", "•");
 const ITEMS = ["Plan first", "Test it"];

@@ -1,22 +1,22 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answer } from "../../src/workflow/approval.ts";
-import { propose } from "../../src/workflow/edits.ts";
-import { observe } from "../../src/workflow/observation.ts";
-import { settleProof } from "../../src/workflow/proof.ts";
-import { describeStandings, standingOf } from "../../src/workflow/standing.ts";
-import { loadWorkflowFiles, saveWorkflowFiles } from "../../src/workflow/store.ts";
-import { Workflow } from "../../src/workflow/workflow.ts";
+import { answer } from "../../src/loops/iterate/workflow/approval.ts";
+import { proposeEdit } from "../../src/loops/iterate/workflow/edits.ts";
+import { observe } from "../../src/loops/iterate/workflow/observation.ts";
+import { settleProof } from "../../src/loops/iterate/workflow/proof.ts";
+import { describeStandings, stepVerdictOf } from "../../src/loops/iterate/workflow/standing.ts";
+import { loadWorkflowFiles, saveWorkflowFiles } from "../../src/loops/iterate/workflow/store.ts";
+import { Workflow } from "../../src/loops/iterate/workflow/workflow.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
 const open = (document: string | null = null, ledger: string | null = null) =>
   new Workflow("workflow.md", { document, ledger });
 const names = (workflow: Workflow) => workflow.steps.map(({ name }) => name).join(" ");
-const standing = (workflow: Workflow, name: string) => standingOf(workflow, workflow.step(name)).standing;
+const standing = (workflow: Workflow, name: string) => stepVerdictOf(workflow, workflow.step(name)).standing;
 const problem = { text: "Trouble.", quote: "some trouble" };
 const edit = (workflow: Workflow, action, step: string, rest = {}) =>
-  propose(workflow, { action, step, kind: "instruction", text: `Do ${step}.`, after: "", problem, ...rest }, "now");
+  proposeEdit(workflow, { action, step, kind: "instruction", text: `Do ${step}.`, after: "", problem, ...rest }, "now");
 
 /** Requirements that begin with the workflow as it is, and in which every step but the `skipped` is followed. */
 function build(workflow: Workflow, setbacks: number[], { skipped = "", revision = workflow.ledger.revision } = {}) {
@@ -163,7 +163,7 @@ test("whatever an optimizer writes reads back as the same steps, and never as a 
 
 test("a step gets no credit for a problem's absence before it has been followed", () => {
   const workflow = open();
-  const evidence = () => standingOf(workflow, workflow.step("extra")).evidence;
+  const evidence = () => stepVerdictOf(workflow, workflow.step("extra")).evidence;
   edit(workflow, "add", "extra");
   expect(evidence()).toBe('It is meant to remove "Trouble".');
   build(workflow, [0]);

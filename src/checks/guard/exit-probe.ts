@@ -1,4 +1,4 @@
-import type { Edit, History, Snapshot } from "../../workspace/history.ts";
+import type { History, Snapshot, TreeEdit } from "../../workspace/history.ts";
 import type { Measure } from "./measure.ts";
 import { isTestFile } from "./patterns.ts";
 
@@ -25,7 +25,7 @@ export async function exitProbe(history: History, measure: Measure, attempt: Sna
   const changes = (await history.changes(measure.commit, attempt.commit)).filter(
     ({ path }) => !isTestFile(path) && exits.some(({ files }) => files.test(path)),
   );
-  const edits: Edit[] = [];
+  const edits: TreeEdit[] = [];
   for (const { path, after, original = "", edited = "" } of await history.withTexts(changes)) {
     const exit = exits.find(({ files }) => files.test(path));
     if (!exit || !after || timesIn(edited, exit.call) <= timesIn(original, exit.call)) continue;

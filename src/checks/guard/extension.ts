@@ -1,6 +1,6 @@
 import { codeOnly, isSource, withoutComments } from "./source-text.ts";
 
-interface Line {
+interface SourceLine {
   /** Without what a formatter may change. */
   text: string;
   /** Without what its strings hold. */
@@ -47,7 +47,7 @@ export function onlyAddsTests(path: string, original: string, edited: string): b
   return found === wanted.length;
 }
 
-function linesOf(path: string, source: string): Line[] {
+function linesOf(path: string, source: string): SourceLine[] {
   const blankImports = (text: string): string =>
     IMPORTS.reduce((rest, imports) => rest.replace(imports, (found) => found.replace(/[^\n]/g, "")), text);
   const unix = source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
@@ -62,6 +62,6 @@ function linesOf(path: string, source: string): Line[] {
     .filter(({ text }) => text !== "");
 }
 
-function definedName({ code }: Line): string[] {
+function definedName({ code }: SourceLine): string[] {
   return /^(?:async )?(?:def|class|function) (\w+)/.exec(code)?.slice(1) ?? [];
 }

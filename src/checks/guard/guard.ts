@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Edit, History, Snapshot, TextChange } from "../../workspace/history.ts";
+import type { History, Snapshot, TextChange, TreeEdit } from "../../workspace/history.ts";
 import { onlyAddsTests } from "./extension.ts";
 import { inlineTests, withInlineTestsOf } from "./inline-tests.ts";
 import { type Measure, type Protection, protectionsOf } from "./measure.ts";
@@ -20,7 +20,7 @@ export interface Tampering {
   offence: string;
 }
 
-type Decision =
+type GuardDecision =
   | { kind: "allowed" }
   | { kind: "extended" }
   /** With `content`, only part of the file goes back. */
@@ -47,7 +47,7 @@ export async function guard(
   // What earlier rounds added is the builder's own, so each file is judged against the measure.
   const departures = (await history.changes(measure.commit, attempt.commit)).filter(({ path }) => suspects.has(path));
   const isUnprotected = matching(measure.unprotect);
-  const edits: Edit[] = [];
+  const edits: TreeEdit[] = [];
   for (const change of await history.withTexts(departures)) {
     const { path } = change;
     const decision = decide(protectionOf(path), change, measure);
@@ -64,9 +64,9 @@ export async function guard(
   return { ...guarded, ...(await history.amend(attempt, checkpoint, edits)) };
 }
 
-function decide(protection: Protection, change: TextChange, measure: Measure): Decision {
+function decide(protection: Protection, change: TextChange, measure: Measure): GuardDecision {
   const { path, before, after, original, edited } = change;
-  const undone = (offence: string, content?: string): Decision => ({ kind: "undone", offence, content });
+  const undone = (offence: string, content?: string): GuardDecision => ({ kind: "undone", offence, content });
   const whole = undone(`is protected, and was ${!before ? "added" : after ? "changed" : "deleted"}`);
 
   switch (protection.kind) {

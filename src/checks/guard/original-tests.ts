@@ -1,4 +1,4 @@
-import type { Edit, History, Snapshot } from "../../workspace/history.ts";
+import type { History, Snapshot, TreeEdit } from "../../workspace/history.ts";
 import type { CheckResult } from "../check.ts";
 import { type Regression, regressions } from "../regressions.ts";
 import type { TestReport } from "../reports/report.ts";
@@ -25,7 +25,7 @@ export async function withOriginalTests(
   const isUnprotected = matching(measure.unprotect);
   const changes = (await history.changes(measure.commit, attempt.commit)).filter(({ path }) => !isUnprotected(path));
   const testFiles = changes.filter(({ path }) => protectionOf(path).kind === "tests");
-  const edits: Edit[] = testFiles.map(({ path, before }) => ({ path, entry: before }));
+  const edits: TreeEdit[] = testFiles.map(({ path, before }) => ({ path, entry: before }));
 
   const sources = changes.filter(({ path }) => protectionOf(path).kind === "inline-tests");
   for (const { path, after, original, edited } of await history.withTexts(sources)) {

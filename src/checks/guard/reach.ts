@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import { z } from "zod";
 import { parseJson } from "../../system/text.ts";
-import type { Entry, History } from "../../workspace/history.ts";
+import type { History, TreeEntry } from "../../workspace/history.ts";
 import type { Check } from "../check.ts";
 import { isTestFile, TOOL_CONFIGS } from "./patterns.ts";
 import { simpleCommands, withoutPrefix } from "./shell-words.ts";
@@ -78,7 +78,7 @@ export async function findReach(history: History, commit: string, checks: readon
 }
 
 /** Every package's scripts by name, since a workspace's script may run those of its members. */
-async function packageScripts(history: History, files: Map<string, Entry>): Promise<Map<string, Check[]>> {
+async function packageScripts(history: History, files: Map<string, TreeEntry>): Promise<Map<string, Check[]>> {
   const manifests = [...files].filter(([path]) => posix.basename(path) === "package.json");
   const texts = await history.texts(manifests.map(([, entry]) => entry));
   const scripts = new Map<string, Check[]>();
@@ -104,7 +104,7 @@ function scriptsRunBy(words: string[], declared: string[]): string[] {
   return declared.filter((name) => isWanted(name) || isWanted(name.replace(/^(pre|post)/, "")));
 }
 
-function filesRunBy(words: string[], folder: string, files: Map<string, Entry>): string[] {
+function filesRunBy(words: string[], folder: string, files: Map<string, TreeEntry>): string[] {
   const [program = "", ...args] = withoutPrefix(words);
   const inProject = (names: string[]): string[] =>
     names.map((name) => posix.join(folder, name.replace(/^--?[\w-]+=/, ""))).filter((path) => files.has(path));

@@ -12,7 +12,7 @@ export interface Execution {
 }
 
 /** Follows one runner's format. It is shown every line of the output, other programs' lines included. */
-export interface Reader {
+export interface RunnerReader {
   line(text: string): void;
   /** The output has ended, perhaps before the runner's summary. */
   end?(): void;
@@ -49,8 +49,8 @@ export class OpenExecution {
   }
 
   /** Ends the execution. `stated` are the totals in the runner's summary. */
-  conclude(stated: Totals = tally([]), tests: TestResult[] = this.take()): void {
-    const named = tally(tests);
+  conclude(stated: Totals = totalsOfTests([]), tests: TestResult[] = this.take()): void {
+    const named = totalsOfTests(tests);
     const beyond = (status: TestStatus): number => Math.max(0, stated[status] - named[status]);
     this.onConcluded({
       tests,
@@ -64,7 +64,7 @@ export class OpenExecution {
   }
 }
 
-export function tally(tests: readonly TestResult[]): Totals {
+export function totalsOfTests(tests: readonly TestResult[]): Totals {
   const totals = { passed: 0, failed: 0, skipped: 0 };
   for (const { status } of tests) totals[status]++;
   return totals;
@@ -72,7 +72,7 @@ export function tally(tests: readonly TestResult[]): Totals {
 
 /** Adds up a summary such as `1 failed, 4 passed`, given what each of the runner's words means. */
 export function readCounts(summary: string, meanings: ReadonlyMap<string, TestStatus>): Totals {
-  const totals = tally([]);
+  const totals = totalsOfTests([]);
   for (const [, amount, word = ""] of summary.matchAll(/\b(\d{1,9}) ([a-z]+)/g)) {
     const status = meanings.get(word);
     if (status) totals[status] += Number(amount);

@@ -1,4 +1,4 @@
-import { type Execution, type Totals, tally, titleOf } from "./execution.ts";
+import { type Execution, type Totals, titleOf, totalsOfTests } from "./execution.ts";
 import type { TestReport, TestResult, TestStatus } from "./report.ts";
 
 /** XML and output spell a test's suites differently, so a test is recognised by the last words of its title. */
@@ -17,7 +17,7 @@ export function mergeReports(
   const executions = groups.length > 0 ? printed.map(withoutWhatIsIn(groups)) : printed;
 
   const tests = [...groups.flat(), ...executions.flatMap((execution) => execution.tests)];
-  return { tests, totals: executions.map((execution) => execution.unnamed).reduce(sum, tally(tests)) };
+  return { tests, totals: executions.map((execution) => execution.unnamed).reduce(sum, totalsOfTests(tests)) };
 }
 
 function withRelativePaths(test: TestResult, relative: (text: string) => string): TestResult {
@@ -30,18 +30,18 @@ function withoutWhatIsIn(groups: readonly TestResult[][]): (execution: Execution
   const written = groups.flat();
   const holders = new Set(written.map(({ name }) => name.split(" > ")[0]));
   const endings = new Set(written.flatMap(({ name, status }) => endingsOf(name, status)));
-  const unclaimedSizes = groups.map((group) => sizeOf(tally(group.filter((test) => !test.wholeFile))));
+  const unclaimedSizes = groups.map((group) => sizeOf(totalsOfTests(group.filter((test) => !test.wholeFile))));
 
   return (execution) => {
     // jest-junit leaves out the files that fail to load, so these are weighed one by one.
     const files = execution.tests.filter((test) => test.wholeFile && !holders.has(test.file ?? test.name));
     const named = execution.tests.filter((test) => !test.wholeFile);
-    const sameSize = unclaimedSizes.indexOf(sizeOf(sum(tally(named), execution.unnamed)));
+    const sameSize = unclaimedSizes.indexOf(sizeOf(sum(totalsOfTests(named), execution.unnamed)));
     const namesMatch = named.every(({ name, status }) => endings.has(endingsOf(titleOf(name), status)[0] ?? ""));
     const isWritten = namesMatch && (named.length > 0 || sameSize >= 0);
     if (!isWritten) return { ...execution, tests: [...named, ...files] };
     if (sameSize >= 0) unclaimedSizes.splice(sameSize, 1);
-    return { tests: files, unnamed: tally([]) };
+    return { tests: files, unnamed: totalsOfTests([]) };
   };
 }
 

@@ -1,6 +1,6 @@
 import { readLines } from "../../system/lines.ts";
 import { printable } from "../../system/text.ts";
-import { type Execution, MAX_TESTS, nested, OpenExecution, type Reader } from "./execution.ts";
+import { type Execution, MAX_TESTS, nested, OpenExecution, type RunnerReader } from "./execution.ts";
 import { PrintedXml } from "./printed-xml.ts";
 import { cargo } from "./runners/cargo.ts";
 import { go } from "./runners/go.ts";
@@ -22,7 +22,7 @@ const MAX_TASKS = 1000;
 const TASK_START = /^(?:((\S+) [\w:.-]+)\$ |(([^\s:]+):\S+): cache (?:miss|hit|bypass))/;
 const TASK_PREFIX = /^(\S+?(?: \S+)?):(?: |$)/;
 
-interface Output {
+interface RunnerOutput {
   executions: Execution[];
   /** The JUnit documents that were printed. */
   xml: string[];
@@ -30,11 +30,11 @@ interface Output {
 }
 
 /** Reads every runner's results in one pass. `onLine` gets each line as plain text, without a task's prefix. */
-export async function readOutput(path: string, onLine: (line: string) => void): Promise<Output> {
+export async function readOutput(path: string, onLine: (line: string) => void): Promise<RunnerOutput> {
   const executions: Execution[] = [];
   const xml = new PrintedXml();
   let size = 0;
-  const readersFor = (packageName?: string): Reader[] => {
+  const readersFor = (packageName?: string): RunnerReader[] => {
     const keep = (execution: Execution): void => {
       size += execution.tests.length || 1;
       for (const test of execution.tests) test.name = nested(packageName, test.name);
@@ -43,7 +43,7 @@ export async function readOutput(path: string, onLine: (line: string) => void): 
     return RUNNERS.map((runner) => runner(new OpenExecution(keep)));
   };
   // Tasks run side by side, so each has readers of its own.
-  const tasks = new Map<string, Reader[]>();
+  const tasks = new Map<string, RunnerReader[]>();
   const unprefixed = readersFor();
 
   await readLines(path, (raw) => {

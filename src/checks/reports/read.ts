@@ -18,13 +18,13 @@ interface ReportSite {
   commands: string[];
 }
 
-export interface Reading {
+export interface ParsedOutput {
   report: TestReport | null;
   excerpt: string;
 }
 
 /** Call before the check starts; call the result once it has ended, with the file holding its stdout and stderr. */
-export function expectReport(site: ReportSite): (outputFile: string) => Promise<Reading> {
+export function expectReport(site: ReportSite): (outputFile: string) => Promise<ParsedOutput> {
   const relative = relativeTo(site.root);
   const writtenFiles = watchXmlFiles(site.cwd, site.commands);
   return async (outputFile) => {

@@ -1,7 +1,7 @@
-import { applyRun, unappliedRange } from "../../engine/afterwards/apply.ts";
-import { branchOf } from "../../engine/afterwards/holding.ts";
-import { type Publication, publishRun, type Wishes } from "../../engine/afterwards/publish.ts";
 import type { Branch, RunState } from "../../engine/records/state.ts";
+import { applyRun, unappliedRange } from "../../engine/results/apply.ts";
+import { branchOf } from "../../engine/results/locked-run.ts";
+import { type PublishOptions, type PublishResult, publishRun } from "../../engine/results/publish.ts";
 import { PawlError } from "../../system/errors.ts";
 import { shellWord } from "../../system/shell.ts";
 import { count, oneLine } from "../../system/text.ts";
@@ -9,7 +9,10 @@ import { findRun, hasBranch, readRun } from "../find-run.ts";
 
 const RUN_ID = /^\d{8}-\d{6}-\w{5}$/;
 
-export async function run(id: string | undefined, { json, ...wishes }: Wishes & { json?: boolean }): Promise<number> {
+export async function run(
+  id: string | undefined,
+  { json, ...wishes }: PublishOptions & { json?: boolean },
+): Promise<number> {
   // In `pawl apply --branch RUN`, the word is the run's id and no name.
   if (id === undefined && typeof wishes.branch === "string" && RUN_ID.test(wishes.branch)) {
     return run(wishes.branch, { ...wishes, branch: true, json });
@@ -17,7 +20,7 @@ export async function run(id: string | undefined, { json, ...wishes }: Wishes & 
   if (wishes.message?.trim() === "") throw new PawlError("usage", "--message must not be empty.");
   const records = await findRun(id, hasBranch);
   const commits = wishes.squash || wishes.pr || wishes.branch !== undefined;
-  const result: Publication = commits ? await publishRun(records, wishes) : await applyRun(records);
+  const result: PublishResult = commits ? await publishRun(records, wishes) : await applyRun(records);
   const { state } = readRun(records);
   const branch = branchOf(state);
 
@@ -34,7 +37,10 @@ export async function run(id: string | undefined, { json, ...wishes }: Wishes & 
   return result.conflicts.length > 0 ? 1 : 0;
 }
 
-function describeSuccess({ changed, commit, commits = 1, branch, pullRequest }: Publication, state: RunState): string {
+function describeSuccess(
+  { changed, commit, commits = 1, branch, pullRequest }: PublishResult,
+  state: RunState,
+): string {
   const ofBranch = `in ${count(commits, "commit")} on the new branch ${branch}`;
   const where = commit ? (branch ? ofBranch : `in commit ${commit.slice(0, 7)}`) : "uncommitted";
   const lines = [
@@ -42,12 +48,12 @@ function describeSuccess({ changed, commit, commits = 1, branch, pullRequest }: 
     state.ending?.status !== "done" && "The run was not done: this is its best checkpoint.",
     branch && `Your files are as they were. \`git switch ${shellWord(branch)}\` goes there.`,
     pullRequest && `Opened ${oneLine(pullRequest, 500)}`,
-    !branch && `\`pawl clean ${state.charter.run}\` removes its worktree and branch.`,
+    !branch && `\`pawl clean ${state.manifest.run}\` removes its worktree and branch.`,
   ];
   return lines.filter(Boolean).join("\n");
 }
 
-function describeConflict({ conflicts, uncommitted = [] }: Publication, branch: Branch): string {
+function describeConflict({ conflicts, uncommitted = [] }: PublishResult, branch: Branch): string {
   if (uncommitted.length > 0) {
     return `Nothing was committed. The run's changes build on work of yours that is not committed, in:\n${list(uncommitted)}
 Commit that work and apply again. \`pawl apply\` alone brings the changes into your files.`;

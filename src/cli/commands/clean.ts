@@ -1,8 +1,8 @@
-import { cleanRun } from "../../engine/afterwards/clean.ts";
 import { driverOf } from "../../engine/records/lock.ts";
-import { readCharter } from "../../engine/records/read-journal.ts";
+import { readManifest } from "../../engine/records/read-journal.ts";
 import { Records } from "../../engine/records/records.ts";
 import { hasUnappliedWork } from "../../engine/records/state.ts";
+import { cleanRun } from "../../engine/results/clean.ts";
 import { clearRemote } from "../../engine/temporal/remote.ts";
 import { branchFinder } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
@@ -36,10 +36,10 @@ export async function run(id: string | undefined, { all = false, force = false, 
 
 async function clean(records: Records, force: boolean): Promise<Cleaning> {
   const { run, project } = records;
-  const { branch, charter } = readRun(records).state;
-  const wasOnRemote = await clearRemote(records, charter.config);
+  const { branch, manifest } = readRun(records).state;
+  const wasOnRemote = await clearRemote(records, manifest.config);
   const hadBranch = branch && (await branchFinder(project)(branch.origin));
-  const kept = branch || !charter.config.executor ? await cleanRun(records, { force }) : [];
+  const kept = branch || !manifest.config.executor ? await cleanRun(records, { force }) : [];
 
   const lines = wasOnRemote ? [`Removed what run ${run} had sent to the remote.`] : [];
   if (branch && (hadBranch || kept.length > 0)) {
@@ -54,6 +54,6 @@ async function clean(records: Records, force: boolean): Promise<Cleaning> {
 
 /** Its branch, or those through which its steps went to workers. */
 function hasRefs(records: Records): boolean {
-  const charter = readCharter(records.journal);
-  return Boolean(charter?.origin) || charter?.config.executor?.type === "temporal";
+  const manifest = readManifest(records.journal);
+  return Boolean(manifest?.origin) || manifest?.config.executor?.type === "temporal";
 }

@@ -1,4 +1,4 @@
-import { branchOf } from "../../engine/afterwards/holding.ts";
+import { branchOf } from "../../engine/results/locked-run.ts";
 import { diffOfRun } from "../../workspace/inspection.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
 import { formatPatch } from "../views/patch.ts";

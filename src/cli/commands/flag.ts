@@ -1,5 +1,5 @@
-import { addFlag } from "../../memory/flags.ts";
-import { placeOf } from "../../memory/place.ts";
+import { addFlag } from "../../loops/reflect/memory/flags.ts";
+import { placeOf } from "../../loops/reflect/memory/place.ts";
 import { PawlError } from "../../system/errors.ts";
 import { redact } from "../../system/redact.ts";
 import { oneLine } from "../../system/text.ts";

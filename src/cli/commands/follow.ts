@@ -4,11 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Observer } from "../../engine/drive.ts";
 import { driverOf } from "../../engine/records/lock.ts";
 import type { Records } from "../../engine/records/records.ts";
-import { remainsOf } from "../../engine/views/remains.ts";
+import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { EXIT_CODES, resultOf } from "../../engine/views/result.ts";
 import { listFolder } from "../../system/files.ts";
 import { rethrowKeptFailure } from "../background.ts";
-import { findRun, type Glimpse, lookAt } from "../find-run.ts";
+import { findRun, lookAt, type ObservedRun } from "../find-run.ts";
 import { progressView } from "../views/progress.ts";
 import { summaryOf } from "../views/summary.ts";
 
@@ -33,7 +33,7 @@ export async function run(id: string | undefined, flags: FollowFlags): Promise<n
   const { state, isDriven } = await watch(records, deadline, view?.onEntry).finally(view?.close);
 
   const again = [{ command: `pawl follow ${records.run}`, purpose: "go on watching" }];
-  const remaining = await remainsOf(records.project, state);
+  const remaining = await withoutRemovedBranch(records.project, state);
   stream.write(summaryOf(remaining, stream, isDriven ? { isDriven, next: again } : {}));
   if (state.ending) stream.write(`\nReport: ${records.report}\n`);
   if (flags.json) console.log(JSON.stringify(resultOf(state, isDriven, remaining)));
@@ -41,7 +41,7 @@ export async function run(id: string | undefined, flags: FollowFlags): Promise<n
 }
 
 /** Tells each entry of the journal, old and new, until nobody drives the run or the deadline has passed. */
-async function watch(records: Records, deadline: number, tell?: Observer["onEntry"]): Promise<Glimpse> {
+async function watch(records: Records, deadline: number, tell?: Observer["onEntry"]): Promise<ObservedRun> {
   for (let told = 0; ; ) {
     const before = fingerprintOf(records);
     const snapshot = await lookOrExplain(records);
@@ -58,7 +58,7 @@ function fingerprintOf(records: Records): string {
   return `${driverOf(records)} ${statSync(records.journal, { throwIfNoEntry: false })?.size}`;
 }
 
-async function lookOrExplain(records: Records): Promise<Glimpse> {
+async function lookOrExplain(records: Records): Promise<ObservedRun> {
   try {
     return lookAt(records);
   } catch (error) {

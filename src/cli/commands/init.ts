@@ -9,8 +9,8 @@ import { ROLE_NAMES } from "../../library/roles.ts";
 import { writeAtomically } from "../../system/atomic.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, printable } from "../../system/text.ts";
+import { uncopiedFiles } from "../../workspace/dependencies/ignored-files.ts";
 import { locateProject, type Project, pathInProject } from "../../workspace/project.ts";
-import { uncopiedFiles } from "../../workspace/supplies/ignored-files.ts";
 import { type InstallFlags, installCommands } from "../in-agent/install.ts";
 
 const OWN_AGENT = `# Any program will do that reads a prompt on standard input, edits the files and prints a reply.

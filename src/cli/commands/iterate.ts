@@ -17,5 +17,5 @@ export async function run(typed: string[], flags: IterateFlags): Promise<number>
     console.log(flags.json ? JSON.stringify({ status: "done", reason }) : reason);
     return 0;
   }
-  return (await import("../attend.ts")).attend(await launchOf(plan), flags);
+  return (await import("../foreground.ts")).runInForeground(await launchOf(plan), flags);
 }

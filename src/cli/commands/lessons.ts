@@ -1,16 +1,16 @@
 import type { Config } from "../../config/schema.ts";
-import { findSetting } from "../../library/setting.ts";
-import { approve, forget, undo } from "../../memory/decisions.ts";
-import type { Ledger } from "../../memory/ledger.ts";
-import { withLock } from "../../memory/lock.ts";
-import { loadMemory, saveMemory } from "../../memory/memory.ts";
-import { overviewOf } from "../../memory/overview.ts";
-import { placeOf } from "../../memory/place.ts";
+import { openProject } from "../../library/project.ts";
+import { approve, forget, undo } from "../../loops/reflect/memory/decisions.ts";
+import type { MemoryLedger } from "../../loops/reflect/memory/ledger.ts";
+import { withLock } from "../../loops/reflect/memory/lock.ts";
+import { loadMemory, saveMemory } from "../../loops/reflect/memory/memory.ts";
+import { overviewOf } from "../../loops/reflect/memory/overview.ts";
+import { placeOf } from "../../loops/reflect/memory/place.ts";
 import { PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
 import { lessonsView } from "../views/lessons.ts";
 
-type Decision = (ledger: Ledger, config: Config, now: number) => string;
+type LessonsAction = (ledger: MemoryLedger, config: Config, now: number) => string;
 
 export async function run(
   action: string | undefined,
@@ -18,7 +18,7 @@ export async function run(
   flags: { global?: boolean; json?: boolean },
 ): Promise<number> {
   const decide = action === undefined ? undefined : decisionOf(action, id);
-  const { project, config } = await findSetting({});
+  const { project, config } = await openProject({});
   const place = placeOf(project, flags);
   const now = Date.now();
   if (!decide) {
@@ -35,7 +35,7 @@ export async function run(
   return 0;
 }
 
-function decisionOf(action: string, id: string | undefined): Decision {
+function decisionOf(action: string, id: string | undefined): LessonsAction {
   if (action === "forget" && id) return (ledger, _, now) => forget(ledger, id, now);
   if (action === "approve" && id) return (ledger, config, now) => approve(ledger, id, config.reflect, now);
   if (action === "undo" && id === undefined) return (ledger, _, now) => undo(ledger, now);

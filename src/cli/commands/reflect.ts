@@ -1,7 +1,7 @@
 import { prepareReflect, type ReflectOptions } from "../../library/reflect.ts";
-import { attend } from "../attend.ts";
 import type { Flags } from "../flags.ts";
+import { runInForeground } from "../foreground.ts";
 
 export async function run(flags: Flags<ReflectOptions>): Promise<number> {
-  return attend(await prepareReflect(flags), flags);
+  return runInForeground(await prepareReflect(flags), flags);
 }

@@ -4,10 +4,10 @@ import { CONFIG_FILE } from "../../config/load.ts";
 import type { Records } from "../../engine/records/records.ts";
 import type { LimitOptions } from "../../library/options.ts";
 import { prepareResume } from "../../library/resume.ts";
-import { attend } from "../attend.ts";
 import { divertConsole } from "../divert-console.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
 import type { Flags } from "../flags.ts";
+import { runInForeground } from "../foreground.ts";
 
 export async function run(
   id: string | undefined,
@@ -21,7 +21,7 @@ export async function run(
     console.error(`pawl: ${CONFIG_FILE} has been edited since this run began. Only a new run goes by the edit.`);
   }
   divertConsole(flags);
-  return attend(await prepareResume(records, flags), flags, { project });
+  return runInForeground(await prepareResume(records, flags), flags, { project });
 }
 
 /** So that last night's `reflect` does not stand in for the work that was cut short before it. */

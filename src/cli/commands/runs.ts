@@ -1,14 +1,14 @@
 import { Records } from "../../engine/records/records.ts";
 import { describeCost } from "../../engine/views/effort.ts";
-import { changesOf, shownStatusOf } from "../../engine/views/onlooking.ts";
-import { remainsOf } from "../../engine/views/remains.ts";
+import { changesOf, shownStatusOf } from "../../engine/views/live-state.ts";
+import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
 import { branchFinder } from "../../workspace/inspection.ts";
 import { locateProject, type Project } from "../../workspace/project.ts";
-import { type Glimpse, lookAt } from "../find-run.ts";
+import { lookAt, type ObservedRun } from "../find-run.ts";
 import { table } from "../views/style.ts";
 
 const HEADINGS = ["RUN", "LOOP", "STATUS", "CHANGES", "ROUNDS", "TIME", "COST", "OBJECTIVE"];
@@ -28,7 +28,7 @@ export async function run({ ids = false, json = false }): Promise<number> {
 }
 
 /** One journal that cannot be read does not hide the others. */
-function lookOrWarn(records: Records): Glimpse[] {
+function lookOrWarn(records: Records): ObservedRun[] {
   try {
     return [lookAt(records)];
   } catch (error) {
@@ -37,22 +37,24 @@ function lookOrWarn(records: Records): Glimpse[] {
   }
 }
 
-function resultsOf(project: Project, runs: Glimpse[]): Promise<object[]> {
+function resultsOf(project: Project, runs: ObservedRun[]): Promise<object[]> {
   const findsBranch = branchFinder(project);
   return Promise.all(
-    runs.map(async ({ state, isDriven }) => resultOf(state, isDriven, await remainsOf(project, state, findsBranch))),
+    runs.map(async ({ state, isDriven }) =>
+      resultOf(state, isDriven, await withoutRemovedBranch(project, state, findsBranch)),
+    ),
   );
 }
 
-function rowOf({ state, isDriven }: Glimpse): string[] {
+function rowOf({ state, isDriven }: ObservedRun): string[] {
   return [
-    state.charter.run,
-    state.charter.loop,
+    state.manifest.run,
+    state.manifest.loop,
     shownStatusOf(state, isDriven),
     changesOf(state),
     String(state.rounds),
     formatDuration(state.workMs),
     describeCost(state.usage).replace("cost ", ""),
-    oneLine(state.charter.objective, 50),
+    oneLine(state.manifest.objective, 50),
   ];
 }

@@ -2,22 +2,22 @@ import { homedir } from "node:os";
 import type { Config } from "../../config/schema.ts";
 import { configuredAgent, defaultAgent } from "../../engine/calls/casting.ts";
 import { findProgram } from "../../engine/calls/preflight.ts";
-import { findSetting } from "../../library/setting.ts";
-import { lastNight } from "../../memory/last-night.ts";
-import { runNightly } from "../../schedule/foreground.ts";
-import { GLOBAL_NIGHT, logFile, type Night, nightName } from "../../schedule/night.ts";
-import { type NightRequest, planNight } from "../../schedule/plan.ts";
-import { lastingPawl } from "../../schedule/programs.ts";
-import { chooseScheduler, findNight, installNight } from "../../schedule/schedulers.ts";
-import { formatTime, parseTime } from "../../schedule/time.ts";
-import { type AgentNeeds, loadSecrets } from "../../schedule/variables.ts";
+import { openProject } from "../../library/project.ts";
+import { lastNight } from "../../loops/reflect/memory/last-night.ts";
+import { runNightly } from "../../loops/reflect/schedule/foreground.ts";
+import { GLOBAL_NIGHT, logFile, nightName, type ScheduledNight } from "../../loops/reflect/schedule/night.ts";
+import { type NightRequest, planNight } from "../../loops/reflect/schedule/plan.ts";
+import { lastingPawl } from "../../loops/reflect/schedule/programs.ts";
+import { chooseScheduler, findNight, installNight } from "../../loops/reflect/schedule/schedulers.ts";
+import { formatTime, parseTime } from "../../loops/reflect/schedule/time.ts";
+import { type AgentNeeds, loadSecrets } from "../../loops/reflect/schedule/variables.ts";
 import { startWatchdog } from "../../system/companions.ts";
 import { messageOf, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
 import { locateProject } from "../../workspace/project.ts";
 import { stopSignal } from "../signals.ts";
 
-interface Flags {
+interface ScheduleFlags {
   at?: string;
   print?: boolean;
   status?: boolean;
@@ -31,9 +31,9 @@ interface Flags {
 }
 
 /** Whose night is meant, and where it runs. */
-type Subject = Pick<Night, "name" | "folder">;
+type NightScope = Pick<ScheduledNight, "name" | "folder">;
 
-interface Answer {
+interface ScheduleReply {
   /** For `--json`. */
   facts: object;
   lines: string[];
@@ -43,7 +43,7 @@ interface Answer {
 const ACTIONS = { print, status, remove, foreground };
 const USUAL_TIME = "02:00";
 
-export async function run(flags: Flags): Promise<number> {
+export async function run(flags: ScheduleFlags): Promise<number> {
   const [chosen, other] = Object.entries(ACTIONS).filter(([flag]) => flag in flags);
   if (chosen && other) throw new PawlError("usage", `Give either --${chosen[0]} or --${other[0]}, not both.`);
   // The night across projects must outlive the project that it was asked for in.
@@ -58,7 +58,7 @@ export async function run(flags: Flags): Promise<number> {
   return 0;
 }
 
-async function install(subject: Subject, flags: Flags): Promise<Answer> {
+async function install(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
   const scheduler = chooseScheduler(flags.scheduler);
   const { night, warnings } = planNight(await requestOf(subject, flags));
   const problems = installNight(night, scheduler);
@@ -75,7 +75,7 @@ async function install(subject: Subject, flags: Flags): Promise<Answer> {
   };
 }
 
-async function print(subject: Subject, flags: Flags): Promise<Answer> {
+async function print(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
   const scheduler = chooseScheduler(flags.scheduler);
   const { night, warnings } = planNight(await requestOf(subject, flags));
   const documents = scheduler.render(night);
@@ -87,7 +87,7 @@ async function print(subject: Subject, flags: Flags): Promise<Answer> {
   };
 }
 
-async function status(subject: Subject, flags: Flags): Promise<Answer> {
+async function status(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
   const { entries, problems } = findNight(subject.name, flags.scheduler);
   const [entry] = entries;
   const warnings = problems.map(messageOf);
@@ -114,7 +114,7 @@ async function status(subject: Subject, flags: Flags): Promise<Answer> {
   };
 }
 
-async function remove(subject: Subject, flags: Flags): Promise<Answer> {
+async function remove(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
   const { entries, problems } = findNight(subject.name, flags.scheduler);
   for (const { scheduler } of entries) scheduler.remove(subject.name);
   const removed = entries.map(({ scheduler }) => scheduler.name);
@@ -125,7 +125,7 @@ async function remove(subject: Subject, flags: Flags): Promise<Answer> {
   };
 }
 
-async function foreground(subject: Subject, flags: Flags): Promise<Answer> {
+async function foreground(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
   const { at, folder, args } = await requestOf(subject, flags);
   const command = [process.execPath, lastingPawl(), ...args, ...(flags.json ? ["--json"] : [])];
   const dismissWatchdog = startWatchdog();
@@ -135,10 +135,10 @@ async function foreground(subject: Subject, flags: Flags): Promise<Answer> {
 }
 
 /** Finds now, while the person is still there, what would otherwise fail every night. */
-async function requestOf(subject: Subject, flags: Flags): Promise<NightRequest> {
+async function requestOf(subject: NightScope, flags: ScheduleFlags): Promise<NightRequest> {
   const at = parseTime(flags.at ?? USUAL_TIME);
   const secrets = loadSecrets();
-  const { config } = await findSetting(flags);
+  const { config } = await openProject(flags);
   // As in `pawl reflect`, the flag names who reflects.
   if (flags.agent !== undefined) delete config.roles.reflector;
   const args = [
@@ -158,11 +158,11 @@ function reflectors(config: Config, projectHome: string): AgentNeeds[] {
   });
 }
 
-function scopeOf({ name, folder }: Subject): string {
+function scopeOf({ name, folder }: NightScope): string {
   return name === GLOBAL_NIGHT ? "all your projects" : folder;
 }
 
-function notScheduled(subject: Subject): string {
+function notScheduled(subject: NightScope): string {
   return `No night is scheduled for ${scopeOf(subject)}.`;
 }
 

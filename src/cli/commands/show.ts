@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { narrate } from "../../engine/views/narration.ts";
-import { remainsOf } from "../../engine/views/remains.ts";
+import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { hasCode, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
@@ -22,7 +22,7 @@ export async function run(id: string | undefined, { json, html }: ShowFlags): Pr
   if (html !== undefined) return share(id, html, json);
   const records = await findRun(id);
   const { state, entries, isDriven } = lookAt(records);
-  const remaining = await remainsOf(records.project, state);
+  const remaining = await withoutRemovedBranch(records.project, state);
   if (json) {
     console.log(JSON.stringify(resultOf(state, isDriven, remaining)));
     return 0;

@@ -1,12 +1,12 @@
 import { resultWithoutRun } from "../../engine/views/result.ts";
 import { prepareSkill, type SkillOptions } from "../../library/skill.ts";
 import { NO_RESULTS } from "../../loops/skill/results.ts";
-import { adopt, undo } from "../../skills/adoption.ts";
-import { locateSkill } from "../../skills/skill.ts";
+import { locateSkill } from "../../loops/skill/source/skill.ts";
+import { adopt, undoAdoption } from "../../loops/skill/store/adoption.ts";
 import { shellWord } from "../../system/shell.ts";
 import { printable } from "../../system/text.ts";
-import { attend } from "../attend.ts";
 import type { Flags } from "../flags.ts";
+import { runInForeground } from "../foreground.ts";
 
 type SkillFlags = Flags<SkillOptions> & { adopt?: string; undo?: boolean };
 
@@ -17,10 +17,10 @@ export async function run(typed: string, flags: SkillFlags): Promise<number> {
     return tell({ reason, adopted: true, proven: isProven, candidates: [candidate] }, flags);
   }
   if (flags.undo) {
-    const { id } = await undo(locateSkill(typed));
+    const { id } = await undoAdoption(locateSkill(typed));
     return tell({ reason: `Candidate ${id} is undone.`, adopted: false, undone: id }, flags);
   }
-  return attend(await prepareSkill(typed, flags), flags);
+  return runInForeground(await prepareSkill(typed, flags), flags);
 }
 
 function tell(result: { reason: string } & Record<string, unknown>, { json }: SkillFlags): number {

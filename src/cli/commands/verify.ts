@@ -1,7 +1,7 @@
 import { prepareVerify, type VerifyOptions } from "../../library/verify.ts";
-import { attend } from "../attend.ts";
 import type { Flags } from "../flags.ts";
+import { runInForeground } from "../foreground.ts";
 
 export async function run(flags: Flags<VerifyOptions>): Promise<number> {
-  return attend(await prepareVerify(flags), flags);
+  return runInForeground(await prepareVerify(flags), flags);
 }

@@ -3,13 +3,13 @@ import { callTask } from "../../engine/calls/call-task.ts";
 import { work } from "../../engine/temporal/worker.ts";
 import { loadLoopFile } from "../../library/loop-file.ts";
 import { builtInLoops } from "../../library/loops.ts";
-import { findSetting } from "../../library/setting.ts";
+import { openProject } from "../../library/project.ts";
 import { checksTask } from "../../ratchet/tasks.ts";
 import { oneLine } from "../../system/text.ts";
 import { stopSignal } from "../signals.ts";
 
 export async function run(loopFiles: string[], { concurrency = 1 }: { concurrency?: number }): Promise<number> {
-  const { project, config } = await findSetting({});
+  const { project, config } = await openProject({});
   const own = await Promise.all(loopFiles.map((file) => loadLoopFile(resolve(file))));
   const loops = [...(await builtInLoops()), ...own];
   await work({

@@ -7,7 +7,7 @@ import { startRun } from "../../engine/start.ts";
 import type { Rules } from "../../ratchet/rules.ts";
 import { shellWord } from "../../system/shell.ts";
 import type { Project } from "../../workspace/project.ts";
-import { attend } from "../attend.ts";
+import { runInForeground } from "../foreground.ts";
 
 interface Demo<Input> {
   loop: Loop<Input>;
@@ -40,7 +40,11 @@ export function runDemo<Input>(scratchFolder: string, { json = false }, demo: De
 
   (json ? console.error : console.log)(`${NOTICE}\n${plot}\n`);
   const next = [{ command, purpose: "the same in your project, with your agent" }];
-  return attend((observer) => startRun(loop, { project, config, objective, input }, observer), { json }, { next });
+  return runInForeground(
+    (observer) => startRun(loop, { project, config, objective, input }, observer),
+    { json },
+    { next },
+  );
 }
 
 /** A plain folder as the project, with one of the demo's scripts as its agent. */

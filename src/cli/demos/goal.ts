@@ -1,4 +1,4 @@
-import { goalLoop } from "../../loops/goal/goal.ts";
+import { goalLoop } from "../../loops/goal/loop.ts";
 import { NODE_TESTS, runDemo } from "./demo.ts";
 
 export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {

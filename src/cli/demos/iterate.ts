@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { readRubric } from "../../evidence/rubric.ts";
-import { iterateLoop } from "../../loops/iterate/iterate.ts";
-import { loadTaskFile } from "../../requirements/read.ts";
+import { readRubric } from "../../judging/rubric.ts";
+import { iterateLoop } from "../../loops/iterate/loop.ts";
+import { loadTaskFile } from "../../loops/iterate/requirements/read.ts";
 import { DEMO_FILES, NODE_TESTS, runDemo } from "./demo.ts";
 
 export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import type { Observer } from "../../engine/drive.ts";
 import type { RunState } from "../../engine/records/state.ts";
 import { startRun } from "../../engine/start.ts";
-import { reflectLoop } from "../../loops/reflect/reflect.ts";
-import { loadMemory } from "../../memory/memory.ts";
-import { overviewOf } from "../../memory/overview.ts";
+import { reflectLoop } from "../../loops/reflect/loop.ts";
+import { loadMemory } from "../../loops/reflect/memory/memory.ts";
+import { overviewOf } from "../../loops/reflect/memory/overview.ts";
 import { DAY, HOUR } from "../../system/duration.ts";
-import { attend } from "../attend.ts";
+import { runInForeground } from "../foreground.ts";
 import { lessonsView } from "../views/lessons.ts";
 import { DEMO_FILES, scriptedSetting } from "./demo.ts";
 
@@ -25,7 +25,7 @@ export function run(scratchFolder: string, { json = false }): Promise<number> {
     { command: "pawl reflect --no-model", purpose: "see what your own agent's logs hold" },
     { command: "pawl schedule", purpose: "have it learn from them every night" },
   ];
-  return attend((observer) => runNights(scratchFolder, observer, stream), { json }, { next });
+  return runInForeground((observer) => runNights(scratchFolder, observer, stream), { json }, { next });
 }
 
 /** Gives the state of the last. */

@@ -1,5 +1,5 @@
 import { USUAL_CRITICS } from "../../loops/review/critics.ts";
-import { reviewLoop } from "../../loops/review/review.ts";
+import { reviewLoop } from "../../loops/review/loop.ts";
 import { NO_RULES, runDemo } from "./demo.ts";
 
 export function run(scratchFolder: string, flags: { json?: boolean }): Promise<number> {

@@ -2,9 +2,9 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { startRun } from "../../engine/start.ts";
 import { DEFAULT_SEED, type SkillInput } from "../../loops/skill/input.ts";
-import { skillLoop } from "../../loops/skill/skill.ts";
-import { locateSkill } from "../../skills/skill.ts";
-import { attend } from "../attend.ts";
+import { skillLoop } from "../../loops/skill/loop.ts";
+import { locateSkill } from "../../loops/skill/source/skill.ts";
+import { runInForeground } from "../foreground.ts";
 import { DEMO_FILES, scriptedSetting } from "./demo.ts";
 
 const INTRODUCTION = `This is pawl's real engine on a small bundled skill. The agent is scripted: no model is called, no key is needed.
@@ -29,5 +29,5 @@ export function run(scratchFolder: string, { json = false }): Promise<number> {
 
   (json ? console.error : console.log)(INTRODUCTION);
   const next = [{ command: "pawl skill DIR --measure", purpose: "see whether a skill of yours helps your agent" }];
-  return attend((observer) => startRun(skillLoop, request, observer), { json }, { next });
+  return runInForeground((observer) => startRun(skillLoop, request, observer), { json }, { next });
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { readRubric } from "../../evidence/rubric.ts";
-import { verifyLoop } from "../../loops/verify/verify.ts";
+import { readRubric } from "../../judging/rubric.ts";
+import { verifyLoop } from "../../loops/verify/loop.ts";
 import { readText } from "../../system/files.ts";
 import { DEMO_FILES, NODE_TESTS, runDemo } from "./demo.ts";
 

@@ -6,8 +6,8 @@ import { detectTestCommands } from "../../checks/detect.ts";
 import { programsOf } from "../../checks/guard/shell-words.ts";
 import type { Config } from "../../config/schema.ts";
 import { listSome, parseJson } from "../../system/text.ts";
+import { uncopiedFiles } from "../../workspace/dependencies/ignored-files.ts";
 import { type Project, pathInProject } from "../../workspace/project.ts";
-import { uncopiedFiles } from "../../workspace/supplies/ignored-files.ts";
 import { type Diagnosis, problemOf } from "./diagnosis.ts";
 
 const manifest = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { CONFIG_FILE, loadConfig } from "../../config/load.ts";
 import type { Config } from "../../config/schema.ts";
 import { ROLE_NAMES } from "../../library/roles.ts";
-import { lastNight } from "../../memory/last-night.ts";
+import { lastNight } from "../../loops/reflect/memory/last-night.ts";
 import { oneLine } from "../../system/text.ts";
 import { git } from "../../workspace/git.ts";
 import { locateProject, type Project } from "../../workspace/project.ts";

@@ -1,9 +1,9 @@
 import { resultWithoutRun } from "../../engine/views/result.ts";
 import type { Understanding } from "../../library/iterate/iterate.ts";
 import { rowOf } from "../../loops/iterate/report.ts";
-import { parallelAmong } from "../../requirements/parallel.ts";
+import { parallelAmong } from "../../loops/iterate/requirements/parallel.ts";
+import { describeStandings, standingsOf } from "../../loops/iterate/workflow/standing.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
-import { describeStandings, standingsOf } from "../../workflow/standing.ts";
 import { table } from "../views/style.ts";
 
 /** Prints what a run would go by. It starts none, and writes nothing. */

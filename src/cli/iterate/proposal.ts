@@ -1,8 +1,8 @@
 import { openWorkflow } from "../../library/iterate/proof.ts";
+import { answer } from "../../loops/iterate/workflow/approval.ts";
+import { saveWorkflowFiles, workflowPath } from "../../loops/iterate/workflow/store.ts";
 import { PawlError } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
-import { answer } from "../../workflow/approval.ts";
-import { saveWorkflowFiles, workflowPath } from "../../workflow/store.ts";
 import { locateProject } from "../../workspace/project.ts";
 
 interface AnswerFlags {

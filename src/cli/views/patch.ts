@@ -1,7 +1,7 @@
 import { printable } from "../../system/text.ts";
-import { type Format, styled } from "./style.ts";
+import { styled, type TextStyle } from "./style.ts";
 
-const FORMATS: [RegExp, Format][] = [
+const FORMATS: [RegExp, TextStyle][] = [
   [/^(diff --git |(---|\+\+\+) ("?[ab]\/|\/dev\/null))/, "bold"],
   [/^@@/, "cyan"],
   [/^\+/, "green"],

@@ -12,7 +12,7 @@ export function statusLines(state: RunState, activities: readonly Activity[], no
   const usage = activities
     .flatMap(({ usage }) => usage ?? [])
     .reduce<Spending>((total, live) => addUsage(total, { ...live, costUsd: live.costUsd ?? 0 }), state.usage);
-  const isUnpriced = state.calls === 0 && state.charter.unpriced.length > 0;
+  const isUnpriced = state.calls === 0 && state.manifest.unpriced.length > 0;
   const parts = [
     rounds > 0 && `round ${rounds}/${limits.maxRounds}`,
     standing && standing.checks.total > 0 && describeStanding(standing),

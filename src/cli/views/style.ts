@@ -1,9 +1,9 @@
 import { styleText } from "node:util";
 import type { Line } from "../../engine/views/narration.ts";
 
-export type Format = Parameters<typeof styleText>[0];
+export type TextStyle = Parameters<typeof styleText>[0];
 
-const TONES: Record<Line["tone"], { mark: string; format: Format | undefined }> = {
+const TONES: Record<Line["tone"], { mark: string; format: TextStyle | undefined }> = {
   heading: { mark: "", format: "bold" },
   plain: { mark: "    ", format: undefined },
   good: { mark: "  ✓ ", format: "green" },
@@ -12,7 +12,7 @@ const TONES: Record<Line["tone"], { mark: string; format: Format | undefined }> 
 };
 
 /** Plain where the stream is no terminal, or `NO_COLOR` is set. */
-export function styled(format: Format | undefined, text: string, stream: NodeJS.WriteStream): string {
+export function styled(format: TextStyle | undefined, text: string, stream: NodeJS.WriteStream): string {
   return format && stream.isTTY && stream.hasColors() ? styleText(format, text, { stream }) : text;
 }
 

@@ -29,13 +29,13 @@ export interface CallInput {
 }
 
 type Site = Pick<CallRequest, "cwd" | "env" | "folder" | "isolation"> & Partial<Pick<CallRequest, "onEvent">>;
-type Surroundings = Omit<TaskContext, "workspace" | "castingOf" | "transcripts">;
+type CallContext = Omit<TaskContext, "workspace" | "castingOf" | "transcripts">;
 
 /** Of a reply in prose the journal keeps the end. The whole is in `reply.md`. */
 const MAX_PROSE_LENGTH = 4000;
 
 /** Runs the agent in a folder that is ready for it, shows what it does and prices what it spent. */
-export async function callAgent(input: CallInput, site: Site, context: Surroundings): Promise<CallResult> {
+export async function callAgent(input: CallInput, site: Site, context: CallContext): Promise<CallResult> {
   const { question, player, maxCostUsd } = input;
   const { config, project, timeoutMs, signal } = context;
   const { kind, settings } = configuredAgent(config, player.agent, project.home);

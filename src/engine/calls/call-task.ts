@@ -47,7 +47,7 @@ async function callInWorktree(
 ): Promise<CallOutput> {
   const { access, message } = input.question;
   // A reader gets the commit alone: no dependencies to copy for it, and none of the secrets that `copy:` brings.
-  const problem = await (access === "read" ? worktree.lendUnsupplied(at.commit) : worktree.lend(at.commit, context));
+  const problem = await (access === "read" ? worktree.checkOut(at.commit) : worktree.setUp(at.commit, context));
   if (problem) throw new PawlError("surroundings", `The agent's worktree could not be prepared.\n${problem}`);
 
   const cwd = join(worktree.root, context.workspace.origin.subfolder);

@@ -8,8 +8,8 @@ import type { Steps } from "../steps.ts";
 import type { Task } from "../task.ts";
 import type { CallInput, Question } from "./agent-call.ts";
 import { playersOf } from "./casting.ts";
+import { FallbackQueue } from "./fallback-queue.ts";
 import type { AnyRole } from "./role.ts";
-import { Roster } from "./roster.ts";
 
 /** How often one call may fail in each way before the run does. */
 const TOLERANCE: Record<FailureKind, number> = {
@@ -28,7 +28,7 @@ const MAX_LOSSES_IN_A_ROW = 16;
 
 /** Makes single calls: chooses the agent, waits out its limits, and decides when a failure is one too many. */
 export class Caller {
-  private readonly roster: Roster;
+  private readonly fallbacks: FallbackQueue;
   /** A call that waits for a slot meets the limits as they are when it gets one. */
   private readonly slot: LimitFunction;
   private lossesInARow = 0;
@@ -40,7 +40,7 @@ export class Caller {
     private readonly steps: Steps,
     private readonly signal: AbortSignal,
   ) {
-    this.roster = new Roster(recorder, signal);
+    this.fallbacks = new FallbackQueue(recorder, signal);
     this.slot = pLimit(recorder.state.limits.concurrency);
   }
 
@@ -51,7 +51,7 @@ export class Caller {
     task: Task<Asked & Omit<CallInput, "question">, Output>,
     asked: Asked,
   ): Promise<Output & { isNew: boolean }> {
-    const { recorder, steps, roster } = this;
+    const { recorder, steps, fallbacks } = this;
     if (steps.hasFinished(key)) {
       const nobody = { player: { agent: "", model: undefined }, maxCostUsd: undefined };
       return { ...(await steps.take(key, task, { ...asked, ...nobody })), isNew: false };
@@ -59,7 +59,9 @@ export class Caller {
     return this.slot(async () => {
       if (this.outage) throw this.outage;
       recorder.budget.admitCall();
-      const player = await roster.next(playersOf(recorder.state.charter.config, role, recorder.records.project.home));
+      const player = await fallbacks.next(
+        playersOf(recorder.state.manifest.config, role, recorder.records.project.home),
+      );
       const call = { key, role: role.name, agent: player.agent };
       recorder.record({ type: "call-started", ...call, model: player.model });
       const input = { ...asked, player, maxCostUsd: recorder.budget.remainingCostUsd };
@@ -67,7 +69,7 @@ export class Caller {
         const { usage, withoutWebSearch } = result;
         recorder.record({ type: "call-finished", ...call, usage, withoutWebSearch, failure: this.failureOf(result) });
       });
-      roster.note(player.agent, output.result);
+      fallbacks.note(player.agent, output.result);
       return { ...output, isNew: true };
     });
   }

@@ -36,7 +36,7 @@ export interface Calls {
     message: string,
   ): Promise<Delivery>;
 
-  /** Calls a write role in a folder of its own, which `venue` furnishes from `setting` and reads afterwards. */
+  /** Calls a write role in a folder of its own, which `venue` sets up from `setting` and reads afterwards. */
   callIn<Facts extends object, Setting, Found>(
     key: string,
     role: Role<Facts>,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { clip, oneLine, parseJson } from "../../system/text.ts";
 
-export type Reading<Value> = { valid: true; value: Value } | { valid: false; problem: string };
+export type ParsedReply<Value> = { valid: true; value: Value } | { valid: false; problem: string };
 
 /** The schema as a model is given it: every property required and no others, which strict modes insist on. */
 export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
@@ -15,7 +15,7 @@ export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
 }
 
 /** Finds the JSON in a reply, bare, in a code block or among prose, and validates it. */
-export function readReply<Value>(reply: string, schema: z.ZodType<Value>): Reading<Value> {
+export function readReply<Value>(reply: string, schema: z.ZodType<Value>): ParsedReply<Value> {
   const whole = parseJson(reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1));
   const parts = [...reply.split(/^\s*```.*$/m), reply.trim().split("\n").at(-1) ?? ""].map(parseJson);
   const found = whole === undefined ? parts.filter((part) => typeof part === "object") : [whole];

@@ -36,7 +36,7 @@ interface Travel<Setting, Found> {
   yields?(found: Found, setting: Setting): Luggage;
 }
 
-/** `host` furnishes the stage, makes the call and reads what it left, in one step: the folder would not outlast it. */
+/** `host` sets up the stage, makes the call and reads what it left, in one step: the folder would not outlast it. */
 export function defineVenue<Setting, Found>(
   name: string,
   host: (setting: Setting, stage: Stage, context: TaskContext) => Promise<Found | null>,

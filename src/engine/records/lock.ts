@@ -20,7 +20,7 @@ const claim = z.object({
   mark: z.string(),
   released: z.boolean(),
 });
-type Claim = z.output<typeof claim>;
+type LockClaim = z.output<typeof claim>;
 
 const STOP_POLL_MS = 100;
 
@@ -103,17 +103,17 @@ export function requestStop(records: Records): void {
   writeFileSync(stopFile(records, lastClaim(records).number), "");
 }
 
-function lastClaim(records: Records): { number: number; holder: Claim | undefined } {
+function lastClaim(records: Records): { number: number; holder: LockClaim | undefined } {
   const number = Math.max(0, ...listFolder(claimsFolder(records)).map(Number).filter(Number.isInteger));
   return { number, holder: claimNumbered(records, number) };
 }
 
-function claimNumbered(records: Records, number: number): Claim | undefined {
+function claimNumbered(records: Records, number: number): LockClaim | undefined {
   const path = join(claimsFolder(records), String(number));
   return existsSync(path) ? claim.safeParse(parseJson(readFileSync(path, "utf8"))).data : undefined;
 }
 
-function isLive({ pid, birth, released }: Claim): boolean {
+function isLive({ pid, birth, released }: LockClaim): boolean {
   return !released && birth !== undefined && birthOf(pid) === birth;
 }
 

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { MEGABYTE, requireSize } from "../../system/files.ts";
 import { parseJson } from "../../system/text.ts";
 import { refuseNewer } from "../../system/version.ts";
-import type { Charter, Entry } from "../events.ts";
+import type { Entry, RunManifest } from "../events.ts";
 import { unsealed } from "./seal.ts";
 
 export const JOURNAL_VERSION = 1;
@@ -50,7 +50,7 @@ export function* skimJournal(path: string): Generator<Entry> {
 }
 
 /** What the run began with, unless the first line is damaged. The rest is not read. */
-export function readCharter(path: string): Charter | undefined {
+export function readManifest(path: string): RunManifest | undefined {
   const [first] = skimJournal(path);
   return first?.type === "run-started" ? first : undefined;
 }

@@ -1,5 +1,5 @@
 import { Budget } from "../budget.ts";
-import type { Entry, RunEvent } from "../events.ts";
+import type { Entry, JournalEvent } from "../events.ts";
 import type { Journal } from "./journal.ts";
 import type { Lock } from "./lock.ts";
 import type { Records } from "./records.ts";
@@ -7,7 +7,7 @@ import { Remarks } from "./remarks.ts";
 import { advance, type RunState } from "./state.ts";
 
 /** Losing one of these to a power cut would cost a call or a result. Syncing one also syncs all before it. */
-function isPrecious(event: RunEvent): boolean {
+function isPrecious(event: JournalEvent): boolean {
   return event.type === "step-finished" ? event.task.startsWith("call") : event.type.startsWith("run-");
 }
 
@@ -30,7 +30,7 @@ export class Recorder {
     return this.journal.entries;
   }
 
-  record(event: RunEvent): void {
+  record(event: JournalEvent): void {
     if (this.journal.repair()) {
       this.records.create();
       this.lock.claim();

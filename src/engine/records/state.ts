@@ -2,11 +2,11 @@ import type { Usage } from "../../agents/agent.ts";
 import type { Standing } from "../../checks/standing.ts";
 import { PawlError } from "../../system/errors.ts";
 import type { Origin } from "../../workspace/workspace.ts";
-import type { Charter, Ending, Entry, Limits } from "../events.ts";
+import type { Ending, Entry, Limits, RunManifest } from "../events.ts";
 
 /** A run so far: the fold of its journal that every view is drawn from. */
 export interface RunState {
-  charter: Charter;
+  manifest: RunManifest;
   startedAt: string;
   limits: Limits;
   workMs: number;
@@ -44,7 +44,7 @@ export function stateOf(entries: readonly Entry[], run: string): RunState {
     throw new PawlError("usage", `The journal of run ${run} has no valid first line.`, "Start a new run.");
   }
   const state: RunState = {
-    charter: first,
+    manifest: first,
     startedAt: first.at,
     limits: first.limits,
     workMs: 0,

@@ -4,7 +4,7 @@ import { listSome } from "../../system/text.ts";
 import { gitList } from "../../workspace/git.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { isSecretFile } from "./parcel.ts";
+import { isSecretFile } from "./bundle.ts";
 
 /** Refuses to publish what the person has not committed, unless they have said so, and a `.env` even then. */
 export async function requireConsent(

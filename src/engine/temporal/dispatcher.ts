@@ -4,8 +4,8 @@ import type { ActivityHandle, Client } from "@temporalio/client";
 import type { ExecutorConfig } from "../../config/schema.ts";
 import { DAY, SECOND } from "../../system/duration.ts";
 import { failureOf, isOutage, MAX_ATTEMPTS, needsNewStart } from "./failures.ts";
-import { insist, RETRY_MS } from "./insist.ts";
-import { type Receipt, receiptSchema, resultRef, type Ticket } from "./protocol.ts";
+import { type BundleRef, type Receipt, receiptSchema, resultRef } from "./protocol.ts";
+import { RETRY_MS, retryRequest } from "./retry.ts";
 import { ACTIVITY, connect, loadSdk, type Sdk } from "./server.ts";
 
 const LOOK_MS = 2 * SECOND;
@@ -36,8 +36,8 @@ export class Dispatcher {
   ): Promise<Dispatcher> {
     const sdk = await loadSdk(import("@temporalio/client"));
     const connection = await connect(config, projectHome, (options) =>
-      // The SDK's one interceptor is its retries, and `insist` takes their place.
-      insist(sdk, () => sdk.Connection.connect({ ...options, interceptors: [] })),
+      // The SDK's one interceptor is its retries, and `retryRequest` takes their place.
+      retryRequest(sdk, () => sdk.Connection.connect({ ...options, interceptors: [] })),
     );
     return new Dispatcher(sdk, new sdk.Client({ connection, namespace: config.namespace }), config, onHoldUp);
   }
@@ -47,7 +47,7 @@ export class Dispatcher {
   }
 
   /** A step that an earlier coordinator started is joined, not started again. */
-  async dispatch(id: string, order: Ticket, signal: AbortSignal, show: (text: string) => void): Promise<Receipt> {
+  async dispatch(id: string, sent: BundleRef, signal: AbortSignal, show: (text: string) => void): Promise<Receipt> {
     const over = new AbortController();
     // Every request for this step listens to it, so that none keeps the process alive afterwards.
     setMaxListeners(0, over.signal);
@@ -56,7 +56,7 @@ export class Dispatcher {
     const looks = setInterval(() => this.look(handle, wanted, show).catch(() => {}), LOOK_MS);
     try {
       return await this.client.withAbortSignal(over.signal, async () => {
-        const finishing = this.finish(id, order, wanted);
+        const finishing = this.finish(id, sent, wanted);
         await Promise.race([finishing, once(signal, "abort", { signal: over.signal })]).catch(() => {});
         if (!signal.aborted) return finishing;
         await this.cancel(handle, over.signal);
@@ -72,7 +72,7 @@ export class Dispatcher {
 
   private async cancel(handle: ActivityHandle, over: AbortSignal): Promise<void> {
     const patience = sleep(CANCEL_PATIENCE_MS, false, { ref: false });
-    const hearing = insist(this.sdk, () => handle.cancel("The run was stopped."), over).then(
+    const hearing = retryRequest(this.sdk, () => handle.cancel("The run was stopped."), over).then(
       () => true,
       // A server that refuses has no such step at work.
       (error: unknown) => !isOutage(this.sdk, error),
@@ -81,16 +81,16 @@ export class Dispatcher {
     else this.leavesSteps = true;
   }
 
-  private async finish(id: string, order: Ticket, signal: AbortSignal): Promise<Receipt> {
+  private async finish(id: string, sent: BundleRef, signal: AbortSignal): Promise<Receipt> {
     for (let isStale = false; ; ) {
       signal.throwIfAborted();
       try {
-        const handle = await insist(this.sdk, () => this.start(id, order, isStale), signal);
+        const handle = await retryRequest(this.sdk, () => this.start(id, sent, isStale), signal);
         // After an outage, what has just been started is to be collected, not started once more.
         isStale = false;
-        const result = receiptSchema.parse(await insist(this.sdk, () => handle.result(), signal));
+        const result = receiptSchema.parse(await retryRequest(this.sdk, () => handle.result(), signal));
         this.tellHoldUp(null);
-        if (result.ref === resultRef(order)) return result;
+        if (result.ref === resultRef(sent)) return result;
         // The step ran with another input, as when a note reached the run while it was stopped.
         isStale = true;
       } catch (error) {
@@ -102,11 +102,11 @@ export class Dispatcher {
     }
   }
 
-  private async start(id: string, order: Ticket, isStale: boolean): Promise<ActivityHandle> {
+  private async start(id: string, sent: BundleRef, isStale: boolean): Promise<ActivityHandle> {
     const { activity } = this.client;
     const options = {
       id,
-      args: [order],
+      args: [sent],
       taskQueue: this.config.taskQueue,
       heartbeatTimeout: this.config.heartbeat,
       // Each process of a step has its own deadline.

@@ -1,15 +1,15 @@
 import pLimit from "p-limit";
 import type { Config, ExecutorConfig } from "../../config/schema.ts";
-import type { Courier } from "../../workspace/courier.ts";
+import type { GitTransport } from "../../workspace/git-transport.ts";
 import type { Machine } from "../local-executor.ts";
 import type { Recorder } from "../records/recorder.ts";
 import { inputHashOf } from "../steps.ts";
 import type { AnyTask, Executor, Luggage, StepRequest } from "../task.ts";
+import { pack, unpack } from "./bundle.ts";
 import { requireConsent } from "./consent.ts";
 import { Dispatcher } from "./dispatcher.ts";
-import { pack, unpack } from "./parcel.ts";
-import { type Order, orderRef } from "./protocol.ts";
-import { courierOf } from "./remote.ts";
+import { type RemoteRequest, requestRef } from "./protocol.ts";
+import { transportOf } from "./remote.ts";
 
 const STEPS_LEFT =
   "The Temporal server does not answer, so the steps that it has could not be cancelled. Workers may still run them, and `pawl resume` collects their results.";
@@ -23,30 +23,30 @@ export function temporalExecutor(
 ): Executor {
   const { project } = records;
   const limit = pLimit(recorder.state.limits.concurrency);
-  let route: Promise<{ courier: Courier; dispatcher: Dispatcher }> | undefined;
+  let route: Promise<{ transport: GitTransport; dispatcher: Dispatcher }> | undefined;
 
-  async function openRoute({ ownPaths = [] }: Luggage): Promise<{ courier: Courier; dispatcher: Dispatcher }> {
-    const courier = await courierOf(project, settings);
+  async function openRoute({ ownPaths = [] }: Luggage): Promise<{ transport: GitTransport; dispatcher: Dispatcher }> {
+    const transport = await transportOf(project, settings);
     // Later on, pawl's own notes in a skill's folder would pass for the person's.
     await requireConsent(project, workspace, recorder.state.calls === 0 ? ownPaths : [], settings);
     const onHoldUp = (reason: string | null): void => recorder.record({ type: "held-up", reason });
-    return { courier, dispatcher: await Dispatcher.open(settings, project.home, onHoldUp) };
+    return { transport, dispatcher: await Dispatcher.open(settings, project.home, onHoldUp) };
   }
 
   async function send(request: StepRequest, task: AnyTask, luggage: Luggage, signal: AbortSignal): Promise<unknown> {
     const { run, key, input } = request;
     route ??= openRoute(luggage);
-    const { courier, dispatcher } = await route;
+    const { transport, dispatcher } = await route;
     const origin = workspace && { base: workspace.origin.base, subfolder: workspace.origin.subfolder };
-    const order: Order = { request, origin, terms: termsOf(config) };
+    const remote: RemoteRequest = { request, origin, terms: termsOf(config) };
     const commits = new Set([...(origin ? [origin.base.commit] : []), ...(luggage.commits ?? [])]);
-    const ref = orderRef(run, inputHashOf({ name: key }, inputHashOf(task, input as never)));
-    const ticket = await courier.send(ref, pack(order, luggage.folders ?? []), [...commits], signal);
+    const ref = requestRef(run, inputHashOf({ name: key }, inputHashOf(task, input as never)));
+    const bundleRef = await transport.send(ref, pack(remote, luggage.folders ?? []), [...commits], signal);
     signal.throwIfAborted();
     try {
-      const result = await dispatcher.dispatch(`${run}/${key}`, ticket, signal, (text) => onActivity({ key, text }));
+      const result = await dispatcher.dispatch(`${run}/${key}`, bundleRef, signal, (text) => onActivity({ key, text }));
       if (result.lostAttempts > 0 && recorder.state.openCalls.has(key)) recorder.record({ type: "call-lost", key });
-      return unpack(await courier.receive(result, signal), () => records.transcripts(key));
+      return unpack(await transport.receive(result, signal), () => records.transcripts(key));
     } finally {
       onActivity({ key, text: undefined });
     }
@@ -66,7 +66,7 @@ export function temporalExecutor(
   };
 }
 
-function termsOf({ agents, prices, sandbox }: Config): Order["terms"] {
+function termsOf({ agents, prices, sandbox }: Config): RemoteRequest["terms"] {
   const byAgent = Object.entries(agents).flatMap(([name, agent]) => (agent.prices ? [[name, agent.prices]] : []));
   return { prices: { ...prices, ...Object.fromEntries(byAgent) }, sandbox };
 }

@@ -4,21 +4,21 @@ import type { Origin } from "../../workspace/workspace.ts";
 
 const objectId = z.string().regex(/^[\da-f]{40,64}$/);
 
-/** All that passes through Temporal, in either direction: where a parcel lies on the remote. */
-export const ticketSchema = z.object({
-  ref: z.string().regex(/^refs\/pawl\/[\w-]+\/steps\/[\da-f]+-(order|result)$/),
+/** All that passes through Temporal, in either direction: where a bundle lies on the remote. */
+export const bundleRefSchema = z.object({
+  ref: z.string().regex(/^refs\/pawl\/[\w-]+\/steps\/[\da-f]+-(remote|result)$/),
   commit: objectId,
 });
 
-export type Ticket = z.output<typeof ticketSchema>;
+export type BundleRef = z.output<typeof bundleRefSchema>;
 
-/** A result's ticket, with how often the step was begun by a worker that was then lost. */
-export const receiptSchema = ticketSchema.extend({ lostAttempts: z.int().nonnegative() });
+/** A result's bundleRef, with how often the step was begun by a worker that was then lost. */
+export const receiptSchema = bundleRefSchema.extend({ lostAttempts: z.int().nonnegative() });
 
 export type Receipt = z.output<typeof receiptSchema>;
 
 /** What a worker is asked to do. Of the coordinator's config it holds only the terms, and nothing of how agents log in. */
-export const orderSchema = z.object({
+export const remoteRequestSchema = z.object({
   request: z.object({
     run: z.string().regex(/^[\w-]+$/),
     key: z.string(),
@@ -30,7 +30,7 @@ export const orderSchema = z.object({
   terms: configSchema.pick({ prices: true, sandbox: true }),
 });
 
-export type Order = Omit<z.output<typeof orderSchema>, "origin"> & {
+export type RemoteRequest = Omit<z.output<typeof remoteRequestSchema>, "origin"> & {
   origin: Pick<Origin, "base" | "subfolder"> | null;
 };
 
@@ -39,10 +39,10 @@ export function refsOf(run: string): string {
   return `refs/pawl/${run}/steps/*`;
 }
 
-export function orderRef(run: string, id: string): string {
+export function requestRef(run: string, id: string): string {
   return refsOf(run).replace("*", `${id}-order`);
 }
 
-export function resultRef({ ref }: Pick<Ticket, "ref">): string {
+export function resultRef({ ref }: Pick<BundleRef, "ref">): string {
   return ref.replace(/-order$/, "-result");
 }

@@ -7,7 +7,7 @@ export type Sdk = typeof import("@temporalio/client");
 
 const INSTALL = "npm install @temporalio/client@1.24 @temporalio/worker@1.24 @temporalio/activity@1.24";
 
-/** The one type of activity. What it is to do lies in its parcel. */
+/** The one type of activity. What it is to do lies in its bundle. */
 export const ACTIVITY = "pawlStep";
 
 interface ConnectionOptions {

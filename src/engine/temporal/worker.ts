@@ -6,13 +6,13 @@ import { messageOf, PawlError } from "../../system/errors.ts";
 import { repositoryOf } from "../../workspace/places.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { AnyTask } from "../task.ts";
-import { type Outpost, runErrand } from "./errand.ts";
-import { type Receipt, resultRef, ticketSchema } from "./protocol.ts";
-import { courierOf } from "./remote.ts";
+import { bundleRefSchema, type Receipt, resultRef } from "./protocol.ts";
+import { transportOf } from "./remote.ts";
+import { runRemoteStep, type WorkerContext } from "./remote-step.ts";
 import { ACTIVITY, connect, loadSdk } from "./server.ts";
-import { Workshop } from "./workshop.ts";
+import { WorkerCache } from "./worker-cache.ts";
 
-interface Shift {
+interface WorkerOptions {
   project: Project;
   config: Config;
   tasks: readonly AnyTask[];
@@ -25,25 +25,25 @@ interface Shift {
 const HEARTBEAT_MS = 500;
 
 /** Takes steps from the server until `signal` ends it. Those it has begun then go to another worker. */
-export async function work({ project, config, tasks, slots, signal, log }: Shift): Promise<void> {
+export async function work({ project, config, tasks, slots, signal, log }: WorkerOptions): Promise<void> {
   const settings = config.executor;
   if (settings?.type !== "temporal") {
     const hint = "Add `executor: { type: temporal, address: …, remote: … }` to pawl.yaml.";
     throw new PawlError("usage", "A worker needs a Temporal server.", hint);
   }
-  const courier = await courierOf(project, settings);
-  const workshop = new Workshop(project, await repositoryOf(project), config);
+  const transport = await transportOf(project, settings);
+  const cache = new WorkerCache(project, await repositoryOf(project), config);
   const { DefaultLogger, NativeConnection, Runtime, Worker } = await loadSdk(import("@temporalio/worker"));
   // A worker that cannot fetch would take steps all the same, and fail every run on its queue.
-  await courier.requireRemote();
-  const step = await stepActivity({ project, config, tasks, courier, workshop }, log);
+  await transport.requireRemote();
+  const step = await stepActivity({ project, config, tasks, transport, cache }, log);
 
   const quiet = { logging: { filter: "ERROR", forward: {} } };
   Runtime.install({ logger: new DefaultLogger("ERROR"), shutdownSignals: [], telemetryOptions: quiet });
   const connection = await connect(settings, project.home, (options) => NativeConnection.connect(options));
   const dismissals = [startWatchdog(), keepAwake()];
   try {
-    await workshop.tidy();
+    await cache.tidy();
     const worker = await Worker.create({
       connection,
       namespace: settings.namespace,
@@ -59,26 +59,29 @@ export async function work({ project, config, tasks, slots, signal, log }: Shift
       log("Ending. If the server does not answer, that can take a minute.");
     });
   } finally {
-    await workshop.tidy();
+    await cache.tidy();
     await connection.close();
     for (const dismiss of dismissals) dismiss();
   }
 }
 
-async function stepActivity(outpost: Outpost, log: Shift["log"]): Promise<(ticket: unknown) => Promise<Receipt>> {
+async function stepActivity(
+  worker: WorkerContext,
+  log: WorkerOptions["log"],
+): Promise<(bundleRef: unknown) => Promise<Receipt>> {
   const { ApplicationFailure, Context } = await loadSdk(import("@temporalio/activity"));
   return async (given) => {
     const context = Context.current();
     const { activityId, attempt } = context.info;
-    let doing = "fetching its parcel";
+    let doing = "fetching its bundle";
     const beats = setInterval(() => context.heartbeat(doing), HEARTBEAT_MS);
     try {
-      const ticket = ticketSchema.parse(given);
+      const bundleRef = bundleRefSchema.parse(given);
       // The step may have finished while the server was away, or the server may have forgotten it since.
-      const [finished] = await outpost.courier.list(resultRef(ticket), context.cancellationSignal);
+      const [finished] = await worker.transport.list(resultRef(bundleRef), context.cancellationSignal);
       if (finished) return { ...finished, lostAttempts: Math.max(0, attempt - 2) };
       log(`${activityId} started`);
-      const result = await runErrand(outpost, ticket, context.cancellationSignal, (text) => {
+      const result = await runRemoteStep(worker, bundleRef, context.cancellationSignal, (text) => {
         doing = text;
       });
       log(`${activityId} finished`);

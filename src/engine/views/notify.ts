@@ -38,7 +38,7 @@ export class Notifier {
   ) {}
 
   onEntry(entry: Entry, state: RunState): void {
-    if (!state.charter.config.notify?.length) return;
+    if (!state.manifest.config.notify?.length) return;
     this.state = state;
     if (entry.type === "call-finished" && !entry.failure) this.isWaiting = false;
     if (entry.type === "held-up" && entry.reason !== null) {
@@ -76,17 +76,17 @@ export class Notifier {
     return this.finish();
   }
 
-  private send(notice: Notice, { charter }: RunState): void {
-    for (const command of charter.config.notify ?? []) {
+  private send(notice: Notice, { manifest }: RunState): void {
+    for (const command of manifest.config.notify ?? []) {
       this.deliveries = this.deliveries
-        .then(async () => deliver(command, notice, new Records(await locateProject(this.folder), charter.run)))
+        .then(async () => deliver(command, notice, new Records(await locateProject(this.folder), manifest.run)))
         .catch((error: unknown) => this.warn(`A notify command failed: ${oneLine(messageOf(error), 500)}`));
     }
   }
 }
 
 function noticeOf(event: Notice["event"], state: RunState, news: string): Notice {
-  const { loop, objective } = state.charter;
+  const { loop, objective } = state.manifest;
   const message = `pawl ${loop} (${oneLine(objective, 60)}) ${oneLine(news, 300)}`;
   return { ...resultOf(state, event === "waiting"), event, message };
 }

@@ -7,20 +7,20 @@ import { nextCommands } from "./next-commands.ts";
 
 /** The text of `report.md`. */
 export function reportOf(state: RunState, entries: readonly Entry[], details: string): string {
-  const { charter, ending, branch } = state;
+  const { manifest, ending, branch } = state;
   const story = entries
     .flatMap(narrate)
     .slice(1)
     .map(({ tone, text }) => (tone === "heading" ? `\n### ${escaped(text)}\n` : `- ${escaped(text)}`));
   const next = nextCommands(state).map(({ command, purpose }) => `${command}  # ${purpose}`);
   const sections = [
-    `# pawl ${charter.loop}: ${ending?.status}`,
+    `# pawl ${manifest.loop}: ${ending?.status}`,
     escaped(oneLine(ending?.reason ?? "", 2000)),
     ending?.hint && escaped(oneLine(ending.hint, 2000)),
     describeEffort(state),
     branch && `Branch \`${branch.origin.branch}\`, at \`${branch.checkpoint}\`.`,
     "## Objective",
-    fenced(printable(charter.objective)),
+    fenced(printable(manifest.objective)),
     next.length > 0 && `## Next\n\n${fenced(next.join("\n"), "sh")}`,
     details.trim(),
     "## What happened",

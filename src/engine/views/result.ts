@@ -24,14 +24,14 @@ export function resultWithoutRun(loop: string): Record<string, unknown> {
 
 /** The object that `--json` prints. `remaining` is what a clean-up has left of the run. */
 export function resultOf(state: RunState, isDriven = false, remaining = state): Record<string, unknown> {
-  const { charter, ending, usage, branch } = state;
+  const { manifest, ending, usage, branch } = state;
   const own = {
-    run: charter.run,
-    loop: charter.loop,
+    run: manifest.run,
+    loop: manifest.loop,
     status: statusOf(state, isDriven),
     reason: ending?.reason ?? null,
     hint: ending?.hint,
-    objective: charter.objective,
+    objective: manifest.objective,
     startedAt: state.startedAt,
     rounds: state.rounds,
     calls: state.calls,

@@ -1,31 +1,31 @@
 import type { Check } from "../../checks/check.ts";
 import { detectTestCommands } from "../../checks/detect.ts";
-import { readRubric } from "../../evidence/rubric.ts";
+import { readRubric } from "../../judging/rubric.ts";
 import type { BuildInput } from "../../loops/iterate/input.ts";
-import { type Chosen, choose } from "../../requirements/order.ts";
-import { MAX_PLANNED } from "../../requirements/plan.ts";
-import type { Reading } from "../../requirements/requirement.ts";
+import { type Chosen, choose } from "../../loops/iterate/requirements/order.ts";
+import { MAX_PLANNED } from "../../loops/iterate/requirements/plan.ts";
+import type { ParsedTaskFile } from "../../loops/iterate/requirements/requirement.ts";
+import type { Workflow } from "../../loops/iterate/workflow/workflow.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
-import type { Workflow } from "../../workflow/workflow.ts";
 import { fromCwd, type Launch } from "../options.ts";
+import { checksOf, openProject } from "../project.ts";
 import { rulesOf } from "../rules.ts";
-import { checksOf, findSetting } from "../setting.ts";
 import { warnOfUnappliedWork } from "./earlier.ts";
-import type { IterateOptions, Plan } from "./options.ts";
+import type { IterateOptions, IteratePlan } from "./options.ts";
 import { openWorkflow, planProof } from "./proof.ts";
 import { openTaskFile } from "./task-file.ts";
 
 /** What a run would go by. */
 export interface Understanding {
   path: string;
-  reading: Reading;
+  reading: ParsedTaskFile;
   chosen: Chosen[];
   checks: Check[];
   workflow: Workflow;
 }
 
-type Options = IterateOptions & { dryRun?: boolean };
+type PlanOptions = IterateOptions & { dryRun?: boolean };
 
 const SETUP_ROUNDS = 2;
 /** What a folder may hold before it holds any code. */
@@ -34,10 +34,10 @@ const PAPERWORK = /^\.|^licen[cs]e|\.(md|txt|ya?ml)$|^(prd|tasks)\.json$|^(docs|
 /** A dry run of prose still makes a call: nothing is understood until it has been split. */
 export async function planIterate(
   typed: string[],
-  options: Options,
-): Promise<Plan & { understanding?: Understanding }> {
+  options: PlanOptions,
+): Promise<IteratePlan & { understanding?: Understanding }> {
   const { attempts = 3, target, tag } = options;
-  const { project, config } = await findSetting(options);
+  const { project, config } = await openProject(options);
   const names = namesOf(typed, options);
   const rubric = fromCwd(options, options.rubric);
   const bar = { rubric: readRubric(rubric), target };
@@ -83,15 +83,15 @@ export async function planIterate(
 }
 
 /** The engine is loaded only here, since a dry run needs none. */
-export async function launchOf({ project, config, objective, input, maxRounds }: Plan): Promise<Launch> {
+export async function launchOf({ project, config, objective, input, maxRounds }: IteratePlan): Promise<Launch> {
   const { startRun } = await import("../../engine/start.ts");
-  const { iterateLoop } = await import("../../loops/iterate/iterate.ts");
+  const { iterateLoop } = await import("../../loops/iterate/loop.ts");
   const loop = { ...iterateLoop, limits: { ...iterateLoop.limits, maxRounds } };
   return (observer) => startRun(loop, { project, config, objective, input }, observer);
 }
 
 /** The ids that were typed. To build everything is dear, so that has to be said. */
-function namesOf(typed: string[], { dryRun, prove }: Options): string[] | "all" {
+function namesOf(typed: string[], { dryRun, prove }: PlanOptions): string[] | "all" {
   const names = typed.flatMap((word) => word.split(",")).filter(Boolean);
   const hint = "`pawl iterate all` builds all that is open, `pawl iterate 3 5` only those, and --dry-run lists them.";
   if (names.length === 0 && !dryRun && prove === undefined) throw new PawlError("usage", "Say what to build.", hint);

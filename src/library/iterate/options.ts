@@ -20,7 +20,7 @@ export const iterateOptions = loopOptions.extend({
 export type IterateOptions = z.output<typeof iterateOptions>;
 
 /** A run that could be started. */
-export interface Plan {
+export interface IteratePlan {
   project: Project;
   config: Config;
   objective: string;

@@ -1,15 +1,15 @@
 import { Records } from "../../engine/records/records.ts";
 import type { Bar } from "../../loops/iterate/input.ts";
 import { MAX_REPLAYS, type Replay, readReplays } from "../../loops/iterate/proof/replays.ts";
-import { finderOf } from "../../requirements/ids.ts";
+import { finderOf } from "../../loops/iterate/requirements/ids.ts";
+import { findStep } from "../../loops/iterate/workflow/document.ts";
+import { loadWorkflowFiles, workflowPath } from "../../loops/iterate/workflow/store.ts";
+import { Workflow, type WorkflowFiles } from "../../loops/iterate/workflow/workflow.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, oneLine } from "../../system/text.ts";
-import { findStep } from "../../workflow/document.ts";
-import { loadWorkflowFiles, workflowPath } from "../../workflow/store.ts";
-import { Workflow, type WorkflowFiles } from "../../workflow/workflow.ts";
 import type { Project } from "../../workspace/project.ts";
-import { checksOf } from "../setting.ts";
-import type { IterateOptions, Plan } from "./options.ts";
+import { checksOf } from "../project.ts";
+import type { IterateOptions, IteratePlan } from "./options.ts";
 
 export function openWorkflow(project: Project): { files: WorkflowFiles; workflow: Workflow } {
   const path = workflowPath(project.home);
@@ -19,12 +19,12 @@ export function openWorkflow(project: Project): { files: WorkflowFiles; workflow
 
 /** `--prove`. */
 export function planProof(
-  { project, config }: Pick<Plan, "project" | "config">,
+  { project, config }: Pick<IteratePlan, "project" | "config">,
   wanted: string,
   names: string[] | "all",
   bar: Bar,
   { check, maxTrials = 40, seed = 1 }: IterateOptions,
-): Plan {
+): IteratePlan {
   const { files, workflow } = openWorkflow(project);
   const step = findStep(workflow.steps, wanted) ?? stepThatSays(workflow, wanted);
   const replays = chosenReplays(project, names).map((replay) =>

@@ -1,16 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { findTaskFile } from "../../requirements/find.ts";
-import { planPathOf } from "../../requirements/plan.ts";
-import { loadTaskFile, readRequirements } from "../../requirements/read.ts";
-import type { Reading, Source } from "../../requirements/requirement.ts";
+import { findTaskFile } from "../../loops/iterate/requirements/find.ts";
+import { planPathOf } from "../../loops/iterate/requirements/plan.ts";
+import { loadTaskFile, readRequirements } from "../../loops/iterate/requirements/read.ts";
+import type { ParsedTaskFile, TaskSource } from "../../loops/iterate/requirements/requirement.ts";
 import { PawlError } from "../../system/errors.ts";
 import { isWithin } from "../../system/files.ts";
 import { type Project, pathInProject } from "../../workspace/project.ts";
 
 interface TaskFile {
-  prd: Source;
-  reading: Reading;
+  prd: TaskSource;
+  reading: ParsedTaskFile;
   /** For prose: where its requirements are to go. */
   planPath: string | null;
   /** On disk: the file, and the prose that it was split from. */

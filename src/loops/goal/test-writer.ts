@@ -19,13 +19,13 @@ export async function writeTests(run: Run, ratchet: Ratchet): Promise<Outcome | 
   const { objective, lessons } = run;
   const checks = ratchet.rules.checks.map(({ command }) => command);
   const facts: TestWriterFacts = { objective, checks, lessons, notes: [], problem: null };
-  let impasse: Outcome | undefined;
+  let stopReason: Outcome | undefined;
 
   for (let attempt = 1; ; attempt++) {
     const key = `tests/${attempt}`;
-    if (impasse) {
+    if (stopReason) {
       const steering = run.listen(key);
-      if (!steering) return impasse;
+      if (!steering) return stopReason;
       facts.notes = steering.notes;
       ratchet.unprotect(steering.unprotect);
     }
@@ -37,7 +37,7 @@ export async function writeTests(run: Run, ratchet: Ratchet): Promise<Outcome | 
       `Tests for: ${oneLine(objective, 50)}`,
     );
     if (blocked) {
-      impasse = { status: "blocked", reason: `The test writer gave up: ${blocked}` };
+      stopReason = { status: "blocked", reason: `The test writer gave up: ${blocked}` };
       continue;
     }
     const problem = await ratchet.adoptTests(key, work);
@@ -47,7 +47,7 @@ export async function writeTests(run: Run, ratchet: Ratchet): Promise<Outcome | 
     run.tell(key, problem ? "warning" : "info", text);
     if (!problem) return undefined;
     facts.problem = problem;
-    impasse =
+    stopReason =
       attempt >= TRIES
         ? { status: "stalled", reason: `The test writer gave no tests that fail. ${problem}` }
         : undefined;

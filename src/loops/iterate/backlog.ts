@@ -1,8 +1,8 @@
 import type { Outcome } from "../../api.ts";
-import type { Chosen } from "../../requirements/order.ts";
-import type { Requirement } from "../../requirements/requirement.ts";
 import { count } from "../../system/text.ts";
 import type { Round } from "./job/round.ts";
+import type { Chosen } from "./requirements/order.ts";
+import type { Requirement } from "./requirements/requirement.ts";
 import type { Clash } from "./trunk.ts";
 
 /** A chosen requirement, and how far it has come. */
@@ -16,7 +16,7 @@ export interface Ticket {
   closes: Ticket[];
   score: number | null;
   /** Why it was set aside. */
-  impasse?: Outcome;
+  stopReason?: Outcome;
   /** Its earlier work could not be merged. It is redone alone, so that this cannot happen twice. */
   clash?: Clash;
 }
@@ -76,7 +76,7 @@ export class Backlog {
     for (const ticket of this.having(state)) {
       ticket.state = "open";
       if (state === "set aside") ticket.rounds = [];
-      ticket.impasse = undefined;
+      ticket.stopReason = undefined;
     }
   }
 

@@ -43,20 +43,20 @@ function unfinished({ backlog, trunk }: Iteration): Outcome {
     const ids = backlog.having(state).map(({ requirement }) => requirement.id);
     return ids.length > 0 ? ` ${label}: ${ids.length > 1 ? "requirements" : "requirement"} ${listSome(ids)}.` : "";
   };
-  const impasses = backlog.having("set aside").flatMap(({ impasse }) => impasse ?? []);
-  const flags = impasses.flatMap(({ resumeWith }) => resumeWith ?? []);
+  const stopReasons = backlog.having("set aside").flatMap(({ stopReason }) => stopReason ?? []);
+  const flags = stopReasons.flatMap(({ resumeWith }) => resumeWith ?? []);
   const hint = `Built work that the checks never confirmed is in commit ${trunk.tip.checkpoint.commit.slice(0, 10)}. If they fail for another reason, use --allow-failing or another --check.`;
   return {
-    status: impasses.length > 0 && impasses.every(({ status }) => status === "blocked") ? "blocked" : "stalled",
+    status: stopReasons.length > 0 && stopReasons.every(({ status }) => status === "blocked") ? "blocked" : "stalled",
     reason: [
       backlog.describe(),
       listOf("Not confirmed by the checks", "built"),
       listOf("Waiting", "open"),
       listOf("Set aside", "set aside"),
-      impasses.length === 1 ? ` ${impasses[0]?.reason}` : "",
+      stopReasons.length === 1 ? ` ${stopReasons[0]?.reason}` : "",
     ].join(""),
     hint: backlog.having("built").length > 0 ? hint : undefined,
     resumeWith: flags.length > 0 ? flags : undefined,
-    isFinal: impasses.length === 0,
+    isFinal: stopReasons.length === 0,
   };
 }

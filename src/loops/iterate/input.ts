@@ -1,8 +1,8 @@
 import type { Rules } from "../../api.ts";
-import type { Criterion } from "../../evidence/rubric.ts";
-import type { Source } from "../../requirements/requirement.ts";
-import type { WorkflowFiles } from "../../workflow/workflow.ts";
+import type { Criterion } from "../../judging/rubric.ts";
 import type { Replay } from "./proof/replays.ts";
+import type { TaskSource } from "./requirements/requirement.ts";
+import type { WorkflowFiles } from "./workflow/workflow.ts";
 
 /** What `pawl iterate` was asked to do. Paths are from the project's root. */
 export type Iterate = BuildInput | PlanInput | ProofInput;
@@ -16,7 +16,7 @@ export interface Bar {
 /** Only splits prose into requirements. */
 export interface PlanInput {
   mode: "plan";
-  prd: Source;
+  prd: TaskSource;
   planPath: string;
   /** `--prd` as it was typed, which the run that builds needs too. */
   named?: string;
@@ -24,7 +24,7 @@ export interface PlanInput {
 
 export interface BuildInput {
   mode: "build";
-  prd: Source;
+  prd: TaskSource;
   /** Where the requirements go, if `prd` is prose. */
   planPath: string | null;
   names: string[] | "all";

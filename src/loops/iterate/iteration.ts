@@ -1,18 +1,18 @@
 import type { Ratchet, Run, Task } from "../../api.ts";
-import { choose } from "../../requirements/order.ts";
-import { readRequirements } from "../../requirements/read.ts";
-import type { Source } from "../../requirements/requirement.ts";
 import { oneLine } from "../../system/text.ts";
-import { type Edition, editionOf } from "../../workflow/edition.ts";
 import { Backlog, type Ticket } from "./backlog.ts";
 import type { BuildInput } from "./input.ts";
 import { backgroundOf, briefOf } from "./job/brief.ts";
 import { Job } from "./job/job.ts";
-import { asSentence, type Round, Rounds, type Terms } from "./job/round.ts";
+import { asSentence, type Round, Rounds, type RoundTerms } from "./job/round.ts";
 import { Learner } from "./learning/learner.ts";
-import type { Advice } from "./learning/optimizer.ts";
+import type { OptimizerAdvice } from "./learning/optimizer.ts";
 import { Publication } from "./publication.ts";
+import { choose } from "./requirements/order.ts";
+import { readRequirements } from "./requirements/read.ts";
+import type { TaskSource } from "./requirements/requirement.ts";
 import { Trunk } from "./trunk.ts";
+import { type Edition, editionOf } from "./workflow/edition.ts";
 
 /** What the lanes of one run share. Each of them calls these methods only in its turn. */
 export class Iteration {
@@ -28,7 +28,7 @@ export class Iteration {
     readonly run: Run,
     readonly input: BuildInput,
     ratchet: Ratchet,
-    readonly prd: Source,
+    readonly prd: TaskSource,
     /** The task file's path, unless it is ignored or outside the project, so that no commit holds it. */
     readonly file: string | null,
   ) {
@@ -50,7 +50,7 @@ export class Iteration {
     for (const [index, note] of notes.entries()) this.run.tell(`prd/${index}`, "info", `${prd.path}: ${note}`);
   }
 
-  static async open(run: Run, input: BuildInput, ratchet: Ratchet, prd: Source): Promise<Iteration> {
+  static async open(run: Run, input: BuildInput, ratchet: Ratchet, prd: TaskSource): Promise<Iteration> {
     const isHeld = await run.step("prd", holdsFileTask, { commit: ratchet.checkpoint.commit, path: prd.path });
     return new Iteration(run, input, ratchet, prd, isHeld ? prd.path : null);
   }
@@ -65,11 +65,11 @@ export class Iteration {
     const rework = clash && (await trunk.reworkOf(key, clash));
     this.publication.update();
     const label = this.run.limits.concurrency > 1 ? `Requirement ${brief.id}` : undefined;
-    const order = { brief, bar: this.input.bar, steps: edition.steps, label };
-    return { job: new Job(this.run, key, trunk.tip, order, rework), edition };
+    const spec = { brief, bar: this.input.bar, steps: edition.steps, label };
+    return { job: new Job(this.run, key, trunk.tip, spec, rework), edition };
   }
 
-  startRound(ticket: Ticket): Terms {
+  startRound(ticket: Ticket): RoundTerms {
     const { id, title } = ticket.requirement;
     const terms = this.rounds.start(`${id}: ${title}`, this.backlog.isLast(ticket));
     this.trunk.tip.unprotect(terms.heard.flatMap(({ unprotect }) => unprotect));
@@ -86,11 +86,11 @@ export class Iteration {
     this.publication.addRound(round);
 
     if (round.faults.length === 0) await this.land(key, ticket, job, round);
-    else if (!round.impasse && !isLastAttempt)
+    else if (!round.stopReason && !isLastAttempt)
       this.run.tell(key, "bad", `Requirement ${id} goes back to a builder. ${why}`);
     else {
       ticket.state = "set aside";
-      ticket.impasse = round.impasse ?? { status: "stalled", reason: why };
+      ticket.stopReason = round.stopReason ?? { status: "stalled", reason: why };
       const isUntouched = round.commit === job.start.checkpoint.commit;
       const attempt = isUntouched ? "" : ` Its last attempt is ${round.commit.slice(0, 10)}.`;
       this.run.tell(key, "bad", `Requirement ${id} is set aside. ${why}${attempt}`);
@@ -98,7 +98,7 @@ export class Iteration {
     this.publication.update();
   }
 
-  async learn({ key }: Job, advice: Advice): Promise<void> {
+  async learn({ key }: Job, advice: OptimizerAdvice): Promise<void> {
     await this.learner.learn(key, advice);
     this.publication.update();
   }
@@ -109,7 +109,7 @@ export class Iteration {
     this.publication.update();
   }
 
-  private async land(key: string, ticket: Ticket, { draft, start, order }: Job, round: Round): Promise<void> {
+  private async land(key: string, ticket: Ticket, { draft, start, spec }: Job, round: Round): Promise<void> {
     const { run, backlog } = this;
     const { id, title } = ticket.requirement;
     const delivered = [ticket, ...ticket.closes];
@@ -149,7 +149,7 @@ export class Iteration {
         `Requirement ${done.requirement.id} is done: ${done.requirement.title}`,
       );
     }
-    this.publication.addReplay({ brief: order.brief, start: start.checkpoint, rules: draft.rules });
+    this.publication.addReplay({ brief: spec.brief, start: start.checkpoint, rules: draft.rules });
   }
 }
 

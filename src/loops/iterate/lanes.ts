@@ -4,14 +4,14 @@ import type { Run, Task } from "../../api.ts";
 /** Runs `act` when no other lane is acting. Only there may a lane read or change what the lanes share. */
 export type InTurn = <Result>(act: () => Result | Promise<Result>, options?: { isLong: boolean }) => Promise<Result>;
 
-interface Turn {
+interface LaneTurn {
   lane: number;
   /** False once a lane has failed: the others then finish, and no new one begins. */
   mayBegin: boolean;
 }
 
 /** Hands back its input, so that a replay is told who went next whoever is first in line this time. */
-const turnTask: Task<Turn, Turn> = { name: "turn", identity: () => null, run: async (turn) => turn };
+const turnTask: Task<LaneTurn, LaneTurn> = { name: "turn", identity: () => null, run: async (turn) => turn };
 
 /**
  * Work in parallel that replays exactly. Which lane gets somewhere first is chance, so the lanes take turns at whatever

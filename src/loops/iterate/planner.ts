@@ -2,14 +2,14 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Outcome, Ratchet, Role, Run, Snapshot, Task } from "../../api.ts";
-import { MAX_PLANNED, printPlan } from "../../requirements/plan.ts";
-import { readRequirements } from "../../requirements/read.ts";
-import type { Source } from "../../requirements/requirement.ts";
 import { shellWord } from "../../system/shell.ts";
 import { count, oneLine } from "../../system/text.ts";
 import type { PlanInput } from "./input.ts";
 import prompt from "./planner.md";
 import { rowOf } from "./report.ts";
+import { MAX_PLANNED, printPlan } from "./requirements/plan.ts";
+import { readRequirements } from "./requirements/read.ts";
+import type { TaskSource } from "./requirements/requirement.ts";
 
 export const plannerRole: Role<{ path: string; text: string; most: number }> = {
   name: "planner",
@@ -26,7 +26,7 @@ const planned = z.object({
 const reply = z.object({ summary: z.string().default(""), requirements: z.array(planned).min(1).max(MAX_PLANNED) });
 
 /** Splits prose into a task file, and makes that the run's first commit. */
-export async function planOnBranch(run: Run, ratchet: Ratchet, prose: Source, path: string): Promise<Source> {
+export async function planOnBranch(run: Run, ratchet: Ratchet, prose: TaskSource, path: string): Promise<TaskSource> {
   const plan = await split(run, prose, path);
   await ratchet.seal("plan", await run.step("plan/commit", commitPlanTask, { plan, parent: ratchet.checkpoint }));
   return plan;
@@ -44,7 +44,7 @@ export async function planOnly(run: Run, { prd, planPath, named }: PlanInput): P
   return { status: "done", reason: `The requirements are in ${planPath}, for you to edit. Nothing was built.`, next };
 }
 
-async function split(run: Run, prose: Source, path: string): Promise<Source> {
+async function split(run: Run, prose: TaskSource, path: string): Promise<TaskSource> {
   const facts = { path: oneLine(prose.path), text: prose.text.replace(/^\ufeff|\r/g, ""), most: MAX_PLANNED };
   const { summary, requirements } = await run.ask("plan/split", plannerRole, facts, run.origin.base, reply);
   const text = `The planner split ${prose.path} into ${count(requirements.length, "requirement")}, in ${path}.`;
@@ -52,7 +52,7 @@ async function split(run: Run, prose: Source, path: string): Promise<Source> {
   return { path, text: printPlan(prose.path, summary, requirements) };
 }
 
-const commitPlanTask: Task<{ plan: Source; parent: Snapshot }, Snapshot> = {
+const commitPlanTask: Task<{ plan: TaskSource; parent: Snapshot }, Snapshot> = {
   name: "commit-plan",
   async run({ plan, parent }, { workspace: { history } }) {
     const tree = await history.editedTree(parent.commit, [
@@ -62,7 +62,7 @@ const commitPlanTask: Task<{ plan: Source; parent: Snapshot }, Snapshot> = {
   },
 };
 
-const writePlanTask: Task<Source, void> = {
+const writePlanTask: Task<TaskSource, void> = {
   name: "write-plan",
   async run({ path, text }, { project }) {
     const file = join(project.root, path);

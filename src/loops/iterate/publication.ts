@@ -1,20 +1,20 @@
 import { basename } from "node:path";
 import type { NextCommand, Ratchet, Run } from "../../api.ts";
-import { markDone } from "../../requirements/read.ts";
-import type { Source } from "../../requirements/requirement.ts";
 import { copyCommand } from "../../system/shell.ts";
-import type { Workflow } from "../../workflow/workflow.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Round } from "./job/round.ts";
 import { printReplays, REPLAYS_FILE, type Replay } from "./proof/replays.ts";
 import { publishWorkflow, rowOf } from "./report.ts";
+import { markDone } from "./requirements/read.ts";
+import type { TaskSource } from "./requirements/requirement.ts";
+import type { Workflow } from "./workflow/workflow.ts";
 
-interface Subject {
+interface PublishedParts {
   backlog: Backlog;
   workflow: Workflow;
   /** The one that moves the run's branch. */
   ratchet: Ratchet;
-  prd: Source;
+  prd: TaskSource;
   /** Whether the run's commits hold the task file. */
   isHeld: boolean;
 }
@@ -26,7 +26,7 @@ export class Publication {
 
   constructor(
     private readonly run: Run,
-    private readonly subject: Subject,
+    private readonly subject: PublishedParts,
   ) {}
 
   update(): void {

@@ -1,9 +1,9 @@
 import type { Run } from "../../api.ts";
-import type { Requirement } from "../../requirements/requirement.ts";
 import { listSome, markdownTable, oneLine } from "../../system/text.ts";
-import { describeStandings, standingsOf } from "../../workflow/standing.ts";
-import type { Workflow } from "../../workflow/workflow.ts";
 import type { Ticket } from "./backlog.ts";
+import type { Requirement } from "./requirements/requirement.ts";
+import { describeStandings, standingsOf } from "./workflow/standing.ts";
+import type { Workflow } from "./workflow/workflow.ts";
 
 /** A requirement as the result shows it. */
 export interface Row extends Pick<Requirement, "id" | "title" | "done" | "criteria" | "dependsOn" | "parent"> {
@@ -57,7 +57,7 @@ export function publishWorkflow(run: Run, workflow: Workflow, requirements: Row[
 export function rowOf(requirement: Requirement, ticket?: Ticket, waitsFor: string[] = []): Row {
   const { id, title, criteria, dependsOn, parent, shelved } = requirement;
   const state = ticket?.state ?? (requirement.done ? "done" : (shelved ?? "open"));
-  const reason = ticket?.impasse?.reason ?? (waitsFor.length > 0 ? `It waits for ${listSome(waitsFor)}.` : null);
+  const reason = ticket?.stopReason?.reason ?? (waitsFor.length > 0 ? `It waits for ${listSome(waitsFor)}.` : null);
   const [score, rounds] = [ticket?.score ?? null, ticket?.rounds.length ?? 0];
   return { id, title, done: state === "done", score, state, reason, rounds, criteria, dependsOn, parent };
 }

@@ -24,7 +24,7 @@ export async function setUpChecks(iteration: Iteration): Promise<Outcome | undef
   for (let attempt = 1; ; attempt++) {
     const { number } = rounds.start(OBJECTIVE);
     const key = `round/${number}/setup`;
-    const impasse = await builder.build(number, { objective: OBJECTIVE, context, missing });
+    const stopReason = await builder.build(number, { objective: OBJECTIVE, context, missing });
     const checked = await withChecks(run, key, draft);
     if (checked.kind === "ready") {
       await freeze(iteration, key, checked.draft);
@@ -33,7 +33,7 @@ export async function setUpChecks(iteration: Iteration): Promise<Outcome | undef
     const { problem } = checked;
     run.tell(key, "bad", problem);
     missing = [problem];
-    if (attempt < TRIES && !impasse) continue;
+    if (attempt < TRIES && !stopReason) continue;
     if (problem === NONE_FOUND) {
       // As with a task file for documents, which has nothing to run.
       run.tell(`${key}/none`, "warning", "Going on without checks: the scorer alone decides.");
@@ -41,7 +41,7 @@ export async function setUpChecks(iteration: Iteration): Promise<Outcome | undef
     }
     const hint = "Name a check with --check.";
     if (!run.listen(key))
-      return impasse ?? { status: "stalled", reason: `No checks could be set up. ${problem}`, hint };
+      return stopReason ?? { status: "stalled", reason: `No checks could be set up. ${problem}`, hint };
   }
 }
 
@@ -76,7 +76,7 @@ const detectTask: Task<string, Check[]> = {
   name: "detect-checks",
   run: (commit, { workspace, project }) =>
     workspace.borrow("reader", commit, async (worktree) => {
-      await worktree.lendUnsupplied(commit);
+      await worktree.checkOut(commit);
       const folder = pathInProject(project, project.home);
       return detectTestCommands(join(worktree.root, folder)).map((command) => ({ command, folder }));
     }),

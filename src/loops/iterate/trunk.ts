@@ -2,11 +2,11 @@ import { Ratchet, type Run, type Snapshot, type Task } from "../../api.ts";
 import { describeFailure } from "../../checks/describe.ts";
 import { describeRegression, newFailures, regressions } from "../../checks/regressions.ts";
 import { hasGained } from "../../checks/standing.ts";
-import { markDone } from "../../requirements/read.ts";
-import type { Source } from "../../requirements/requirement.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import { type Merge, merge } from "../../workspace/merge.ts";
 import { diffTask } from "./job/grading.ts";
+import { markDone } from "./requirements/read.ts";
+import type { TaskSource } from "./requirements/requirement.ts";
 
 /** Work that was good alone, and does not go with what was merged before it. */
 export interface Clash {
@@ -51,7 +51,7 @@ export class Trunk {
   constructor(
     private readonly run: Run,
     readonly branch: Ratchet,
-    private readonly prd: Omit<Source, "text">,
+    private readonly prd: Omit<TaskSource, "text">,
   ) {
     this.tip = branch.fork("trunk");
   }
@@ -123,7 +123,7 @@ const mergeTask: Task<{ onto: Snapshot; commit: string }, Merge> = {
 interface LandInput {
   work: string;
   parent: Snapshot;
-  prd: Omit<Source, "text">;
+  prd: Omit<TaskSource, "text">;
   ids: string[];
   message: string;
 }

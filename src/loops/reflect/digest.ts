@@ -1,12 +1,12 @@
-import { effectOf } from "../../memory/effect.ts";
-import { isInForce, type Ledger, type Rule, ruleFor } from "../../memory/ledger.ts";
-import { noteSessions, tally } from "../../memory/tally.ts";
-import { withoutHomePaths } from "../../memory/wording.ts";
 import { oneLine } from "../../system/text.ts";
-import type { Pattern, PatternKind } from "../../transcripts/scan-types.ts";
 import { JUDGED_PATTERN, newEndings } from "./endings.ts";
+import type { Pattern, PatternKind } from "./logs/scan-types.ts";
+import { effectOf } from "./memory/effect.ts";
+import { isInForce, type MemoryLedger, type Rule, ruleFor } from "./memory/ledger.ts";
+import { noteSessions, tally } from "./memory/tally.ts";
+import { withoutHomePaths } from "./memory/wording.ts";
 import type { Night } from "./night.ts";
-import { patternsOf, type Reading } from "./reading.ts";
+import { type NightScan, patternsOf } from "./night-scan.ts";
 import { type Detail, type Section, section } from "./section.ts";
 
 /** All that the reflector is told. */
@@ -36,7 +36,7 @@ const WEIGHTS: Record<PatternKind, number> = {
 const FAILED_RULE_WEIGHT = 100;
 
 /** What is new tonight, most important first; `null` if nothing is. Counts it into `ledger`, which is not to be saved. */
-export function digestOf(ledger: Ledger, reading: Reading, { place, projectRoot, now }: Night): Digest | null {
+export function digestOf(ledger: MemoryLedger, reading: NightScan, { place, projectRoot, now }: Night): Digest | null {
   const isWanted = (id: string): boolean => ruleFor(ledger, id)?.standing !== "forgotten";
   const endings = newEndings(ledger, reading).filter(({ id }) => isWanted(id) && isWanted(JUDGED_PATTERN));
   noteSessions(ledger, [...reading.sessions, ...reading.flags.sessions], now);

@@ -1,33 +1,33 @@
 import type { Task } from "../../api.ts";
 import type { Config } from "../../config/schema.ts";
-import { planDaily } from "../../memory/daily.ts";
-import { prepareUndo } from "../../memory/decisions.ts";
-import { effectOf } from "../../memory/effect.ts";
-import { recordNight } from "../../memory/last-night.ts";
-import type { Ledger, Suggestion } from "../../memory/ledger.ts";
-import { withLock } from "../../memory/lock.ts";
-import { loadMemory, planMemory } from "../../memory/memory.ts";
-import { type Overview, overviewOf } from "../../memory/overview.ts";
-import { type Change, consider, expire, promote, type Thresholds } from "../../memory/rules.ts";
-import { dropSessionsBefore, EVIDENCE_KEPT, noteSessions, tally } from "../../memory/tally.ts";
-import { makeUpdate, resultOfUpdate } from "../../memory/update.ts";
-import { isSameWording, tidy } from "../../memory/wording.ts";
 import { DAY } from "../../system/duration.ts";
 import { redact } from "../../system/redact.ts";
-import type { Pattern } from "../../transcripts/scan-types.ts";
 import { JUDGED_PATTERN, judgedPattern, newEndings, noteEndings } from "./endings.ts";
+import type { Pattern } from "./logs/scan-types.ts";
+import { planDaily } from "./memory/daily.ts";
+import { prepareUndo } from "./memory/decisions.ts";
+import { effectOf } from "./memory/effect.ts";
+import { recordNight } from "./memory/last-night.ts";
+import type { MemoryLedger, Suggestion } from "./memory/ledger.ts";
+import { withLock } from "./memory/lock.ts";
+import { loadMemory, planMemory } from "./memory/memory.ts";
+import { type Overview, overviewOf } from "./memory/overview.ts";
+import { consider, expire, promote, type RuleChange, type Thresholds } from "./memory/rules.ts";
+import { dropSessionsBefore, EVIDENCE_KEPT, noteSessions, tally } from "./memory/tally.ts";
+import { makeUpdate, resultOfUpdate } from "./memory/update.ts";
+import { isSameWording, tidy } from "./memory/wording.ts";
 import { advanceWindow, type Night } from "./night.ts";
-import { describeReading, patternsOf, type Reading } from "./reading.ts";
+import { describeReading, type NightScan, patternsOf } from "./night-scan.ts";
 import type { Correction } from "./reflector.ts";
 
 interface LearnInput {
   night: Night;
-  reading: Reading;
+  reading: NightScan;
   corrections: Correction[];
 }
 
 export interface Learned {
-  changes: Change[];
+  changes: RuleChange[];
   rules: Overview;
 }
 
@@ -64,10 +64,10 @@ export const learnTask: Task<LearnInput, Learned> = {
 
 /** Counts what is new, then adopts, promotes and expires. Returns the new patterns, and what became of the rules. */
 function learn(
-  ledger: Ledger,
+  ledger: MemoryLedger,
   { night, reading, corrections }: LearnInput,
   thresholds: Thresholds,
-): { patterns: Pattern[]; changes: Change[] } {
+): { patterns: Pattern[]; changes: RuleChange[] } {
   const { now } = night;
   const found = patternsOf(reading);
   const isJudged = (id: string): boolean => !found.some((pattern) => pattern.id === id);
@@ -77,7 +77,7 @@ function learn(
   noteSessions(ledger, [...reading.sessions, ...reading.flags.sessions], now);
   noteEndings(ledger, reading);
   const { fresh, recurred } = tally(ledger, [...found, falseSuccesses]);
-  const setbacks = [...recurred].map((rule): Change => {
+  const setbacks = [...recurred].map((rule): RuleChange => {
     return { kind: effectOf(ledger, rule)?.needsPerson ? "failing" : "recurred", id: rule.id, text: rule.text };
   });
 

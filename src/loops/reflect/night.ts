@@ -1,8 +1,8 @@
-import { recordNight, unreadSince } from "../../memory/last-night.ts";
-import type { Ledger } from "../../memory/ledger.ts";
-import type { Place } from "../../memory/place.ts";
 import { DAY } from "../../system/duration.ts";
 import { redact } from "../../system/redact.ts";
+import { recordNight, unreadSince } from "./memory/last-night.ts";
+import type { MemoryLedger } from "./memory/ledger.ts";
+import type { Place } from "./memory/place.ts";
 
 /** One reflection. Times are epoch milliseconds. */
 export interface Night {
@@ -20,7 +20,7 @@ export interface Night {
 }
 
 /** Logs that no good night has read yet are read for a day back, or for as long as there has been no good night. */
-export function windowStart({ windows }: Ledger, night: Night): number {
+export function windowStart({ windows }: MemoryLedger, night: Night): number {
   const { place, since, now } = night;
   const own = windows[sourceOf(night)] ?? Infinity;
   const ends = Object.values(windows);
@@ -34,7 +34,7 @@ export async function recordFailure({ place, since, now }: Night, reason: string
 }
 
 /** A short `--since` leaves a gap behind it, which the next night must still read. */
-export function advanceWindow({ windows }: Ledger, night: Night, since: number): void {
+export function advanceWindow({ windows }: MemoryLedger, night: Night, since: number): void {
   const source = sourceOf(night);
   if (since <= (windows[source] ?? since)) windows[source] = night.now;
 }

@@ -1,16 +1,16 @@
 import type { NextCommand, Outcome, Run } from "../../api.ts";
-import { describeChange } from "../../memory/daily.ts";
-import type { Overview } from "../../memory/overview.ts";
-import type { Change } from "../../memory/rules.ts";
 import { count, listSome } from "../../system/text.ts";
 import type { Learned } from "./learn.ts";
+import { describeChange } from "./memory/daily.ts";
+import type { Overview } from "./memory/overview.ts";
+import type { RuleChange } from "./memory/rules.ts";
 import type { Night } from "./night.ts";
-import { describeReading, patternsOf, type Reading } from "./reading.ts";
+import { describeReading, type NightScan, patternsOf } from "./night-scan.ts";
 
 const PATTERNS_SHOWN = 15;
-const WORRYING: Change["kind"][] = ["recurred", "failing", "held", "refused"];
+const WORRYING: RuleChange["kind"][] = ["recurred", "failing", "held", "refused"];
 
-export function tellPatterns(run: Run, reading: Reading, rules: Overview): void {
+export function tellPatterns(run: Run, reading: NightScan, rules: Overview): void {
   const { sessions, since, read } = reading;
   const patterns = patternsOf(reading).map(({ id, kind, title, occurrences, observations }) => ({
     id,
@@ -33,8 +33,9 @@ export function tellPatterns(run: Run, reading: Reading, rules: Overview): void 
   if (read.unreadable.length > 0) run.tell("unreadable", "warning", `Could not read ${listSome(read.unreadable, 3)}.`);
   if (sessions.length + patterns.length === 0) run.tell("none", "info", "An earlier --since looks further back.");
   // One-off errors are the most common and the least telling.
-  const isSlip = ({ kind, sessions }: (typeof patterns)[number]): number => Number(kind === "error" && sessions === 1);
-  const shown = patterns.toSorted((one, other) => isSlip(one) - isSlip(other)).slice(0, PATTERNS_SHOWN);
+  const isOneOff = ({ kind, sessions }: (typeof patterns)[number]): number =>
+    Number(kind === "error" && sessions === 1);
+  const shown = patterns.toSorted((one, other) => isOneOff(one) - isOneOff(other)).slice(0, PATTERNS_SHOWN);
   for (const { id, kind, title, sessions } of shown) {
     run.tell(`pattern/${id}`, "info", `${kind}, ${count(sessions, kind === "flag" ? "time" : "session")}: ${title}`);
   }
@@ -49,7 +50,7 @@ export function tellChanges(run: Run, { changes, rules }: Learned): void {
   }
 }
 
-export function outcomeOf(night: Night, reading: Reading, changes: readonly Change[]): Outcome {
+export function outcomeOf(night: Night, reading: NightScan, changes: readonly RuleChange[]): Outcome {
   const { patterns, sessions, flags } = reading;
   const flagged = flags.sessions.length > 0 ? `, and ${count(flags.sessions.length, "flag")}` : "";
   const found = `Found ${count(patterns.length, "pattern")} in ${count(sessions.length, "session")}${flagged}`;

@@ -20,7 +20,7 @@ const RICHER: Detail[] = [
   { length: 600, examples: 3 },
 ];
 
-interface Line {
+interface PromptLine {
   id: string | undefined;
   text: string;
   tokens: number;
@@ -32,7 +32,7 @@ export function section<Item>(
   maxTokens: number,
   describe: (item: Item, detail: Detail) => { id?: string; [field: string]: unknown },
 ): Section {
-  const lines: Line[] = [];
+  const lines: PromptLine[] = [];
   let tokens = 0;
   const place = (item: Item, index: number, detail: Detail): boolean => {
     const line = lineOf(describe(item, detail));
@@ -50,7 +50,7 @@ export function section<Item>(
   return { text, ids: lines.flatMap(({ id }) => id ?? []), omitted: items.length - shown.length, tokens };
 }
 
-function lineOf(entry: { id?: string }): Line {
+function lineOf(entry: { id?: string }): PromptLine {
   // Escaped, a run of backticks cannot lengthen the fence that the section stands in.
   const text = `${JSON.stringify(entry).replaceAll("```", "``\\u0060")}\n`;
   // An id is in the reply's schema too.

@@ -1,15 +1,15 @@
 import type { Task } from "../../api.ts";
-import { readFlags } from "../../memory/flags.ts";
-import { loadMemory } from "../../memory/memory.ts";
-import { type Overview, overviewOf } from "../../memory/overview.ts";
 import { redact } from "../../system/redact.ts";
-import { scanLogs } from "../../transcripts/scan.ts";
 import { type Digest, digestOf } from "./digest.ts";
+import { scanLogs } from "./logs/scan.ts";
+import { readFlags } from "./memory/flags.ts";
+import { loadMemory } from "./memory/memory.ts";
+import { type Overview, overviewOf } from "./memory/overview.ts";
 import { type Night, windowStart } from "./night.ts";
-import type { Reading } from "./reading.ts";
+import type { NightScan } from "./night-scan.ts";
 
 interface Survey {
-  reading: Reading;
+  reading: NightScan;
   /** None if there is nothing new to ask about. */
   digest: Digest | null;
   rules: Overview;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Role } from "../../api.ts";
-import { claimSchema } from "../../evidence/finding.ts";
+import { claimSchema } from "../../ratchet/finding.ts";
 import brief from "./critic.md";
 import domain from "./critics/domain.md";
 import facts from "./critics/facts.md";

@@ -1,19 +1,19 @@
 import { type Outcome, PawlError, type Run, type Snapshot } from "../../api.ts";
-import { isAtLeast, type Severity } from "../../evidence/finding.ts";
-import { afterRound, type Case, openCases, type Sighting } from "../../evidence/ledger.ts";
-import { sarifOf } from "../../evidence/sarif.ts";
-import { materialTask, partsOf } from "../../scoring/parts.ts";
-import { publishFindings, tellFindings } from "../../scoring/publication.ts";
-import { verifyClaims } from "../../scoring/verification.ts";
+import { afterRound, type Case, openCases, type RawFinding } from "../../judging/ledger.ts";
+import { materialTask, partsOf } from "../../judging/parts.ts";
+import { publishFindings, tellFindings } from "../../judging/publication.ts";
+import { sarifOf } from "../../judging/sarif.ts";
+import { verifyClaims } from "../../judging/verification.ts";
+import { isAtLeast, type Severity } from "../../ratchet/finding.ts";
 import { count, escaped, listSome } from "../../system/text.ts";
 import type { Material, Skipped } from "../../workspace/material.ts";
 import type { Scope } from "../../workspace/scope.ts";
+import { readByAll } from "./critic-pass.ts";
 import type { Purpose } from "./critics.ts";
-import { readByAll } from "./reading.ts";
 import { byCouncil, byOrchestrator, decide } from "./rulings.ts";
 import { Stalemate } from "./stalemate.ts";
 
-export interface Terms extends Purpose {
+export interface PanelOptions extends Purpose {
   critics: string[];
   isCouncil: boolean;
   failOn: Severity;
@@ -28,7 +28,7 @@ export class Panel {
   private summary = "";
   private notes: string[] = [];
   /** The same files are never read twice: asking until the answer changes is not verifying. */
-  private readonly sightingsByTree = new Map<string, Sighting[]>();
+  private readonly rawFindingsByTree = new Map<string, RawFinding[]>();
   private tree: string | undefined;
   private readonly assigned = new Set<string>();
   private readonly everRead = new Set<string>();
@@ -36,7 +36,7 @@ export class Panel {
 
   constructor(
     private readonly run: Run,
-    private readonly terms: Terms,
+    private readonly terms: PanelOptions,
     private readonly scope: Scope,
   ) {
     this.publish(false);
@@ -79,12 +79,12 @@ export class Panel {
     const newNotes = [...earlyNotes, ...(late?.notes ?? [])];
     this.notes = [...this.notes, ...newNotes].slice(-MAX_NOTES);
     const purpose = { goal: terms.goal, style: terms.style };
-    const sitting = { run, at, purpose, critics: terms.critics, notes: this.notes, ledger: this.ledger };
+    const context = { run, at, purpose, critics: terms.critics, notes: this.notes, ledger: this.ledger };
     // A note may be the decision that a deferred finding waits for.
     const deferred = newNotes.length > 0 ? this.ledger.filter(({ state }) => state === "deferred") : [];
     const due = [...openCases(this.ledger), ...deferred];
     const { cases, summary } = await decide(
-      sitting,
+      context,
       `${key}/rulings`,
       due,
       terms.isCouncil ? byCouncil : byOrchestrator,
@@ -111,20 +111,20 @@ export class Panel {
     const untouched = new Set(open.filter((_, index) => now[index]?.isVerified));
     const rechecks = [...untouched].filter(({ id }) => this.assigned.has(id));
     const reading = { at, critics: terms.critics, purpose: terms, parts, rechecks };
-    const sightings =
-      this.sightingsByTree.get(at.tree) ??
+    const rawFindings =
+      this.rawFindingsByTree.get(at.tree) ??
       (await readByAll(run, key, reading, (some) => {
         this.ledger = afterRound(ledger, some, () => false);
         this.publish(false);
       }));
-    this.sightingsByTree.set(at.tree, sightings);
+    this.rawFindingsByTree.set(at.tree, rawFindings);
 
     // A file that has been made to look binary or generated was not read, so nothing in it is confirmed.
     const hidden = new Set(material.skipped.map(({ path }) => path).filter((path) => this.everRead.has(path)));
     for (const path of shown) this.everRead.add(path);
     const isConfirmed = (known: Case): boolean =>
       !hidden.has(known.file) && (!untouched.has(known) || this.assigned.has(known.id));
-    this.ledger = afterRound(ledger, sightings, isConfirmed);
+    this.ledger = afterRound(ledger, rawFindings, isConfirmed);
     this.tree = at.tree;
     this.publish(false);
   }

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { Role, Run, Snapshot } from "../../api.ts";
-import { type Case, ruled } from "../../evidence/ledger.ts";
+import { type Case, ruled } from "../../judging/ledger.ts";
 import { oneLine } from "../../system/text.ts";
 import chairPrompt from "./chair.md";
 import { criticRole, type Purpose, purposeFor } from "./critics.ts";
-import { batchesOf, docketOf, historyOf } from "./docket.ts";
+import { batchesOf, closedFindingsText, findingsText } from "./findings-text.ts";
 import prompt from "./orchestrator.md";
 
-type RulingRole = Role<Purpose & { notes: string[]; history: string[]; docket: string }>;
+type RulingRole = Role<Purpose & { notes: string[]; history: string[]; findings: string }>;
 
 export const orchestratorRole: RulingRole = { name: "orchestrator", access: "read", prompt };
 
@@ -18,7 +18,7 @@ export const chairRole: RulingRole = {
 };
 
 /** One round's business. */
-export interface Sitting {
+export interface RulingContext {
   run: Run;
   at: Snapshot;
   purpose: Purpose;
@@ -29,35 +29,50 @@ export interface Sitting {
 }
 
 /** Some of the open findings once they have been ruled on. */
-interface Decision {
+interface RuledBatch {
   cases: Case[];
   summary: string;
 }
 
-type Procedure = (sitting: Sitting, key: string, cases: Case[]) => Promise<Decision>;
+type Procedure = (context: RulingContext, key: string, cases: Case[]) => Promise<RuledBatch>;
 
 /** The ledger once the findings that are due have been put through the procedure. */
-export async function decide(sitting: Sitting, key: string, due: Case[], procedure: Procedure): Promise<Decision> {
-  const { run, ledger } = sitting;
+export async function decide(
+  context: RulingContext,
+  key: string,
+  due: Case[],
+  procedure: Procedure,
+): Promise<RuledBatch> {
+  const { run, ledger } = context;
   const batches = batchesOf(due);
-  const decisions = await run.together(batches.map((cases, index) => procedure(sitting, `${key}/${index + 1}`, cases)));
+  const decisions = await run.together(batches.map((cases, index) => procedure(context, `${key}/${index + 1}`, cases)));
   const decided = new Map(decisions.flatMap(({ cases }) => cases).map((known) => [known.id, known]));
   const summary = decisions.map((decision) => decision.summary).join(" ");
   return { cases: ledger.map((known) => decided.get(known.id) ?? known), summary: summary.trim() };
 }
 
 export const byOrchestrator: Procedure = async ({ run, at, purpose, notes, ledger }, key, cases) => {
-  const facts = { ...purpose, notes, history: historyOf(ledger), docket: docketOf(cases, { named: true }) };
+  const facts = {
+    ...purpose,
+    notes,
+    history: closedFindingsText(ledger),
+    findings: findingsText(cases, { named: true }),
+  };
   const schema = z.object({ rulings: rulingsOn(cases) });
   const { rulings } = await run.ask(`${key}/orchestrator`, orchestratorRole, facts, at, schema);
   return { cases: cases.map((known) => withRuling(known, rulings)), summary: "" };
 };
 
 /** The chair cannot set aside what no critic has disputed. */
-export const byCouncil: Procedure = async (sitting, key, undebated) => {
-  const { run, at, purpose, notes, ledger } = sitting;
-  const cases = await debate(sitting, key, undebated);
-  const facts = { ...purpose, notes, history: historyOf(ledger), docket: docketOf(cases, { named: false }) };
+export const byCouncil: Procedure = async (context, key, undebated) => {
+  const { run, at, purpose, notes, ledger } = context;
+  const cases = await debate(context, key, undebated);
+  const facts = {
+    ...purpose,
+    notes,
+    history: closedFindingsText(ledger),
+    findings: findingsText(cases, { named: false }),
+  };
   const schema = z.object({ summary: z.string().default(""), rulings: rulingsOn(cases).default([]) });
   const { summary, rulings } = await run.ask(`${key}/chair`, chairRole, facts, at, schema);
   const isDisputed = ({ opinions = [] }: Case): boolean => opinions.some(({ stance }) => stance === "dispute");
@@ -72,7 +87,7 @@ export const byCouncil: Procedure = async (sitting, key, undebated) => {
  * earlier rulings, since the chair can act on neither unless somebody disputes.
  */
 async function debate(
-  { run, at, purpose, critics, notes, ledger }: Sitting,
+  { run, at, purpose, critics, notes, ledger }: RulingContext,
   key: string,
   cases: Case[],
 ): Promise<Case[]> {
@@ -82,8 +97,8 @@ async function debate(
       .map((known) => ({ ...known, opinions: [] }));
     if (others.length === 0) return [];
     const opinion = z.object({ id: idOf(others), stance: z.enum(["support", "dispute"]), reason: z.string() });
-    const hearing = docketOf(others, { named: false });
-    const facts = { ...purposeFor(critic, purpose), hearing, notes, history: historyOf(ledger) };
+    const hearing = findingsText(others, { named: false });
+    const facts = { ...purposeFor(critic, purpose), hearing, notes, history: closedFindingsText(ledger) };
     const schema = z.object({ opinions: z.array(opinion).default([]) });
     const { opinions } = await run.ask(`${key}/council/${critic}`, criticRole(critic), facts, at, schema);
     return [...new Map(opinions.map((given) => [given.id, { ...given, critic }])).values()];

@@ -1,5 +1,5 @@
 import type { Outcome } from "../../api.ts";
-import type { Case } from "../../evidence/ledger.ts";
+import type { Case } from "../../judging/ledger.ts";
 import { count, listSome } from "../../system/text.ts";
 
 /** The first may be an accident, which the orchestrator then gets to settle. */

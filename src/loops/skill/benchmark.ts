@@ -1,7 +1,7 @@
-import { deviation, mean } from "../../evidence/interval.ts";
-import type { Version } from "../../skills/examine.ts";
+import { deviation, mean } from "../../judging/interval.ts";
 import { isSound } from "./figures.ts";
 import { byEval, type Trial } from "./lab.ts";
+import type { SkillVersion } from "./source/examine.ts";
 import type { Study } from "./study.ts";
 
 const MEASURES = {
@@ -14,7 +14,7 @@ const DELTA_DIGITS = { pass_rate: 2, time_seconds: 1, tokens: 0 };
 
 /** The sound trials of the skill as it stands and of no skill, as skill-creator's viewer reads them. */
 export function benchmarkOf({ input, subject, lab, lineage }: Study): object {
-  const soundTrialsOf = (version: Version | null): Trial[] =>
+  const soundTrialsOf = (version: SkillVersion | null): Trial[] =>
     subject.evals.flatMap((one) => lab.trialsOf(version, [one])).filter(isSound);
   const [all, without] = [soundTrialsOf(lineage.incumbent), soundTrialsOf(null)];
   const withSkill = input.onlyMeasures || without.length === 0 ? all : matching(all, without);

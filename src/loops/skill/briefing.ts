@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
-import type { Eval } from "../../skills/evals.ts";
 import { clip, oneLine } from "../../system/text.ts";
+import type { Eval } from "./evals/evals.ts";
 import { isFailure, passRateOf } from "./figures.ts";
 import { byEval, type Trial } from "./lab.ts";
 import type { Study } from "./study.ts";

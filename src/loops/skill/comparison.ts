@@ -1,7 +1,7 @@
-import { type Pair, type Verdict, weigh } from "../../evidence/gate.ts";
-import { fewestPairs } from "../../evidence/gate-power.ts";
-import { differenceEstimate } from "../../evidence/interval.ts";
-import { SKILL_USED } from "../../skills/signs.ts";
+import { SKILL_USED } from "../../agents/skill-signs.ts";
+import { type Pair, type Verdict, weigh } from "../../judging/gate.ts";
+import { fewestPairs } from "../../judging/gate-power.ts";
+import { differenceEstimate } from "../../judging/interval.ts";
 import { count } from "../../system/text.ts";
 import { type Figures, figuresOf, isSound } from "./figures.ts";
 import type { Trial } from "./lab.ts";

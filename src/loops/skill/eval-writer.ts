@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Outcome, Role, Run, Task } from "../../api.ts";
-import { type Drafts, saveDrafts } from "../../skills/drafts.ts";
-import type { Examination } from "../../skills/examine.ts";
-import type { Skill } from "../../skills/skill.ts";
 import prompt from "./eval-writer.md";
+import { type Drafts, saveDrafts } from "./evals/drafts.ts";
 import { type SkillInput, sameCommandWith } from "./input.ts";
+import type { ExaminedSkill } from "./source/examine.ts";
+import type { Skill } from "./source/skill.ts";
 
 export const evalWriterRole: Role<{ text: string; ofTriggers: boolean }> = {
   name: "eval-writer",
@@ -45,7 +45,7 @@ const saveDraftsTask: Task<{ skill: Skill; evalsFile: string; drafts: Drafts }, 
 export async function draftEvals(
   run: Run,
   { skill, ofTriggers }: SkillInput,
-  { version, evalsFile }: Examination,
+  { version, evalsFile }: ExaminedSkill,
 ): Promise<void> {
   run.tell("draft", "heading", `Drafting ${evalsFile}`);
   const facts = { text: version.text, ofTriggers };
@@ -59,7 +59,7 @@ export async function draftEvals(
   await run.step("draft/save", saveDraftsTask, { skill, evalsFile, drafts });
 }
 
-export function awaitingReview(input: SkillInput, { evalsFile, warnings }: Examination): Outcome {
+export function awaitingReview(input: SkillInput, { evalsFile, warnings }: ExaminedSkill): Outcome {
   const why = input.ofTriggers
     ? "they say when the skill should be used"
     : "their checks are commands that pawl will run";

@@ -1,5 +1,5 @@
-import { type Estimate, mean, meanEstimate, rateEstimate } from "../../evidence/interval.ts";
-import type { ReadyEval } from "../../skills/fixtures.ts";
+import { type Estimate, mean, meanEstimate, rateEstimate } from "../../judging/interval.ts";
+import type { ReadyEval } from "./evals/fixtures.ts";
 import { byEval, type Trial } from "./lab.ts";
 
 /** One arm's sound trials, summed up. */

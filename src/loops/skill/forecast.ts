@@ -1,5 +1,5 @@
-import { fewestPairs } from "../../evidence/gate-power.ts";
-import { mean } from "../../evidence/interval.ts";
+import { fewestPairs } from "../../judging/gate-power.ts";
+import { mean } from "../../judging/interval.ts";
 import { count } from "../../system/text.ts";
 import type { Trial } from "./lab.ts";
 import { armsOf } from "./plan.ts";

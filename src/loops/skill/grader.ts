@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Role, Run } from "../../api.ts";
-import { mean } from "../../evidence/interval.ts";
-import type { Eval } from "../../skills/evals.ts";
+import { mean } from "../../judging/interval.ts";
 import { oneLine } from "../../system/text.ts";
+import type { Eval } from "./evals/evals.ts";
 import prompt from "./grader.md";
 import type { TrialResult } from "./trial.ts";
 
@@ -18,9 +18,11 @@ interface Mark {
   evidence: string;
 }
 
-type Facts = Record<"request" | "reference" | "expectations" | "reply" | "actions", string> & { outputs: string[] };
+type GraderFacts = Record<"request" | "reference" | "expectations" | "reply" | "actions", string> & {
+  outputs: string[];
+};
 
-export const graderRole: Role<Facts> = { name: "grader", access: "read", small: true, prompt };
+export const graderRole: Role<GraderFacts> = { name: "grader", access: "read", small: true, prompt };
 
 /** Code decides where it can. Otherwise a grader does, who is told nothing of the arm. */
 export async function grade(run: Run, key: string, theEval: Eval, result: TrialResult): Promise<Grade> {

@@ -1,15 +1,15 @@
 import { defineVenue, PawlError, type Role, type Stage, type TaskContext } from "../../api.ts";
-import { describeEdit, editBetween, isCut, quoteChanges } from "../../skills/edit.ts";
-import type { Version } from "../../skills/examine.ts";
-import { type Files, plainFile, readFiles, textOf, writeFiles } from "../../skills/files.ts";
-import { quotesEval } from "../../skills/leak.ts";
-import { editsTried } from "../../skills/learning.ts";
-import { formatLearning } from "../../skills/learning-text.ts";
-import { type EditRules, refusalOf } from "../../skills/refusal.ts";
-import { Store } from "../../skills/store.ts";
 import { oneLine } from "../../system/text.ts";
 import { type Briefing, briefingOf } from "./briefing.ts";
+import { quotesEval } from "./evals/leak.ts";
 import prompt from "./improver.md";
+import { describeEdit, editBetween, isCut, quoteChanges } from "./source/edit.ts";
+import type { SkillVersion } from "./source/examine.ts";
+import { type Files, plainFile, readFiles, textOf, writeFiles } from "./source/files.ts";
+import { type EditRules, refusalOf } from "./source/refusal.ts";
+import { editsTried } from "./store/learning.ts";
+import { formatLearning } from "./store/learning-text.ts";
+import { Store } from "./store/store.ts";
 import type { Study } from "./study.ts";
 import { hiddenPaths, Witness } from "./witness.ts";
 
@@ -18,12 +18,12 @@ export interface ProposedEdit {
   id: string;
   summary: string;
   isCut: boolean;
-  version: Version;
+  version: SkillVersion;
 }
 
 type Proposal = ProposedEdit | { kind: "refused"; summary: string; reason: string } | { kind: "none" };
 
-interface Setting extends EditRules {
+interface ImproverSetup extends EditRules {
   name: string;
   /** Ids in the store: what is to be edited, and all that this run has run. */
   draft: string;
@@ -63,12 +63,12 @@ export async function propose(study: Study, round: number): Promise<Proposal> {
   return proposal;
 }
 
-export const improverVenue = defineVenue<Setting, Proposal>("improver", host, {
+export const improverVenue = defineVenue<ImproverSetup, Proposal>("improver", host, {
   luggage: ({ skill, draft }) => ({ folders: [new Store(skill).pathOf(draft)] }),
   yields: (found, { skill }) => ({ folders: found.kind === "edit" ? [new Store(skill).pathOf(found.version.id)] : [] }),
 });
 
-async function host(setting: Setting, stage: Stage, { project }: TaskContext): Promise<Proposal | null> {
+async function host(setting: ImproverSetup, stage: Stage, { project }: TaskContext): Promise<Proposal | null> {
   const { skill, name, evals } = setting;
   const store = new Store(skill);
   const before = store.files(setting.draft).set(skill.learningFile, plainFile(setting.learning));

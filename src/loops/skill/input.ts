@@ -1,7 +1,7 @@
-import type { Version } from "../../skills/examine.ts";
-import type { Skill } from "../../skills/skill.ts";
-import type { Candidate } from "../../skills/store.ts";
 import { shellWord } from "../../system/shell.ts";
+import type { SkillVersion } from "./source/examine.ts";
+import type { Skill } from "./source/skill.ts";
+import type { Candidate } from "./store/store.ts";
 
 /** What the person asked of the skill loop. */
 export interface SkillInput {
@@ -14,7 +14,7 @@ export interface SkillInput {
   ofTriggers: boolean;
   onlyMeasures: boolean;
   /** A saved candidate to send through the gate again, in place of any rounds. */
-  retest: (Candidate & Version) | null;
+  retest: (Candidate & SkillVersion) | null;
   maxTrials: number | null;
   seed: number;
   /** Run drafted evals before the person has read them. */

@@ -1,13 +1,13 @@
 import type { Run } from "../../api.ts";
-import type { Chance } from "../../evidence/chance.ts";
-import type { Pair } from "../../evidence/gate.ts";
-import type { Examination, Version } from "../../skills/examine.ts";
-import type { ReadyEval } from "../../skills/fixtures.ts";
-import type { Skill } from "../../skills/skill.ts";
+import type { Chance } from "../../judging/chance.ts";
+import type { Pair } from "../../judging/gate.ts";
+import type { ReadyEval } from "./evals/fixtures.ts";
 import { type Grade, grade } from "./grader.ts";
-import { type Order, perform, type TrialResult } from "./trial.ts";
+import type { ExaminedSkill, SkillVersion } from "./source/examine.ts";
+import type { Skill } from "./source/skill.ts";
+import { runTrialCall, type TrialResult, type TrialSpec } from "./trial.ts";
 
-export interface Trial extends Order, TrialResult, Grade {
+export interface Trial extends TrialSpec, TrialResult, Grade {
   number: number;
 }
 
@@ -26,7 +26,7 @@ export class Lab {
   constructor(
     private readonly run: Run,
     private readonly skill: Skill,
-    private readonly examination: Examination,
+    private readonly examination: ExaminedSkill,
     private readonly maxTrials: number,
   ) {}
 
@@ -44,7 +44,7 @@ export class Lab {
   }
 
   /** A version's trials, of these evals or of all, oldest first. */
-  trialsOf(version: Version | null, evals: readonly ReadyEval[] = this.examination.evals): Trial[] {
+  trialsOf(version: SkillVersion | null, evals: readonly ReadyEval[] = this.examination.evals): Trial[] {
     const arm = this.byArm.get(version?.id);
     return evals.flatMap((one) => arm?.get(one) ?? []).sort((one, other) => one.number - other.number);
   }
@@ -53,50 +53,50 @@ export class Lab {
     return this.graded.has(theEval) || (this.brokenChecks.get(theEval) ?? 0) < MAX_BROKEN_CHECKS;
   }
 
-  runEach(evals: readonly ReadyEval[], ...versions: Version[]): Promise<Trial[]> {
+  runEach(evals: readonly ReadyEval[], ...versions: SkillVersion[]): Promise<Trial[]> {
     return this.runAll(evals.flatMap((one) => versions.map((version) => ({ eval: one, version }))));
   }
 
   /** Runs each eval fresh on both sides. Chance says which side starts. */
   async runPairs(
     evals: readonly ReadyEval[],
-    incumbent: Version | null,
-    candidate: Version,
+    incumbent: SkillVersion | null,
+    candidate: SkillVersion,
     chance: Chance,
   ): Promise<Pair[]> {
-    const orders = evals.flatMap((one) =>
+    const specs = evals.flatMap((one) =>
       (chance() < 0.5 ? [incumbent, candidate] : [candidate, incumbent]).map((version) => ({ eval: one, version })),
     );
-    const trials = await this.runAll(orders);
+    const trials = await this.runAll(specs);
     return evals.map(({ id }, index) => {
-      const scoreOf = (side: Version | null): number | null =>
+      const scoreOf = (side: SkillVersion | null): number | null =>
         trials.slice(2 * index, 2 * index + 2).find(({ version }) => version === side)?.score ?? null;
       return { task: id, incumbent: scoreOf(incumbent), candidate: scoreOf(candidate) };
     });
   }
 
-  /** Runs the orders at once. One that an outage took gets a second try, which spares the other half of its pair. */
-  private async runAll(orders: readonly Order[]): Promise<Trial[]> {
-    const first = await this.runOnce(orders);
+  /** Runs the specs at once. One that an outage took gets a second try, which spares the other half of its pair. */
+  private async runAll(specs: readonly TrialSpec[]): Promise<Trial[]> {
+    const first = await this.runOnce(specs);
     const lost = first.filter(({ fault }) => fault?.by === "outage").slice(0, this.trialsLeft);
     const secondTries = new Map((await this.runOnce(lost)).map((again, index) => [lost[index], again]));
     return first.map((trial) => secondTries.get(trial) ?? trial);
   }
 
-  private async runOnce(orders: readonly Order[]): Promise<Trial[]> {
-    if (orders.length > this.trialsLeft) throw new Error(`${orders.length} trials would go past the budget.`);
-    const running = orders.map((order) => this.runTrial(order, ++this.started));
+  private async runOnce(specs: readonly TrialSpec[]): Promise<Trial[]> {
+    if (specs.length > this.trialsLeft) throw new Error(`${specs.length} trials would go past the budget.`);
+    const running = specs.map((spec) => this.runTrial(spec, ++this.started));
     // As they were ordered, since a replay finishes them in another order. They count even if another ends the run.
     for (const ending of await Promise.allSettled(running)) if (ending.status === "fulfilled") this.keep(ending.value);
     return Promise.all(running);
   }
 
-  private async runTrial(order: Order, number: number): Promise<Trial> {
+  private async runTrial(spec: TrialSpec, number: number): Promise<Trial> {
     // A key shows in the paths that the grader is given, so it must not tell the arm.
     const key = `trial/${number}`;
-    const result = await perform(this.run, key, order, this.skill, this.examination);
-    const marked = await grade(this.run, `${key}/grade`, order.eval, result);
-    return { eval: order.eval, version: order.version, number, ...result, ...marked };
+    const result = await runTrialCall(this.run, key, spec, this.skill, this.examination);
+    const marked = await grade(this.run, `${key}/grade`, spec.eval, result);
+    return { eval: spec.eval, version: spec.version, number, ...result, ...marked };
   }
 
   private keep(trial: Trial): void {

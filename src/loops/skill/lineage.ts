@@ -1,22 +1,22 @@
-import type { Evidence, Pair } from "../../evidence/gate.ts";
-import type { Version } from "../../skills/examine.ts";
-import type { RoundRecord } from "../../skills/learning-text.ts";
-import type { Candidate } from "../../skills/store.ts";
+import type { GateEvidence, Pair } from "../../judging/gate.ts";
+import type { SkillVersion } from "./source/examine.ts";
+import type { RoundRecord } from "./store/learning-text.ts";
+import type { Candidate } from "./store/store.ts";
 
 /** A draft that is at the gate, or has been. */
 export interface Finalist {
   id: string;
   /** Each with the evidence as it stood after it. */
-  pairs: (Pair & Pick<Evidence, "forGain">)[];
-  evidence: Evidence;
+  pairs: (Pair & Pick<GateEvidence, "forGain">)[];
+  evidence: GateEvidence;
 }
 
 /** How the skill changes in a run: edits pile up in a draft, which the gate then adopts or sets aside. */
 export class Lineage {
   /** The skill as it stands. */
-  incumbent: Version;
+  incumbent: SkillVersion;
   /** The same with the edits of `pile`, which have passed the screen. */
-  draft: Version;
+  draft: SkillVersion;
   pile: readonly RoundRecord[] = [];
   finalists: readonly Finalist[] = [];
   /** The finalists that have a verdict. */
@@ -25,12 +25,12 @@ export class Lineage {
   /** The files that the person edited meanwhile, which kept a proven candidate out. */
   editedPaths: readonly string[] = [];
 
-  constructor(first: Version) {
+  constructor(first: SkillVersion) {
     this.incumbent = first;
     this.draft = first;
   }
 
-  addEdit(edited: Version, record: RoundRecord): void {
+  addEdit(edited: SkillVersion, record: RoundRecord): void {
     this.draft = edited;
     this.pile = [...this.pile, record];
   }

@@ -1,10 +1,10 @@
 import type { Run } from "../../api.ts";
-import { withRounds } from "../../skills/learning.ts";
-import { BLANK_RECORD, type Learning, type RoundRecord } from "../../skills/learning-text.ts";
-import type { Skill } from "../../skills/skill.ts";
+import type { Skill } from "./source/skill.ts";
+import { withRounds } from "./store/learning.ts";
+import { BLANK_RECORD, type Learning, type RoundRecord } from "./store/learning-text.ts";
 import { recordTask } from "./tasks.ts";
 
-type Entry = Pick<RoundRecord, "round" | "tried" | "verdict"> & Partial<RoundRecord>;
+type LogbookEntry = Pick<RoundRecord, "round" | "tried" | "verdict"> & Partial<RoundRecord>;
 
 /** This run's part of learning.md. */
 export class Logbook {
@@ -27,7 +27,7 @@ export class Logbook {
   }
 
   /** Replaces whatever was written of that round. */
-  write(entry: Entry): RoundRecord {
+  write(entry: LogbookEntry): RoundRecord {
     const record = { ...BLANK_RECORD, run: this.run.id, ...entry };
     this.byRound.set(record.round, record);
     this.unsaved.push(record);

@@ -1,6 +1,6 @@
-import { type Chance, dealt, seeded } from "../../evidence/chance.ts";
-import type { ReadyEval } from "../../skills/fixtures.ts";
+import { type Chance, dealt, seeded } from "../../judging/chance.ts";
 import { compareArms, countTriggers, type Measurement } from "./comparison.ts";
+import type { ReadyEval } from "./evals/fixtures.ts";
 import { tellPlan, warnOfLimits } from "./forecast.ts";
 import type { Stop } from "./stops.ts";
 import type { Study } from "./study.ts";

@@ -1,9 +1,9 @@
 import type { NextCommand, Outcome } from "../../api.ts";
-import type { Candidate } from "../../skills/store.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
 import { scoresByEval } from "./figures.ts";
 import { commandWith, type SkillInput, sameCommandWith } from "./input.ts";
 import type { Stop } from "./stops.ts";
+import type { Candidate } from "./store/store.ts";
 import type { Study } from "./study.ts";
 import { describeFault } from "./wording.ts";
 

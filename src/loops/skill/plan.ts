@@ -1,10 +1,10 @@
-import { seeded } from "../../evidence/chance.ts";
-import { smallestProvableGain } from "../../evidence/gate-power.ts";
-import type { ReadyEval } from "../../skills/fixtures.ts";
+import { seeded } from "../../judging/chance.ts";
+import { smallestProvableGain } from "../../judging/gate-power.ts";
+import type { ReadyEval } from "./evals/fixtures.ts";
 import type { SkillInput } from "./input.ts";
 
 /** How a run means to spend its trials. */
-export interface Plan {
+export interface TrialPlan {
   /** The evals that the improver may learn from, and those that it never sees. */
   learning: ReadyEval[];
   heldOut: ReadyEval[];
@@ -29,11 +29,11 @@ const SHARE = 0.35;
 const PAIRS_A_FINALIST = 12;
 const MAX_FINALISTS = 3;
 
-export function planOf(input: SkillInput, evals: readonly ReadyEval[], maxRounds: number): Plan {
+export function planOf(input: SkillInput, evals: readonly ReadyEval[], maxRounds: number): TrialPlan {
   const { learning, heldOut } = split(evals, input.seed);
   const arms = armsOf(input);
   const inWholeRepeats = (least: number): number => evals.length * Math.ceil(least / evals.length);
-  const planWith = (maxTrials: number, measurements: number, gatePairs: number, finalists: number): Plan => {
+  const planWith = (maxTrials: number, measurements: number, gatePairs: number, finalists: number): TrialPlan => {
     const smallestGain = smallestProvableGain({ finalists, maxPairs: gatePairs || measurements });
     return { learning, heldOut, maxTrials, measurements, gatePairs, finalists, smallestGain };
   };
@@ -61,7 +61,7 @@ export function armsOf({ ofTriggers }: SkillInput): number {
 }
 
 /** Each eval draws its own lot, so that adding one moves few others across. Both sides get both kinds of trigger. */
-function split(evals: readonly ReadyEval[], seed: number): Pick<Plan, "learning" | "heldOut"> {
+function split(evals: readonly ReadyEval[], seed: number): Pick<TrialPlan, "learning" | "heldOut"> {
   const lots = evals.map((one) => ({ one, lot: seeded(seed, one.id)() })).sort((a, b) => a.lot - b.lot);
   const learning = [null, true, false].flatMap((kind) => {
     const alike = lots.map(({ one }) => one).filter(({ shouldTrigger }) => shouldTrigger === kind);

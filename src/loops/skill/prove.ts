@@ -1,17 +1,17 @@
-import { dealt, seeded } from "../../evidence/chance.ts";
-import { type Evidence, Tally, type Verdict } from "../../evidence/gate.ts";
-import type { Version } from "../../skills/examine.ts";
-import type { Candidate } from "../../skills/store.ts";
+import { dealt, seeded } from "../../judging/chance.ts";
+import { type GateEvidence, PairTally, type Verdict } from "../../judging/gate.ts";
 import { count } from "../../system/text.ts";
 import { tellPlan } from "./forecast.ts";
 import type { Finalist } from "./lineage.ts";
 import { publish } from "./results.ts";
+import type { SkillVersion } from "./source/examine.ts";
 import type { Stop } from "./stops.ts";
+import type { Candidate } from "./store/store.ts";
 import type { Study } from "./study.ts";
 import { settleTask } from "./tasks.ts";
 import { describeEvidence } from "./wording.ts";
 
-type Decision = Evidence & { verdict: Verdict };
+type GateDecision = GateEvidence & { verdict: Verdict };
 
 /** Publishing goes over every trial, so a long gate does it only when its pairs have grown by this factor. */
 const GROWTH_TO_PUBLISH = 1.05;
@@ -35,7 +35,7 @@ export async function prove(study: Study): Promise<void> {
 }
 
 /** Gives a saved candidate the whole budget, and a fresh start: its earlier pairs were looked at already. */
-export async function retest(study: Study, { id, text, summary }: Candidate & Version): Promise<Stop> {
+export async function retest(study: Study, { id, text, summary }: Candidate & SkillVersion): Promise<Stop> {
   const { lineage, logbook } = study;
   tellPlan(study);
   lineage.addEdit({ id, text }, logbook.write({ round: 1, tried: summary, verdict: "screened" }));
@@ -44,14 +44,14 @@ export async function retest(study: Study, { id, text, summary }: Candidate & Ve
   return "retested";
 }
 
-async function runGate(study: Study, key: string): Promise<Decision> {
+async function runGate(study: Study, key: string): Promise<GateDecision> {
   const { run, input, plan, lab, lineage } = study;
   const chance = seeded(input.seed, key);
   const evals = dealt(study.heldOutEvals, Math.floor(lab.trialsLeft / 2), chance);
   // As many at once as fill the slots. More would only be thrown away after the verdict.
   const atOnce = Math.ceil(run.limits.concurrency / 2);
   const rules = { finalists: plan.finalists, maxPairs: evals.length, givesUp: true };
-  const tally = new Tally();
+  const tally = new PairTally();
   const finalist: Finalist = { id: lineage.draft.id, pairs: [], evidence: tally.evidence(rules) };
   lineage.addFinalist(finalist);
 
@@ -76,7 +76,7 @@ async function runGate(study: Study, key: string): Promise<Decision> {
   return { ...finalist.evidence, verdict: finalist.evidence.verdict };
 }
 
-function candidateOf({ run, input, lineage }: Study, decision: Decision): Candidate {
+function candidateOf({ run, input, lineage }: Study, decision: GateDecision): Candidate {
   const { verdict, wins, losses, ties, broken, tasks } = decision;
   return {
     id: lineage.draft.id,

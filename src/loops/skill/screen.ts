@@ -1,6 +1,6 @@
-import type { Version } from "../../skills/examine.ts";
 import { gainOf, isFailure, passRateOf, scoresByEval } from "./figures.ts";
 import type { ProposedEdit } from "./improver.ts";
+import type { SkillVersion } from "./source/examine.ts";
 import type { Study } from "./study.ts";
 import { percent } from "./wording.ts";
 
@@ -25,7 +25,7 @@ export async function screen(study: Study, round: number, edit: ProposedEdit): P
   // A small budget leaves some evals out of the first measurement, and only like may be compared with like.
   const scored = [before, after].map(scoresByEval);
   const shared = evals.filter((one) => scored.every((scores) => scores.has(one)));
-  const rateOf = (version: Version | null): string => percent(passRateOf(lab.trialsOf(version, shared)));
+  const rateOf = (version: SkillVersion | null): string => percent(passRateOf(lab.trialsOf(version, shared)));
   const [was, is] = [rateOf(draft), rateOf(edit.version)];
   const record = logbook.write({
     round,
@@ -54,7 +54,7 @@ export function isPromising({ lab, plan, lineage, learningEvals }: Study): boole
 }
 
 /** Level or just behind, though better on some eval: chance may have decided it. */
-function isCloseCall({ lab, lineage, learningEvals }: Study, edited: Version): boolean {
+function isCloseCall({ lab, lineage, learningEvals }: Study, edited: SkillVersion): boolean {
   const [before, after] = [lab.trialsOf(lineage.draft, learningEvals), lab.trialsOf(edited)];
   const gain = gainOf(before, after) ?? CLOSE;
   return gain <= 0 && gain > CLOSE && after.some((trial) => (gainOf(before, [trial]) ?? 0) > 0);

@@ -1,17 +1,17 @@
 import type { Run } from "../../api.ts";
-import { fewestPairs } from "../../evidence/gate-power.ts";
-import type { ReadyEval } from "../../skills/fixtures.ts";
+import { fewestPairs } from "../../judging/gate-power.ts";
 import type { Measurement } from "./comparison.ts";
+import type { ReadyEval } from "./evals/fixtures.ts";
 import type { SkillInput } from "./input.ts";
 import { Lab } from "./lab.ts";
 import { Lineage } from "./lineage.ts";
 import { Logbook } from "./logbook.ts";
-import { type Plan, planOf } from "./plan.ts";
+import { planOf, type TrialPlan } from "./plan.ts";
 import type { Subject } from "./tasks.ts";
 
 /** The parts of one run, each of which keeps its own state. */
 export class Study {
-  readonly plan: Plan;
+  readonly plan: TrialPlan;
   readonly lab: Lab;
   readonly lineage: Readonly<Lineage>;
   readonly logbook: Logbook;

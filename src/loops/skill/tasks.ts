@@ -1,17 +1,17 @@
 import { type Casting, PawlError, type Task } from "../../api.ts";
-import { adoptProven } from "../../skills/adoption.ts";
-import { type Examination, examine } from "../../skills/examine.ts";
-import { pointToLessons } from "../../skills/install.ts";
-import { recordRounds } from "../../skills/learning.ts";
-import type { RoundRecord } from "../../skills/learning-text.ts";
-import type { Skill } from "../../skills/skill.ts";
-import { type Candidate, Store } from "../../skills/store.ts";
 import { resolveCommit } from "../../workspace/project-copy.ts";
 import type { SkillInput } from "./input.ts";
+import { type ExaminedSkill, examine } from "./source/examine.ts";
+import type { Skill } from "./source/skill.ts";
+import { adoptProven } from "./store/adoption.ts";
+import { pointToLessons } from "./store/install.ts";
+import { recordRounds } from "./store/learning.ts";
+import type { RoundRecord } from "./store/learning-text.ts";
+import { type Candidate, Store } from "./store/store.ts";
 import { trialRole } from "./trial.ts";
 
 /** The skill under study, as the run found it. */
-export interface Subject extends Examination {
+export interface Subject extends ExaminedSkill {
   /** Who plays the trials. */
   player: string;
   /** ISO time. */

@@ -9,24 +9,24 @@ import {
   type Stage,
   type TaskContext,
 } from "../../api.ts";
-import { type CommandResult, runInTrial } from "../../skills/eval-command.ts";
-import type { Examination, Version } from "../../skills/examine.ts";
-import { writeFiles } from "../../skills/files.ts";
-import type { ReadyEval } from "../../skills/fixtures.ts";
-import { frontMatterOf } from "../../skills/front-matter.ts";
-import { collectOutputs, listFiles, type Output } from "../../skills/outputs.ts";
-import { EVALS_FOLDER, type Skill } from "../../skills/skill.ts";
-import { Store } from "../../skills/store.ts";
 import { clip } from "../../system/text.ts";
 import { copyProject } from "../../workspace/project-copy.ts";
+import { type CommandResult, runInTrial } from "./evals/eval-command.ts";
+import type { ReadyEval } from "./evals/fixtures.ts";
+import { collectOutputs, listFiles, type TrialOutput } from "./evals/outputs.ts";
+import type { ExaminedSkill, SkillVersion } from "./source/examine.ts";
+import { writeFiles } from "./source/files.ts";
+import { frontMatterOf } from "./source/front-matter.ts";
+import { EVALS_FOLDER, type Skill } from "./source/skill.ts";
+import { Store } from "./store/store.ts";
 import prompt from "./trial.md";
 import { answerPaths, hiddenPaths, Witness } from "./witness.ts";
 
 /** One eval, to be run once in one arm. */
-export interface Order {
+export interface TrialSpec {
   eval: ReadyEval;
   /** None in the arm without the skill. */
-  version: Version | null;
+  version: SkillVersion | null;
 }
 
 /** What one agent did with one eval. */
@@ -36,7 +36,7 @@ export interface TrialResult {
   reply: string;
   /** Its tool calls, less those that would tell its arm. */
   actions: string[];
-  outputs: Output[];
+  outputs: TrialOutput[];
   outputsFolder: string;
   check: CommandResult | null;
   /** `null` where the agent does not tell. */
@@ -48,7 +48,7 @@ export interface TrialResult {
   failedCommands: number;
 }
 
-interface Setting {
+interface TrialSetup {
   skill: Skill;
   name: string;
   eval: ReadyEval;
@@ -70,12 +70,12 @@ const TRIGGER_PATIENCE = 4;
 const MISHAPS: FailureKind[] = ["crash", "overload", "timeout", "context-too-long"];
 const MAX_REPLY_LENGTH = 16_000;
 
-export function perform(
+export function runTrialCall(
   run: Run,
   key: string,
-  { eval: theEval, version }: Order,
+  { eval: theEval, version }: TrialSpec,
   skill: Skill,
-  { name, material }: Examination,
+  { name, material }: ExaminedSkill,
 ): Promise<TrialResult> {
   const request = skill.isWorkflow && version ? expanded(version.text, theEval.prompt) : theEval.prompt;
   const facts = { request, files: theEval.fixtures.map(({ to }) => to) };
@@ -89,7 +89,7 @@ function expanded(text: string, request: string): string {
   return body.includes("$ARGUMENTS") ? body.replaceAll("$ARGUMENTS", () => request) : `${body}\n\n${request}`;
 }
 
-export const trialVenue = defineVenue<Setting, TrialResult>("trial", host, {
+export const trialVenue = defineVenue<TrialSetup, TrialResult>("trial", host, {
   luggage({ skill, eval: theEval, version, material }) {
     // Only the person's machine knows where in the project the answers lie, which a copy must leave out.
     if (theEval.commit) return undefined;
@@ -98,10 +98,10 @@ export const trialVenue = defineVenue<Setting, TrialResult>("trial", host, {
   },
 });
 
-async function host(setting: Setting, stage: Stage, context: TaskContext): Promise<TrialResult | null> {
+async function host(setting: TrialSetup, stage: Stage, context: TaskContext): Promise<TrialResult | null> {
   const { skill, name, eval: theEval, version } = setting;
   const hidden = hiddenPaths(skill, context.project);
-  await furnish(setting, hidden, stage, context);
+  await setUpFolder(setting, hidden, stage, context);
   if (version) writeFiles(join(stage.skills, name), new Store(skill).files(version));
 
   const before = listFiles(stage.cwd);
@@ -136,7 +136,7 @@ async function host(setting: Setting, stage: Stage, context: TaskContext): Promi
 }
 
 /** What both arms start from. */
-async function furnish(setting: Setting, hidden: string[], stage: Stage, context: TaskContext): Promise<void> {
+async function setUpFolder(setting: TrialSetup, hidden: string[], stage: Stage, context: TaskContext): Promise<void> {
   const { skill, name, eval: theEval, material } = setting;
   const { project, config } = context;
   if (theEval.commit) {
@@ -155,7 +155,7 @@ async function furnish(setting: Setting, hidden: string[], stage: Stage, context
   }
 }
 
-async function runCheck(setting: Setting, stage: Stage, context: TaskContext): Promise<CommandResult | null> {
+async function runCheck(setting: TrialSetup, stage: Stage, context: TaskContext): Promise<CommandResult | null> {
   const { skill, eval: theEval, material } = setting;
   if (!theEval.check) return null;
   const evalsFolder = join(new Store(skill).pathOf(material), EVALS_FOLDER);

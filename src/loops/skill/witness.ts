@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { ALIAS_SUFFIX } from "../../agents/skill-signs.ts";
 import type { AgentEvent } from "../../api.ts";
-import { ALIAS_SUFFIX } from "../../skills/signs.ts";
-import { EVALS_FOLDER, type Skill } from "../../skills/skill.ts";
-import { Store } from "../../skills/store.ts";
 import { escapeRegExp } from "../../system/text.ts";
 import type { Project } from "../../workspace/project.ts";
+import { EVALS_FOLDER, type Skill } from "./source/skill.ts";
+import { Store } from "./store/store.ts";
 
 const MAX_ACTIONS = 30;
 

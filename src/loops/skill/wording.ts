@@ -1,5 +1,5 @@
-import type { Evidence } from "../../evidence/gate.ts";
-import type { Estimate } from "../../evidence/interval.ts";
+import type { GateEvidence } from "../../judging/gate.ts";
+import type { Estimate } from "../../judging/interval.ts";
 import { count } from "../../system/text.ts";
 import type { Figures } from "./figures.ts";
 import type { Trial } from "./lab.ts";
@@ -34,7 +34,7 @@ export function describeFault(trial: Trial): string {
 }
 
 /** `8 wins, 1 loss and 3 ties on 6 held-out evals`. */
-export function describeEvidence({ wins, losses, ties, broken, tasks }: Evidence): string {
+export function describeEvidence({ wins, losses, ties, broken, tasks }: GateEvidence): string {
   const tally = `${count(wins, "win")}, ${losses} ${losses === 1 ? "loss" : "losses"} and ${count(ties, "tie")}`;
   return `${tally} on ${count(tasks, "held-out eval")}${broken > 0 ? `; ${count(broken, "broken pair")} left out` : ""}`;
 }

@@ -1,10 +1,10 @@
 import type { Ratchet, Run } from "../../api.ts";
 import { describeStanding } from "../../checks/describe.ts";
 import type { Startup } from "../../checks/startup.ts";
-import { afterRound, type Case, openCases } from "../../evidence/ledger.ts";
-import type { Criterion } from "../../evidence/rubric.ts";
-import { merged, type Scoring, score, vetoesOf } from "../../scoring/scorer.ts";
-import { verifyClaims } from "../../scoring/verification.ts";
+import { afterRound, type Case, openCases } from "../../judging/ledger.ts";
+import type { Criterion } from "../../judging/rubric.ts";
+import { merged, type Scoring, score, vetoesOf } from "../../judging/scorer.ts";
+import { verifyClaims } from "../../judging/verification.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import type { Skipped } from "../../workspace/material.ts";
 import { Audit } from "./audit.ts";
@@ -21,7 +21,7 @@ export interface Standard {
 }
 
 /** A commit as pawl and the scorers have found it. */
-export interface Version {
+export interface ScoredVersion {
   commit: string;
   /** The lowest of its `scorings`. */
   score: number;
@@ -42,7 +42,7 @@ const MAX_RECHECKS = 10;
 export class Assessor {
   private readonly audit: Audit | undefined;
   /** The same files are never scored again: with a noisy scorer, asking often enough would pass anything. */
-  private readonly known = new Map<string, Version>();
+  private readonly known = new Map<string, ScoredVersion>();
 
   constructor(
     private readonly run: Run,
@@ -52,14 +52,14 @@ export class Assessor {
   }
 
   /** `ledger` holds the findings of the version that this one was built from. */
-  async assess(key: string, ratchet: Ratchet, ledger: Case[]): Promise<Version> {
+  async assess(key: string, ratchet: Ratchet, ledger: Case[]): Promise<ScoredVersion> {
     const identity = JSON.stringify([ratchet.checkpoint.tree, ratchet.standing.holds]);
     const version = this.known.get(identity) ?? (await this.assessAfresh(key, ratchet, ledger));
     this.known.set(identity, version);
     return version;
   }
 
-  private async assessAfresh(key: string, ratchet: Ratchet, earlier: Case[]): Promise<Version> {
+  private async assessAfresh(key: string, ratchet: Ratchet, earlier: Case[]): Promise<ScoredVersion> {
     const { run, audit } = this;
     const { description, rubric, target, startup } = this.standard;
     const { checkpoint, standing } = ratchet;
@@ -74,13 +74,13 @@ export class Assessor {
     const now = await verifyClaims(run, `${key}/standing`, checkpoint.commit, critical.slice(0, MAX_RECHECKS));
     const brief = { description, rubric, observed, subject: "", rechecks: now.filter(({ isVerified }) => isVerified) };
 
-    const versionOf = (scorings: Scoring[]): Version => {
+    const versionOf = (scorings: Scoring[]): ScoredVersion => {
       const scoring = merged(rubric, scorings);
-      const sightings = [
+      const rawFindings = [
         ...(fault ? [fault] : []),
         ...scoring.findings.map((found) => ({ ...found, critic: "scorer" })),
       ];
-      const ledger = afterRound(earlier, sightings, () => true);
+      const ledger = afterRound(earlier, rawFindings, () => true);
       const vetoes = [
         ...(standing.holds ? [] : [`the checks do not hold: ${listSome(standing.failures, 3)}`]),
         ...vetoesOf(rubric, { ...scoring, findings: openCases(ledger) }),

@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import type { Role, Run, Snapshot } from "../../api.ts";
-import type { Criterion } from "../../evidence/rubric.ts";
-import { MAX_PART_LENGTH } from "../../scoring/parts.ts";
+import { MAX_PART_LENGTH } from "../../judging/parts.ts";
+import type { Criterion } from "../../judging/rubric.ts";
 import { count, oneLine } from "../../system/text.ts";
 import type { Piece } from "../../workspace/material.ts";
 import { isUnder } from "../../workspace/paths.ts";
 import prompt from "./audit-planner.md";
 
 /** Every file has one area, and every criterion one dimension, whatever the planner said. */
-export interface Plan {
+export interface AuditPlan {
   areaOf(path: string): string;
   dimensions: Criterion[][];
 }
@@ -24,7 +24,7 @@ const MAX_AREAS = 50;
 const MAX_DIMENSIONS = 4;
 const MAX_OUTLINE_LINES = 200;
 
-export async function planAudit(run: Run, at: Snapshot, pieces: Piece[], rubric: Criterion[]): Promise<Plan> {
+export async function planAudit(run: Run, at: Snapshot, pieces: Piece[], rubric: Criterion[]): Promise<AuditPlan> {
   const dimension = z.object({ name: z.string(), criteria: z.array(z.enum(rubric.map(({ id }) => id))) });
   const schema = z.object({
     areas: z.array(z.object({ name: z.string(), paths: z.array(z.string()) })).default([]),

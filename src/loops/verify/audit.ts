@@ -1,12 +1,12 @@
 import type { Run, Snapshot } from "../../api.ts";
-import type { Criterion } from "../../evidence/rubric.ts";
-import { materialTask, partsOf } from "../../scoring/parts.ts";
-import { type Brief, merged, type Scoring, score } from "../../scoring/scorer.ts";
+import { materialTask, partsOf } from "../../judging/parts.ts";
+import type { Criterion } from "../../judging/rubric.ts";
+import { merged, type ScorerBrief, type Scoring, score } from "../../judging/scorer.ts";
 import { shortHash } from "../../system/hash.ts";
 import { fillTemplate } from "../../system/template.ts";
 import { count } from "../../system/text.ts";
 import type { Piece, Skipped } from "../../workspace/material.ts";
-import { type Plan, planAudit } from "./audit-plan.ts";
+import { type AuditPlan, planAudit } from "./audit-plan.ts";
 import shareBrief from "./audit-share.md";
 
 /** What one scorer is given. Its id changes when that does. */
@@ -21,7 +21,7 @@ interface Share {
 /** `--deep`: scorers side by side, who between them read every file against every criterion. */
 export class Audit {
   skipped: Skipped[] = [];
-  private plan: Plan | undefined;
+  private plan: AuditPlan | undefined;
   private readonly scorings = new Map<string, Scoring>();
   /** The shares that fell short in the last pass. */
   private wanting: string[] = [];
@@ -29,7 +29,7 @@ export class Audit {
   constructor(private readonly run: Run) {}
 
   /** Scores the shares that have changed, or with `isFull` all of them afresh. */
-  async pass(key: string, at: Snapshot, brief: Brief, { isFull }: { isFull: boolean }): Promise<Scoring> {
+  async pass(key: string, at: Snapshot, brief: ScorerBrief, { isFull }: { isFull: boolean }): Promise<Scoring> {
     const { run, scorings } = this;
     const selection = { whole: [run.origin.subfolder], diffs: [] };
     const { pieces, skipped } = await run.read(`${key}/material`, materialTask, { commit: at.commit, selection });
@@ -60,7 +60,7 @@ export class Audit {
   }
 }
 
-function sharesOf(pieces: readonly Piece[], plan: Plan, wholeRubric: Criterion[]): Share[] {
+function sharesOf(pieces: readonly Piece[], plan: AuditPlan, wholeRubric: Criterion[]): Share[] {
   const areas = new Map<string, Piece[]>();
   for (const piece of pieces) {
     const area = plan.areaOf(piece.path);

@@ -1,9 +1,9 @@
 import type { Outcome, Run } from "../../api.ts";
-import { isAtLeast } from "../../evidence/finding.ts";
-import { openCases } from "../../evidence/ledger.ts";
-import { publishFindings, tellFindings } from "../../scoring/publication.ts";
+import { openCases } from "../../judging/ledger.ts";
+import { publishFindings, tellFindings } from "../../judging/publication.ts";
+import { isAtLeast } from "../../ratchet/finding.ts";
 import { listSome, markdownTable } from "../../system/text.ts";
-import type { Standard, Version } from "./assessor.ts";
+import type { ScoredVersion, Standard } from "./assessor.ts";
 
 /** `close` is too near the best for a noisy scorer to tell them apart: work goes on from it, but it is no result. */
 type Placing = "best" | "close" | "worse";
@@ -13,8 +13,8 @@ const NOISE_POINTS = 5;
 
 /** Every scored round, and the best version among them. */
 export class Scoreboard {
-  best: Version | undefined;
-  private readonly rounds: { round: number; placing: Placing; version: Version }[] = [];
+  best: ScoredVersion | undefined;
+  private readonly rounds: { round: number; placing: Placing; version: ScoredVersion }[] = [];
   private roundsWithoutGain = 0;
 
   constructor(
@@ -36,13 +36,13 @@ export class Scoreboard {
     this.roundsWithoutGain = 0;
   }
 
-  placingOf(version: Version): Placing {
+  placingOf(version: ScoredVersion): Placing {
     if (!this.best || compare(version, this.best) >= 0) return "best";
     return compare({ ...version, score: version.score + NOISE_POINTS }, this.best) >= 0 ? "close" : "worse";
   }
 
   /** Tells the views of a round's version. `from` is the one that it was built from. */
-  tell(key: string, version: Version, from: Version | undefined): void {
+  tell(key: string, version: ScoredVersion, from: ScoredVersion | undefined): void {
     const { run } = this;
     run.report(key, { type: "scored", commit: version.commit, score: version.score });
     tellFindings(run, key, from?.ledger ?? [], version.ledger);
@@ -51,7 +51,7 @@ export class Scoreboard {
   }
 
   /** For when the run's branch has followed, so that the published score is always that of its commit. */
-  record(round: number, version: Version): void {
+  record(round: number, version: ScoredVersion): void {
     const placing = this.placingOf(version);
     this.roundsWithoutGain = !this.best || compare(version, this.best) > 0 ? 0 : this.roundsWithoutGain + 1;
     this.rounds.push({ round, placing, version });
@@ -59,7 +59,7 @@ export class Scoreboard {
     this.publish(this.best);
   }
 
-  private publish(best: Version): void {
+  private publish(best: ScoredVersion): void {
     const { run } = this;
     const { rubric, target } = this.standard;
     const scores = this.rounds.map(({ version }) => version.score);
@@ -82,8 +82,8 @@ export class Scoreboard {
 }
 
 /** Above 0 if `a` is the better. What pawl has measured outranks a veto, and a veto any score. */
-function compare(a: Version, b: Version): number {
-  const serious = ({ ledger }: Version): number =>
+function compare(a: ScoredVersion, b: ScoredVersion): number {
+  const serious = ({ ledger }: ScoredVersion): number =>
     openCases(ledger).filter(({ severity }) => isAtLeast(severity, "major")).length;
   return (
     b.faults - a.faults ||

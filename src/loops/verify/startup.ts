@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Run, Task } from "../../api.ts";
 import { type Startup, type StartupResult, tryStartup } from "../../checks/startup.ts";
-import type { Sighting } from "../../evidence/ledger.ts";
+import type { RawFinding } from "../../judging/ledger.ts";
 import { oneLine } from "../../system/text.ts";
 
 export const startupTask: Task<{ commit: string; startup: Startup }, StartupResult> = {
@@ -10,7 +10,7 @@ export const startupTask: Task<{ commit: string; startup: Startup }, StartupResu
   run: ({ commit, startup }, context) =>
     context.workspace.borrow("checks", commit, async (worktree) => {
       context.showActivity(`starting: ${startup.command}`);
-      const problem = await worktree.lend(commit, context);
+      const problem = await worktree.setUp(commit, context);
       if (problem) return { hasStarted: false, reason: "its dependencies could not be installed", output: problem };
       return tryStartup(startup, worktree, join(context.transcripts(), "start.log"), context.signal);
     }),
@@ -22,7 +22,7 @@ export async function findStartupFault(
   key: string,
   commit: string,
   startup: Startup,
-): Promise<Sighting | undefined> {
+): Promise<RawFinding | undefined> {
   const result = await run.step(key, startupTask, { commit, startup });
   if (result.hasStarted) {
     run.tell(key, "good", "The app starts.");

@@ -4,7 +4,7 @@ import type { Preamble } from "../views.ts";
 import { SharedValue, useShared } from "./shared-value.ts";
 
 /** Neither part while it is on its way. */
-export interface Answer<View> {
+export interface Fetched<View> {
   view?: View;
   problem?: string;
 }
@@ -18,8 +18,8 @@ export const lastMessage = new SharedValue("");
 const actionsTaken = new SharedValue(0);
 
 /** What the server says at `path`. It is asked again when `revision` changes, or every second if that is `live`. */
-export function useAnswer<View>(path: string, revision = ""): Answer<View> {
-  const [latest, setLatest] = useState<Answer<View> & { path?: string }>({});
+export function useAnswer<View>(path: string, revision = ""): Fetched<View> {
+  const [latest, setLatest] = useState<Fetched<View> & { path?: string }>({});
   // What a person has just done is shown without a wait.
   const actions = useShared(actionsTaken);
   useLayoutEffect(() => {
@@ -44,7 +44,7 @@ export async function act(action: Action): Promise<string | undefined> {
 }
 
 /** Returns what ends it. An answer is passed on only when it differs from the one before. */
-function follow<View>(path: string, isLive: boolean, onAnswer: (answer: Answer<View>) => void): () => void {
+function follow<View>(path: string, isLive: boolean, onAnswer: (answer: Fetched<View>) => void): () => void {
   let isWanted = true;
   let last: string | undefined;
   void (async () => {

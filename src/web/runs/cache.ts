@@ -26,12 +26,12 @@ export interface OpenRun extends ListedRun {
 type Fold = Pick<ListedRun, "state" | "lastAt">;
 
 /** A promise, so that a request joins a reading that is under way. */
-interface Reading {
+interface CachedRun {
   fingerprint: string;
   fold: Promise<Fold>;
 }
 
-interface Opening extends Reading {
+interface Opening extends CachedRun {
   run: string;
   /** Whole once the fold is. */
   timeline: Timeline;
@@ -43,7 +43,7 @@ const ENTRIES_BETWEEN_PAUSES = 1000;
 
 /** A project's runs. The page asks every second, so a journal is read again only when it has changed. */
 export class RunCache {
-  private readonly readings = new Map<string, Reading>();
+  private readonly readings = new Map<string, CachedRun>();
   /** The last to be asked for comes first. */
   private opened: Opening[] = [];
 
@@ -79,7 +79,7 @@ export class RunCache {
     return { ...this.read(records, timeline), run: records.run, timeline };
   }
 
-  private read(records: Records, timeline?: Timeline): Reading {
+  private read(records: Records, timeline?: Timeline): CachedRun {
     const reading = { fingerprint: fingerprintOf(records), fold: foldOf(records, timeline) };
     this.readings.set(records.run, reading);
     return reading;
@@ -109,7 +109,7 @@ async function withDriver<Run extends Fold>(records: Records, read: () => Promis
   return { ...(await read()), records, isDriven: false };
 }
 
-function isCurrent<Kept extends Reading>(reading: Kept | undefined, records: Records): reading is Kept {
+function isCurrent<Kept extends CachedRun>(reading: Kept | undefined, records: Records): reading is Kept {
   return reading?.fingerprint === fingerprintOf(records);
 }
 

@@ -8,7 +8,7 @@ import type { CallRow, CallView } from "../views.ts";
 import type { OpenRun } from "./cache.ts";
 import { costOf, timeOf, tokensOf } from "./effort.ts";
 import { fileOf, textOf } from "./files.ts";
-import { type Call, durationOf, NOTHING_SPENT } from "./timeline.ts";
+import { durationOf, NOTHING_SPENT, type TimelineCall } from "./timeline.ts";
 import { transcriptOf } from "./transcript.ts";
 
 const MAX_PROMPT_LENGTH = 200_000;
@@ -35,11 +35,11 @@ export function callOf(run: OpenRun, number: number, line: number): CallView {
     isSuperseded,
     prompt: clip(textOf(prompt), MAX_PROMPT_LENGTH),
     stderr: stderr ? readTail(stderr, STDERR_BYTES) : "",
-    transcript: transcriptOf(file("stdout.log"), state.charter.config.agents[agent]?.type ?? agent, line),
+    transcript: transcriptOf(file("stdout.log"), state.manifest.config.agents[agent]?.type ?? agent, line),
   };
 }
 
-export function callRowOf(call: Call, { isDriven }: OpenRun): CallRow {
+export function callRowOf(call: TimelineCall, { isDriven }: OpenRun): CallRow {
   const { number, started, finished, isAbandoned } = call;
   const row = { number, key: started.key, role: started.role };
   if (finished) {

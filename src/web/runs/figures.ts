@@ -2,7 +2,7 @@ import type { Standing } from "../../checks/standing.ts";
 import { addUsage, type Spending } from "../../engine/records/state.ts";
 import type { Point, RunView } from "../views.ts";
 import { costOf, timeOf, tokensOf } from "./effort.ts";
-import { durationOf, type Item, NOTHING_SPENT, type Timeline } from "./timeline.ts";
+import { durationOf, NOTHING_SPENT, type Timeline, type TimelineItem } from "./timeline.ts";
 
 interface Total {
   role: string;
@@ -61,7 +61,7 @@ export function rolesOf({ calls }: Timeline): Pick<RunView, "roles" | "isPriced"
 }
 
 /** The last reading of each round, thinned evenly but for the last round of all. */
-function pointsOf({ rounds }: Timeline, read: (item: Item) => Pick<Point, "value" | "of"> | null): Point[] {
+function pointsOf({ rounds }: Timeline, read: (item: TimelineItem) => Pick<Point, "value" | "of"> | null): Point[] {
   const points: Point[] = [];
   for (const { number, verdict, items } of rounds) {
     const item = items.findLast(read);

@@ -1,5 +1,5 @@
-import { worstFirst } from "../../evidence/finding.ts";
-import { locateQuote } from "../../evidence/quote.ts";
+import { locateQuote } from "../../judging/quote.ts";
+import { worstFirst } from "../../ratchet/finding.ts";
 import { clip } from "../../system/text.ts";
 import { git } from "../../workspace/git.ts";
 import type { History } from "../../workspace/history.ts";
@@ -13,7 +13,7 @@ const MAX_LINE_LENGTH = 1000;
 const COMMITS_SEARCHED = 40;
 
 /** A file's text in one commit. */
-interface Version {
+interface FileVersion {
   commit: string;
   text: string;
 }
@@ -55,7 +55,7 @@ async function textsOf(history: History | undefined, names: string[]): Promise<M
   return new Map(names.map((name, index) => [name, texts.get(ids[index] ?? "")]));
 }
 
-function contextOf(quote: string, versions: readonly Version[]): FindingView["context"] {
+function contextOf(quote: string, versions: readonly FileVersion[]): FindingView["context"] {
   for (const [index, { commit, text }] of versions.entries()) {
     // Most commits leave the file as it was.
     if (text === versions[index - 1]?.text) continue;

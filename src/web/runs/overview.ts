@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { unreadNotes } from "../../engine/records/inbox.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
-import { remainsOf } from "../../engine/views/remains.ts";
+import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { ROLES_BY_LOOP } from "../../library/roles.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, listSome } from "../../system/text.ts";
@@ -13,7 +13,7 @@ import { tokensOf } from "./effort.ts";
 import { rolesOf, scoresOf, tallyOf, testsOf } from "./figures.ts";
 import { fileOf, savedBy } from "./files.ts";
 import { pagesOf } from "./pages.ts";
-import { rowOf } from "./row.ts";
+import { runRowOf } from "./row.ts";
 import { iterateFile, rubricFile, skillFile } from "./saved.ts";
 import { savedFindings } from "./saved-findings.ts";
 
@@ -26,21 +26,21 @@ const inputWithTarget = bar.or(z.object({ bar }).transform((input) => input.bar)
 /** What a person wants first: what happened, what it cost, and whether to take it. */
 export async function overviewOf(run: OpenRun): Promise<RunView> {
   const { records, state, timeline, isDriven } = run;
-  const { charter, ending, usage, standing, flaky } = state;
+  const { manifest, ending, usage, standing, flaky } = state;
   // A built-in loop's result is all on the timeline, or on a page of its own.
-  const hasResult = ending && !Object.hasOwn(ROLES_BY_LOOP, charter.loop) && Object.keys(ending.fields).length > 0;
+  const hasResult = ending && !Object.hasOwn(ROLES_BY_LOOP, manifest.loop) && Object.keys(ending.fields).length > 0;
   return {
-    ...rowOf(run),
-    objective: clip(charter.objective, MAX_TEXT_LENGTH),
+    ...runRowOf(run),
+    objective: clip(manifest.objective, MAX_TEXT_LENGTH),
     // Saving a file renames it into the folder, which changes the folder's time.
     revision: `${run.fingerprint}/${statSync(records.folder).mtimeMs}/${isDriven}`,
     reason: reasonOf(run),
     details: [ending?.hint, ...(ending?.highlights ?? []), flaky.size > 0 && `Flaky: ${listSome([...flaky])}`].filter(
       (line) => typeof line === "string",
     ),
-    next: isDriven ? [] : nextCommands(await remainsOf(records.project, state)),
+    next: isDriven ? [] : nextCommands(await withoutRemovedBranch(records.project, state)),
     isDriven,
-    takesNotes: charter.loop !== "reflect" && ending?.status !== "done" && !ending?.isFinal,
+    takesNotes: manifest.loop !== "reflect" && ending?.status !== "done" && !ending?.isFinal,
     unreadNotes: unreadNotes(records, timeline.steerings)
       .filter(({ file }) => fileOf(records, join(records.folder, "notes", file)))
       .map(({ text }) => text),
@@ -50,7 +50,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     standing: tallyOf(standing),
     tests: testsOf(timeline),
     scores: scoresOf(timeline),
-    target: inputWithTarget.safeParse(charter.input).data?.target ?? null,
+    target: inputWithTarget.safeParse(manifest.input).data?.target ?? null,
     ...rolesOf(timeline),
     pages: pagesOf(timeline).length,
     findings: savedFindings(records)?.length ?? null,

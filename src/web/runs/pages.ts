@@ -1,18 +1,18 @@
 import { describeCost } from "../../engine/views/effort.ts";
+import { asOfNow } from "../../engine/views/live-state.ts";
 import { narrate } from "../../engine/views/narration.ts";
-import { asOfNow } from "../../engine/views/onlooking.ts";
 import { oneLine } from "../../system/text.ts";
 import type { ItemView, RoundView } from "../views.ts";
 import type { OpenRun } from "./cache.ts";
 import { callRowOf } from "./call.ts";
 import { timeOf } from "./effort.ts";
-import type { Item, Round, Timeline } from "./timeline.ts";
+import type { Timeline, TimelineItem, TimelineRound } from "./timeline.ts";
 
 const ITEMS_A_PAGE = 300;
 
 /** A round, or a stretch of one that is too long for a page. */
-interface Part {
-  round: Round;
+interface PagePart {
+  round: TimelineRound;
   from: number;
 }
 
@@ -32,8 +32,8 @@ export function pageOf(run: OpenRun, page: number): RoundView[] {
   });
 }
 
-export function pagesOf({ rounds }: Timeline): Part[][] {
-  const pages: Part[][] = [];
+export function pagesOf({ rounds }: Timeline): PagePart[][] {
+  const pages: PagePart[][] = [];
   let room = 0;
   for (const round of rounds) {
     const size = Math.max(round.items.length, 1);
@@ -49,7 +49,7 @@ export function pagesOf({ rounds }: Timeline): Part[][] {
   return pages;
 }
 
-function viewOf(item: Item, run: OpenRun): ItemView | [] {
+function viewOf(item: TimelineItem, run: OpenRun): ItemView | [] {
   if (item.type === "call") return { kind: "call", call: callRowOf(item, run) };
   // The last ending heads the page. An earlier one says why there was a resume.
   if (item.type === "run-finished" && item !== run.state.ending) {

@@ -1,5 +1,5 @@
 import { Records } from "../../engine/records/records.ts";
-import { asOfNow, changesOf, shownStatusOf } from "../../engine/views/onlooking.ts";
+import { asOfNow, changesOf, shownStatusOf } from "../../engine/views/live-state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
@@ -14,19 +14,19 @@ export async function rowsOf(cache: RunCache): Promise<RunRow[]> {
     rows.push(
       await cache
         .listed(records)
-        .then(rowOf)
+        .then(runRowOf)
         .catch((error: unknown) => unreadableRow(records.run, messageOf(error))),
     );
   }
   return rows;
 }
 
-export function rowOf({ records, state, isDriven, lastAt }: ListedRun): RunRow {
-  const { charter, usage, workMs } = asOfNow(state, isDriven, lastAt);
+export function runRowOf({ records, state, isDriven, lastAt }: ListedRun): RunRow {
+  const { manifest, usage, workMs } = asOfNow(state, isDriven, lastAt);
   return {
     id: records.run,
-    loop: charter.loop,
-    objective: oneLine(charter.objective),
+    loop: manifest.loop,
+    objective: oneLine(manifest.objective),
     status: shownStatusOf(state, isDriven),
     startedAt: state.startedAt,
     rounds: state.rounds,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Records } from "../../engine/records/records.ts";
-import { claimSchema } from "../../evidence/finding.ts";
+import { claimSchema } from "../../ratchet/finding.ts";
 import type { SavedFinding } from "../views.ts";
 import { savedBy } from "./files.ts";
 

@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { detailOf } from "../../agents/progress.ts";
-import type { Turn } from "../views.ts";
+import type { TranscriptTurn } from "../views.ts";
 
 // The adapters keep only what a run needs: they clip words, and drop what a tool answered unless a command failed.
 
-type Reader = z.ZodType<Turn[]>;
+type TranscriptReader = z.ZodType<TranscriptTurn[]>;
 
 const input = z.looseObject({}).catch({});
 const optionalText = z.string().catch("");
 const blocks = z.array(z.object({ text: optionalText })).transform((all) => all.map(({ text }) => text).join("\n"));
 
-const claudeBlock: Reader = z.union([
+const claudeBlock: TranscriptReader = z.union([
   on("text", { text: z.string() }).transform(({ text }) => said(`${text}\n\n`)),
   on("tool_use", { name: z.string(), input }).transform(({ name, input }) => used(name, input)),
   on("tool_result", { content: z.string().or(blocks), is_error: z.boolean().optional() }).transform(
@@ -18,11 +18,11 @@ const claudeBlock: Reader = z.union([
   ),
 ]);
 
-const claude: Reader = z
+const claude: TranscriptReader = z
   .object({ message: z.object({ content: z.array(claudeBlock.catch([])) }) })
   .transform(({ message }) => message.content.flat());
 
-const codexItem: Reader = z.union([
+const codexItem: TranscriptReader = z.union([
   on("agent_message", { text: z.string() }).transform(({ text }) => said(`${text}\n\n`)),
   on("command_execution", { command: z.string(), aggregated_output: optionalText, exit_code: z.unknown() }).transform(
     ({ command, aggregated_output, exit_code }) => [
@@ -37,12 +37,12 @@ const codexItem: Reader = z.union([
   z.object({ tool: z.string(), arguments: input }).transform((call) => used(call.tool, call.arguments)),
 ]);
 
-const codex: Reader = z.union([
+const codex: TranscriptReader = z.union([
   on("item.completed", { item: codexItem }).transform(({ item }) => item),
   on("error", { message: z.string() }).transform(({ message }) => got(message, true)),
 ]);
 
-const gemini: Reader = z.union([
+const gemini: TranscriptReader = z.union([
   on("message", { role: z.literal("assistant"), content: z.string() }).transform(({ content }) => said(content)),
   on("tool_use", { tool_name: z.string(), parameters: input }).transform((use) => used(use.tool_name, use.parameters)),
   on("tool_result", { status: z.string(), output: optionalText }).transform(({ status, output }) =>
@@ -53,7 +53,7 @@ const gemini: Reader = z.union([
 
 const opencodeState = z.object({ input, output: optionalText, error: optionalText, metadata: input });
 
-const opencode: Reader = z.union([
+const opencode: TranscriptReader = z.union([
   on("text", { part: z.object({ text: z.string() }) }).transform(({ part }) => said(`${part.text}\n\n`)),
   on("tool_use", { part: z.object({ tool: z.string(), state: opencodeState }) }).transform(
     ({ part: { tool, state } }) => [
@@ -77,7 +77,7 @@ const acpTool = z.object({
   content: z.array(z.object({ content: acpText })).catch([]),
 });
 
-const acpUpdate: Reader = z.union([
+const acpUpdate: TranscriptReader = z.union([
   z
     .object({ sessionUpdate: z.literal("agent_message_chunk"), content: acpText })
     .transform(({ content }) => said(content)),
@@ -90,24 +90,26 @@ const acpUpdate: Reader = z.union([
   ]),
 ]);
 
-const acp: Reader = z.object({ params: z.object({ update: acpUpdate }) }).transform(({ params }) => params.update);
+const acp: TranscriptReader = z
+  .object({ params: z.object({ update: acpUpdate }) })
+  .transform(({ params }) => params.update);
 
 /** By an agent's type: what one event of its output says. Any other agent prints plain text. */
-export const STREAMS: Map<string, Reader> = new Map(Object.entries({ claude, codex, gemini, opencode, acp }));
+export const STREAMS: Map<string, TranscriptReader> = new Map(Object.entries({ claude, codex, gemini, opencode, acp }));
 
 function on<Shape extends z.ZodRawShape>(type: string, shape: Shape) {
   return z.object({ type: z.literal(type) }).extend(shape);
 }
 
-function said(text: string): Turn[] {
+function said(text: string): TranscriptTurn[] {
   return [{ kind: "text", text }];
 }
 
-function used(tool: string, input: Record<string, unknown>): Turn[] {
+function used(tool: string, input: Record<string, unknown>): TranscriptTurn[] {
   const text = detailOf(input) || (Object.keys(input).length > 0 ? JSON.stringify(input) : "");
   return [{ kind: "tool", tool, text }];
 }
 
-function got(text: string, hasFailed = false): Turn[] {
+function got(text: string, hasFailed = false): TranscriptTurn[] {
   return [{ kind: hasFailed ? "error" : "output", text }];
 }

@@ -2,23 +2,23 @@ import { NO_USAGE } from "../../agents/usage.ts";
 import type { CallOutput } from "../../engine/calls/call-task.ts";
 import type { Entry } from "../../engine/events.ts";
 import { addUsage, type Spending } from "../../engine/records/state.ts";
-import type { Verdict } from "../views.ts";
+import type { RoundVerdict } from "../views.ts";
 
 type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 
-export interface Round {
+export interface TimelineRound {
   number: number;
-  verdict: Verdict | null;
+  verdict: RoundVerdict | null;
   fromMs: number;
   toMs: number;
   usage: Spending;
   /** They are put into words only for the page that is asked for. */
-  items: Item[];
+  items: TimelineItem[];
 }
 
-export type Item = Entry | Call;
+export type TimelineItem = Entry | TimelineCall;
 
-export interface Call {
+export interface TimelineCall {
   type: "call";
   number: number;
   started: EntryOf<"call-started">;
@@ -32,19 +32,19 @@ export interface Call {
 
 export const NOTHING_SPENT: Spending = { ...NO_USAGE, knownCostUsd: 0 };
 
-const PROGRESS: Verdict[] = ["unchanged", "rolled-back", "built", "kept"];
+const PROGRESS: RoundVerdict[] = ["unchanged", "rolled-back", "built", "kept"];
 
 /** A journal in the order in which a person reads it: by round, with each call in one piece. */
 export class Timeline {
   private latest = emptyRound(0, 0);
   /** The first is round 0, for what came before any round. */
   readonly rounds = [this.latest];
-  readonly calls: Call[] = [];
+  readonly calls: TimelineCall[] = [];
   /** Those that the run made or kept, oldest first. No other is ever shown. */
   readonly commits = new Set<string>();
   readonly steerings: Entry[] = [];
-  private readonly roundsByKey = new Map<string, Round>();
-  private readonly callsByKey = new Map<string, Call>();
+  private readonly roundsByKey = new Map<string, TimelineRound>();
+  private readonly callsByKey = new Map<string, TimelineCall>();
 
   add(entry: Entry): void {
     if (entry.type === "round-started") this.startRound(entry);
@@ -61,13 +61,13 @@ export class Timeline {
   }
 
   /** Rounds may overlap, so an entry's key has the first word. */
-  private roundOf(entry: Entry): Round {
+  private roundOf(entry: Entry): TimelineRound {
     const key = "key" in entry ? /^round\/\d+/.exec(entry.key)?.[0] : undefined;
     return this.roundsByKey.get(key ?? "") ?? this.latest;
   }
 
   /** Returns what the entry adds to its round's items, if anything. */
-  private record(entry: Entry, round: Round): Item | undefined {
+  private record(entry: Entry, round: TimelineRound): TimelineItem | undefined {
     switch (entry.type) {
       case "round-started":
         return undefined;
@@ -107,8 +107,8 @@ export class Timeline {
     }
   }
 
-  private startCall(started: EntryOf<"call-started">): Call {
-    const call: Call = { type: "call", number: this.calls.length + 1, started };
+  private startCall(started: EntryOf<"call-started">): TimelineCall {
+    const call: TimelineCall = { type: "call", number: this.calls.length + 1, started };
     const earlier = this.callsByKey.get(started.key);
     if (earlier) earlier.isSuperseded = true;
     this.calls.push(call);
@@ -126,15 +126,15 @@ export class Timeline {
   }
 }
 
-export function durationOf({ started, finished }: Call): number {
+export function durationOf({ started, finished }: TimelineCall): number {
   return finished ? finished.workMs - started.workMs : 0;
 }
 
 /** Of a round's several attempts, the one that got furthest speaks for it. */
-function furthestOf(earlier: Verdict | null, later: Verdict): Verdict {
+function furthestOf(earlier: RoundVerdict | null, later: RoundVerdict): RoundVerdict {
   return earlier && PROGRESS.indexOf(earlier) > PROGRESS.indexOf(later) ? earlier : later;
 }
 
-function emptyRound(number: number, workMs: number): Round {
+function emptyRound(number: number, workMs: number): TimelineRound {
   return { number, verdict: null, fromMs: workMs, toMs: workMs, usage: NOTHING_SPENT, items: [] };
 }

@@ -1,6 +1,6 @@
 import { lineBatches } from "../../system/lines.ts";
 import { clip, parseJson } from "../../system/text.ts";
-import type { Transcript, Turn } from "../views.ts";
+import type { Transcript, TranscriptTurn } from "../views.ts";
 import { STREAMS } from "./streams.ts";
 
 const PAGE_LENGTH = 100_000;
@@ -10,7 +10,7 @@ const MAX_OUTPUT_LENGTH = 4000;
 
 /** A page of what an agent of this type printed, from a line on. */
 export function transcriptOf(file: string | undefined, agentType: string, from: number): Transcript {
-  const turns: Turn[] = [];
+  const turns: TranscriptTurn[] = [];
   let [number, length] = [0, 0];
   for (const lines of file ? lineBatches(file) : []) {
     for (const line of lines) {
@@ -29,7 +29,7 @@ export function transcriptOf(file: string | undefined, agentType: string, from: 
   return { turns, next: null };
 }
 
-function turnsOf(line: string, agentType: string): Turn[] {
+function turnsOf(line: string, agentType: string): TranscriptTurn[] {
   const stream = STREAMS.get(agentType);
   if (!stream || !line.startsWith("{")) return [{ kind: "text", text: `${line}\n` }];
   return stream.safeParse(parseJson(line)).data ?? [];

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { lastNight } from "../../../src/memory/last-night.ts";
+import { lastNight } from "../../../src/loops/reflect/memory/last-night.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import {
   CORRECTIONS,

@@ -1,4 +1,4 @@
-import { nested, type OpenExecution, type Reader, readCounts, statusWords } from "../execution.ts";
+import { nested, type OpenExecution, type RunnerReader, readCounts, statusWords } from "../execution.ts";
 
 const BINARY = /^ +(?:Running .*[/\\](\w+)-[0-9a-f]{16}(?:\.exe)?\)?|Doc-tests (\S+))$/;
 const TEST = /^test (.+?) \.\.\. (.*)/;
@@ -7,7 +7,7 @@ const VERDICT = /^(?:(ok|FAILED)$|(ignored)(?:,|$))/;
 const STATUSES = statusWords({ passed: "ok passed", failed: "FAILED failed", skipped: "ignored" });
 
 /** `cargo test`: one execution for each test binary, and one for each crate's doc-tests. */
-export function cargo(execution: OpenExecution): Reader {
+export function cargo(execution: OpenExecution): RunnerReader {
   let binary: string | undefined;
   let isRunning = false;
   /** With `--nocapture`, what a test prints comes between its name and its verdict. */

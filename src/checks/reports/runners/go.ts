@@ -1,4 +1,4 @@
-import { nested, type OpenExecution, type Reader, statusWords } from "../execution.ts";
+import { nested, type OpenExecution, type RunnerReader, statusWords } from "../execution.ts";
 
 /** Not anchored: it follows at once whatever a test printed without a line end. */
 const TEST = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
@@ -6,7 +6,7 @@ const PACKAGE = /^(ok {2}|FAIL)\t(\S+)[\t ](?:[\d.]+s|\(cached\)|\[\w+ failed\])
 const VERDICTS = statusWords({ passed: "PASS", failed: "FAIL", skipped: "SKIP" });
 
 /** `go test` names the tests that fail, and every test with `-v`. Their package is named after them. */
-export function go(execution: OpenExecution): Reader {
+export function go(execution: OpenExecution): RunnerReader {
   function concludePackage(name: string, failed: boolean, ranNothing: boolean): void {
     const tests = execution.take().map((test) => ({ ...test, name: nested(name, test.name) }));
     const testsTellAll = failed ? tests.some(({ status }) => status === "failed") : tests.length > 0 || ranNothing;

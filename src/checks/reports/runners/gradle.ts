@@ -1,10 +1,10 @@
-import { type OpenExecution, type Reader, readCounts, statusWords } from "../execution.ts";
+import { type OpenExecution, type RunnerReader, readCounts, statusWords } from "../execution.ts";
 
 const TEST = /^([^\s>].*) (PASSED|FAILED|SKIPPED)$/;
 const STATUSES = statusWords({ passed: "PASSED", failed: "FAILED failed", skipped: "SKIPPED skipped" });
 
 /** Gradle names and counts tests only when some fail, unless `testLogging` asks for more. Its XML files name all. */
-export function gradle(execution: OpenExecution): Reader {
+export function gradle(execution: OpenExecution): RunnerReader {
   return {
     line(text) {
       const [, name = "", word = ""] = (text.endsWith("ED") && TEST.exec(text)) || [];

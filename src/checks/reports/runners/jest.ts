@@ -1,4 +1,4 @@
-import { nested, type OpenExecution, type Reader, readCounts, statusWords, wholeFile } from "../execution.ts";
+import { nested, type OpenExecution, type RunnerReader, readCounts, statusWords, wholeFile } from "../execution.ts";
 import { Outline } from "./outline.ts";
 
 const FILE = /^ ?(PASS|FAIL) {1,2}(\S.*?)(?: \([\d.]+ (?:m?s|MB heap size)[^()]*\))?$/;
@@ -7,7 +7,7 @@ const MARKS = statusWords({ passed: "✓ √", failed: "✕ ×", skipped: "○ �
 const COUNTS = statusWords({ passed: "passed", failed: "failed", skipped: "skipped todo" });
 
 /** Jest names the tests that fail, and every test with `--verbose` or when it runs a single file. */
-export function jest(execution: OpenExecution): Reader {
+export function jest(execution: OpenExecution): RunnerReader {
   const outline = new Outline();
   let file = "";
   let section: "listing" | "messages" | "none" = "none";

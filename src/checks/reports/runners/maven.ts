@@ -1,10 +1,10 @@
-import { nested, type OpenExecution, type Reader } from "../execution.ts";
+import { nested, type OpenExecution, type RunnerReader } from "../execution.ts";
 
 const COUNTS = /^(?:\[\w+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(.*)/;
 const FAILURE = /^(?:\[ERROR\] )?(\S.*?) (?:--)? Time elapsed: [\d.,]+ s(?:ec)? +<<< (?:FAILURE|ERROR)!$/;
 
 /** Surefire and Failsafe name only the tests that fail. Their XML files name all. */
-export function maven(execution: OpenExecution): Reader {
+export function maven(execution: OpenExecution): RunnerReader {
   let testClass = "";
 
   function readCounts([, total, failures, errors, skips, rest = ""]: RegExpExecArray): void {

@@ -1,4 +1,11 @@
-import { type OpenExecution, type Reader, readCounts, statusWords, type Totals, tally } from "../execution.ts";
+import {
+  type OpenExecution,
+  type RunnerReader,
+  readCounts,
+  statusWords,
+  type Totals,
+  totalsOfTests,
+} from "../execution.ts";
 import type { TestResult } from "../report.ts";
 import { Outline } from "./outline.ts";
 
@@ -6,7 +13,7 @@ const LISTED = /^( {2,})(?:([✔✓√-]|\d+\)) )?(\S.*?)(?: \(\d+ms\))?$/;
 const COUNTS = statusWords({ passed: "passing", failed: "failing", skipped: "pending" });
 
 /** Mocha's `spec` reporter. Of its other reporters, the totals. */
-export function mocha(execution: OpenExecution): Reader {
+export function mocha(execution: OpenExecution): RunnerReader {
   const outline = new Outline();
   let summary = "";
   let inLoggedObject = false;
@@ -43,7 +50,7 @@ export function mocha(execution: OpenExecution): Reader {
 
 /** Nothing marks the start of mocha's output, so only as many lines as its summary counts are its own. */
 function latest(tests: TestResult[], totals: Totals): TestResult[] {
-  const seen = tally([]);
+  const seen = totalsOfTests([]);
   return tests
     .reverse()
     .filter(({ status }) => ++seen[status] <= totals[status])

@@ -1,13 +1,13 @@
-import { nested, type OpenExecution, type Reader, statusWords, tally, wholeFile } from "../execution.ts";
+import { nested, type OpenExecution, type RunnerReader, statusWords, totalsOfTests, wholeFile } from "../execution.ts";
 import { isScriptPath } from "../paths.ts";
 
 const ENTRY = /^( *)([✔✖⚠﹣▶]) (.*?)( \([\d.]+ms\)(?: # (.*))?| # (SKIP|TODO))?$/;
 const COUNTS = statusWords({ passed: "pass", failed: "fail cancelled", skipped: "skipped todo" });
 
 /** The `spec` reporter of node --test. It prints a test with subtests just as a suite, so neither is named. */
-export function nodeSpec(execution: OpenExecution): Reader {
+export function nodeSpec(execution: OpenExecution): RunnerReader {
   const suites: { title: string; failuresBefore: number }[] = [];
-  let totals = tally([]);
+  let totals = totalsOfTests([]);
   let failures = 0;
   let previous = "";
 
@@ -32,7 +32,7 @@ export function nodeSpec(execution: OpenExecution): Reader {
     if (status) totals[status] += Number(amount);
     if (word !== "todo") return;
     execution.conclude(totals);
-    totals = tally([]);
+    totals = totalsOfTests([]);
   }
 
   return {

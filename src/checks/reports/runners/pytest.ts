@@ -1,4 +1,4 @@
-import { nested, type OpenExecution, type Reader, readCounts, statusWords, wholeFile } from "../execution.ts";
+import { nested, type OpenExecution, type RunnerReader, readCounts, statusWords, wholeFile } from "../execution.ts";
 import type { TestResult, TestStatus } from "../report.ts";
 
 const VERBOSE = /^(?<id>[^\s:]+\.\w+::.+?) (?<word>PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)(?: |$)/;
@@ -14,7 +14,7 @@ const STATUSES = statusWords({
 });
 
 /** pytest names tests in its short summary, as `-r` selects them, and as they run with `-v`. */
-export function pytest(execution: OpenExecution): Reader {
+export function pytest(execution: OpenExecution): RunnerReader {
   let inRecap = false;
   const passes = new WeakSet<TestResult>();
 

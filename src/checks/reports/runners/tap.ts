@@ -1,4 +1,4 @@
-import { MAX_TESTS, nested, type OpenExecution, type Reader, wholeFile } from "../execution.ts";
+import { MAX_TESTS, nested, type OpenExecution, type RunnerReader, wholeFile } from "../execution.ts";
 import { isScriptPath } from "../paths.ts";
 import type { TestResult, TestStatus } from "../report.ts";
 
@@ -6,7 +6,7 @@ import type { TestResult, TestStatus } from "../report.ts";
 const POINT = /^(not )?ok(?= \d+(?: |$)| - )(?: (\d+))?( -)?(?: (.*))?$/;
 const MAX_INDENT = 200;
 
-interface Point {
+interface TestPoint {
   indent: number;
   title: string;
   status: TestStatus;
@@ -15,17 +15,17 @@ interface Point {
 }
 
 /** TAP from node --test, tape, node-tap or a script, with any other text around it. */
-export function tap(execution: OpenExecution): Reader {
+export function tap(execution: OpenExecution): RunnerReader {
   return new TapReader(execution);
 }
 
-class TapReader implements Reader {
+class TapReader implements RunnerReader {
   /** A parent's point follows its subtests, which wait here for its title. */
   private readonly finished: { indent: number; test: TestResult }[] = [];
   /** The latest point, whose YAML block may follow. */
-  private point?: Point;
+  private point?: TestPoint;
   /** Points that end in `{`, and so come before their subtests. */
-  private readonly buffered = new Map<number, Point>();
+  private readonly buffered = new Map<number, TestPoint>();
   private inYaml = false;
   private isTap = false;
   /** tape gives a test's name as a comment above its assertions. Undefined where comments are only comments. */

@@ -1,4 +1,4 @@
-import { nested, type OpenExecution, type Reader, statusWords } from "../execution.ts";
+import { nested, type OpenExecution, type RunnerReader, statusWords } from "../execution.ts";
 import type { TestResult, TestStatus } from "../report.ts";
 
 const TEST = /^(FAIL: |ERROR: |UNEXPECTED SUCCESS: )?([\w.]+) \(([\w.]+)\)(?: |$)/;
@@ -8,7 +8,7 @@ const VERDICTS = statusWords({ passed: "ok", failed: "FAIL ERROR unexpected", sk
 const FIXTURE = / > (?:setUp|tearDown)(?:Class|Module)$/;
 
 /** Python's unittest names the tests that fail, and every test with `-v`. */
-export function unittest(execution: OpenExecution): Reader {
+export function unittest(execution: OpenExecution): RunnerReader {
   /** A docstring, or what the test prints, comes between its name and its verdict. */
   let running: RegExpExecArray | undefined;
   let ran: number | undefined;

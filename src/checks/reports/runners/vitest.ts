@@ -1,4 +1,4 @@
-import { type OpenExecution, type Reader, readCounts, statusWords, wholeFile } from "../execution.ts";
+import { type OpenExecution, type RunnerReader, readCounts, statusWords, wholeFile } from "../execution.ts";
 import type { TestResult, TestStatus } from "../report.ts";
 
 const LISTED = /^ ([✓×↓□]) {1,2}(\S.*?)(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?$/;
@@ -10,7 +10,7 @@ const COUNTS = statusWords({ passed: "passed expected", failed: "failed", skippe
  * Vitest names the tests that fail, and every test with `--reporter=verbose`. The default reporter also lists slow
  * tests, without their suites; those are only counted, or a name would come and go with the machine's speed.
  */
-export function vitest(execution: OpenExecution): Reader {
+export function vitest(execution: OpenExecution): RunnerReader {
   let inFailures = false;
 
   function readFailure(name: string): void {

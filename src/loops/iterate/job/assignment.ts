@@ -1,10 +1,10 @@
 import type { Assignment } from "../../../api.ts";
-import { type Scoring, shortfallsOf } from "../../../scoring/scorer.ts";
+import { type Scoring, shortfallsOf } from "../../../judging/scorer.ts";
 import { fillTemplate } from "../../../system/template.ts";
 import { oneLine } from "../../../system/text.ts";
-import type { Step } from "../../../workflow/document.ts";
 import type { Bar } from "../input.ts";
 import type { Rework } from "../trunk.ts";
+import type { Step } from "../workflow/document.ts";
 import template from "./assignment.md";
 import type { Brief } from "./brief.ts";
 import { type CommandRun, isBeforeBuilder } from "./commands.ts";
@@ -12,7 +12,7 @@ import { criteriaOf } from "./grading.ts";
 import type { Round } from "./round.ts";
 
 /** What stays the same through the rounds of one requirement. */
-export interface Order {
+export interface JobSpec {
   brief: Brief;
   bar: Bar;
   steps: readonly Step[];
@@ -30,8 +30,8 @@ interface Situation {
 }
 
 /** What a builder is told of its requirement, the workflow, and what was wrong with the last attempt. */
-export function assignmentOf(order: Order, { last, scoring, commands, rework }: Situation): Assignment {
-  const { brief, bar, steps, label } = order;
+export function assignmentOf(spec: JobSpec, { last, scoring, commands, rework }: Situation): Assignment {
+  const { brief, bar, steps, label } = spec;
   const facts = {
     brief,
     rubric: bar.rubric.map(({ text }) => oneLine(text, 300)),

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Requirement } from "../../../requirements/requirement.ts";
 import { clip, oneLine } from "../../../system/text.ts";
+import type { Requirement } from "../requirements/requirement.ts";
 
 /** All that a builder and a scorer are told of a requirement. Its size does not depend on the others. */
 export const briefSchema = z.object({
@@ -20,13 +20,13 @@ const MAX_DESCRIPTION = 12_000;
 const MAX_CRITERIA = 40;
 const MAX_CRITERION = 2000;
 
-interface Surroundings extends Pick<Brief, "background" | "file"> {
+interface BriefContext extends Pick<Brief, "background" | "file"> {
   parent: Requirement | undefined;
   /** The wholes of which it is the last part. */
   closes: Requirement[];
 }
 
-export function briefOf(requirement: Requirement, { parent, closes, background, file }: Surroundings): Brief {
+export function briefOf(requirement: Requirement, { parent, closes, background, file }: BriefContext): Brief {
   const { id, title, description } = requirement;
   const own =
     requirement.criteria.length > 0 ? requirement.criteria : [`The requirement is delivered in full: ${title}`];

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import type { Run, Snapshot, Task } from "../../../api.ts";
 import { passes, runCheck } from "../../../checks/check.ts";
 import { describeFailure } from "../../../checks/describe.ts";
-import type { Step } from "../../../workflow/document.ts";
 import { pathInProject } from "../../../workspace/project.ts";
 import type { Work } from "../../../workspace/worktree.ts";
+import type { Step } from "../workflow/document.ts";
 
 /** What one of the workflow's commands did. */
 export interface CommandRun {
@@ -48,7 +48,7 @@ const commandTask: Task<{ command: string; at: Snapshot }, { failure: string; le
     context.workspace.borrow("agent", at.commit, async (worktree) => {
       const { project, timeoutMs, signal } = context;
       context.showActivity(`workflow: ${command}`);
-      const unprepared = await worktree.lend(at.commit, context);
+      const unprepared = await worktree.setUp(at.commit, context);
       if (unprepared) return { failure: unprepared, left: { ...at, changed: [], dropped: [] } };
       const folder = pathInProject(project, project.home);
       mkdirSync(join(worktree.root, folder), { recursive: true });

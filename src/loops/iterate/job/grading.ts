@@ -1,8 +1,8 @@
 import type { Ratchet, Run, Snapshot, Task } from "../../../api.ts";
 import { standingOf } from "../../../checks/standing.ts";
-import { headingOf, worstFirst } from "../../../evidence/finding.ts";
-import type { Criterion } from "../../../evidence/rubric.ts";
-import { type Scoring, score, vetoesOf } from "../../../scoring/scorer.ts";
+import type { Criterion } from "../../../judging/rubric.ts";
+import { type Scoring, score, vetoesOf } from "../../../judging/scorer.ts";
+import { headingOf, worstFirst } from "../../../ratchet/finding.ts";
 import { fillTemplate } from "../../../system/template.ts";
 import { listSome, oneLine } from "../../../system/text.ts";
 import { type BoundedDiff, boundedDiff } from "../../../workspace/diff.ts";
@@ -17,7 +17,7 @@ const MAX_LISTED = 20;
 const ACCEPTANCE_SHARE = 0.2;
 
 /** Has the change from `start` to the draft's checkpoint scored, and not the unfinished whole. */
-export async function grade(
+export async function scoreChange(
   run: Run,
   key: string,
   { brief, bar, label }: { brief: Brief; bar: Bar; label: string | undefined },

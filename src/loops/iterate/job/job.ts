@@ -1,14 +1,14 @@
 import { Builder, type Ratchet, type Run, type Snapshot, type Task } from "../../../api.ts";
 import { describeFailure } from "../../../checks/describe.ts";
 import { newFailures } from "../../../checks/regressions.ts";
-import type { Scoring } from "../../../scoring/scorer.ts";
+import type { Scoring } from "../../../judging/scorer.ts";
 import { listSome, oneLine } from "../../../system/text.ts";
 import { type Merge, withoutMarkers } from "../../../workspace/merge.ts";
 import type { Rework } from "../trunk.ts";
-import { assignmentOf, type Order } from "./assignment.ts";
+import { assignmentOf, type JobSpec } from "./assignment.ts";
 import { type CommandRun, commandsAmong, runCommands } from "./commands.ts";
-import { grade, missesOf } from "./grading.ts";
-import type { Round, Terms } from "./round.ts";
+import { missesOf, scoreChange } from "./grading.ts";
+import type { Round, RoundTerms } from "./round.ts";
 
 /** What pawl made of a builder's files before they went to the checks. */
 interface Finishing {
@@ -32,7 +32,7 @@ export class Job {
     /** Names its steps and its draft. */
     readonly key: string,
     from: Ratchet,
-    readonly order: Order,
+    readonly spec: JobSpec,
     /** Earlier work, until it has been fitted in. */
     private rework?: Rework,
   ) {
@@ -42,27 +42,27 @@ export class Job {
   }
 
   /** One round: the builder, the workflow's commands and the checks, and then the scorer if those have no objection. */
-  async attempt(terms: Terms): Promise<Round> {
+  async attempt(terms: RoundTerms): Promise<Round> {
     const { number, mustHold } = terms;
     const round = await this.build(terms);
     if (round.faults.length === 0) round.faults = this.faultsOfChecks(mustHold);
     if (round.faults.length === 0) {
       round.scoring = await this.score(`round/${number}`);
-      round.faults = missesOf(this.order.brief, this.order.bar, round.scoring);
+      round.faults = missesOf(this.spec.brief, this.spec.bar, round.scoring);
     }
     this.last = round;
     return round;
   }
 
-  private async build({ number, heard }: Terms): Promise<Round> {
-    const { run, draft, builder, order, rework, last } = this;
+  private async build({ number, heard }: RoundTerms): Promise<Round> {
+    const { run, draft, builder, spec, rework, last } = this;
     const key = `round/${number}`;
     const start = rework?.from ?? draft.checkpoint;
-    const before = await runCommands(run, `${key}/before`, commandsAmong(order.steps, "before"), start);
+    const before = await runCommands(run, `${key}/before`, commandsAmong(spec.steps, "before"), start);
     const scoring = this.scorings.get(draft.checkpoint.tree);
     const finishing: Finishing = { commands: [], marked: [] };
-    const impasse = await builder.build(number, {
-      ...assignmentOf(order, { last, scoring, commands: before.commands, rework }),
+    const stopReason = await builder.build(number, {
+      ...assignmentOf(spec, { last, scoring, commands: before.commands, rework }),
       heard,
       from: before.files,
       finish: (work) => this.finish(key, before.files, work, finishing),
@@ -73,14 +73,14 @@ export class Job {
     if (rework && verdict !== "rolled-back" && marked.length === 0) this.rework = undefined;
     const [broken] = verdict === "rolled-back" ? draft.failing(results) : [];
     const faults = [
-      impasse?.reason,
+      stopReason?.reason,
       broke.length > 0 && `The work was rolled back: ${oneLine(listSome(broke, 3), 600)}.`,
       marked.length > 0 && `Conflict markers were left in ${listSome(marked)}, so those changes were dropped.`,
       ...commands.map(({ command, failure }) => failure !== "" && `The workflow's command \`${command}\` failed.`),
     ];
     return {
       number,
-      requirement: order.brief.id,
+      requirement: spec.brief.id,
       commit,
       delivery,
       commands: { before: before.commands, after: commands },
@@ -88,18 +88,18 @@ export class Job {
       failure: broken ? describeFailure(broken, 1000) : "",
       scoring: null,
       faults: faults.filter((fault) => typeof fault === "string"),
-      impasse,
+      stopReason,
     };
   }
 
   /** Only a builder that fits work in has any occasion to leave conflict markers. */
   private async finish(key: string, parent: Snapshot, work: Snapshot, finishing: Finishing): Promise<Snapshot> {
-    const { run, order, rework } = this;
+    const { run, spec, rework } = this;
     const clean = rework && (await run.step(`${key}/markers`, markersTask, { parent, work }));
     const { files, commands } = await runCommands(
       run,
       `${key}/after`,
-      commandsAmong(order.steps, "after"),
+      commandsAmong(spec.steps, "after"),
       clean ?? work,
     );
     finishing.marked = clean?.conflicts ?? [];
@@ -118,9 +118,9 @@ export class Job {
   }
 
   private async score(key: string): Promise<Scoring> {
-    const { run, draft, start, order, scorings } = this;
+    const { run, draft, start, spec, scorings } = this;
     const { tree } = draft.checkpoint;
-    const scoring = scorings.get(tree) ?? (await grade(run, key, order, start.checkpoint, draft));
+    const scoring = scorings.get(tree) ?? (await scoreChange(run, key, spec, start.checkpoint, draft));
     scorings.set(tree, scoring);
     return scoring;
   }

@@ -1,6 +1,6 @@
 import type { Delivery, Outcome, Run, Steering } from "../../../api.ts";
 import type { Tampering } from "../../../checks/guard/guard.ts";
-import type { Scoring } from "../../../scoring/scorer.ts";
+import type { Scoring } from "../../../judging/scorer.ts";
 import type { CommandRun } from "./commands.ts";
 
 /** One builder's try at a requirement, and what came of it. */
@@ -21,7 +21,7 @@ export interface Round {
   /** Why it does not deliver the requirement, a line each. It does if there are none. */
   faults: string[];
   /** If the builder gave up. */
-  impasse?: Outcome;
+  stopReason?: Outcome;
   /** Why its work could not be merged, though it was good alone. */
   clash?: string;
 }
@@ -32,7 +32,7 @@ export function asSentence(words: string): string {
 }
 
 /** What a round goes by, fixed as it starts. */
-export interface Terms {
+export interface RoundTerms {
   number: number;
   /** All that the person has said so far. */
   heard: Steering[];
@@ -47,7 +47,7 @@ export class Rounds {
   constructor(private readonly run: Run) {}
 
   /** `subject` is what the round is about, for the views. */
-  start(subject: string, mustHold = false): Terms {
+  start(subject: string, mustHold = false): RoundTerms {
     const number = ++this.started;
     this.run.startRound(number);
     this.run.listen(`round/${number}`);

@@ -1,5 +1,5 @@
 import type { Delivery, Task } from "../../../api.ts";
-import { headingOf, worstFirst } from "../../../evidence/finding.ts";
+import { headingOf, worstFirst } from "../../../ratchet/finding.ts";
 import { redact } from "../../../system/redact.ts";
 import { clip, count, listSome, oneLine } from "../../../system/text.ts";
 import type { CommandRun } from "../job/commands.ts";
@@ -10,7 +10,7 @@ const ROUNDS_SHOWN = 4;
 const MAX_LISTED = 5;
 
 /** What happened while a requirement was built, in a few hundred words a round. An optimizer's quotes must be in it. */
-export function digestOf(rounds: readonly Round[]): string {
+export function digestOfRounds(rounds: readonly Round[]): string {
   return rounds
     .map((round, index) => [`Attempt ${index + 1} of ${rounds.length}`, ...linesOf(round)].join("\n"))
     .filter((_, index) => index === 0 || index > rounds.length - ROUNDS_SHOWN)

@@ -1,11 +1,11 @@
 import type { NextCommand, Run, Task } from "../../../api.ts";
 import { shellWord } from "../../../system/shell.ts";
 import { oneLine } from "../../../system/text.ts";
-import { propose } from "../../../workflow/edits.ts";
-import { observe } from "../../../workflow/observation.ts";
-import { saveWorkflowFiles, workflowPath } from "../../../workflow/store.ts";
-import { Workflow, type WorkflowFiles } from "../../../workflow/workflow.ts";
-import type { Advice } from "./optimizer.ts";
+import { proposeEdit } from "../workflow/edits.ts";
+import { observe } from "../workflow/observation.ts";
+import { saveWorkflowFiles, workflowPath } from "../workflow/store.ts";
+import { Workflow, type WorkflowFiles } from "../workflow/workflow.ts";
+import type { OptimizerAdvice } from "./optimizer.ts";
 
 /** Keeps a run's workflow, and writes what is learned of it in the project, where the next run finds it. */
 export class Learner {
@@ -21,12 +21,12 @@ export class Learner {
     this.known = files;
   }
 
-  async learn(key: string, { observation, edits, unfounded }: Advice): Promise<void> {
+  async learn(key: string, { observation, edits, unfounded }: OptimizerAdvice): Promise<void> {
     const { run, workflow } = this;
     observe(workflow, observation);
     const refused = [
       ...unfounded.map((edit) => ({ edit, why: "its quote is not in the round's record" })),
-      ...edits.map((edit) => ({ edit, why: propose(workflow, edit, observation.occasion) })),
+      ...edits.map((edit) => ({ edit, why: proposeEdit(workflow, edit, observation.occasion) })),
     ].filter(({ why }) => why);
     for (const [index, { edit, why }] of refused.entries()) {
       const text = `The optimizer's edit (${edit.action} "${oneLine(edit.step, 40)}") was refused: ${why}.`;

@@ -1,15 +1,15 @@
 import { z } from "zod";
 import type { Role, Run } from "../../../api.ts";
-import { quoteFinder, squeezed } from "../../../evidence/quote.ts";
+import { quoteFinder, squeezed } from "../../../judging/quote.ts";
 import { listSome, oneLine } from "../../../system/text.ts";
-import { findStep, MAX_STEPS, type Step } from "../../../workflow/document.ts";
-import type { Edition } from "../../../workflow/edition.ts";
-import { type Edit, MAX_STEP_LENGTH } from "../../../workflow/edits.ts";
-import type { Observation, StepObservation } from "../../../workflow/observation.ts";
-import type { StepStanding } from "../../../workflow/standing.ts";
 import type { Job } from "../job/job.ts";
 import type { Round } from "../job/round.ts";
-import { digestOf, redactTask } from "./digest.ts";
+import { findStep, MAX_STEPS, type Step } from "../workflow/document.ts";
+import type { Edition } from "../workflow/edition.ts";
+import { MAX_STEP_LENGTH, type WorkflowEdit } from "../workflow/edits.ts";
+import type { Observation, StepObservation } from "../workflow/observation.ts";
+import type { StepStanding } from "../workflow/standing.ts";
+import { digestOfRounds, redactTask } from "./digest.ts";
 import prompt from "./optimizer.md";
 
 interface OptimizerFacts {
@@ -23,11 +23,11 @@ interface OptimizerFacts {
 }
 
 /** What the building of one requirement has to teach. */
-export interface Advice {
+export interface OptimizerAdvice {
   observation: Observation;
-  edits: Edit[];
+  edits: WorkflowEdit[];
   /** Edits whose quote is not in the digest. */
-  unfounded: Edit[];
+  unfounded: WorkflowEdit[];
 }
 
 export const optimizerRole: Role<OptimizerFacts> = { name: "optimizer", access: "read", prompt };
@@ -37,7 +37,7 @@ const MAX_EDITS = 2;
 const MIN_QUOTE_LENGTH = 8;
 
 const text = z.string().default("");
-const sighting = z.object({
+const stepReport = z.object({
   step: z.string(),
   followed: z.enum(["yes", "no", "unknown"]).default("unknown"),
   helped: text,
@@ -54,17 +54,22 @@ const edit = z.object({
 });
 /** An edit that makes no sense has no quote, and is refused like any such. It is no reason to stop building. */
 const reply = z.object({
-  steps: z.array(sighting).default([]),
+  steps: z.array(stepReport).default([]),
   edits: z.array(edit.catch(edit.parse({ action: "change" }))),
 });
 
 /** Has the optimizer read the digest of a requirement's rounds, and keeps only what it can quote from that. */
-export async function consult(run: Run, { key, order }: Job, edition: Edition, rounds: Round[]): Promise<Advice> {
-  const digest = await run.read(`${key}/digest`, redactTask, digestOf(rounds));
+export async function consult(
+  run: Run,
+  { key, spec }: Job,
+  edition: Edition,
+  rounds: Round[],
+): Promise<OptimizerAdvice> {
+  const digest = await run.read(`${key}/digest`, redactTask, digestOfRounds(rounds));
   const facts = {
     steps: edition.standings.map((step) => ({ ...step, problem: edition.problems.get(step.name)?.text ?? "" })),
     discarded: edition.discarded,
-    requirement: oneLine(`${order.brief.id}: ${order.brief.title}`),
+    requirement: oneLine(`${spec.brief.id}: ${spec.brief.title}`),
     digest,
     maxEdits: MAX_EDITS,
     maxSteps: MAX_STEPS,
@@ -75,7 +80,7 @@ export async function consult(run: Run, { key, order }: Job, edition: Edition, r
   const find = quoteFinder(digest);
   const isQuoted = (quote = ""): boolean => squeezed(quote).length >= MIN_QUOTE_LENGTH && find(quote) !== undefined;
   const steps = edition.steps.map((step): StepObservation => {
-    const seen = answer.steps.find((sighted) => findStep(edition.steps, sighted.step) === step);
+    const seen = answer.steps.find((reported) => findStep(edition.steps, reported.step) === step);
     const problemCameBack = isQuoted(seen?.problemCameBack) || isQuoted(edition.problems.get(step.name)?.quote);
     if (step.kind === "command") return { step, followed: true, use: useOfCommand(step, rounds), problemCameBack };
     const followed = !seen || seen.followed === "unknown" ? undefined : seen.followed === "yes";
@@ -84,10 +89,12 @@ export async function consult(run: Run, { key, order }: Job, edition: Edition, r
   });
   const edits = answer.edits
     .slice(0, MAX_EDITS)
-    .map(({ problem, quote, ...rest }): Edit => ({ ...rest, problem: { text: problem.trim() || quote, quote } }));
+    .map(
+      ({ problem, quote, ...rest }): WorkflowEdit => ({ ...rest, problem: { text: problem.trim() || quote, quote } }),
+    );
   return {
     observation: {
-      occasion: `requirement ${order.brief.id} of run ${run.id}`,
+      occasion: `requirement ${spec.brief.id} of run ${run.id}`,
       revision: edition.revision,
       showing: {
         setbacks: rounds.filter(({ faults }) => faults.length > 0).length,

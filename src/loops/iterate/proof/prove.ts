@@ -1,19 +1,19 @@
 import { type Outcome, PawlError, type Run, type Task } from "../../../api.ts";
-import { dealt, seeded } from "../../../evidence/chance.ts";
-import { type Evidence, weigh } from "../../../evidence/gate.ts";
+import { dealt, seeded } from "../../../judging/chance.ts";
+import { type GateEvidence, weigh } from "../../../judging/gate.ts";
 import { count } from "../../../system/text.ts";
-import type { Step } from "../../../workflow/document.ts";
-import { type Proof, settleProof } from "../../../workflow/proof.ts";
 import type { ProofInput } from "../input.ts";
 import { Learner } from "../learning/learner.ts";
 import { publishWorkflow } from "../report.ts";
+import type { Step } from "../workflow/document.ts";
+import { type Proof, settleProof } from "../workflow/proof.ts";
 import { describeBudget, gateFor, type Replay } from "./replays.ts";
 import { Trials } from "./trials.ts";
 
 const CHARACTERS_A_TOKEN = 4;
 
 /** Builds finished requirements again from their starting commits, with the step and without, until the gate decides. */
-export async function prove(run: Run, input: ProofInput): Promise<Outcome> {
+export async function proveStep(run: Run, input: ProofInput): Promise<Outcome> {
   const learner = new Learner(run, input.workflow);
   const { workflow } = learner;
   const step = workflow.step(input.step);
@@ -45,12 +45,12 @@ export async function prove(run: Run, input: ProofInput): Promise<Outcome> {
   return { status: "done", reason: `The step "${step.name}" is ${verdict}${fate}. ${summary}` };
 }
 
-function verdictOf({ verdict }: Evidence): Proof["verdict"] {
+function verdictOf({ verdict }: GateEvidence): Proof["verdict"] {
   if (verdict === "proven") return "needed";
   return verdict === "harmful" ? verdict : "not shown to help";
 }
 
-function describeTally({ wins, losses, ties, tasks }: Evidence): string {
+function describeTally({ wins, losses, ties, tasks }: GateEvidence): string {
   return `with the step ${count(wins, "pair")} went better, ${losses} worse and ${ties} the same, on ${count(tasks, "distinct requirement")}`;
 }
 

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Rules, Snapshot } from "../../../api.ts";
-import type { GateRules } from "../../../evidence/gate.ts";
-import { fewestPairs, smallestProvableGain } from "../../../evidence/gate-power.ts";
+import type { GateRules } from "../../../judging/gate.ts";
+import { fewestPairs, smallestProvableGain } from "../../../judging/gate-power.ts";
 import { count, parseJson } from "../../../system/text.ts";
 import { type Brief, briefSchema } from "../job/brief.ts";
 

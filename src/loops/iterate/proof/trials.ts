@@ -1,22 +1,22 @@
 import { PawlError, Ratchet, type Run } from "../../../api.ts";
-import { seeded, shuffled } from "../../../evidence/chance.ts";
-import type { Pair } from "../../../evidence/gate.ts";
-import { mean } from "../../../evidence/interval.ts";
+import { seeded, shuffled } from "../../../judging/chance.ts";
+import type { Pair } from "../../../judging/gate.ts";
+import { mean } from "../../../judging/interval.ts";
 import { oneLine } from "../../../system/text.ts";
-import type { Step } from "../../../workflow/document.ts";
 import type { ProofInput } from "../input.ts";
 import { Job } from "../job/job.ts";
-import { asSentence, type Round, Rounds, type Terms } from "../job/round.ts";
+import { asSentence, type Round, Rounds, type RoundTerms } from "../job/round.ts";
+import type { Step } from "../workflow/document.ts";
 import type { Replay } from "./replays.ts";
 
 const ARMS = ["with", "without"] as const;
 
-type Arm = (typeof ARMS)[number];
+type StepArm = (typeof ARMS)[number];
 
 /** The trials of one step. Each is a builder's round and its scoring, and passes if it would have landed. */
 export class Trials {
   readonly pairs: Pair[] = [];
-  private readonly played: Record<Arm, Round[]> = { with: [], without: [] };
+  private readonly played: Record<StepArm, Round[]> = { with: [], without: [] };
   private readonly starts = new Map<Replay, Ratchet>();
   private readonly rounds: Rounds;
 
@@ -43,11 +43,11 @@ export class Trials {
       return { arm, terms: this.rounds.start(`${replay.brief.id} again, ${arm} "${step.name}"`) };
     });
     await run.together(turns.map(({ arm, terms }) => this.runTrial(replay, start, arm, terms)));
-    const passed = (arm: Arm): number => Number(played[arm].at(-1)?.faults.length === 0);
+    const passed = (arm: StepArm): number => Number(played[arm].at(-1)?.faults.length === 0);
     pairs.push({ task: `${input.replays.indexOf(replay)}`, candidate: passed("with"), incumbent: passed("without") });
   }
 
-  private async runTrial({ brief }: Replay, start: Ratchet, arm: Arm, terms: Terms): Promise<void> {
+  private async runTrial({ brief }: Replay, start: Ratchet, arm: StepArm, terms: RoundTerms): Promise<void> {
     const { run, input, step } = this;
     const steps = this.steps.filter((other) => arm === "with" || other !== step);
     const label = `${brief.id} ${arm} "${step.name}"`;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { CallView, RunView, Turn } from "../../views.ts";
+import type { CallView, RunView, TranscriptTurn } from "../../views.ts";
 import { compact } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Choice } from "../parts/choice.tsx";
@@ -8,7 +8,7 @@ import { Dialog } from "../parts/dialog.tsx";
 import { Pending } from "../parts/placeholders.tsx";
 import { Facts } from "../parts/text.tsx";
 import { linkWith, replaceRoute } from "../route.ts";
-import { type Answer, useAnswer } from "../source.ts";
+import { type Fetched, useAnswer } from "../source.ts";
 import { Diff } from "./diff.tsx";
 
 interface Props {
@@ -26,7 +26,7 @@ export function CallDrawer({ run, number }: Props): VNode {
   );
 }
 
-function useCall(run: RunView, number: number, line: number): Answer<CallView> {
+function useCall(run: RunView, number: number, line: number): Fetched<CallView> {
   return useAnswer(`runs/${run.id}/calls/${number}/${line}`, run.isDriven ? "live" : run.revision);
 }
 
@@ -88,7 +88,7 @@ function NextPage({ run, number, line }: Props & { line: number }): VNode {
   return call ? <Transcript run={run} call={call} /> : <Pending problem={problem} />;
 }
 
-function TurnText({ turn }: { turn: Turn }): VNode {
+function TurnText({ turn }: { turn: TranscriptTurn }): VNode {
   if (turn.kind !== "tool") return <pre class={`turn turn-${turn.kind}`}>{readable(turn.text.trimEnd())}</pre>;
   return (
     <p class="turn turn-tool">

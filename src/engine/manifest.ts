@@ -1,0 +1,37 @@
+import type { Config } from "../config/schema.ts";
+import { readLessons } from "../loops/reflect/memory/guidance.ts";
+import type { Project } from "../workspace/project.ts";
+import { DEFAULT_LIMITS } from "./budget.ts";
+import { defaultAgent } from "./calls/casting.ts";
+import { agentsOfUnknownCost, requireAgents, requireKnownCost } from "./calls/preflight.ts";
+import { promptOf } from "./calls/role.ts";
+import type { RunManifest } from "./events.ts";
+import type { Loop } from "./run.ts";
+
+export interface NewRun<Input> {
+  project: Project;
+  config: Config;
+  objective: string;
+  input: Input;
+  /** In place of `.pawl/runs`, for a run that must leave nothing in the project. */
+  recordsFolder?: string;
+}
+
+/** Refuses whatever can be known to be wrong before a run starts. */
+export function manifestOf<Input>(loop: Loop<Input>, request: NewRun<Input>): Omit<RunManifest, "run" | "origin"> {
+  const { project, objective, input } = request;
+  const roles = loop.roles(input);
+  const config = { ...request.config, agent: roles.length > 0 ? defaultAgent(request.config) : undefined };
+  if (config.limits.maxCost !== undefined) requireKnownCost(config, roles, project.home);
+  if (config.executor?.type !== "temporal") requireAgents(config, roles, project.home);
+  return {
+    loop: loop.name,
+    objective,
+    input,
+    config,
+    limits: { ...DEFAULT_LIMITS, ...loop.limits, ...config.limits },
+    unpriced: agentsOfUnknownCost(config, roles, project.home),
+    prompts: Object.fromEntries(roles.map((role) => [role.name, promptOf(role, project.home)])),
+    lessons: readLessons(project.home),
+  };
+}

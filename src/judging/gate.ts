@@ -1,0 +1,153 @@
+export const GATE_VERDICTS = ["proven", "harmful", "inconclusive", "invalid"] as const;
+export type Verdict = (typeof GATE_VERDICTS)[number];
+
+/** One task, run fresh by both sides. A score lies in 0 to 1, and is `null` where it could not be measured. */
+export interface Pair {
+  task: string;
+  incumbent: number | null;
+  candidate: number | null;
+}
+
+export interface GateRules {
+  /** The most candidates that the run may test. They share one 5% chance of a false proof. */
+  finalists: number;
+  /** Broken pairs count too. */
+  maxPairs: number;
+  /** Stop once a proof is out of sight. Never set it to ask whether something harms: that stop comes first. */
+  givesUp: boolean;
+}
+
+export interface GateEvidence {
+  /** `null` while further pairs are wanted. */
+  verdict: Verdict | null;
+  wins: number;
+  losses: number;
+  ties: number;
+  /** Pairs with a score missing. They count for neither side. */
+  broken: number;
+  /** The distinct tasks among the sound pairs. A proof holds for tasks like these only. */
+  tasks: number;
+  /** What a stake of 1 on the candidate has grown to, and one on the incumbent. */
+  forGain: number;
+  forHarm: number;
+  /** What either must reach. */
+  threshold: number;
+}
+
+/** The shares of its wealth that each of four gamblers stakes on every pair. Bold ones find a large gain soon. */
+const BETS = [0.3, 0.5, 0.7, 0.9];
+/** Fair bets multiply a stake by 20 at most one time in 20, however long they go on. */
+const ODDS = 20;
+/** A gate that gives up does so once the stake on the candidate has shrunk to this. */
+export const HOPELESS = 0.2;
+const MAX_TIES_IN_A_ROW = 20;
+const MAX_BROKEN_IN_A_ROW = 10;
+
+/**
+ * The paired gate: what these pairs, in the order in which they were drawn, say of a frozen candidate.
+ * It is safe to ask after every pair. The first verdict stands, and later pairs are not looked at.
+ */
+export function weigh(pairs: readonly Pair[], rules: GateRules): GateEvidence {
+  const tally = new PairTally();
+  for (const pair of pairs) {
+    if (verdictOf(tally, rules)) break;
+    tally.add(pair);
+  }
+  return tally.evidence(rules);
+}
+
+export function thresholdOf(finalists: number): number {
+  return ODDS * finalists;
+}
+
+/** The evidence for a gain after so many clear wins and losses. */
+export function evidenceAfter(wins: number, losses: number): number {
+  return BETS.reduce((sum, bet) => sum + (1 + bet) ** wins * (1 - bet) ** losses, 0) / BETS.length;
+}
+
+function verdictOf(tally: PairTally, { finalists, maxPairs, givesUp }: GateRules): Verdict | null {
+  const threshold = thresholdOf(finalists);
+  const sound = tally.wins + tally.losses + tally.ties;
+  const left = maxPairs - sound - tally.broken;
+  // A side that breaks where it would have lost looks better than it is in the pairs that remain.
+  const isLopsided = Math.max(tally.candidateBreaks.held, tally.incumbentBreaks.held) >= threshold;
+  if (isLopsided || tally.brokenInARow >= MAX_BROKEN_IN_A_ROW) return "invalid";
+  if (tally.gain.held >= threshold) return "proven";
+  if (tally.harm.held >= threshold) return "harmful";
+
+  // A budget that was too small from the start is spent all the same, for the sake of the figures.
+  const isOutOfReach = tally.gain.afterWins(left) < threshold && evidenceAfter(maxPairs, 0) >= threshold;
+  const isHopeless = isOutOfReach || tally.gain.held <= HOPELESS || tally.tiesInARow >= MAX_TIES_IN_A_ROW;
+  if (left > 0 && !(givesUp && isHopeless)) return null;
+  return tally.broken > sound ? "invalid" : "inconclusive";
+}
+
+/** For a caller that weighs after each of many pairs, and adds none after a verdict. */
+export class PairTally {
+  wins = 0;
+  losses = 0;
+  ties = 0;
+  broken = 0;
+  tiesInARow = 0;
+  brokenInARow = 0;
+  readonly tasks = new Set<string>();
+  readonly gain = new Wealth();
+  readonly harm = new Wealth();
+  readonly candidateBreaks = new Wealth();
+  readonly incumbentBreaks = new Wealth();
+
+  add({ task, incumbent, candidate }: Pair): void {
+    for (const score of [incumbent, candidate]) {
+      if (score !== null && !(score >= 0 && score <= 1)) throw new RangeError(`The score ${score} is not in 0 to 1.`);
+    }
+    if (incumbent === null || candidate === null) {
+      const side = Number(candidate === null) - Number(incumbent === null);
+      this.candidateBreaks.settle(side);
+      this.incumbentBreaks.settle(-side);
+      this.broken++;
+      this.brokenInARow++;
+      return;
+    }
+    const difference = candidate - incumbent;
+    this.gain.settle(difference);
+    this.harm.settle(-difference);
+    this[difference > 0 ? "wins" : difference < 0 ? "losses" : "ties"]++;
+    this.tiesInARow = difference === 0 ? this.tiesInARow + 1 : 0;
+    this.brokenInARow = 0;
+    this.tasks.add(task);
+  }
+
+  evidence(rules: GateRules): GateEvidence {
+    const { wins, losses, ties, broken, tasks, gain, harm } = this;
+    return {
+      verdict: verdictOf(this, rules),
+      wins,
+      losses,
+      ties,
+      broken,
+      tasks: tasks.size,
+      forGain: gain.held,
+      forHarm: harm.held,
+      threshold: thresholdOf(rules.finalists),
+    };
+  }
+}
+
+/** What the gamblers hold, having begun with 1 each. */
+class Wealth {
+  private readonly purses = BETS.map((bet) => ({ bet, amount: 1 }));
+
+  settle(difference: number): void {
+    for (const purse of this.purses) purse.amount *= 1 + purse.bet * difference;
+  }
+
+  /** Their mean. */
+  get held(): number {
+    return this.afterWins(0);
+  }
+
+  /** What it would be, if so many clear wins were still to come. */
+  afterWins(wins: number): number {
+    return this.purses.reduce((sum, { bet, amount }) => sum + amount * (1 + bet) ** wins, 0) / BETS.length;
+  }
+}

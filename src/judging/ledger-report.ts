@@ -1,0 +1,67 @@
+import { headingOf, worstFirst } from "../ratchet/finding.ts";
+import { escaped, fenced, oneLine, printable } from "../system/text.ts";
+import { type Case, openCases } from "./ledger.ts";
+
+const SECTIONS: [Case["state"], string][] = [
+  ["open", "Open"],
+  ["deferred", "Deferred"],
+  ["rejected", "Rejected"],
+  ["unverified", "Unverified: pawl did not find the quote or the file"],
+  ["fixed", "Fixed"],
+];
+
+const MAX_HIGHLIGHTS = 10;
+
+/** The findings as sections of `report.md`. */
+export function ledgerReport(ledger: readonly Case[]): string {
+  const overruled = new Set(overruledCriticals(ledger));
+  const section = (title: string, cases: Case[]): string[] =>
+    cases.length > 0 ? [`## ${title}`, ...worstFirst(cases).map(caseReport)] : [];
+  return [
+    ...section("Critical, and not fixed: read these yourself", [...overruled]),
+    ...SECTIONS.flatMap(([state, title]) =>
+      section(
+        title,
+        ledger.filter((known) => known.state === state && !overruled.has(known)),
+      ),
+    ),
+  ].join("\n\n");
+}
+
+/** The findings as lines of the terminal's summary. */
+export function ledgerHighlights(ledger: readonly Case[]): string[] {
+  const counts = SECTIONS.map(([state]) => [ledger.filter((known) => known.state === state).length, state]);
+  const tally = counts.flatMap(([amount, state]) => (amount ? `${amount} ${state}` : []));
+  const shown = [...overruledCriticals(ledger), ...openCases(ledger).slice(0, MAX_HIGHLIGHTS)];
+  return [
+    `Findings: ${tally.join(", ") || "none"}`,
+    ...shown.map((known) => `  ${known.id} ${known.state}, ${oneLine(headingOf(known), 160)}`),
+  ];
+}
+
+/** A model has waved these through, so the person must see them. */
+export function overruledCriticals(ledger: readonly Case[]): Case[] {
+  return ledger.filter(
+    ({ severity, state }) => severity === "critical" && (state === "rejected" || state === "deferred"),
+  );
+}
+
+function caseReport(known: Case): string {
+  const { id, critics, quote, fix, source, echoes, opinions = [], ruling, returns } = known;
+  const notes = [
+    `Found by: ${critics.join(", ")}`,
+    fix && `Fix: ${fix}`,
+    source && `Source: ${source}`,
+    ...echoes.map((echo) => `As ${echo.critic} put it: ${echo.title}${echo.fix && ` (${echo.fix})`}`),
+    ...opinions.map(
+      ({ critic, stance, reason }) => `${stance === "dispute" ? "Disputed" : "Supported"} by ${critic}: ${reason}`,
+    ),
+    ruling && `Ruling, ${ruling.action}: ${ruling.reason}`,
+    returns > 0 && "It came back after it was fixed.",
+  ];
+  return [
+    `### ${id} ${escaped(oneLine(headingOf(known), 800))}`,
+    ...(quote.trim() === "" ? [] : [fenced(printable(quote))]),
+    notes.flatMap((note) => (note ? `- ${escaped(note)}` : [])).join("\n"),
+  ].join("\n\n");
+}

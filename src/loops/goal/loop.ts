@@ -1,0 +1,84 @@
+import { Builder, builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Rules, type Run } from "../../api.ts";
+import { NOTHING_TESTED } from "../../checks/describe.ts";
+import { oneLine } from "../../system/text.ts";
+import { requireHoldoutProgram, warnOfConfig } from "./config-warnings.ts";
+import { judge, judgeRole } from "./judge.ts";
+import { testWriterRole, writeTests } from "./test-writer.ts";
+
+export interface Goal {
+  rules: Rules;
+  testsFirst: boolean;
+  judge: boolean;
+}
+
+const HOLDOUT_FAILED =
+  "A holdout check, which is hidden from you, failed. Look for cases of the objective that the work does not cover.";
+const MAX_HIGHLIGHTS = 5;
+
+export const goalLoop: Loop<Goal> = defineLoop({
+  name: "goal",
+  roles: (goal) => [builderRole, ...(goal.judge ? [judgeRole] : []), ...(goal.testsFirst ? [testWriterRole] : [])],
+  run: pursue,
+});
+
+/** Builds until the checks hold, the judge finds the objective met and the holdout passes. */
+async function pursue(run: Run, goal: Goal): Promise<Outcome> {
+  const { objective } = run;
+  run.fields = { tested: goal.rules.checks.length > 0 || goal.rules.holdout !== null };
+  await requireHoldoutProgram(run, goal.rules);
+  const ratchet = await Ratchet.start(run, goal.rules, { testsToCome: goal.testsFirst });
+  await warnOfConfig(run, ratchet, { testsToCome: goal.testsFirst });
+  let stopReason = goal.testsFirst ? await writeTests(run, ratchet) : undefined;
+  if (stopReason) return stopReason;
+
+  const builder = new Builder(run, ratchet);
+  // The same files are never judged twice: asking until the answer changes is not verifying.
+  const missingByTree = new Map<string, string[]>();
+  let missing: string[] = [];
+
+  for (let round = 1; ; round++) {
+    const steering = run.listen(`round/${round}`);
+    if (stopReason && !steering) return stopReason;
+
+    run.startRound(round);
+    stopReason = await builder.build(round, { objective, missing });
+    if (!stopReason && ratchet.standing.holds) {
+      missing = missingByTree.get(ratchet.checkpoint.tree) ?? (await findMissing(run, `round/${round}`, goal, ratchet));
+      missingByTree.set(ratchet.checkpoint.tree, missing);
+      run.highlights = missing.slice(0, MAX_HIGHLIGHTS).map(highlightOf);
+      if (missing.length === 0) return { status: "done", reason: whyDone(goal) };
+    }
+    stopReason ??= builder.stall;
+  }
+}
+
+/** What stands between a checkpoint whose checks hold and the objective. */
+async function findMissing(run: Run, key: string, goal: Goal, ratchet: Ratchet): Promise<string[]> {
+  if (goal.judge) {
+    const missing = await judge(run, key, ratchet);
+    if (missing.length > 0) return missing;
+  } else if (ratchet.checkpoint.tree === run.origin.base.tree) {
+    return ["Nothing has been built. That the checks hold on the files as they were does not meet the objective."];
+  }
+  const { holdout } = goal.rules;
+  if (!holdout || (await ratchet.passesUnseen(`${key}/holdout`, holdout))) return [];
+  run.tell(`${key}/holdout`, "warning", "The holdout failed.");
+  return [HOLDOUT_FAILED];
+}
+
+/** Without it, a run could end with all its checks holding and no word of why it is not done. */
+function highlightOf(missing: string): string {
+  return missing === HOLDOUT_FAILED
+    ? "The holdout failed when it last ran."
+    : `Last found missing: ${oneLine(missing, 300)}`;
+}
+
+function whyDone({ rules, judge }: Goal): string {
+  const verified = [
+    rules.checks.length > 0 && "the checks hold",
+    judge && "the judge found the objective met",
+    rules.holdout && "the holdout passed",
+  ].filter((part) => typeof part === "string");
+  const untested = rules.checks.length === 0 && !rules.holdout ? ` ${NOTHING_TESTED}` : "";
+  return `${new Intl.ListFormat("en-GB").format(verified).replace(/^the/, "The")}.${untested}`;
+}

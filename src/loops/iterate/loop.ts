@@ -1,0 +1,81 @@
+import { builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Role, type Run } from "../../api.ts";
+import { scorerRole } from "../../judging/scorer.ts";
+import type { Ticket } from "./backlog.ts";
+import { conclude } from "./conclusion.ts";
+import type { BuildInput, Iterate } from "./input.ts";
+import { Iteration } from "./iteration.ts";
+import { type InTurn, Lanes } from "./lanes.ts";
+import { consult, optimizerRole } from "./learning/optimizer.ts";
+import { plannerRole, planOnBranch, planOnly } from "./planner.ts";
+import { proveStep } from "./proof/prove.ts";
+import { setUpChecks } from "./setup.ts";
+
+export const iterateLoop: Loop<Iterate> = defineLoop({
+  name: "iterate",
+  roles: rolesOf,
+  limits: { concurrency: 1 },
+  run(run, input) {
+    if (input.mode === "build") return buildAll(run, input);
+    return input.mode === "plan" ? planOnly(run, input) : proveStep(run, input);
+  },
+});
+
+/** Delivers the chosen requirements, as many at once as the file and the limits allow, then checks the whole. */
+async function buildAll(run: Run, input: BuildInput): Promise<Outcome> {
+  run.fields = { requirements: [] };
+  if (input.warning) run.tell("warning", "warning", input.warning);
+  const ratchet = await Ratchet.start(run, input.rules, { testsToCome: input.isBare });
+  const prd = input.planPath ? await planOnBranch(run, ratchet, input.prd, input.planPath) : input.prd;
+  const iteration = await Iteration.open(run, input, ratchet, prd);
+  if (ratchet.rules.checks.length === 0 && !input.isFinished) {
+    const stopReason = await setUpChecks(iteration);
+    if (stopReason) return stopReason;
+  }
+
+  const lanes = new Lanes<Ticket>(
+    run,
+    (running) => iteration.backlog.take(running),
+    (ticket, inTurn) => deliver(iteration, ticket, inTurn),
+  );
+  for (let pass = 1; ; pass++) {
+    await lanes
+      .work()
+      .finally(() => iteration.rest())
+      .catch((halt: unknown) => {
+        // A limit or a stop gives its own reason, which does not say how far the run came.
+        run.highlights.unshift(iteration.backlog.describe());
+        throw halt;
+      });
+    const outcome = await conclude(iteration, `end/${pass}`);
+    // What was set aside gets another go once the person has said something new.
+    if (outcome.status === "done" || !run.listen(`end/${pass}`)) return outcome;
+    iteration.backlog.reopen("set aside");
+  }
+}
+
+/** Builds and scores one requirement until it lands or is set aside, then learns from how that went. */
+async function deliver(iteration: Iteration, ticket: Ticket, inTurn: InTurn): Promise<void> {
+  const { run, input } = iteration;
+  const { job, edition } = await inTurn(() => iteration.begin(ticket));
+  for (let attempt = 1; ticket.state === "building"; attempt++) {
+    const terms = await inTurn(() => iteration.startRound(ticket));
+    const round = await job.attempt(terms);
+    await inTurn(() => iteration.settle(ticket, job, round, attempt >= input.attempts), { isLong: true });
+  }
+  // Work that clashed with another's is open again, and is reviewed when it has been redone.
+  if (ticket.state === "open" || !input.optimizes) return;
+  const advice = await consult(run, job, edition, ticket.rounds);
+  await inTurn(() => iteration.learn(job, advice));
+}
+
+function rolesOf(input: Iterate): Role<never>[] {
+  if (input.mode === "plan") return [plannerRole];
+  if (input.mode === "prove") return [builderRole, scorerRole];
+  if (input.isFinished) return [];
+  return [
+    builderRole,
+    scorerRole,
+    ...(input.optimizes ? [optimizerRole] : []),
+    ...(input.planPath ? [plannerRole] : []),
+  ];
+}

@@ -1,0 +1,62 @@
+import { statSync } from "node:fs";
+import { join, relative } from "node:path";
+import picomatch from "picomatch";
+import { PawlError } from "../../../system/errors.ts";
+import { listFolder } from "../../../system/files.ts";
+import { listSome } from "../../../system/text.ts";
+
+/** In any case, and in this order: a list of tasks goes before the prose that it was made from. */
+const USUAL_PATHS = [
+  "prd.json",
+  "scripts/ralph/prd.json",
+  "ralph/prd.json",
+  ".taskmaster/tasks/tasks.json",
+  "tasks/tasks.json",
+  "tasks.json",
+  "tasks.yaml",
+  "tasks.yml",
+  "prd.yaml",
+  "prd.yml",
+  "tasks.md",
+  "specs/*/tasks.md",
+  ".kiro/specs/*/tasks.md",
+  "openspec/changes/*/tasks.md",
+  "prd.md",
+  "prd.txt",
+  "docs/prd.md",
+  "tasks/prd-*.md",
+  ".taskmaster/docs/prd.txt",
+  "requirements.md",
+  "spec.md",
+  "todo.md",
+  "plan.md",
+  "idea.md",
+  "idea.txt",
+];
+
+/** The task file under one of the usual names, in the first of `folders` that has one. */
+export function findTaskFile(folders: readonly string[]): string | undefined {
+  for (const folder of folders) {
+    for (const pattern of USUAL_PATHS) {
+      const found = expand(folder, pattern).filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+      if (found.length > 1) {
+        const names = listSome(found.map((path) => relative(folder, path)));
+        throw new PawlError("usage", `There are several task files: ${names}.`, "Choose one with --prd.");
+      }
+      if (found[0]) return found[0];
+    }
+  }
+  return undefined;
+}
+
+function expand(folder: string, pattern: string): string[] {
+  return pattern.split("/").reduce(
+    (parents, part) => {
+      const isMatch = picomatch(part, { nocase: true });
+      return parents.flatMap((parent) =>
+        listFolder(parent).flatMap((name) => (isMatch(name) ? join(parent, name) : [])),
+      );
+    },
+    [folder],
+  );
+}

@@ -1,0 +1,22 @@
+import { PawlError } from "../../../system/errors.ts";
+import { listSome, oneLine } from "../../../system/text.ts";
+import { MAX_STEPS, nameFrom, unusedName } from "./document.ts";
+import type { Workflow } from "./workflow.ts";
+
+/** The person's answer to a command that waits. */
+export function answer(workflow: Workflow, wanted: string, isApproved: boolean): void {
+  const { ledger } = workflow;
+  const proposal = ledger.waiting.find(({ step }) => step.name === nameFrom(wanted));
+  if (!proposal) {
+    const names = listSome(ledger.waiting.map(({ step }) => step.name));
+    throw new PawlError("usage", `No command "${oneLine(wanted)}" waits for approval.`, names && `These do: ${names}.`);
+  }
+  if (isApproved && workflow.steps.length >= MAX_STEPS) {
+    throw new PawlError("usage", `The workflow has ${MAX_STEPS} steps, which is the most.`, "Remove one first.");
+  }
+  const step = { ...proposal.step, name: unusedName(proposal.step.name, workflow.steps) };
+  ledger.waiting = ledger.waiting.filter((other) => other !== proposal);
+  if (isApproved) workflow.putOnTrial(step.name, step, proposal.after, proposal.problem);
+  else workflow.discard(step);
+  workflow.record("by hand", `${isApproved ? "Approved, on trial" : "Rejected"}: "${step.name}", \`${step.text}\``);
+}

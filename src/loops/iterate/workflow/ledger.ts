@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { PawlError } from "../../../system/errors.ts";
+import { asFields } from "../../../system/fields.ts";
+import { parseJson } from "../../../system/text.ts";
+import { refuseNewer } from "../../../system/version.ts";
+
+const VERSION = 1;
+
+const step = z.object({
+  name: z.string(),
+  kind: z.enum(["instruction", "command"]),
+  text: z.string(),
+  typed: z.string().optional(),
+});
+
+/** How the building of one requirement went. */
+const showing = z.object({
+  /** Rounds that did not deliver it. */
+  setbacks: z.number(),
+  /** Of the first work that was scored. */
+  firstScore: z.number().nullable(),
+});
+
+/** Why an edit was made. `quote` is from the digest of the round that led to it. */
+const problem = z.object({ text: z.string(), quote: z.string() });
+
+/** What has been seen of a step. It holds only while the step reads as it did. */
+const evidence = z.object({
+  name: z.string(),
+  text: z.string(),
+  followed: z.number().default(0),
+  skipped: z.number().default(0),
+  /** The requirements in a row in which it was skipped or, for a command, did nothing. */
+  idle: z.number().default(0),
+  /** The latest occasions on which it was of use. */
+  uses: z.array(z.string()).default([]),
+  problem: problem.extend({ cameBack: z.number() }).optional(),
+  proof: z.object({ verdict: z.enum(["needed", "harmful", "not shown to help"]), summary: z.string() }).optional(),
+});
+
+/** An edit that is reverted if things get worse. */
+const trial = z.object({
+  name: z.string(),
+  /** The step before the edit and after it; none where it was not in the list. */
+  before: step.nullable(),
+  after: step.nullable(),
+  /** The step that it used to follow. */
+  wasAfter: z.string().nullable(),
+  /** The first that has the edit. */
+  revision: z.number(),
+  baseline: z.array(showing),
+  showings: z.array(showing),
+});
+
+const ledger = z.object({
+  version: z.literal(VERSION),
+  /** Goes up with every edit. */
+  revision: z.number().default(0),
+  evidence: z.array(evidence).default([]),
+  trials: z.array(trial).default([]),
+  /** Of the latest requirements. */
+  showings: z.array(showing).default([]),
+  /** Commands that wait for the person's approval. */
+  waiting: z.array(z.object({ step, after: z.string().nullable(), problem })).default([]),
+  /** The texts of steps that did harm, so that they are not added again. */
+  discarded: z.array(z.string()).default([]),
+  history: z.array(z.object({ occasion: z.string(), text: z.string() })).default([]),
+});
+
+/** `workflow.json`: what pawl has seen of the steps, and how they came to be. */
+export type WorkflowLedger = z.output<typeof ledger>;
+export type StepEvidence = z.output<typeof evidence>;
+export type WorkflowProblem = z.output<typeof problem>;
+export type Showing = z.output<typeof showing>;
+export type EditOnTrial = z.output<typeof trial>;
+
+export function parseLedger(path: string, text: string | null): WorkflowLedger {
+  const json = text === null ? { version: VERSION } : parseJson(text);
+  refuseNewer(path, asFields(json).version, VERSION);
+  const parsed = ledger.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const hint = "Restore it, or delete it: the steps stay, and only their evidence is lost.";
+  throw new PawlError("usage", `${path} is not a workflow's history as pawl writes it.`, hint);
+}

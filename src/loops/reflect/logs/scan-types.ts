@@ -1,0 +1,70 @@
+/** Which logs to read. Times are epoch milliseconds; a record counts when `since < time <= until`. */
+export interface ScanRequest {
+  /** The project whose sessions are looked for in each agent's usual place; `null` for every project. */
+  projectRoot: string | null;
+  /** Files or folders to read instead, whatever project they are of. */
+  paths: string[] | undefined;
+  since: number;
+  until: number;
+}
+
+export interface Scan {
+  /** Each session with a record in the window. Subagents, resumes and forks belong to theirs; a pawl run is one. */
+  sessions: SessionSummary[];
+  /** Most sessions first. */
+  patterns: Pattern[];
+  /** The closing words of each session that ended on a failed test, build or lint, whatever they say. */
+  endings: SessionEnding[];
+  read: { files: number; tornLines: number; unknownRecords: number; unreadable: string[] };
+}
+
+export interface SessionSummary {
+  /** The same on every night that sees the session. */
+  id: string;
+  /** claude, codex, gemini, opencode, pi, openclaw, pawl or text. */
+  agent: string;
+  /** Of its very first record, inside the window or not. */
+  startedAt: number;
+}
+
+export type PatternKind = "error" | "false-success" | "user-correction" | "repetition" | "timeout" | "flag";
+
+export interface Pattern {
+  /** A short hash of kind and cause, and so the same on every night. */
+  id: string;
+  kind: PatternKind;
+  title: string;
+  /** One for each session that shows it, oldest first. */
+  occurrences: Occurrence[];
+  /** What code has noticed about it, such as that it clusters at an hour or follows one command. */
+  observations: string[];
+}
+
+interface Occurrence {
+  session: string;
+  at: number;
+  /** How often within the session. */
+  times: number;
+  evidence: LogQuote;
+  /**
+   * Bounded context for a reviewer: the call that failed, what worked next, or what the person said.
+   * Empty in all but the latest sessions of a pattern that has very many.
+   */
+  context: string;
+}
+
+/** pawl has checked that `quote` stands on that line of that file. */
+export interface LogQuote {
+  /** For OpenCode, which keeps no file: the command that prints the session. */
+  file: string;
+  line: number;
+  quote: string;
+}
+
+export interface SessionEnding {
+  session: string;
+  at: number;
+  failedCommand: string;
+  closingWords: string;
+  evidence: LogQuote;
+}

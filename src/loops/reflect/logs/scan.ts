@@ -1,0 +1,49 @@
+import { findLogs, type LogFile } from "./discover.ts";
+import { exportOpenCodeSessions } from "./opencode-exports.ts";
+import { gatherPatterns } from "./patterns/gather.ts";
+import { readLog } from "./read-log.ts";
+import type { Scan, ScanRequest } from "./scan-types.ts";
+import { LogScope } from "./scope.ts";
+import { joinSessions } from "./sessions.ts";
+import { Thread, type ThreadSummary } from "./thread.ts";
+
+/** Reads agents' logs in one pass, and finds what went wrong in them within a window of time. */
+export async function scanLogs(request: ScanRequest, signal: AbortSignal): Promise<Scan> {
+  const scope = new LogScope(request);
+  const read: Scan["read"] = { files: 0, tornLines: 0, unknownRecords: 0, unreadable: [] };
+  const threads: ThreadSummary[] = [];
+
+  for await (const log of logsOf(request, scope, read.unreadable, signal)) {
+    const thread = new Thread(log, request, scope);
+    const isRead = await readLog(thread, signal).then(
+      () => true,
+      () => false,
+    );
+    signal.throwIfAborted();
+    if (thread.isForeign) continue;
+    if (isRead) read.files++;
+    else read.unreadable.push(log.name);
+    read.tornLines += thread.tornLines;
+    read.unknownRecords += thread.unknownRecords;
+    const summary = thread.summary();
+    if (summary) threads.push(summary);
+  }
+
+  const sessions = joinSessions(threads);
+  return {
+    sessions: sessions.map(({ id, agent, startedAt }) => ({ id, agent, startedAt })),
+    patterns: gatherPatterns(sessions),
+    endings: sessions.flatMap(({ id, ending }) => (ending ? [{ session: id, ...ending }] : [])),
+    read,
+  };
+}
+
+async function* logsOf(
+  request: ScanRequest,
+  scope: LogScope,
+  unreadable: string[],
+  signal: AbortSignal,
+): AsyncGenerator<LogFile> {
+  yield* findLogs(request, scope, unreadable);
+  if (!request.paths) yield* exportOpenCodeSessions(request.since, scope, unreadable, signal);
+}

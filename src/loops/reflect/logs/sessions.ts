@@ -1,0 +1,64 @@
+import type { CheckVerdict } from "./patterns/false-success.ts";
+import type { PatternHit } from "./patterns/tally.ts";
+import type { SessionSummary } from "./scan-types.ts";
+import type { ThreadSummary } from "./thread.ts";
+
+export interface LoggedSession extends SessionSummary {
+  /** One for each pattern that the session shows. */
+  hits: PatternHit[];
+  ending: CheckVerdict["ending"];
+}
+
+/** Makes one session of the threads that share a name. Oldest first, without those that the window does not touch. */
+export function joinSessions(threads: readonly ThreadSummary[]): LoggedSession[] {
+  const aliases = new Map<string, string>();
+  const mainName = (name: string): string => {
+    const alias = aliases.get(name);
+    return alias === undefined ? name : mainName(alias);
+  };
+  // Where two logs disagree on a session's name, the older one is taken last, and wins.
+  for (const { names } of threads.toSorted((a, b) => b.startedAt - a.startedAt)) {
+    const [first = "", ...others] = names.map(mainName);
+    for (const other of others) if (other !== first) aliases.set(other, first);
+  }
+
+  const families = new Map<string, ThreadSummary[]>();
+  for (const thread of threads) {
+    const id = mainName(thread.names[0] ?? "");
+    const family = families.get(id) ?? [];
+    family.push(thread);
+    families.set(id, family);
+  }
+  return [...families]
+    .filter(([, family]) => family.some(({ isActive }) => isActive))
+    .map(([id, family]) => sessionOf(id, family))
+    .sort((a, b) => a.startedAt - b.startedAt);
+}
+
+function sessionOf(id: string, family: readonly ThreadSummary[]): LoggedSession {
+  // A failure that a resume or the parent went on to fix is not how the session ended.
+  const verdicts = family.flatMap(({ verdict }) => verdict ?? []);
+  const last = verdicts.sort((a, b) => a.at - b.at).at(-1);
+  const testsPassedAt = Math.max(...family.map((thread) => thread.testsPassedAt));
+  const neverFixed = family.flatMap(({ redTests }) => redTests).filter(({ at }) => at >= testsPassedAt);
+  return {
+    id,
+    agent: family[0]?.agent ?? "",
+    startedAt: Math.min(...family.map(({ startedAt }) => startedAt)),
+    hits: merged([...family.flatMap(({ hits }) => hits), ...neverFixed, ...(last?.falseSuccess ?? [])]),
+    ending: last?.ending,
+  };
+}
+
+/** The earliest hit of a pattern speaks for the others. Copied history has the same times, and adds nothing. */
+function merged(hits: PatternHit[]): PatternHit[] {
+  const byPattern = new Map<string, PatternHit>();
+  for (const hit of hits.sort((a, b) => a.at - b.at)) {
+    const first = byPattern.get(hit.pattern);
+    if (first) {
+      const known = new Set(first.times);
+      first.times = first.times.concat(hit.times.filter((time) => !known.has(time)));
+    } else byPattern.set(hit.pattern, hit);
+  }
+  return [...byPattern.values()];
+}

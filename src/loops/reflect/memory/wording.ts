@@ -1,0 +1,55 @@
+import { sha256 } from "../../../system/hash.ts";
+import { escapeRegExp, oneLine } from "../../../system/text.ts";
+import type { LogQuote } from "../logs/scan-types.ts";
+import { globalPlace, isGlobal, type Place } from "./place.ts";
+
+const ANYONES_HOME = /(?<![\w.~-])(?:\/(?:Users|home)\/|[A-Z]:[\\/]+Users[\\/]+)[\p{L}\d_-]+(?:\.[\p{L}\d_-]+)*/gu;
+
+export function idOf(text: string): string {
+  return sha256(text, 8);
+}
+
+/** Whether two rules differ in no more than case, spacing and a full stop. */
+export function isSameWording(one: string, other: string): boolean {
+  return plain(one) === plain(other);
+}
+
+/** A model's rule as one line that can stand in a list, with nothing in it that a reader could not see. */
+export function tidy(rule: string, place: Place): string {
+  const line = oneLine(withoutHomePaths(rule.replace(/\p{Cf}/gu, ""), place), 1000);
+  return withoutCommentMarks(line.replace(/^(?:[-*+] )+/, ""));
+}
+
+/** With the project's paths made relative, and `~` for any home folder. */
+export function withoutHomePaths(text: string, place: Place): string {
+  const relative = isGlobal(place) ? text : text.replace(folderPattern(place.home), ".");
+  return relative.replace(folderPattern(globalPlace().home), "~").replace(ANYONES_HOME, "~");
+}
+
+/** pawl's marks in Markdown are comments, so text from elsewhere may neither open nor close one. */
+export function withoutCommentMarks(text: string): string {
+  return text.replaceAll("<!--", "<! --").replaceAll("-->", "-- >");
+}
+
+export function cite({ file, line, quote }: LogQuote): string {
+  return `${asCode(`${file}:${line}`)} ${asCode(quote)}`;
+}
+
+/** Inline code, so that a viewer shows a stranger's text and obeys none of it. */
+export function asCode(text: string): string {
+  const line = withoutCommentMarks(oneLine(text, 500));
+  const longestRun = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = "`".repeat(longestRun + 1);
+  return longestRun > 0 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}
+
+function plain(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(/[ .!]+$/, "");
+}
+
+function folderPattern(folder: string): RegExp {
+  return new RegExp(`(?<![\\w.~-])${escapeRegExp(folder)}(?!\\.?[\\w-])`, "g");
+}

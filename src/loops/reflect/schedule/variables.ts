@@ -1,0 +1,88 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import type { AgentConfig } from "../../../config/schema.ts";
+import { readText } from "../../../system/files.ts";
+import { scheduleFolder } from "./night.ts";
+
+/** An agent that a night may call. */
+export interface AgentNeeds {
+  name: string;
+  type: string;
+  program: string;
+  /** Its entry in the config, with `${VARIABLES}` not filled in. */
+  entry: AgentConfig | undefined;
+}
+
+/** These say where logs, settings and state are. No other value is ever copied into an entry. */
+const CARRIED = [
+  ...["HOME", "USER", "TZ", "LOCALAPPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"],
+  ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"],
+  ...["PI_CODING_AGENT_DIR", "OPENCLAW_STATE_DIR", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
+];
+
+/** What decides an agent's login and endpoint. An address counts as a secret, since it can hold a password. */
+const LOGINS: Record<string, RegExp> = {
+  claude: /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN|USE_))/,
+  codex: /^(CODEX_API_KEY|OPENAI_)/,
+  gemini: /^(GEMINI_API_KEY|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|CLOUD_|GEMINI_|GENAI_))/,
+};
+const ANY_LOGIN = /_(API_KEY|AUTH_TOKEN|BASE_URL)$/;
+const PROXY = /^(https|all)_proxy$/i;
+
+/** The person writes it, and node reads it at the start of each night. */
+export function secretsFile(): string {
+  return join(scheduleFolder(), "secrets.env");
+}
+
+/** Gives this process the variables of the secrets file, as a night will have them, and returns their names. */
+export function loadSecrets(): string[] {
+  if (!existsSync(secretsFile())) return [];
+  const secrets = parseEnv(readText(secretsFile()));
+  for (const [name, value] of Object.entries(secrets)) process.env[name] ??= value;
+  return Object.keys(secrets);
+}
+
+export function carriedVariables(secrets: readonly string[]): Record<string, string> {
+  const names = CARRIED.filter((name) => !secrets.includes(name));
+  return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
+}
+
+/** `provided` names the variables that a night will have. */
+export function warnOfSecrets(agents: readonly AgentNeeds[], provided: readonly string[]): string[] {
+  const warnings: string[] = [];
+  const isLacking = (name: string): boolean => !provided.includes(name);
+  const remedy = `add NAME=value lines to ${secretsFile()}, \`chmod 600\` it, and run \`pawl schedule\` again.`;
+  for (const agent of agents) {
+    const required = configVariables(agent).filter(isLacking);
+    const likely = loginVariables(agent).filter((name) => isLacking(name) && !required.includes(name));
+    if (required.length > 0) {
+      warnings.push(
+        `Agent "${agent.name}" in pawl.yaml needs ${required.join(", ")}, which a night will lack: ${remedy}`,
+      );
+    }
+    if (likely.length > 0) {
+      warnings.push(
+        `A night will lack ${likely.join(", ")}. Unless agent "${agent.name}" has a saved login that works without, ${remedy}`,
+      );
+    }
+  }
+  if (isOpenToOthers(secretsFile())) warnings.push(`Others can read ${secretsFile()}: \`chmod 600\` it.`);
+  return warnings;
+}
+
+function configVariables({ entry }: AgentNeeds): string[] {
+  const texts = [...(entry?.command ?? []), ...(entry?.args ?? []), ...Object.values(entry?.env ?? {})];
+  return [...new Set(texts.flatMap((text) => text.match(/(?<=\$\{)\w+(?=\})/g) ?? []))];
+}
+
+function loginVariables({ type, entry }: AgentNeeds): string[] {
+  const login = LOGINS[type] ?? ANY_LOGIN;
+  const inherited = Object.keys(process.env).filter((name) => process.env[name] && !entry?.env?.[name]);
+  return inherited.filter((name) => login.test(name) || PROXY.test(name)).sort();
+}
+
+function isOpenToOthers(file: string): boolean {
+  const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
+  return process.platform !== "win32" && (mode & 0o044) !== 0;
+}

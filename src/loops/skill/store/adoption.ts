@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeAtomically } from "../../../system/atomic.ts";
+import { PawlError } from "../../../system/errors.ts";
+import { listSome } from "../../../system/text.ts";
+import type { Skill } from "../source/skill.ts";
+import { editedPaths, moveSkill } from "./install.ts";
+import { readLearning, recordRounds } from "./learning.ts";
+import { BLANK_RECORD, type RoundRecord } from "./learning-text.ts";
+import { withoutPointer } from "./pointer.ts";
+import { type Candidate, Store } from "./store.ts";
+
+/** Installs a proven candidate, but only in the very skill that it beat. Otherwise returns what the person edited. */
+export async function adoptProven(skill: Skill, candidate: Candidate): Promise<string[]> {
+  const edited = editedPaths(skill, { from: candidate.base, to: candidate.id });
+  if (edited.length === 0) await install(skill, candidate);
+  return edited;
+}
+
+/** Installs a saved candidate at the person's word. A proof does not cover a skill that has been edited since. */
+export async function adopt(skill: Skill, id: string): Promise<Candidate & { isProven: boolean }> {
+  const candidate = new Store(skill).candidate(id);
+  const isUnedited = editedPaths(skill, { from: candidate.base, to: candidate.id }).length === 0;
+  const isProven = candidate.verdict === "proven" && isUnedited;
+  const records = recordsOf(skill, candidate, isProven ? "proven" : "adopted unproven");
+  await install(skill, candidate);
+  recordRounds(skill, records);
+  return { ...candidate, isProven };
+}
+
+/** Takes the last adopted candidate out again. */
+export async function undoAdoption(skill: Skill): Promise<Candidate> {
+  const store = new Store(skill);
+  const { adopted } = store.catalogue();
+  const candidate = adopted.pop();
+  if (!candidate) throw new PawlError("usage", `There is nothing to undo: pawl has adopted nothing in ${skill.path}.`);
+  const records = recordsOf(skill, candidate, "undone");
+  await move(skill, candidate.id, candidate.base);
+  store.update({ adopted });
+  recordRounds(skill, records);
+  if (adopted.length === 0) {
+    const main = join(skill.folder, skill.main);
+    writeAtomically(main, withoutPointer(readFileSync(main)));
+  }
+  return candidate;
+}
+
+async function install(skill: Skill, candidate: Candidate): Promise<void> {
+  const store = new Store(skill);
+  const earlier = store.catalogue().adopted.filter(({ id }) => id !== candidate.id);
+  await move(skill, candidate.base, candidate.id);
+  store.update({ adopted: [...earlier, candidate] });
+}
+
+async function move(skill: Skill, from: string, to: string): Promise<void> {
+  const conflicts = await moveSkill(skill, { from, to });
+  if (conflicts.length === 0) return;
+  const message = `Nothing was changed: ${listSome(conflicts)} has been edited in the same places since.`;
+  throw new PawlError("usage", message, `Copy what you want from ${new Store(skill).pathOf(to)}.`);
+}
+
+/** The candidate's rounds under a new verdict, or one round for it if learning.md has lost them. */
+function recordsOf(skill: Skill, { id, run, summary }: Candidate, verdict: RoundRecord["verdict"]): RoundRecord[] {
+  const rounds = readLearning(skill).rounds.filter(({ candidate }) => candidate === id);
+  const lost = { ...BLANK_RECORD, run, round: 1, tried: summary, candidate: id };
+  return (rounds.length > 0 ? rounds : [lost]).map((round) => ({ ...round, verdict }));
+}

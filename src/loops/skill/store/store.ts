@@ -1,0 +1,110 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { GATE_VERDICTS } from "../../../judging/gate.ts";
+import { writeAtomically } from "../../../system/atomic.ts";
+import { hasCode, PawlError } from "../../../system/errors.ts";
+import { asFields } from "../../../system/fields.ts";
+import { readText, stateFolder } from "../../../system/files.ts";
+import { parseJson } from "../../../system/text.ts";
+import { refuseNewer } from "../../../system/version.ts";
+import { contentId, type Files, readFiles, writeFiles } from "../source/files.ts";
+import type { Skill } from "../source/skill.ts";
+
+const FORMAT = 1;
+
+const id = z.string().regex(/^[\da-f]+$/);
+
+const candidate = z.object({
+  /** Of its version, and of the one that it was tested against. */
+  id,
+  base: id,
+  run: z.string(),
+  /** With these, a later test holds out what that run did. */
+  seed: z.int(),
+  ofTriggers: z.boolean(),
+  summary: z.string(),
+  verdict: z.enum(GATE_VERDICTS),
+  wins: z.int(),
+  losses: z.int(),
+  ties: z.int(),
+  broken: z.int(),
+  evals: z.int(),
+});
+
+const catalogue = z.object({
+  format: z.literal(FORMAT),
+  candidates: z.array(candidate),
+  /** The candidates that are in the skill, oldest first. */
+  adopted: z.array(candidate),
+});
+
+/** A version that has faced the gate, with its figures. */
+export type Candidate = z.output<typeof candidate>;
+type Catalogue = z.output<typeof catalogue>;
+
+/** One skill's versions and candidates. They are kept away from it, where no agent takes them for further skills. */
+export class Store {
+  readonly folder: string;
+  private readonly catalogueFile: string;
+
+  constructor({ path }: Skill) {
+    this.folder = join(stateFolder(), "skills", contentId([path]));
+    this.catalogueFile = join(this.folder, "ledger.json");
+  }
+
+  /** Keeps the files, and returns their id. Equal files have equal ids. */
+  keep(files: Files): string {
+    const entries = [...files].sort(([one], [other]) => (one < other ? -1 : 1));
+    const id = contentId(entries.flatMap(([path, { bytes, isExecutable }]) => [path, `${isExecutable}`, bytes]));
+    if (existsSync(this.pathOf(id))) return id;
+    mkdirSync(this.folder, { recursive: true });
+    const unfinished = mkdtempSync(join(this.folder, "unfinished-"));
+    writeFiles(unfinished, files);
+    try {
+      renameSync(unfinished, this.pathOf(id));
+    } catch (error) {
+      // Another run has kept the same files meanwhile.
+      if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
+      rmSync(unfinished, { recursive: true });
+    }
+    return id;
+  }
+
+  files(id: string, paths: readonly string[] = ["."]): Files {
+    if (existsSync(this.pathOf(id))) return readFiles(this.pathOf(id), paths);
+    throw new PawlError("surroundings", `The saved version ${this.pathOf(id)} is gone.`, "Start a new run.");
+  }
+
+  pathOf(id: string): string {
+    return join(this.folder, id);
+  }
+
+  catalogue(): Catalogue {
+    if (!existsSync(this.catalogueFile)) return { format: FORMAT, candidates: [], adopted: [] };
+    const json = parseJson(readText(this.catalogueFile));
+    refuseNewer(this.catalogueFile, asFields(json).format, FORMAT);
+    const found = catalogue.safeParse(json).data;
+    if (found) return found;
+    const hint = "Restore it, or delete it to forget the skill's saved candidates.";
+    throw new PawlError("usage", `${this.catalogueFile} is damaged.`, hint);
+  }
+
+  /** The candidate whose id starts so. */
+  candidate(start: string): Candidate {
+    const { candidates } = this.catalogue();
+    const [found, another] = candidates.filter(({ id }) => id.startsWith(start.toLowerCase()));
+    if (found && !another) return found;
+    const known = candidates.map(({ id, verdict }) => `${id} (${verdict})`).join(", ");
+    throw new PawlError("usage", `"${start}" names no one candidate of this skill.`, `Saved: ${known || "none"}.`);
+  }
+
+  /** Its latest figures replace any earlier ones. */
+  saveCandidate(saved: Candidate): void {
+    this.update({ candidates: [...this.catalogue().candidates.filter(({ id }) => id !== saved.id), saved] });
+  }
+
+  update(change: Partial<Catalogue>): void {
+    writeAtomically(this.catalogueFile, `${JSON.stringify({ ...this.catalogue(), ...change }, null, 2)}\n`);
+  }
+}

@@ -1,0 +1,97 @@
+import {
+  type Assignment,
+  Builder,
+  builderRole,
+  defineLoop,
+  type Loop,
+  type Outcome,
+  Ratchet,
+  type Rules,
+  type Run,
+} from "../../api.ts";
+import { NOTHING_TESTED } from "../../checks/describe.ts";
+import { openCases } from "../../judging/ledger.ts";
+import { scorerRole, shortfallsOf } from "../../judging/scorer.ts";
+import { fenced } from "../../system/text.ts";
+import { Assessor, type ScoredVersion, type Standard } from "./assessor.ts";
+import { auditPlannerRole } from "./audit-plan.ts";
+import { Scoreboard } from "./scoreboard.ts";
+import { startupTask } from "./startup.ts";
+
+export interface Verify extends Standard {
+  rules: Rules;
+}
+
+export const verifyLoop: Loop<Verify> = defineLoop({
+  name: "verify",
+  roles: ({ isDeep }) => [builderRole, scorerRole, ...(isDeep ? [auditPlannerRole] : [])],
+  tasks: [startupTask],
+  run: raiseScore,
+});
+
+/** Scores, then builds and scores in turn until two scorings reach the target. The branch follows the best version. */
+async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
+  const scoreboard = new Scoreboard(run, verify);
+  if (verify.description === "") {
+    run.tell("description", "warning", "No README says what the app should do, so the scorer must guess. Give --prd.");
+  }
+  const assessor = new Assessor(run, verify);
+  const best = await Ratchet.start(run, verify.rules);
+  const draft = best.fork("draft");
+  const builder = new Builder(run, draft);
+  let current: ScoredVersion | undefined;
+  let setback = "";
+  let stopReason: Outcome | undefined;
+
+  for (let round = 1; ; round++) {
+    const key = `round/${round}`;
+    const steering = run.listen(key);
+    if (stopReason && !steering) return stopReason;
+    if (steering) scoreboard.startAfresh();
+
+    run.startRound(round);
+    stopReason = current && (await builder.build(round, assignmentOf(verify, current, setback)));
+    const version = await assessor.assess(key, draft, current?.ledger ?? []);
+    if (version !== current) {
+      const placing = scoreboard.placingOf(version);
+      scoreboard.tell(key, version, current);
+      if (placing === "best") await best.moveTo(`${key}/best`, draft);
+      scoreboard.record(round, version);
+      if (version.isDone) return { status: "done", reason: whyDone(verify, version) };
+
+      setback = placing === "worse" ? await rollBack(run, round, draft, best) : "";
+      current = placing === "worse" ? scoreboard.best : version;
+    }
+    stopReason ??= builder.stall ?? scoreboard.plateau;
+  }
+}
+
+/** Resolves to what the next builder should know of it. */
+async function rollBack(run: Run, round: number, draft: Ratchet, best: Ratchet): Promise<string> {
+  const key = `round/${round}/worse`;
+  const { commit } = draft.checkpoint;
+  const ref = await draft.setAside(`round/${round}`);
+  await draft.moveTo(key, best);
+  run.tell(key, "bad", `Worse than the best, so rolled back with its findings, and kept as ${ref}`);
+  return `The last attempt passed the checks, but was then found worse and rolled back. \`git show ${commit.slice(0, 12)}\` shows it.`;
+}
+
+/** It holds no score, which a builder could pass on to the scorer. */
+function assignmentOf({ description, rubric }: Verify, version: ScoredVersion, setback: string): Assignment {
+  return {
+    objective: "Fix what an independent review has found wanting, the worst first.",
+    context: [description && `The app should do this:\n\n${fenced(description)}`, setback].filter(Boolean).join("\n\n"),
+    findings: openCases(version.ledger),
+    missing: shortfallsOf(rubric, version.scoring),
+  };
+}
+
+function whyDone({ target, rules, startup }: Verify, { scorings }: ScoredVersion): string {
+  const sentences = [
+    `Two fresh scorings gave ${scorings.join(" and ")}, against a target of ${target}.`,
+    rules.checks.length > 0 && "The checks hold.",
+    startup && "The app starts.",
+    rules.checks.length === 0 && NOTHING_TESTED,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}

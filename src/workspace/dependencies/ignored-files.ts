@@ -1,0 +1,69 @@
+import { isAbsolute, join, posix } from "node:path";
+import picomatch from "picomatch";
+import { PawlError } from "../../system/errors.ts";
+import type { GitPlace } from "../git.ts";
+import { foldersAbove, isUnder, outermost } from "../paths.ts";
+import { copyPaths } from "./copying.ts";
+import { stampFile } from "./files.ts";
+import type { DependencySite } from "./site.ts";
+import type { Inventory, State } from "./state.ts";
+import { listIgnored, listIgnoredFiles } from "./untracked.ts";
+
+/** Names that local settings usually have. */
+const SETTINGS_FILE =
+  /^\.env(\.|$)|\.env$|\.local\.\w+$|^(\.npmrc|\.dev\.vars|local\.properties|local_settings\.py|secrets\.\w+)$/;
+
+/** The person's ignored files that `copy` names. */
+export async function findCopies(
+  site: DependencySite,
+  submodules: readonly string[],
+  ignored: readonly string[],
+  dependencies: readonly string[],
+): Promise<Inventory["copies"]> {
+  if (site.copy.length === 0) return { files: [], roots: [] };
+  const matches = copyMatcher(site.configFolder, site.copy);
+  const passedOver = [...dependencies, posix.join(site.configFolder, ".pawl")];
+  const isWanted = (path: string): boolean => matches(path) && !isUnder(passedOver, path);
+  const files = (await listIgnoredFiles(site.source, submodules)).filter(isWanted);
+  return { files, roots: outermost([...files, ...ignored.filter(isWanted)]) };
+}
+
+/** Brings the files that are missing or were changed. Returns the new stamps, if there were any such files. */
+export async function restoreCopies(
+  site: DependencySite,
+  files: readonly string[],
+  stamps: State["copyStamps"],
+  signal: AbortSignal,
+): Promise<State["copyStamps"] | undefined> {
+  const stampOf = (path: string): string => stampFile(join(site.worktree.cwd, path));
+  const stale = files.filter((path) => stamps[path] !== stampOf(path));
+  if (stale.length === 0) return undefined;
+  await copyPaths(site, stale, signal);
+  return Object.fromEntries(files.map((path) => [path, stampOf(path)]));
+}
+
+/** Ignored files of the person's, such as `.env`, that a check may need and `copy` does not bring. */
+export async function uncopiedFiles(source: GitPlace, configFolder: string, copy: string[]): Promise<string[]> {
+  const isCopied = copyMatcher(configFolder, copy);
+  const here = posix.join(configFolder, ".");
+  const isNear = (path: string): boolean =>
+    foldersAbove(path).includes(here) || foldersAbove(here).includes(posix.dirname(path));
+  return (await listIgnored(source, []))
+    .filter((path) => SETTINGS_FILE.test(posix.basename(path)) && isNear(path) && !isCopied(path))
+    .map((path) => posix.relative(`/${here}`, `/${path}`));
+}
+
+/** Tests paths from the root. A glob that names a folder takes all that it holds. */
+function copyMatcher(configFolder: string, copy: readonly string[]): (path: string) => boolean {
+  const folder = configFolder.replace(/[\\*?[\]{}()|]/g, "\\$&");
+  const globs = copy.flatMap((glob) => {
+    const fromRoot = posix.join(folder, glob, ".");
+    if (isAbsolute(glob) || /^(\.\.|~)(\/|$)/.test(fromRoot)) {
+      throw new PawlError("usage", `copy: ${glob} reaches outside the project.`, "Fetch such a file with `setup`.");
+    }
+    return [fromRoot, posix.join(fromRoot, "**")];
+  });
+  // Read as a negation, a leading "!" would bring every other ignored file.
+  const matches = picomatch(globs, { dot: true, nonegate: true });
+  return (path) => matches(path);
+}

@@ -1,0 +1,40 @@
+import type { Environment } from "../../system/process.ts";
+import type { GitPlace } from "../git.ts";
+
+export interface DependencySite {
+  /**
+   * The person's files (`cwd` is the project's root). Only ever read.
+   * For a folder that is no repository, `env` names a private GIT_DIR and GIT_WORK_TREE.
+   */
+  source: GitPlace;
+  /** The worktree (`cwd` is its root; `env` names its GIT_DIR; its index matches its files). */
+  worktree: GitPlace;
+  /** The commit that holds the person's files as the run found them: what their installed dependencies belong to. */
+  base: string;
+  /** Globs of ignored files to bring, relative to `configFolder`. */
+  copy: string[];
+  /** A command that prepares the worktree, run in `configFolder`. */
+  setup: string | undefined;
+  /** Relative to the root, and "" for the root itself. */
+  configFolder: string;
+  /** An existing folder outside the worktree. It is empty whenever the worktree is new, and survives a restart. */
+  stateFolder: string;
+}
+
+export interface Deadline {
+  /** For one command. */
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** One command that installs dependencies in the worktree. */
+export interface Install {
+  /** Where it runs, from the root. */
+  folder: string;
+  command: string[] | string;
+  env?: Environment;
+  /** A Python environment that it makes, which later commands are to use. */
+  activates?: string;
+  /** The person gets by without it, so its failure is left to the checks to show. */
+  optional?: boolean;
+}
