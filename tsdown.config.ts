@@ -9,6 +9,7 @@ const LIBRARY = { index: "src/index.ts", testing: "src/testing/index.ts" };
 
 export default defineConfig([
   {
+    name: "types",
     entry: LIBRARY,
     loader: { ".md": "text" },
     dts: { emitDtsOnly: true },
@@ -17,6 +18,7 @@ export default defineConfig([
     logLevel: "warn",
   },
   {
+    name: "code",
     entry: {
       ...LIBRARY,
       pawl: "src/cli/pawl.ts",
@@ -33,6 +35,7 @@ export default defineConfig([
     logLevel: "warn",
   },
   {
+    name: "page",
     entry: { page: "src/web/page/main.tsx" },
     tsconfig: "src/web/page/tsconfig.json",
     platform: "browser",

@@ -20,8 +20,12 @@ console.log(JSON.stringify(await (async () => { ${body} })()));`,
 test("all six loops run from a program, and alike as a person's own, with only what is exported", async () => {
   const sandbox = createSandbox();
   const taken = await copyOutLoops(sandbox.home);
-  expect(taken).toContain("scoring/scorer.ts");
-  expect(taken.filter((path) => /^(engine|ratchet|agents|library)\//.test(path))).toEqual([]);
+  expect(taken).toContain("judging/scorer.ts");
+  expect(taken.filter((path) => /^(engine|ratchet|agents|library)\//.test(path)).sort()).toEqual([
+    // Constants and pure functions, which give no way to the engine.
+    "agents/skill-signs.ts",
+    "ratchet/finding.ts",
+  ]);
 
   sandbox.commit({
     "objective.md": "Add a.txt",
