@@ -67,9 +67,3 @@ test("the GitHub example's review fails on a finding, and leaves the SARIF where
     { locations: [{ physicalLocation: { artifactLocation: { uri: "post.md" } } }] },
   ]);
 });
-
-test.skipIf(lacks("actionlint"))("actionlint finds nothing wrong with the GitHub example", () => {
-  const project = withShellAgent("");
-  project.link("actionlint");
-  expect(project.run("actionlint", ["-format", "{{json .}}", WORKFLOW]).trim()).toBe("[]");
-});

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import sarifSchema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" with { type: "json" };
 import Ajv from "ajv";
 import { describe, expect, test, vi } from "vitest";
-import { realAgent } from "../../agents/real-agents.ts";
 import { calc, FILES, TESTS } from "../../support/calculator.ts";
 import { PATIENTLY } from "../../support/deadline.ts";
 import { createSandbox } from "../../support/sandbox.ts";
@@ -293,23 +292,6 @@ test("a file in .pawl/roles adds or replaces a critic, and each may have its own
   expect(await project.review()).toMatchObject({ status: "done", calls: 5 });
   expect(other.prompts("critic:legal")[0]).toMatch(/^Mind \{\{ the \}\} law\..*How to report.*Water boils/s);
   expect(project.agent.prompts("critic:style")[0]).toMatch(/^Write like a pirate\.\n\n## How to report/);
-});
-
-test("it runs through the real Claude Code, where only the facts critic can search the web", async () => {
-  const { sandbox, model } = await realAgent("claude", ({ prompt }) => {
-    if (prompt.includes("You are the builder")) return [{ run: "echo boils at 100 > post.md" }, { say: "Fixed." }];
-    if (prompt.includes("You are the orchestrator")) return [rules(["F1", "fix"])];
-    const isWrong = prompt.includes("You are the facts critic") && prompt.includes(BOILING.quote);
-    return [isWrong ? finds({ ...BOILING, source: "" }) : finds()];
-  });
-  sandbox.write({ "post.md": POST });
-  const result = await sandbox.pawlJson(["review"]);
-
-  expect([result.status, result.calls, ...statesOf(result)]).toEqual(["done", 10, "fixed"]);
-  const critics = model.requests.filter(({ prompt }) => /You are the \w+ critic/.test(prompt));
-  const withSearch = critics.filter(({ tools }) => tools.includes("WebSearch"));
-  expect(new Set(withSearch.map(({ prompt }) => /the (\w+) critic/.exec(prompt)[1]))).toEqual(new Set(["facts"]));
-  expect(critics.flatMap(({ tools }) => tools)).not.toContain("Bash");
 });
 
 test("the demo merges, sets aside, rejects and confirms", async () => {

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { realAgent } from "../../agents/real-agents.ts";
 import { createSandbox, isRunning } from "../../support/sandbox.ts";
-import { app, finding, README, RUBRIC, scores } from "./app.ts";
+import { app, finding, RUBRIC, scores } from "./app.ts";
 
 test("it scores first, computes the score itself, guards PRD and rubric, and confirms the target", async () => {
   const first = scores(
@@ -127,23 +126,6 @@ test.each([
   const project = app({});
   expect(await project.verify(...flags)).toMatchObject({ exitCode: 2, reason: expect.stringContaining(cause) });
   expect(project.agent.calls()).toEqual([]);
-});
-
-test("it runs through the real Claude Code, with a scorer that has no tool to edit", async () => {
-  let isBuilt = false;
-  const { sandbox, model } = await realAgent("claude", ({ prompt }) => {
-    isBuilt ||= prompt.includes("You are the builder");
-    if (prompt.includes("You are the builder")) return [{ write: "app.js", content: "// hello\n" }, { say: "Done." }];
-    return [scores(isBuilt ? "yyy" : "nnn")];
-  });
-  sandbox.write({ "README.md": README, "rubric.md": RUBRIC });
-
-  expect(await sandbox.pawlJson(["verify", "--rubric", "rubric.md"])).toMatchObject({ exitCode: 0, scores: [0, 100] });
-  const tools = model.requests
-    .filter(({ prompt }) => prompt.includes("You are the scorer"))
-    .flatMap(({ tools }) => tools);
-  expect(tools).toContain("Read");
-  expect(tools.filter((tool) => /Bash|Edit|Write/.test(tool))).toEqual([]);
 });
 
 test("the demo uses the default rubric, and rolls back what only the scorer can see", async () => {

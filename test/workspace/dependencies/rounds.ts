@@ -35,6 +35,10 @@ export async function playRounds(sandbox, { probe, rounds = [""], config = {}, e
   return { result, ...probed(sandbox, rounds.length) };
 }
 
+/** A probe that prints what each of these Node packages exports. */
+export const requiring = (...names) =>
+  `node -e 'for (const name of ${JSON.stringify(names)}) try { console.log(require(name)) } catch { console.log("no", name) }'`;
+
 /** What the probe has printed so far. */
 export function probed(sandbox, rounds) {
   const read = (place) =>

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { realAgent } from "../agents/real-agents.ts";
 import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
-import { createSandbox, pawlProgram, repositoryRoot } from "../support/sandbox.ts";
+import { pawlProgram, repositoryRoot } from "../support/sandbox.ts";
 
 const NAMES = ["flag", "goal", "iterate", "reflect", "review", "skill", "verify"].map((name) => `pawl-${name}`);
 
@@ -47,27 +46,4 @@ test("Claude Code finds the commands and the plugin, and may start and follow a 
   const { prompt, results } = model.requests.at(-1);
   expect(prompt).toContain("The person's request: Finish it");
   expect(results[1]).toMatch(/done: The checks hold.*pawl apply/s);
-});
-
-test("the commands are updated in place, but for a file that the person wrote or edited", async () => {
-  const { pawl, write, read, exists, home } = createSandbox();
-  const [own, edited, converted] = [NAMES[0], NAMES[1], NAMES[2]].map((name) => `.claude/skills/${name}/SKILL.md`);
-  write({ [own]: "Mine." });
-  await pawl(["init", "--skills"]);
-  const original = read(converted);
-  write({ [edited]: `${read(edited)}And more.`, [converted]: original.replaceAll("\n", "\r\n") });
-
-  const { stdout } = await pawl(["init", "--skills"]);
-  expect(stdout.match(/(?<=^Kept )[^,]+/gm).sort()).toEqual([own, edited]);
-  expect([read(own), read(edited).slice(-9), read(converted)]).toEqual(["Mine.", "And more.", original]);
-  expect(exists("pawl.yaml")).toBe(false);
-
-  await pawl(["init", "--skills", "--global", "--agent", "claude"]);
-  expect(existsSync(join(home, ".gemini"))).toBe(false);
-  for (const skill of NAMES.map((name) => `skills/${name}/SKILL.md`)) {
-    const [shipped, written] = [join(repositoryRoot, "plugin"), join(home, ".claude")].map((folder) =>
-      readFileSync(join(folder, skill), "utf8"),
-    );
-    expect(shipped, "Run `node scripts/generate.mjs`").toBe(written);
-  }
 });

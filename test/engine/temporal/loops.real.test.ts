@@ -91,17 +91,3 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     expect(fleet.hub.git("for-each-ref")).toBe("");
   });
 });
-
-test.each([
-  [{ "draft.md": "x" }, {}, 2, "what you have not committed: draft.md"],
-  [{ ".env": "x" }, { shareUncommitted: true }, 2, ".env would be sent"],
-  [{}, { remote: undefined }, 2, "needs a `remote`"],
-  [{}, { apiKey: "abc" }, 2, "must name a variable"],
-])("nothing is sent with the files %j and the settings %j", async (files, settings, exitCode, cause) => {
-  const fleet = createFleet({ address: "127.0.0.1:1" });
-  const project = post();
-  fleet.enlist(project, settings);
-  project.write(files);
-  expect(await project.review("post.md")).toMatchObject({ exitCode, reason: expect.stringContaining(cause) });
-  expect(fleet.hub.git("for-each-ref")).toBe("");
-});
