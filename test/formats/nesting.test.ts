@@ -4,8 +4,8 @@ import { z } from "zod";
 import { readReply } from "../../src/engine/calls/reply.ts";
 import { parseJson } from "../../src/system/text.ts";
 import { replay } from "../agents/replay.ts";
-import { claude } from "../transcripts/logs.ts";
-import { failure, scanFiles } from "../transcripts/scanning.ts";
+import { claude } from "../loops/reflect/logs/logs.ts";
+import { failure, scanFiles } from "../loops/reflect/logs/scanning.ts";
 
 const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
 const verdict = z.object({ done: z.boolean(), notes: z.unknown().optional() });

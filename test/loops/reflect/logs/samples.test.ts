@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hasSamples, samples } from "../support/samples.ts";
-import { createSandbox } from "../support/sandbox.ts";
+import { hasSamples, samples } from "../../../support/samples.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
 import { scan, useEnvironment } from "./scanning.ts";
 
 function scanSamples(...folders) {

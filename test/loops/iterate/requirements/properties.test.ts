@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { choose } from "../../src/loops/iterate/requirements/order.ts";
-import { printPlan } from "../../src/loops/iterate/requirements/plan.ts";
-import { markDone, readRequirements } from "../../src/loops/iterate/requirements/read.ts";
-import { PawlError } from "../../src/system/errors.ts";
+import { choose } from "../../../../src/loops/iterate/requirements/order.ts";
+import { printPlan } from "../../../../src/loops/iterate/requirements/plan.ts";
+import { markDone, readRequirements } from "../../../../src/loops/iterate/requirements/read.ts";
+import { PawlError } from "../../../../src/system/errors.ts";
 
 const RUNS = { seed: 7, numRuns: 150 };
 const phrase = (...words: string[]) =>

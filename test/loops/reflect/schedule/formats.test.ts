@@ -3,12 +3,12 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { XMLParser } from "fast-xml-parser";
 import { afterEach, expect, test, vi } from "vitest";
-import { cron, withEntry } from "../../src/loops/reflect/schedule/cron.ts";
-import { launchd } from "../../src/loops/reflect/schedule/launchd.ts";
-import { logFile, nightName } from "../../src/loops/reflect/schedule/night.ts";
-import { schtasks } from "../../src/loops/reflect/schedule/schtasks.ts";
-import { systemd } from "../../src/loops/reflect/schedule/systemd.ts";
-import { createSandbox } from "../support/sandbox.ts";
+import { cron, withEntry } from "../../../../src/loops/reflect/schedule/cron.ts";
+import { launchd } from "../../../../src/loops/reflect/schedule/launchd.ts";
+import { logFile, nightName } from "../../../../src/loops/reflect/schedule/night.ts";
+import { schtasks } from "../../../../src/loops/reflect/schedule/schtasks.ts";
+import { systemd } from "../../../../src/loops/reflect/schedule/systemd.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
 import { cronCommand } from "./stand-ins.ts";
 
 const AWKWARD = `l'été "100%" $HOME \${x} & <b> \\% \\\\ #1;`;

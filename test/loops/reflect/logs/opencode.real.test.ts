@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { realAgent } from "../agents/real-agents.ts";
+import { realAgent } from "../../../agents/real-agents.ts";
 import { scan, useEnvironment } from "./scanning.ts";
 
 test("a session of the real OpenCode is read through its export, which leaves no file behind", async () => {

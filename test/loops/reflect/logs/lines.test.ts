@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { lineBatches, readLines } from "../../src/system/lines.ts";
-import { createSandbox } from "../support/sandbox.ts";
+import { lineBatches, readLines } from "../../../../src/system/lines.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
 
 async function readBothWays(content) {
   const sandbox = createSandbox();

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
-import { PATIENTLY } from "../support/deadline.ts";
-import { isRunning, pawlProgram } from "../support/sandbox.ts";
-import { scriptAgent } from "../support/scripted.ts";
+import { PATIENTLY } from "../../../support/deadline.ts";
+import { isRunning, pawlProgram } from "../../../support/sandbox.ts";
+import { scriptAgent } from "../../../support/scripted.ts";
 import { createMachine, cronCommand } from "./stand-ins.ts";
 
 test("the installed line reaches the agent, with its key, from an empty environment", async () => {

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { recordNight } from "../../src/loops/reflect/memory/last-night.ts";
-import { pawlProgram } from "../support/sandbox.ts";
+import { recordNight } from "../../../../src/loops/reflect/memory/last-night.ts";
+import { pawlProgram } from "../../../support/sandbox.ts";
 import { createMachine } from "./stand-ins.ts";
 
 test("with cron, each project has one line, and the person's lines stay byte for byte", async () => {

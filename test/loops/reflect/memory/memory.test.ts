@@ -1,17 +1,17 @@
 import { lstatSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { forget, prepareUndo, undo } from "../../src/loops/reflect/memory/decisions.ts";
-import { readLessons } from "../../src/loops/reflect/memory/guidance.ts";
-import { loadMemory, saveMemory } from "../../src/loops/reflect/memory/memory.ts";
-import { overviewOf } from "../../src/loops/reflect/memory/overview.ts";
-import { consider, expire, promote } from "../../src/loops/reflect/memory/rules.ts";
-import { noteSessions, tally } from "../../src/loops/reflect/memory/tally.ts";
-import { asCode } from "../../src/loops/reflect/memory/wording.ts";
-import { DAY } from "../../src/system/duration.ts";
-import { CORRECTIONS, filesIn, LESSONS, PERSONAL, textsOf } from "../loops/reflect/world.ts";
-import { createSandbox } from "../support/sandbox.ts";
-import { useEnvironment } from "../transcripts/scanning.ts";
+import { forget, prepareUndo, undo } from "../../../../src/loops/reflect/memory/decisions.ts";
+import { readLessons } from "../../../../src/loops/reflect/memory/guidance.ts";
+import { loadMemory, saveMemory } from "../../../../src/loops/reflect/memory/memory.ts";
+import { overviewOf } from "../../../../src/loops/reflect/memory/overview.ts";
+import { consider, expire, promote } from "../../../../src/loops/reflect/memory/rules.ts";
+import { noteSessions, tally } from "../../../../src/loops/reflect/memory/tally.ts";
+import { asCode } from "../../../../src/loops/reflect/memory/wording.ts";
+import { DAY } from "../../../../src/system/duration.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
+import { useEnvironment } from "../logs/scanning.ts";
+import { CORRECTIONS, filesIn, LESSONS, PERSONAL, textsOf } from "../world.ts";
 
 const THRESHOLDS = { promoteAfter: 3, withinDays: 14, expireAfterDays: 14 };
 const RULE = "Install with `pnpm`.";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findTaskFile } from "../../src/loops/iterate/requirements/find.ts";
-import { choose } from "../../src/loops/iterate/requirements/order.ts";
-import { parallelAmong } from "../../src/loops/iterate/requirements/parallel.ts";
-import { loadTaskFile, markDone, readRequirements } from "../../src/loops/iterate/requirements/read.ts";
-import { createSandbox } from "../support/sandbox.ts";
+import { findTaskFile } from "../../../../src/loops/iterate/requirements/find.ts";
+import { choose } from "../../../../src/loops/iterate/requirements/order.ts";
+import { parallelAmong } from "../../../../src/loops/iterate/requirements/parallel.ts";
+import { loadTaskFile, markDone, readRequirements } from "../../../../src/loops/iterate/requirements/read.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
 
 const read = (text: string, path = "tasks.md", tag?: string) => readRequirements({ path, text, tag }).requirements;
 const outline = (text: string, path?: string) =>

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { choose } from "../../src/loops/iterate/requirements/order.ts";
-import { loadTaskFile, markDone, readRequirements } from "../../src/loops/iterate/requirements/read.ts";
-import { hasSamples, samples } from "../support/samples.ts";
+import { choose } from "../../../../src/loops/iterate/requirements/order.ts";
+import { loadTaskFile, markDone, readRequirements } from "../../../../src/loops/iterate/requirements/read.ts";
+import { hasSamples, samples } from "../../../support/samples.ts";
 
 const manifest = hasSamples ? JSON.parse(readFileSync(join(samples, "manifest.json"), "utf8")) : [];
 const doneAmong = (requirements) => requirements.filter(({ done }) => done).length;

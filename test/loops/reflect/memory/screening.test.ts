@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { faultOf, riskOf } from "../../src/loops/reflect/memory/screening.ts";
-import { redact } from "../../src/system/redact.ts";
+import { faultOf, riskOf } from "../../../../src/loops/reflect/memory/screening.ts";
+import { redact } from "../../../../src/system/redact.ts";
 
 test.for([
   "Be more careful.",

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answer } from "../../src/loops/iterate/workflow/approval.ts";
-import { proposeEdit } from "../../src/loops/iterate/workflow/edits.ts";
-import { observe } from "../../src/loops/iterate/workflow/observation.ts";
-import { settleProof } from "../../src/loops/iterate/workflow/proof.ts";
-import { describeStandings, stepVerdictOf } from "../../src/loops/iterate/workflow/standing.ts";
-import { loadWorkflowFiles, saveWorkflowFiles } from "../../src/loops/iterate/workflow/store.ts";
-import { Workflow } from "../../src/loops/iterate/workflow/workflow.ts";
-import { createSandbox } from "../support/sandbox.ts";
+import { answer } from "../../../../src/loops/iterate/workflow/approval.ts";
+import { proposeEdit } from "../../../../src/loops/iterate/workflow/edits.ts";
+import { observe } from "../../../../src/loops/iterate/workflow/observation.ts";
+import { settleProof } from "../../../../src/loops/iterate/workflow/proof.ts";
+import { describeStandings, stepVerdictOf } from "../../../../src/loops/iterate/workflow/standing.ts";
+import { loadWorkflowFiles, saveWorkflowFiles } from "../../../../src/loops/iterate/workflow/store.ts";
+import { Workflow } from "../../../../src/loops/iterate/workflow/workflow.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
 
 const open = (document: string | null = null, ledger: string | null = null) =>
   new Workflow("workflow.md", { document, ledger });

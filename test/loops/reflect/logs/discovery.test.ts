@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scanLogs } from "../../src/loops/reflect/logs/scan.ts";
-import { createSandbox } from "../support/sandbox.ts";
+import { scanLogs } from "../../../../src/loops/reflect/logs/scan.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
 import { claude, codex, gemini, HOUR, journal, NOW, oldGemini, openclaw, pi } from "./logs.ts";
 import { failure, scan, useEnvironment } from "./scanning.ts";
 

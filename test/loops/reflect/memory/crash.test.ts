@@ -2,11 +2,11 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { withLock } from "../../src/loops/reflect/memory/lock.ts";
-import { makeUpdate, resultOfUpdate } from "../../src/loops/reflect/memory/update.ts";
-import { writeAtomically } from "../../src/system/atomic.ts";
-import { createSandbox } from "../support/sandbox.ts";
-import { useEnvironment } from "../transcripts/scanning.ts";
+import { withLock } from "../../../../src/loops/reflect/memory/lock.ts";
+import { makeUpdate, resultOfUpdate } from "../../../../src/loops/reflect/memory/update.ts";
+import { writeAtomically } from "../../../../src/system/atomic.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
+import { useEnvironment } from "../logs/scanning.ts";
 
 /** Higher than any system's process ids. */
 const DEAD = 99_999_999;

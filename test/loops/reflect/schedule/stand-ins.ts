@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSandbox } from "../support/sandbox.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
 
 /** Shell bodies of the scratch schedulers. Each keeps what it knows in the folder `$s`. */
 const STAND_INS = {

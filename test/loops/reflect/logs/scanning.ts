@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
-import { scanLogs } from "../../src/loops/reflect/logs/scan.ts";
+import { scanLogs } from "../../../../src/loops/reflect/logs/scan.ts";
 import { claude, HOUR, NOW } from "./logs.ts";
 
 /** Gives the test's own process this environment and no other, so that a scan finds nothing of the machine's. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatTime, parseTime } from "../../src/loops/reflect/schedule/time.ts";
+import { formatTime, parseTime } from "../../../../src/loops/reflect/schedule/time.ts";
 
 test.each([
   ["2:00", "02:00"],

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { rulesIn, updateRuleFile } from "../../src/loops/reflect/memory/rule-list.ts";
-import { idOf, tidy } from "../../src/loops/reflect/memory/wording.ts";
-import { findBlock, withBlock } from "../../src/system/marked-block.ts";
+import { rulesIn, updateRuleFile } from "../../../../src/loops/reflect/memory/rule-list.ts";
+import { idOf, tidy } from "../../../../src/loops/reflect/memory/wording.ts";
+import { findBlock, withBlock } from "../../../../src/system/marked-block.ts";
 
 const SEEDED = { seed: 4, numRuns: 300 };
 const textsIn = (file) => rulesIn(file.toString()).map(({ text }) => text);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createSandbox } from "../support/sandbox.ts";
+import { createSandbox } from "../../../support/sandbox.ts";
 import { scan, useEnvironment } from "./scanning.ts";
 
 test("OpenCode is started only if it has been used and is installed, and its failure is reported", async () => {
