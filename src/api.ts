@@ -13,6 +13,7 @@ export { defineVenue, type Stage } from "./engine/calls/venue.ts";
 export type { Limits, NextCommand, Outcome, Status, Steering } from "./engine/events.ts";
 export type { Loop, Run } from "./engine/run.ts";
 export type { Task, TaskContext } from "./engine/task.ts";
+export type { Result } from "./engine/views/result.ts";
 export { type Assignment, Builder, builderRole } from "./ratchet/builder.ts";
 export { type Attempt, type Drafting, Ratchet } from "./ratchet/ratchet.ts";
 export type { Rules } from "./ratchet/rules.ts";

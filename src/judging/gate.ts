@@ -1,12 +1,16 @@
+import { z } from "zod";
+
 export const GATE_VERDICTS = ["proven", "harmful", "inconclusive", "invalid"] as const;
 export type Verdict = (typeof GATE_VERDICTS)[number];
 
 /** One task, run fresh by both sides. A score lies in 0 to 1, and is `null` where it could not be measured. */
-export interface Pair {
-  task: string;
-  incumbent: number | null;
-  candidate: number | null;
-}
+export const pairSchema = z.object({
+  task: z.string(),
+  incumbent: z.number().nullable(),
+  candidate: z.number().nullable(),
+});
+
+export type Pair = z.output<typeof pairSchema>;
 
 export interface GateRules {
   /** The most candidates that the run may test. They share one 5% chance of a false proof. */
@@ -17,22 +21,24 @@ export interface GateRules {
   givesUp: boolean;
 }
 
-export interface GateEvidence {
+export const gateEvidenceSchema = z.object({
   /** `null` while further pairs are wanted. */
-  verdict: Verdict | null;
-  wins: number;
-  losses: number;
-  ties: number;
+  verdict: z.enum(GATE_VERDICTS).nullable(),
+  wins: z.number(),
+  losses: z.number(),
+  ties: z.number(),
   /** Pairs with a score missing. They count for neither side. */
-  broken: number;
+  broken: z.number(),
   /** The distinct tasks among the sound pairs. A proof holds for tasks like these only. */
-  tasks: number;
+  tasks: z.number(),
   /** What a stake of 1 on the candidate has grown to, and one on the incumbent. */
-  forGain: number;
-  forHarm: number;
+  forGain: z.number(),
+  forHarm: z.number(),
   /** What either must reach. */
-  threshold: number;
-}
+  threshold: z.number(),
+});
+
+export type GateEvidence = z.output<typeof gateEvidenceSchema>;
 
 /** The shares of its wealth that each of four gamblers stakes on every pair. Bold ones find a large gain soon. */
 const BETS = [0.3, 0.5, 0.7, 0.9];

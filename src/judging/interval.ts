@@ -1,9 +1,9 @@
+import { z } from "zod";
+
 /** A figure with its 95% interval. */
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
-}
+export const estimateSchema = z.object({ value: z.number(), low: z.number(), high: z.number() });
+
+export type Estimate = z.output<typeof estimateSchema>;
 
 const Z = 1.96;
 /** Student's t for 1 to 4 degrees of freedom, below which the formula in `meanEstimate` is too narrow. */

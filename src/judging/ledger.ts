@@ -1,4 +1,6 @@
+import type { z } from "zod";
 import { type LocatedFinding, worstFirst } from "../ratchet/finding.ts";
+import type { caseSchema } from "./findings.ts";
 import { type Likeness, likenessOf } from "./likeness.ts";
 
 /** A finding as one critic gave it. */
@@ -6,25 +8,8 @@ export interface RawFinding extends LocatedFinding {
   critic: string;
 }
 
-export interface Ruling {
-  action: "fix" | "reject" | "defer";
-  reason: string;
-}
-
-/** A finding over the rounds of a run. Its words are those of the critic who took it most seriously. */
-export interface Case extends RawFinding {
-  id: string;
-  /** Everyone who has reported it. */
-  critics: string[];
-  /** How the others put it. */
-  echoes: { critic: string; title: string; fix: string }[];
-  state: "open" | "fixed" | "rejected" | "deferred" | "unverified";
-  /** How often it has come back after it was fixed. */
-  returns: number;
-  ruling?: Ruling;
-  /** What a council's members said of it. */
-  opinions?: { critic: string; stance: "support" | "dispute"; reason: string }[];
-}
+export type Case = z.output<typeof caseSchema>;
+export type Ruling = NonNullable<Case["ruling"]>;
 
 type Merged = Omit<Case, "id" | "state" | "returns">;
 

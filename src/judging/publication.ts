@@ -2,6 +2,7 @@ import type { Run } from "../api.ts";
 import { headingOf } from "../ratchet/finding.ts";
 import { escaped, listSome, oneLine } from "../system/text.ts";
 import type { Skipped } from "../workspace/material.ts";
+import type { FindingsFields } from "./findings.ts";
 import type { Case } from "./ledger.ts";
 import { ledgerHighlights, ledgerReport } from "./ledger-report.ts";
 
@@ -12,10 +13,11 @@ const TONES = { open: "bad", fixed: "good", rejected: "info", deferred: "warning
 export function publishFindings(run: Run, findings: readonly Case[], skipped: readonly Skipped[]): void {
   const unread = skipped.map(({ path, reason }) => oneLine(`${path} (${reason})`, 600));
   const unreadSection = `\n\n## Not read\n\n${unread.map((file) => `- ${escaped(file)}`).join("\n")}`;
-  run.fields = { ...run.fields, findings, skipped };
+  const fields: FindingsFields = { findings: [...findings], skipped: [...skipped] };
+  run.fields = { ...run.fields, ...fields };
   run.highlights = [...ledgerHighlights(findings), ...(unread.length > 0 ? [`Not read: ${listSome(unread, 3)}`] : [])];
   run.details = ledgerReport(findings) + (unread.length > 0 ? unreadSection : "");
-  run.save("findings.json", `${JSON.stringify({ version: 1, findings, skipped }, null, 2)}\n`);
+  run.save("findings.json", `${JSON.stringify({ version: 1, ...fields }, null, 2)}\n`);
 }
 
 /** Tells the views what a round has made of the findings. */

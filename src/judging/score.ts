@@ -1,13 +1,12 @@
+import { z } from "zod";
 import type { Criterion } from "./rubric.ts";
 
 /** Best first. */
 export const VERDICTS = ["yes", "partly", "no"] as const;
 
-export interface Answer {
-  id: string;
-  met: (typeof VERDICTS)[number];
-  evidence: string;
-}
+export const answerSchema = z.object({ id: z.string(), met: z.enum(VERDICTS), evidence: z.string() });
+
+export type Answer = z.output<typeof answerSchema>;
 
 const CREDIT: Record<Answer["met"], number> = { yes: 1, partly: 0.5, no: 0 };
 

@@ -5,13 +5,12 @@ import type { Entry } from "../engine/events.ts";
 import { narrate } from "../engine/views/narration.ts";
 import { Notifier } from "../engine/views/notify.ts";
 import { withoutRemovedBranch } from "../engine/views/removed-branch.ts";
-import { resultOf } from "../engine/views/result.ts";
+import { type Result, resultOf } from "../engine/views/result.ts";
 import { PawlError } from "../system/errors.ts";
 import { refuseNesting } from "../system/nesting.ts";
 import { locateProject } from "../workspace/project.ts";
 import type { Launch } from "./options.ts";
 import { readOptions } from "./read-options.ts";
-import type { Result } from "./results.ts";
 
 /** An entry of the journal, with what the terminal would have printed for it. */
 export type RunEvent = Entry & { lines: string[] };

@@ -2,8 +2,9 @@ import { describeRate, FLAG_AGENT } from "../loops/reflect/memory/effect.ts";
 import type { MemoryLedger, Rule, Suggestion } from "../loops/reflect/memory/ledger.ts";
 import { localTime } from "../loops/reflect/memory/local-time.ts";
 import { loadMemory } from "../loops/reflect/memory/memory.ts";
-import { overviewOf, type RuleOverview } from "../loops/reflect/memory/overview.ts";
+import { overviewOf } from "../loops/reflect/memory/overview.ts";
 import type { Place } from "../loops/reflect/memory/place.ts";
+import type { RuleOverview } from "../loops/reflect/result.ts";
 import { DAY } from "../system/duration.ts";
 import type { MemoryView, RuleView } from "./views.ts";
 

@@ -1,8 +1,11 @@
 import type { NextCommand, Status } from "../engine/events.ts";
 import type { Line } from "../engine/views/narration.ts";
 import type { Case } from "../judging/ledger.ts";
-import type { RuleOverview } from "../loops/reflect/memory/overview.ts";
-import type { IterateView, RubricView, SkillView } from "./runs/saved.ts";
+import type { Criterion } from "../judging/rubric.ts";
+import type { Answer } from "../judging/score.ts";
+import type { IterateFile } from "../loops/iterate/result.ts";
+import type { RuleOverview } from "../loops/reflect/result.ts";
+import type { SkillFile } from "../loops/skill/result.ts";
 
 // What the server answers and the page draws. The two are built together, so none of it is a promise.
 
@@ -47,10 +50,15 @@ export interface RunView extends RunRow {
   pages: number;
   findings: number | null;
   rubric: RubricView | null;
-  skill: SkillView | null;
-  iterate: IterateView | null;
+  skill: SkillFile | null;
+  iterate: IterateFile | null;
   /** The result of a loop that has no page of its own, as JSON. */
   result: string | null;
+}
+
+export interface RubricView {
+  score: number | null;
+  criteria: (Criterion & Partial<Answer>)[];
 }
 
 /** A draft is `built` until it joins the result, or until its requirement is found to have fallen short. */

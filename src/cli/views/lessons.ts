@@ -1,5 +1,5 @@
 import { describeRate } from "../../loops/reflect/memory/effect.ts";
-import type { Overview, RuleOverview } from "../../loops/reflect/memory/overview.ts";
+import type { Overview, RuleOverview } from "../../loops/reflect/result.ts";
 import { printable } from "../../system/text.ts";
 import { styled } from "./style.ts";
 

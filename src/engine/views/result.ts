@@ -1,6 +1,34 @@
+import type { Standing } from "../../checks/standing.ts";
 import type { Status } from "../events.ts";
-import type { RunState } from "../records/state.ts";
+import type { RunState, Spending } from "../records/state.ts";
 import { nextCommands } from "./next-commands.ts";
+
+/** The object that `--json` prints. */
+export interface Result {
+  run: string;
+  loop: string;
+  objective: string;
+  /** ISO time. */
+  startedAt: string;
+  workMs: number;
+  status: Status;
+  reason: string;
+  hint?: string;
+  /** The commands to type next. */
+  next: string[];
+  rounds: number;
+  calls: number;
+  /** None for a loop that makes no commits. */
+  branch: string | null;
+  /** The person's files as the run found them. */
+  base: string | null;
+  /** The best checkpoint, whatever the status. */
+  commit: string | null;
+  /** At `commit`. */
+  checks: Standing | null;
+  flaky: string[];
+  usage: Spending;
+}
 
 export const EXIT_CODES: Record<Status, number> = {
   done: 0,

@@ -3,6 +3,7 @@ import { NOTHING_TESTED } from "../../checks/describe.ts";
 import { oneLine } from "../../system/text.ts";
 import { requireHoldoutProgram, warnOfConfig } from "./config-warnings.ts";
 import { judge, judgeRole } from "./judge.ts";
+import type { GoalFields } from "./result.ts";
 import { testWriterRole, writeTests } from "./test-writer.ts";
 
 export interface Goal {
@@ -24,7 +25,7 @@ export const goalLoop: Loop<Goal> = defineLoop({
 /** Builds until the checks hold, the judge finds the objective met and the holdout passes. */
 async function pursue(run: Run, goal: Goal): Promise<Outcome> {
   const { objective } = run;
-  run.fields = { tested: goal.rules.checks.length > 0 || goal.rules.holdout !== null };
+  run.fields = { tested: goal.rules.checks.length > 0 || goal.rules.holdout !== null } satisfies GoalFields;
   await requireHoldoutProgram(run, goal.rules);
   const ratchet = await Ratchet.start(run, goal.rules, { testsToCome: goal.testsFirst });
   await warnOfConfig(run, ratchet, { testsToCome: goal.testsFirst });

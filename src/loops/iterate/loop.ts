@@ -8,6 +8,7 @@ import { type InTurn, Lanes } from "./lanes.ts";
 import { consult, optimizerRole } from "./learning/optimizer.ts";
 import { plannerRole, planOnBranch, planOnly } from "./planner.ts";
 import { proveStep } from "./proof/prove.ts";
+import type { IterateFields } from "./result.ts";
 import { setUpChecks } from "./setup.ts";
 
 export const iterateLoop: Loop<Iterate> = defineLoop({
@@ -22,7 +23,7 @@ export const iterateLoop: Loop<Iterate> = defineLoop({
 
 /** Delivers the chosen requirements, as many at once as the file and the limits allow, then checks the whole. */
 async function buildAll(run: Run, input: BuildInput): Promise<Outcome> {
-  run.fields = { requirements: [] };
+  run.fields = { requirements: [] } satisfies IterateFields;
   if (input.warning) run.tell("warning", "warning", input.warning);
   const ratchet = await Ratchet.start(run, input.rules, { testsToCome: input.isBare });
   const prd = input.planPath ? await planOnBranch(run, ratchet, input.prd, input.planPath) : input.prd;

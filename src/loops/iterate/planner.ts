@@ -10,6 +10,7 @@ import { rowOf } from "./report.ts";
 import { MAX_PLANNED, printPlan } from "./requirements/plan.ts";
 import { readRequirements } from "./requirements/read.ts";
 import type { TaskSource } from "./requirements/requirement.ts";
+import type { IterateFields } from "./result.ts";
 
 export const plannerRole: Role<{ path: string; text: string; most: number }> = {
   name: "planner",
@@ -34,11 +35,14 @@ export async function planOnBranch(run: Run, ratchet: Ratchet, prose: TaskSource
 
 /** For a dry run: the task file goes among the person's own, for them to edit, and the next run builds just that. */
 export async function planOnly(run: Run, { prd, planPath, named }: PlanInput): Promise<Outcome> {
-  run.fields = { requirements: [] };
+  run.fields = { requirements: [] } satisfies IterateFields;
   const plan = await split(run, prd, planPath);
   await run.step("plan/write", writePlanTask, plan);
   const { requirements } = readRequirements(plan);
-  run.fields = { prd: planPath, requirements: requirements.map((requirement) => rowOf(requirement)) };
+  run.fields = {
+    prd: planPath,
+    requirements: requirements.map((requirement) => rowOf(requirement)),
+  } satisfies IterateFields;
   run.highlights = requirements.map(({ id, title }) => oneLine(`${id}  ${title}`, 120));
   const next = [{ command: `pawl iterate all${named ? ` --prd ${shellWord(named)}` : ""}`, purpose: "build them" }];
   return { status: "done", reason: `The requirements are in ${planPath}, for you to edit. Nothing was built.`, next };

@@ -7,6 +7,7 @@ import { printReplays, REPLAYS_FILE, type Replay } from "./proof/replays.ts";
 import { publishWorkflow, rowOf } from "./report.ts";
 import { markDone } from "./requirements/read.ts";
 import type { TaskSource } from "./requirements/requirement.ts";
+import type { IterateFields, ScoredRound } from "./result.ts";
 import type { Workflow } from "./workflow/workflow.ts";
 
 interface PublishedParts {
@@ -36,7 +37,7 @@ export class Publication {
       const ticket = backlog.ticketOf(requirement.id);
       return rowOf(requirement, ticket, ticket?.state === "open" ? backlog.unmetNeeds(ticket) : []);
     });
-    run.fields = { prd: prd.path, tested: ratchet.rules.checks.length > 0, requirements };
+    run.fields = { prd: prd.path, tested: ratchet.rules.checks.length > 0, requirements } satisfies IterateFields;
     publishWorkflow(run, workflow, requirements);
     if (isHeld) return;
     const done = requirements.flatMap(({ id, done }) => (done ? id : []));
@@ -45,9 +46,8 @@ export class Publication {
 
   addRound({ number, requirement, commit, scoring, faults }: Round): void {
     const { score = null, answers = [], findings = [] } = scoring ?? {};
-    this.rounds.push(
-      JSON.stringify({ round: number, requirement, commit, score, faults, criteria: answers, findings }),
-    );
+    const round: ScoredRound = { round: number, requirement, commit, score, faults, criteria: answers, findings };
+    this.rounds.push(JSON.stringify(round));
     this.run.save("scores.json", `{"version":1,"rounds":[\n${this.rounds.join(",\n")}\n]}\n`);
   }
 

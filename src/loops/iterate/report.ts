@@ -2,18 +2,9 @@ import type { Run } from "../../api.ts";
 import { listSome, markdownTable, oneLine } from "../../system/text.ts";
 import type { Ticket } from "./backlog.ts";
 import type { Requirement } from "./requirements/requirement.ts";
+import type { IterateFields, Row } from "./result.ts";
 import { describeStandings, standingsOf } from "./workflow/standing.ts";
 import type { Workflow } from "./workflow/workflow.ts";
-
-/** A requirement as the result shows it. */
-export interface Row extends Pick<Requirement, "id" | "title" | "done" | "criteria" | "dependsOn" | "parent"> {
-  /** The latest. */
-  score: number | null;
-  state: Ticket["state"] | NonNullable<Requirement["shelved"]>;
-  /** Why it is not done. */
-  reason: string | null;
-  rounds: number;
-}
 
 export const PROGRESS_FILE = "iterate.json";
 
@@ -28,7 +19,7 @@ export function publishWorkflow(run: Run, workflow: Workflow, requirements: Row[
     problem: problem.text,
   }));
   const { history } = workflow.ledger;
-  run.fields.workflow = { steps, waiting };
+  run.fields.workflow = { steps, waiting } satisfies IterateFields["workflow"];
   run.save(PROGRESS_FILE, `${JSON.stringify({ version: 1, ...run.fields, workflow: { steps, waiting, history } })}\n`);
 
   const setAside = requirements.filter(({ state }) => state === "set aside");

@@ -11,14 +11,15 @@ import { recordNight } from "./memory/last-night.ts";
 import type { MemoryLedger, Suggestion } from "./memory/ledger.ts";
 import { withLock } from "./memory/lock.ts";
 import { loadMemory, planMemory } from "./memory/memory.ts";
-import { type Overview, overviewOf } from "./memory/overview.ts";
-import { consider, expire, promote, type RuleChange, type Thresholds } from "./memory/rules.ts";
+import { overviewOf } from "./memory/overview.ts";
+import { consider, expire, promote, type Thresholds } from "./memory/rules.ts";
 import { dropSessionsBefore, EVIDENCE_KEPT, noteSessions, tally } from "./memory/tally.ts";
 import { makeUpdate, resultOfUpdate } from "./memory/update.ts";
 import { isSameWording, tidy } from "./memory/wording.ts";
 import { advanceWindow, type Night } from "./night.ts";
 import { describeReading, type NightScan, patternsOf } from "./night-scan.ts";
 import type { Correction } from "./reflector.ts";
+import type { Overview, RuleChange } from "./result.ts";
 
 interface LearnInput {
   night: Night;

@@ -4,6 +4,7 @@ import { learnTask } from "./learn.ts";
 import type { Night } from "./night.ts";
 import { askReflector, reflectorRole } from "./reflector.ts";
 import { outcomeOf, tellChanges, tellPatterns } from "./report.ts";
+import { NOTHING_READ } from "./result.ts";
 import { surveyTask } from "./survey.ts";
 
 export const reflectLoop: Loop<Night> = defineLoop({
@@ -19,6 +20,7 @@ export const reflectLoop: Loop<Night> = defineLoop({
  * Only the last step writes, so a night that ends before it changes nothing and is taken up again by the next.
  */
 async function reflect(run: Run, night: Night): Promise<Outcome> {
+  run.fields = NOTHING_READ;
   const { reading, digest, rules } = await run.step("survey", surveyTask, night);
   tellPatterns(run, reading, rules);
   if (!night.usesModel) return outcomeOf(night, reading, []);

@@ -2,10 +2,9 @@ import type { NextCommand, Outcome, Run } from "../../api.ts";
 import { count, listSome } from "../../system/text.ts";
 import type { Learned } from "./learn.ts";
 import { describeChange } from "./memory/daily.ts";
-import type { Overview } from "./memory/overview.ts";
-import type { RuleChange } from "./memory/rules.ts";
 import type { Night } from "./night.ts";
 import { describeReading, type NightScan, patternsOf } from "./night-scan.ts";
+import type { Overview, ReflectFields, RuleChange } from "./result.ts";
 
 const PATTERNS_SHOWN = 15;
 const WORRYING: RuleChange["kind"][] = ["recurred", "failing", "held", "refused"];
@@ -27,7 +26,7 @@ export function tellPatterns(run: Run, reading: NightScan, rules: Overview): voi
     patterns,
     ...rules,
     changes: [],
-  };
+  } satisfies ReflectFields;
 
   run.tell("read", "info", describeReading(reading));
   if (read.unreadable.length > 0) run.tell("unreadable", "warning", `Could not read ${listSome(read.unreadable, 3)}.`);
@@ -44,7 +43,7 @@ export function tellPatterns(run: Run, reading: NightScan, rules: Overview): voi
 }
 
 export function tellChanges(run: Run, { changes, rules }: Learned): void {
-  run.fields = { ...run.fields, ...rules, changes };
+  run.fields = { ...run.fields, ...rules, changes } satisfies Partial<ReflectFields>;
   for (const [index, change] of changes.entries()) {
     run.tell(`change/${index}`, WORRYING.includes(change.kind) ? "warning" : "info", describeChange(change));
   }

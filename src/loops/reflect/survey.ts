@@ -4,9 +4,10 @@ import { type Digest, digestOf } from "./digest.ts";
 import { scanLogs } from "./logs/scan.ts";
 import { readFlags } from "./memory/flags.ts";
 import { loadMemory } from "./memory/memory.ts";
-import { type Overview, overviewOf } from "./memory/overview.ts";
+import { overviewOf } from "./memory/overview.ts";
 import { type Night, windowStart } from "./night.ts";
 import type { NightScan } from "./night-scan.ts";
+import type { Overview } from "./result.ts";
 
 interface Survey {
   reading: NightScan;

@@ -10,6 +10,7 @@ import type { Material, Skipped } from "../../workspace/material.ts";
 import type { Scope } from "../../workspace/scope.ts";
 import { readByAll } from "./critic-pass.ts";
 import type { Purpose } from "./critics.ts";
+import type { ReviewFields } from "./result.ts";
 import { byCouncil, byOrchestrator, decide } from "./rulings.ts";
 import { Stalemate } from "./stalemate.ts";
 
@@ -146,7 +147,7 @@ export class Panel {
     // Before the critics have all read, "Findings: none" would pass for a clean result.
     if (this.tree === undefined && ledger.length === 0) run.highlights = [];
     if (summary) {
-      run.fields.summary = summary;
+      Object.assign(run.fields, { summary } satisfies Partial<ReviewFields>);
       run.details += `\n\n## The chair's summary\n\n${escaped(summary)}`;
     }
     run.save("findings.sarif", `${JSON.stringify(sarifOf(ledger, { isComplete }), null, 2)}\n`);

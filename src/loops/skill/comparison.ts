@@ -3,8 +3,9 @@ import { type Pair, type Verdict, weigh } from "../../judging/gate.ts";
 import { fewestPairs } from "../../judging/gate-power.ts";
 import { differenceEstimate } from "../../judging/interval.ts";
 import { count } from "../../system/text.ts";
-import { type Figures, figuresOf, isSound } from "./figures.ts";
+import { figuresOf, isSound } from "./figures.ts";
 import type { Trial } from "./lab.ts";
+import type { Figures } from "./result.ts";
 import { describeFigures } from "./wording.ts";
 
 /** What a run's first trials say of the skill as it found it. */

@@ -1,18 +1,7 @@
-import { type Estimate, mean, meanEstimate, rateEstimate } from "../../judging/interval.ts";
+import { mean, meanEstimate, rateEstimate } from "../../judging/interval.ts";
 import type { ReadyEval } from "./evals/fixtures.ts";
 import { byEval, type Trial } from "./lab.ts";
-
-/** One arm's sound trials, summed up. */
-export interface Figures {
-  trials: number;
-  evals: number;
-  passRate: Estimate;
-  /** None where the agent counts no tokens, or there is one trial only. */
-  tokens: Estimate | null;
-  seconds: Estimate | null;
-  /** The trials in which the agent was seen to use the skill; `null` if it does not tell. */
-  uses: number | null;
-}
+import type { Figures } from "./result.ts";
 
 export function figuresOf(all: readonly Trial[]): Figures | null {
   const trials = all.filter(isSound);

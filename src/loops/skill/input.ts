@@ -1,7 +1,7 @@
 import { shellWord } from "../../system/shell.ts";
+import type { Candidate } from "./result.ts";
 import type { SkillVersion } from "./source/examine.ts";
 import type { Skill } from "./source/skill.ts";
-import type { Candidate } from "./store/store.ts";
 
 /** What the person asked of the skill loop. */
 export interface SkillInput {

@@ -1,15 +1,9 @@
-import type { GateEvidence, Pair } from "../../judging/gate.ts";
+import type { Candidate, SkillFile } from "./result.ts";
 import type { SkillVersion } from "./source/examine.ts";
 import type { RoundRecord } from "./store/learning-text.ts";
-import type { Candidate } from "./store/store.ts";
 
 /** A draft that is at the gate, or has been. */
-export interface Finalist {
-  id: string;
-  /** Each with the evidence as it stood after it. */
-  pairs: (Pair & Pick<GateEvidence, "forGain">)[];
-  evidence: GateEvidence;
-}
+export type Finalist = SkillFile["gates"][number];
 
 /** How the skill changes in a run: edits pile up in a draft, which the gate then adopts or sets aside. */
 export class Lineage {

@@ -6,7 +6,8 @@ import type { SkillInput } from "./input.ts";
 import { measure } from "./measure.ts";
 import { outcomeOf } from "./outcome.ts";
 import { prove, retest } from "./prove.ts";
-import { NO_RESULTS, publish } from "./results.ts";
+import { publish } from "./publication.ts";
+import { unmeasured } from "./result.ts";
 import { isPromising, screen } from "./screen.ts";
 import { type Stop, whyStop } from "./stops.ts";
 import { Study } from "./study.ts";
@@ -23,7 +24,7 @@ export const skillLoop: Loop<SkillInput> = defineLoop({
 
 /** Measures a skill with and without, then improves it, and keeps only what the gate proves. */
 async function studySkill(run: Run, input: SkillInput): Promise<Outcome> {
-  run.fields = NO_RESULTS;
+  run.fields = unmeasured(input.skill.path);
   const request = { skill: input.skill, ofTriggers: input.ofTriggers, retest: input.retest };
   let subject = await run.step("examine", examineTask, request);
   if (subject.evals.length === 0) {

@@ -2,8 +2,8 @@ import type { NextCommand, Outcome } from "../../api.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
 import { scoresByEval } from "./figures.ts";
 import { commandWith, type SkillInput, sameCommandWith } from "./input.ts";
+import type { Candidate } from "./result.ts";
 import type { Stop } from "./stops.ts";
-import type { Candidate } from "./store/store.ts";
 import type { Study } from "./study.ts";
 import { describeFault } from "./wording.ts";
 

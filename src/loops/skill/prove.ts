@@ -3,10 +3,10 @@ import { type GateEvidence, PairTally, type Verdict } from "../../judging/gate.t
 import { count } from "../../system/text.ts";
 import { tellPlan } from "./forecast.ts";
 import type { Finalist } from "./lineage.ts";
-import { publish } from "./results.ts";
+import { publish } from "./publication.ts";
+import type { Candidate } from "./result.ts";
 import type { SkillVersion } from "./source/examine.ts";
 import type { Stop } from "./stops.ts";
-import type { Candidate } from "./store/store.ts";
 import type { Study } from "./study.ts";
 import { settleTask } from "./tasks.ts";
 import { describeEvidence } from "./wording.ts";

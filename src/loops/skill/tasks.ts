@@ -1,13 +1,14 @@
 import { type Casting, PawlError, type Task } from "../../api.ts";
 import { resolveCommit } from "../../workspace/project-copy.ts";
 import type { SkillInput } from "./input.ts";
+import type { Candidate } from "./result.ts";
 import { type ExaminedSkill, examine } from "./source/examine.ts";
 import type { Skill } from "./source/skill.ts";
 import { adoptProven } from "./store/adoption.ts";
 import { pointToLessons } from "./store/install.ts";
 import { recordRounds } from "./store/learning.ts";
 import type { RoundRecord } from "./store/learning-text.ts";
-import { type Candidate, Store } from "./store/store.ts";
+import { Store } from "./store/store.ts";
 import { trialRole } from "./trial.ts";
 
 /** The skill under study, as the run found it. */

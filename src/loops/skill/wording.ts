@@ -1,8 +1,8 @@
 import type { GateEvidence } from "../../judging/gate.ts";
 import type { Estimate } from "../../judging/interval.ts";
 import { count } from "../../system/text.ts";
-import type { Figures } from "./figures.ts";
 import type { Trial } from "./lab.ts";
+import type { Figures } from "./result.ts";
 
 export function percent(rate: number | null | undefined): string {
   return typeof rate === "number" ? `${Math.round(rate * 100)}%` : "";

@@ -4,6 +4,7 @@ import { publishFindings, tellFindings } from "../../judging/publication.ts";
 import { isAtLeast } from "../../ratchet/finding.ts";
 import { listSome, markdownTable } from "../../system/text.ts";
 import type { ScoredVersion, Standard } from "./assessor.ts";
+import type { VerifyFields, VerifyScoresFile } from "./result.ts";
 
 /** `close` is too near the best for a noisy scorer to tell them apart: work goes on from it, but it is no result. */
 type Placing = "best" | "close" | "worse";
@@ -21,7 +22,8 @@ export class Scoreboard {
     private readonly run: Run,
     private readonly standard: Standard,
   ) {
-    run.fields = { score: null, scores: [], target: standard.target, findings: [] };
+    const nothing = { scores: [], criteria: [], vetoes: [], findings: [], skipped: [] };
+    run.fields = { score: null, target: standard.target, ...nothing } satisfies VerifyFields;
   }
 
   get plateau(): Outcome | undefined {
@@ -63,7 +65,13 @@ export class Scoreboard {
     const { run } = this;
     const { rubric, target } = this.standard;
     const scores = this.rounds.map(({ version }) => version.score);
-    run.fields = { score: best.score, scores, target, criteria: best.scoring.answers, vetoes: best.vetoes };
+    run.fields = {
+      score: best.score,
+      scores,
+      target,
+      criteria: best.scoring.answers,
+      vetoes: best.vetoes,
+    } satisfies Partial<VerifyFields>;
     publishFindings(run, best.ledger, best.skipped);
     run.highlights.unshift(`Score: ${best.score} of 100, target ${target} (by round: ${scores.slice(-10).join(", ")})`);
 
@@ -77,7 +85,8 @@ export class Scoreboard {
     const rounds = this.rounds.map(({ round, placing, version: { commit, score, scorings, scoring, vetoes } }) => {
       return { round, commit, score, scorings, placing, vetoes, criteria: scoring.answers };
     });
-    run.save("scores.json", `${JSON.stringify({ version: 1, target, rubric, rounds }, null, 2)}\n`);
+    const file: VerifyScoresFile = { target, rubric, rounds };
+    run.save("scores.json", `${JSON.stringify({ version: 1, ...file }, null, 2)}\n`);
   }
 }
 

@@ -5,6 +5,8 @@ import { unreadNotes } from "../../engine/records/inbox.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { ROLES_BY_LOOP } from "../../library/roles.ts";
+import { iterateFile } from "../../loops/iterate/result.ts";
+import { skillFile } from "../../loops/skill/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, listSome } from "../../system/text.ts";
 import type { RunView } from "../views.ts";
@@ -14,7 +16,7 @@ import { rolesOf, scoresOf, tallyOf, testsOf } from "./figures.ts";
 import { fileOf, savedBy } from "./files.ts";
 import { pagesOf } from "./pages.ts";
 import { runRowOf } from "./row.ts";
-import { iterateFile, rubricFile, skillFile } from "./saved.ts";
+import { savedRubric } from "./rubric.ts";
 import { savedFindings } from "./saved-findings.ts";
 
 const MAX_TEXT_LENGTH = 20_000;
@@ -54,7 +56,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     ...rolesOf(timeline),
     pages: pagesOf(timeline).length,
     findings: savedFindings(records)?.length ?? null,
-    rubric: savedBy(records, "scores.json", rubricFile),
+    rubric: savedRubric(records),
     skill: savedBy(records, "skill.json", skillFile),
     iterate: savedBy(records, "iterate.json", iterateFile),
     result: hasResult ? clip(JSON.stringify(ending.fields, null, 2), MAX_TEXT_LENGTH) : null,

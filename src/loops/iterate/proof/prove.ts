@@ -5,6 +5,7 @@ import { count } from "../../../system/text.ts";
 import type { ProofInput } from "../input.ts";
 import { Learner } from "../learning/learner.ts";
 import { publishWorkflow } from "../report.ts";
+import type { IterateFields, Row } from "../result.ts";
 import type { Step } from "../workflow/document.ts";
 import { type Proof, settleProof } from "../workflow/proof.ts";
 import { describeBudget, gateFor, type Replay } from "./replays.ts";
@@ -19,7 +20,7 @@ export async function proveStep(run: Run, input: ProofInput): Promise<Outcome> {
   const step = workflow.step(input.step);
   if (!step) throw new Error(`The workflow has no step ${input.step}.`);
   const replays = await replayable(run, input.replays);
-  run.fields = { requirements: replays.map(({ brief: { id, title } }) => ({ id, title, done: true, score: null })) };
+  run.fields = { requirements: replays.map(rowOfReplay) } satisfies IterateFields;
   run.tell("budget", "warning", describeBudget(input.maxTrials, replays.length));
 
   const gate = gateFor(input.maxTrials);
@@ -39,10 +40,25 @@ export async function proveStep(run: Run, input: ProofInput): Promise<Outcome> {
   settleProof(workflow, step, { verdict, summary }, `run ${run.id}`);
   await learner.save("proof");
   const tally = { wins, losses, ties, trials: 2 * trials.pairs.length, requirements, extraTokens };
-  run.fields.proof = { step: step.name, verdict, ...tally };
+  run.fields.proof = { step: step.name, verdict, ...tally } satisfies IterateFields["proof"];
   publishWorkflow(run, workflow);
   const fate = verdict === "harmful" && !workflow.step(step.name) ? ", and has been removed" : "";
   return { status: "done", reason: `The step "${step.name}" is ${verdict}${fate}. ${summary}` };
+}
+
+function rowOfReplay({ brief: { id, title, criteria } }: Replay): Row {
+  return {
+    id,
+    title,
+    done: true,
+    score: null,
+    state: "done",
+    reason: null,
+    rounds: 0,
+    criteria,
+    dependsOn: [],
+    parent: null,
+  };
 }
 
 function verdictOf({ verdict }: GateEvidence): Proof["verdict"] {

@@ -1,9 +1,9 @@
 import { count } from "../../../system/text.ts";
 import type { Pattern } from "../logs/scan-types.ts";
+import type { RuleChange } from "../result.ts";
 import { readBytes } from "./bytes.ts";
 import { localTime } from "./local-time.ts";
 import { makePrivateFolder, memoryPath, type Place } from "./place.ts";
-import type { RuleChange } from "./rules.ts";
 import type { Writes } from "./update.ts";
 import { asCode, cite } from "./wording.ts";
 

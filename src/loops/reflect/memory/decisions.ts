@@ -1,7 +1,8 @@
 import { PawlError } from "../../../system/errors.ts";
 import { count } from "../../../system/text.ts";
+import type { RuleChange } from "../result.ts";
 import { addRule, isInForce, type MemoryLedger, type Rule, ruleFor, setStanding } from "./ledger.ts";
-import { adoptRule, promote, type RuleChange, type Thresholds } from "./rules.ts";
+import { adoptRule, promote, type Thresholds } from "./rules.ts";
 
 /** Takes a rule out of force, or turns down one that is held, for good. Like the others, it says what it did. */
 export function forget(ledger: MemoryLedger, id: string, now: number): string {

@@ -1,5 +1,6 @@
 import type { Config } from "../../../config/schema.ts";
 import { DAY } from "../../../system/duration.ts";
+import type { RuleChange } from "../result.ts";
 import { sessionsHit } from "./effect.ts";
 import { addRule, isInForce, type MemoryLedger, type Rule, reword, type Suggestion, setStanding } from "./ledger.ts";
 import { faultOf, riskOf } from "./screening.ts";
@@ -8,11 +9,6 @@ import { idOf, isSameWording } from "./wording.ts";
 export type Thresholds = Pick<Config["reflect"], "promoteAfter" | "withinDays" | "expireAfterDays">;
 
 /** What happened to a rule. */
-export type RuleChange = { id: string; text: string } & (
-  | { kind: "added" | "reworded" | "merged" | "promoted" | "expired" | "recurred" | "failing" }
-  | { kind: "held" | "refused"; why: string }
-);
-
 /** Takes, holds or refuses each of the reflector's suggestions. */
 export function consider(ledger: MemoryLedger, suggestions: readonly Suggestion[], now: number): RuleChange[] {
   const settled = new Set<Rule>();

@@ -3,12 +3,13 @@ import { join } from "node:path";
 import { writeAtomically } from "../../../system/atomic.ts";
 import { PawlError } from "../../../system/errors.ts";
 import { listSome } from "../../../system/text.ts";
+import type { Candidate } from "../result.ts";
 import type { Skill } from "../source/skill.ts";
 import { editedPaths, moveSkill } from "./install.ts";
 import { readLearning, recordRounds } from "./learning.ts";
 import { BLANK_RECORD, type RoundRecord } from "./learning-text.ts";
 import { withoutPointer } from "./pointer.ts";
-import { type Candidate, Store } from "./store.ts";
+import { Store } from "./store.ts";
 
 /** Installs a proven candidate, but only in the very skill that it beat. Otherwise returns what the person edited. */
 export async function adoptProven(skill: Skill, candidate: Candidate): Promise<string[]> {

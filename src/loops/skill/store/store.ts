@@ -1,46 +1,25 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { GATE_VERDICTS } from "../../../judging/gate.ts";
 import { writeAtomically } from "../../../system/atomic.ts";
 import { hasCode, PawlError } from "../../../system/errors.ts";
 import { asFields } from "../../../system/fields.ts";
 import { readText, stateFolder } from "../../../system/files.ts";
 import { parseJson } from "../../../system/text.ts";
 import { refuseNewer } from "../../../system/version.ts";
+import { type Candidate, candidateSchema } from "../result.ts";
 import { contentId, type Files, readFiles, writeFiles } from "../source/files.ts";
 import type { Skill } from "../source/skill.ts";
 
 const FORMAT = 1;
 
-const id = z.string().regex(/^[\da-f]+$/);
-
-const candidate = z.object({
-  /** Of its version, and of the one that it was tested against. */
-  id,
-  base: id,
-  run: z.string(),
-  /** With these, a later test holds out what that run did. */
-  seed: z.int(),
-  ofTriggers: z.boolean(),
-  summary: z.string(),
-  verdict: z.enum(GATE_VERDICTS),
-  wins: z.int(),
-  losses: z.int(),
-  ties: z.int(),
-  broken: z.int(),
-  evals: z.int(),
-});
-
 const catalogue = z.object({
   format: z.literal(FORMAT),
-  candidates: z.array(candidate),
+  candidates: z.array(candidateSchema),
   /** The candidates that are in the skill, oldest first. */
-  adopted: z.array(candidate),
+  adopted: z.array(candidateSchema),
 });
 
-/** A version that has faced the gate, with its figures. */
-export type Candidate = z.output<typeof candidate>;
 type Catalogue = z.output<typeof catalogue>;
 
 /** One skill's versions and candidates. They are kept away from it, where no agent takes them for further skills. */

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
-import type { SkillView } from "../../runs/saved.ts";
+import type { SkillFile } from "../../../loops/skill/result.ts";
 import { compact, plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { LineChart } from "../parts/chart.tsx";
 import { Facts } from "../parts/text.tsx";
 
 interface Props {
-  gate: SkillView["gates"][number];
+  gate: SkillFile["gates"][number];
   summary: string | undefined;
   isDriven: boolean;
 }

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import type { IterateView } from "../../runs/saved.ts";
+import type { IterateFile } from "../../../loops/iterate/result.ts";
 import { dotted, plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Disclosure, LongList } from "../parts/reveal.tsx";
 import { Prose } from "../parts/text.tsx";
 
-export function Requirements({ requirements }: Pick<IterateView, "requirements">): VNode {
+export function Requirements({ requirements }: Pick<IterateFile, "requirements">): VNode {
   return (
     <LongList items={requirements} atOnce={100}>
       {(shown) => (
@@ -49,7 +49,7 @@ function Criteria({ criteria }: { criteria: string[] }): VNode {
   );
 }
 
-export function Workflow({ workflow: { steps, waiting, history } }: Pick<IterateView, "workflow">): VNode {
+export function Workflow({ workflow: { steps, waiting, history } }: Pick<IterateFile, "workflow">): VNode {
   return (
     <div class="stack">
       <ol class="card list">

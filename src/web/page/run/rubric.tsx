@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { RubricView } from "../../runs/saved.ts";
+import type { RubricView } from "../../views.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Prose } from "../parts/text.tsx";
 

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { SkillView } from "../../runs/saved.ts";
+import type { SkillFile } from "../../../loops/skill/result.ts";
 import { compact, dotted, percent, plural } from "../format.ts";
 import { Badge, type Tone } from "../parts/badge.tsx";
 import { Meter } from "../parts/chart.tsx";
@@ -8,7 +8,7 @@ import { Prose } from "../parts/text.tsx";
 import { Gate } from "./gate.tsx";
 
 interface Arm {
-  key: keyof SkillView["arms"];
+  key: keyof SkillFile["arms"];
   name: string;
   tone: Tone;
 }
@@ -17,7 +17,7 @@ const WITHOUT: Arm = { key: "withoutSkill", name: "Without the skill", tone: "pl
 const BEFORE: Arm = { key: "before", name: "Before the edits", tone: "active" };
 const AFTER: Arm = { key: "withSkill", name: "After the edits", tone: "good" };
 
-export function Skill({ skill, isDriven }: { skill: SkillView; isDriven: boolean }): VNode {
+export function Skill({ skill, isDriven }: { skill: SkillFile; isDriven: boolean }): VNode {
   const { adopted, gates, candidates, edits } = skill;
   const arms = adopted ? [WITHOUT, BEFORE, AFTER] : [WITHOUT, { ...BEFORE, name: "With the skill" }];
   return (
@@ -57,7 +57,7 @@ export function Skill({ skill, isDriven }: { skill: SkillView; isDriven: boolean
   );
 }
 
-function ArmCard({ arm, figures }: { arm: Arm; figures: SkillView["arms"]["before"] }): VNode {
+function ArmCard({ arm, figures }: { arm: Arm; figures: SkillFile["arms"]["before"] }): VNode {
   if (!figures) {
     return (
       <section class="card panel arm">
@@ -80,7 +80,7 @@ function ArmCard({ arm, figures }: { arm: Arm; figures: SkillView["arms"]["befor
   );
 }
 
-function Evals({ evals, arms }: { evals: SkillView["evals"]; arms: Arm[] }): VNode {
+function Evals({ evals, arms }: { evals: SkillFile["evals"]; arms: Arm[] }): VNode {
   return (
     <>
       <h2 class="section">By eval</h2>

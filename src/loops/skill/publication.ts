@@ -1,26 +1,13 @@
-import type { Run } from "../../api.ts";
 import { count, escaped, markdownTable, oneLine } from "../../system/text.ts";
 import { benchmarkOf } from "./benchmark.ts";
-import { type Figures, figuresOf, passRateOf } from "./figures.ts";
+import { figuresOf, passRateOf } from "./figures.ts";
 import type { Trial } from "./lab.ts";
+import type { SkillFields, SkillFile } from "./result.ts";
 import type { Study } from "./study.ts";
 import { describeFault, describeFigures, percent } from "./wording.ts";
 
-/** The skill as the run found it, as it stands now, and no skill. */
-type ByArm<Value> = Record<"before" | "withSkill" | "withoutSkill", Value | null>;
-
-interface EvalResult extends ByArm<number> {
-  id: string;
-  name: string;
-  isHeldOut: boolean;
-}
-
-export const NO_RESULTS = {
-  adopted: false,
-  trials: 0,
-  candidates: [],
-  passRate: { withSkill: null, withoutSkill: null },
-};
+type Arms = SkillFields["arms"];
+type EvalResult = SkillFile["evals"][number];
 
 const FORMAT = 1;
 
@@ -29,14 +16,16 @@ export function publish(study: Study): void {
   const { run, lab, lineage } = study;
   const arms = figuresByArm(study);
   const evals = evalResultsOf(study);
-  run.fields = fieldsOf(study, arms);
+  const fields = fieldsOf(study, arms);
+  run.fields = fields;
   run.highlights = [...describeArms(study, arms), ...describeBroken(lab.trials)];
   run.details = detailsOf(run.highlights, evals, lineage.adoptions > 0);
-  run.save("skill.json", JSON.stringify({ format: FORMAT, ...run.fields, evals, gates: lineage.finalists }));
+  const file: SkillFile = { ...fields, evals, gates: [...lineage.finalists] };
+  run.save("skill.json", JSON.stringify({ format: FORMAT, ...file }));
   run.save("benchmark.json", JSON.stringify(benchmarkOf(study), null, 2));
 }
 
-function figuresByArm({ subject, lab, lineage, measurement }: Study): ByArm<Figures> {
+function figuresByArm({ subject, lab, lineage, measurement }: Study): Arms {
   // Only the first measurement ran every eval in both arms, side by side.
   const before = measurement?.withSkill ?? figuresOf(lab.trialsOf(subject.version));
   const withSkill = lineage.adoptions > 0 ? figuresOf(lab.trialsOf(lineage.incumbent)) : before;
@@ -54,14 +43,14 @@ function evalResultsOf({ subject, plan, lab, lineage }: Study): EvalResult[] {
   }));
 }
 
-function fieldsOf({ input, plan, lab, lineage, logbook, measurement }: Study, arms: ByArm<Figures>): Run["fields"] {
+function fieldsOf({ input, plan, lab, lineage, logbook, measurement }: Study, arms: Arms): SkillFields {
   const rateOf = (arm: keyof typeof arms): number | null => arms[arm]?.passRate.value ?? null;
   return {
     skill: input.skill.path,
     adopted: lineage.adoptions > 0,
     trials: lab.trials.length,
     brokenTrials: lab.trials.filter(({ fault }) => fault).length,
-    candidates: lineage.candidates,
+    candidates: [...lineage.candidates],
     passRate: { withSkill: rateOf("withSkill"), withoutSkill: rateOf("withoutSkill"), before: rateOf("before") },
     worth: measurement?.verdict ?? null,
     arms,
@@ -72,7 +61,7 @@ function fieldsOf({ input, plan, lab, lineage, logbook, measurement }: Study, ar
   };
 }
 
-function describeArms({ input, lineage, measurement }: Study, { before, withSkill }: ByArm<Figures>): string[] {
+function describeArms({ input, lineage, measurement }: Study, { before, withSkill }: Arms): string[] {
   // The first measurement's conclusion is about a skill that an adoption has replaced.
   if (lineage.adoptions > 0) {
     return [
