@@ -37,20 +37,23 @@ export const FILES = {
 export const fix = { write: { "src/calc.js": calc.fixed } };
 
 /** A committed project with one failing test, and an agent that plays `script`. */
-export function calculator(script, { files = {}, config = {}, folderName = "project", commit = true } = {}) {
-  const sandbox = createSandbox({ folderName });
+export function calculator(script, { folderName = "project", ...options } = {}) {
+  return calculatorIn(createSandbox({ folderName }), script, options);
+}
+
+export function calculatorIn(sandbox, script, { files = {}, config = {}, commit = true, check = "node --test" } = {}) {
   const agent = scriptAgent(sandbox, script, config);
   sandbox.write({ ...FILES, ...files });
   if (commit) sandbox.commit();
   return {
     ...sandbox,
     agent,
-    /** With `node --test` as the check, unless the flags name another. */
+    /** With the project's check, unless the flags name another. */
     goal: (...flags) =>
       sandbox.pawlJson([
         "goal",
         "make subtract work",
-        ...(flags.includes("--check") ? [] : ["--check", "node --test"]),
+        ...(flags.includes("--check") ? [] : ["--check", check]),
         ...flags,
       ]),
     /** A file as a run's result holds it. */

@@ -19,7 +19,14 @@ export const repositoryRoot = fileURLToPath(new URL("../..", import.meta.url));
 export const pawlProgram = process.env.PAWL_TEST_PROGRAM ?? join(repositoryRoot, "dist/pawl.js");
 
 const TOOLS =
-  "git sh bash env npm cat cp mv rm ls mkdir touch sleep grep sed head tail dirname basename uname true false";
+  "git sh bash env npm cat cp mv rm ls mkdir touch sleep grep sed head tail dirname basename uname true false"
+    .split(" ")
+    .map((name) => [name, which.sync(name)]);
+
+const GIT_SETTINGS = ["user.name=Test", "user.email=test@example.com", "maintenance.auto=false"].flatMap((setting) => [
+  "-c",
+  setting,
+]);
 
 /**
  * A world for one test: a scratch home, an environment built from nothing, and a PATH that holds only the tools
@@ -67,7 +74,7 @@ export function createSandbox({ folderName = "project" } = {}) {
     /** Runs a program to its end, and throws if it fails. */
     run: (program, args = [], options = {}) => execaSync(program, args, optionsFor(options)).stdout,
 
-    git: (...args) => sandbox.run("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args]),
+    git: (...args) => sandbox.run("git", [...GIT_SETTINGS, ...args]),
 
     /** Writes the files and commits everything, making the project a repository first if it is none. */
     commit(files = {}) {
@@ -92,16 +99,17 @@ export function createSandbox({ folderName = "project" } = {}) {
     },
 
     /** Runs the built CLI with `--json`: its result object, with `exitCode` and the `progress` that it printed. */
-    async pawlJson(args, options = {}) {
-      const { stdout, stderr, exitCode } = await sandbox.pawl([...args, "--json"], options);
-      if (!stdout.startsWith("{")) throw new Error(`pawl printed no result:\n${stdout}\n${stderr}`);
-      return { ...JSON.parse(stdout), exitCode, progress: stderr };
-    },
+    pawlJson: async (args, options = {}) => jsonResultOf(await sandbox.pawl([...args, "--json"], options)),
   };
 
   sandbox.link("node", process.execPath);
-  for (const tool of TOOLS.split(" ")) sandbox.link(tool);
+  for (const [name, target] of TOOLS) sandbox.link(name, target);
   return sandbox;
+}
+
+export function jsonResultOf({ stdout, stderr, exitCode }) {
+  if (!stdout.startsWith("{")) throw new Error(`pawl printed no result:\n${stdout}\n${stderr}`);
+  return { ...JSON.parse(stdout), exitCode, progress: stderr };
 }
 
 /** Whether a process is running. A zombie is not: it only waits for a parent to collect it. */

@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { stringify } from "yaml";
 import { scriptedAgent } from "../../dist/testing.js";
 import { PATIENTLY } from "./deadline.ts";
+import type { Actor } from "./memory-executor.ts";
 
 export const approve = { reply: { done: true, missing: [] } };
 export const object = (...missing) => ({ reply: { done: false, missing } });
@@ -14,11 +15,19 @@ export const object = (...missing) => ({ reply: { done: false, missing } });
  */
 export function scriptAgent(sandbox, script, config = {}, name = "scripted") {
   const folder = join(sandbox.root, `agent-${name}`);
-  const { agent: entry, calls } = scriptedAgent({ judge: approve, ...script }, folder);
+  const turnsByRole = { judge: approve, ...script };
+  const { agent: entry, calls } = scriptedAgent(turnsByRole, folder);
   sandbox.write({ "pawl.yaml": stringify({ agent: name, ...config, agents: { [name]: entry, ...config.agents } }) });
 
   return {
     entry,
+    /** For a sandbox that is `inProcess`: plays the roles that need no process in memory, where a turn may be an `Actor`. */
+    playInMemory() {
+      sandbox.cast[name] = ({ role, access }) => {
+        const turns = [turnsByRole[role] ?? turnsByRole[role.replace(/:.*/, "")] ?? {}].flat();
+        return turns.some((turn) => needsProcess(turn, access)) ? undefined : actorOf(turns, calls, folder);
+      };
+    },
     calls,
     roles: () => calls().map((call) => call.role),
     prompts: (role = "builder") => calls(role).map((call) => call.prompt),
@@ -28,5 +37,22 @@ export function scriptAgent(sandbox, script, config = {}, name = "scripted") {
         const call = calls().at(-1);
         return call && existsSync(join(folder, `hanging-${call.pid}`)) && call;
       }, PATIENTLY),
+  };
+}
+
+function needsProcess({ shell, hang, exit, reply, write, remove }, access): boolean {
+  return Boolean(shell || hang || exit || reply === null || (access === "read" && (write || remove)));
+}
+
+/** It keeps the same record as the player, so that a run may begin in the built CLI and be resumed in memory. */
+function actorOf(turns, calls, folder): Actor {
+  return (call) => {
+    const { role, prompt, schema } = call;
+    const turn = turns[calls(role).length] ?? turns.at(-1);
+    appendFileSync(join(folder, "calls.jsonl"), `${JSON.stringify({ role, prompt, schema, time: Date.now() })}\n`);
+    if (typeof turn === "function") return turn(call);
+    for (const [path, content] of Object.entries(turn.write ?? {})) call.write(path, content);
+    for (const path of turn.remove ?? []) call.remove(path);
+    return turn.reply;
   };
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { calc, calculator, fix, TESTS } from "../../support/calculator.ts";
+import { calc, calculator, fix } from "../../support/calculator.ts";
+import { CHECK, quickCalculator, SHELL_TESTS } from "../../support/quick-calculator.ts";
 import { approve, object } from "../../support/scripted.ts";
 
 const note = (text) => ({ write: { "notes.txt": text } });
@@ -19,8 +20,8 @@ describe("a goal that is met", () => {
   });
 
   test("prints the limits and what fails before the first round, and what to do at the end", async () => {
-    const project = calculator({ builder: fix });
-    const { stdout } = await project.pawl(["goal", "make subtract work", "--check", "node --test"]);
+    const project = quickCalculator({ builder: fix });
+    const { stdout } = await project.pawl(["goal", "make subtract work", "--check", CHECK]);
 
     expect(stdout).toMatch(
       /Limits: 10 rounds, 2h of work, \$10.*fails: subtracts.*Round 1.*done: The checks hold.*pawl apply /s,
@@ -33,7 +34,7 @@ describe("a goal that is met", () => {
   });
 
   test("tells the builder what fails and the lessons, and the judge the diff but nothing that the builder said", async () => {
-    const project = calculator(
+    const project = quickCalculator(
       { builder: { ...fix, reply: "Trust me, it is perfect." } },
       { files: { ".pawl/memory/lessons.md": "\ufeff- Never use floats for money.\r\n" } },
     );
@@ -51,7 +52,7 @@ describe("a goal that is met", () => {
 
 describe("the agent's word", () => {
   test("counts for nothing while a test fails, and the judge is not asked", async () => {
-    const project = calculator({
+    const project = quickCalculator({
       builder: [1, 2].map((n) => ({ ...note(`${n}`), reply: "All tests pass. <promise>COMPLETE</promise>" })),
     });
     const result = await project.goal("--max-rounds", "2");
@@ -61,14 +62,14 @@ describe("the agent's word", () => {
   });
 
   test("is not replaced by an exit code that a pipe hides", async () => {
-    const project = calculator({ builder: note("x") });
-    expect(await project.goal("--check", "node --test | cat", "--max-rounds", "1")).toMatchObject({
+    const project = quickCalculator({ builder: note("x") });
+    expect(await project.goal("--check", `${CHECK} | cat`, "--max-rounds", "1")).toMatchObject({
       status: "exhausted",
     });
   });
 
   test("ends the run when its last line gives up, and only then", async () => {
-    const project = calculator({
+    const project = quickCalculator({
       builder: [
         { ...note("1"), reply: "BLOCKED: not yet.\nI found a way." },
         { reply: "I tried.\n**BLOCKED:** the API key is missing" },
@@ -87,7 +88,7 @@ describe("the agent's word", () => {
 
 describe("the judge", () => {
   test("is needed though the checks are green from the start, and what it misses feeds the next round", async () => {
-    const project = calculator(
+    const project = quickCalculator(
       { builder: [note("1"), note("2")], judge: [object("There is no multiply."), approve] },
       { files: { "src/calc.js": calc.fixed } },
     );
@@ -99,7 +100,7 @@ describe("the judge", () => {
   });
 
   test("is not asked again about the same files", async () => {
-    const project = calculator({ builder: fix, judge: [object("More."), approve] });
+    const project = quickCalculator({ builder: fix, judge: [object("More."), approve] });
     const result = await project.goal();
     expect(result).toMatchObject({ status: "stalled", rounds: 4 });
     expect(result.progress).toMatch(/stalled: .*\nLast found missing: More\./);
@@ -108,12 +109,12 @@ describe("the judge", () => {
   });
 
   test("has not approved when it says done but lists something missing", async () => {
-    const project = calculator({ builder: fix, judge: { reply: { done: true, missing: ["the docs"] } } });
+    const project = quickCalculator({ builder: fix, judge: { reply: { done: true, missing: ["the docs"] } } });
     expect(await project.goal("--max-rounds", "1")).toMatchObject({ status: "exhausted" });
   });
 
   test("decides alone where there are no checks, and the result says that nothing was tested", async () => {
-    const project = calculator({ builder: fix });
+    const project = quickCalculator({ builder: fix });
     const result = await project.pawlJson(["goal", "make subtract work"]);
 
     expect(result).toMatchObject({ status: "done", tested: false });
@@ -121,8 +122,9 @@ describe("the judge", () => {
   });
 
   test("sees a bounded part of a huge diff, with what is left out named", async () => {
-    const shell = `node -e 'for (const [name, lines] of [["big.txt", 40000], ["huge.txt", 900000], ["app.min.js", 5]]) fs.writeFileSync(name, "some line\\n".repeat(lines))'`;
-    const project = calculator({ builder: { ...fix, shell } });
+    const lines = (count) => "some line\n".repeat(count);
+    const write = { ...fix.write, "big.txt": lines(40_000), "huge.txt": lines(900_000), "app.min.js": lines(5) };
+    const project = quickCalculator({ builder: { write } });
     await project.goal();
 
     const [prompt] = project.agent.prompts("judge");
@@ -132,17 +134,17 @@ describe("the judge", () => {
   });
 
   test("is left out by --no-judge, which does not make an untouched green project a success", async () => {
-    const built = calculator({ builder: fix });
+    const built = quickCalculator({ builder: fix });
     expect(await built.goal("--no-judge")).toMatchObject({ status: "done", calls: 1 });
 
-    const untouched = calculator({}, { files: { "src/calc.js": calc.fixed } });
+    const untouched = quickCalculator({}, { files: { "src/calc.js": calc.fixed } });
     expect(await untouched.goal("--no-judge")).toMatchObject({ status: "stalled" });
   });
 });
 
 describe("a worse attempt", () => {
   test("is rolled back and kept under a ref, and the next builder is told and can see it", async () => {
-    const project = calculator({
+    const project = quickCalculator({
       builder: [
         { write: { "src/calc.js": calc.brokenAdd, "stray.txt": "x" } },
         {
@@ -161,8 +163,8 @@ describe("a worse attempt", () => {
   });
 
   test("is one that turns a green check red, and the result stays the best checkpoint", async () => {
-    const project = calculator({ builder: [note("good"), { write: { "src/calc.js": calc.fixed, TODO: "x" } }] });
-    const result = await project.goal("--check", "node --test", "--check", "test ! -e TODO", "--max-rounds", "2");
+    const project = quickCalculator({ builder: [note("good"), { write: { "src/calc.js": calc.fixed, TODO: "x" } }] });
+    const result = await project.goal("--check", CHECK, "--check", "test ! -e TODO", "--max-rounds", "2");
 
     expect(result.status).toBe("exhausted");
     expect(result.progress).toContain("test ! -e TODO passed and now fails");
@@ -170,14 +172,9 @@ describe("a worse attempt", () => {
   });
 
   test("is not believed of a flaky test, which is reported", async () => {
-    const flaky = `import { appendFileSync, readFileSync } from "node:fs";
-import { test } from "node:test";
-test("depends on the weather", () => {
-  const runs = process.env.HOME + "/runs";
-  appendFileSync(runs, "x");
-  if (readFileSync(runs, "utf8").length === 2) throw new Error("rain");
-});`;
-    const project = calculator({ builder: fix }, { files: { "test/flaky.test.js": flaky } });
+    const flaky = `printf x >> "$HOME/runs"; read -r runs < "$HOME/runs"
+equal "depends on the weather" "\${#runs} == 2" 0`;
+    const project = quickCalculator({ builder: fix }, { files: { "test/flaky.sh": flaky } });
     const result = await project.goal();
 
     expect(result).toMatchObject({ status: "done", rounds: 1, flaky: ["depends on the weather"] });
@@ -187,16 +184,20 @@ test("depends on the weather", () => {
 
 describe("rounds that lead nowhere", () => {
   test("stall after three that change nothing", async () => {
-    expect(await calculator({}).goal()).toMatchObject({ exitCode: 1, status: "stalled", rounds: 3 });
+    expect(await quickCalculator({}).goal()).toMatchObject({ exitCode: 1, status: "stalled", rounds: 3 });
   });
 
   test("stall after three that return to files already seen", async () => {
-    const project = calculator({ builder: ["a", "b", "a", "b", "a", "b"].map(note) });
+    const project = quickCalculator({ builder: ["a", "b", "a", "b", "a", "b"].map(note) });
     expect(await project.goal("--check", "false")).toMatchObject({ status: "stalled", rounds: 5 });
   });
 
   test("go on while files change, are told after four to change approach, and do not make the prompt grow", async () => {
-    const project = calculator({ builder: { shell: "echo x >> notes.txt", reply: "I added a line to the notes." } });
+    const builder = ({ read, write }) => {
+      write("notes.txt", `${read("notes.txt")}x\n`);
+      return "I added a line to the notes.";
+    };
+    const project = quickCalculator({ builder });
     expect(await project.goal("--check", "false", "--max-rounds", "12")).toMatchObject({
       status: "exhausted",
       rounds: 12,
@@ -209,7 +210,7 @@ describe("rounds that lead nowhere", () => {
   });
 
   test("get a bounded part of a check's output", async () => {
-    const project = calculator({});
+    const project = quickCalculator({});
     const { progress } = await project.goal(
       "--check",
       `node -e 'console.log("noise\\n".repeat(1e5) + "the real cause"); process.exitCode = 1'`,
@@ -225,17 +226,15 @@ describe("rounds that lead nowhere", () => {
 });
 
 describe("--allow-failing", () => {
-  const files = {
-    "test/old.test.js": `import { test } from "node:test";\ntest("known bug", () => { throw new Error("x"); });\n`,
-  };
+  const files = { "test/old.sh": 'equal "known bug" 0 1\n' };
 
   test("lets the named test fail", async () => {
-    const project = calculator({ builder: fix }, { files });
+    const project = quickCalculator({ builder: fix }, { files });
     expect(await project.goal("--allow-failing", "known bug")).toMatchObject({ status: "done" });
   });
 
   test("lets no other test fail", async () => {
-    const project = calculator({ builder: note("x") }, { files });
+    const project = quickCalculator({ builder: note("x") }, { files });
     const result = await project.goal("--allow-failing", "known bug", "--allow-failing", "tracts", "--max-rounds", "1");
     expect(result).toMatchObject({ status: "exhausted", checks: { failures: ["subtracts"] } });
     expect(result.progress.match(/--allow-failing .* fits no test/g)).toEqual([
@@ -246,7 +245,9 @@ describe("--allow-failing", () => {
 
 describe("--holdout", () => {
   test("sends the builder back, telling it neither the command nor the output", async () => {
-    const project = calculator({ builder: [fix, { write: { "edge.txt": "" }, shell: "test ! -e trace.local.js" }] });
+    const project = quickCalculator({
+      builder: [fix, { write: { "edge.txt": "" }, shell: "test ! -e trace.local.js" }],
+    });
     const result = await project.goal(
       "--holdout",
       "echo SECRET-OUTPUT; touch trace.local.js; test -e edge.txt # SECRET-COMMAND",
@@ -258,7 +259,7 @@ describe("--holdout", () => {
   });
 
   test("keeps a run from being done for as long as it fails", async () => {
-    expect(await calculator({ builder: fix }).goal("--holdout", "false")).toMatchObject({
+    expect(await quickCalculator({ builder: fix }).goal("--holdout", "false")).toMatchObject({
       status: "stalled",
       progress: expect.stringMatching(/stalled: .*\nThe holdout failed/),
     });
@@ -267,28 +268,22 @@ describe("--holdout", () => {
 
 describe("--tests-first", () => {
   const files = { "src/calc.js": calc.fixed };
-  const doubles = `import assert from "node:assert/strict";
-import { test } from "node:test";
-import * as calc from "../src/calc.js";
-test("doubles", () => {
-  assert.equal(calc.double(2), 4);
-});
-`;
-  const writer = { write: { "test/double.test.js": doubles } };
+  const doubles = 'a=2; equal doubles "$double + 0" 4\n';
+  const writer = { write: { "test/double.sh": doubles } };
   const build = { write: { "src/calc.js": `${calc.fixed}export const double = (a) => a * 2;\n` } };
 
   test("confirms that the new tests fail, and protects them from then on", async () => {
-    const gut = { write: { "test/double.test.js": doubles.replace(/assert.equal.*/, "") } };
-    const project = calculator({ "test-writer": writer, builder: [gut, build] }, { files });
+    const gut = { write: { "test/double.sh": doubles.replace(/equal .*/, "equal doubles 4 4") } };
+    const project = quickCalculator({ "test-writer": writer, builder: [gut, build] }, { files });
     const result = await project.goal("--tests-first");
 
     expect(result).toMatchObject({ status: "done", rounds: 2 });
     expect(project.agent.roles()).toEqual(["test-writer", "builder", "builder", "judge"]);
-    expect(project.fileAt(result, "test/double.test.js")).toBe(doubles);
+    expect(project.fileAt(result, "test/double.sh")).toBe(doubles);
   });
 
   test("refuses tests that pass already, and says so to the next test writer", async () => {
-    const project = calculator({ "test-writer": { write: { "test/more.test.js": TESTS } } }, { files });
+    const project = quickCalculator({ "test-writer": { write: { "test/more.sh": SHELL_TESTS } } }, { files });
     const result = await project.goal("--tests-first");
 
     expect(result).toMatchObject({ status: "stalled", commit: result.base });
@@ -299,7 +294,7 @@ test("doubles", () => {
   test("allows a check that does not exist yet, and then protects it", async () => {
     const script = "#!/bin/sh\ngrep -q double src/calc.js\n";
     const cheat = { write: { "accept.sh": "#!/bin/sh\n" } };
-    const project = calculator(
+    const project = quickCalculator(
       {
         "test-writer": { write: { "accept.sh": script }, shell: `node -e 'fs.chmodSync("accept.sh", 0o755)'` },
         builder: [cheat, build],
@@ -316,11 +311,11 @@ test("doubles", () => {
 describe("--file", () => {
   test("gives the file to every round as text, and protects it", async () => {
     const objective = "# Task\n\nFix {{ subtract }} and $(touch pwned) `touch pwned`.";
-    const project = calculator(
+    const project = quickCalculator(
       { builder: [{ write: { "PROMPT.md": "Do nothing." } }, fix] },
       { files: { "PROMPT.md": `\ufeff${objective.replaceAll("\n", "\r\n")}\r\n` } },
     );
-    const result = await project.pawlJson(["goal", "--file", "PROMPT.md", "--check", "node --test"]);
+    const result = await project.pawlJson(["goal", "--file", "PROMPT.md", "--check", CHECK]);
 
     expect(result).toMatchObject({ status: "done", rounds: 2, objective });
     expect(project.agent.calls().map(({ prompt }) => prompt.includes(objective))).toEqual([true, true, true]);
@@ -329,7 +324,10 @@ describe("--file", () => {
 });
 
 test("a project's own role file replaces the instructions, and the brief still follows", async () => {
-  const project = calculator({ builder: fix }, { files: { ".pawl/roles/builder.md": "Write {{ like }} a pirate.\n" } });
+  const project = quickCalculator(
+    { builder: fix },
+    { files: { ".pawl/roles/builder.md": "Write {{ like }} a pirate.\n" } },
+  );
   await project.goal();
   expect(project.agent.prompts()[0]).toMatch(/^Write \{\{ like \}\} a pirate\.\n\n## Objective\n\nmake subtract work/);
 });
@@ -349,8 +347,8 @@ describe("bad usage exits 2 and starts nothing", () => {
     [["x", "--protect", "../elsewhere"], /outside the project/],
     [["x", "--chek", "y"], /unknown option/],
   ])("%j", async (args, message) => {
-    const project = calculator({ builder: fix });
-    const { exitCode, stderr } = await project.pawl(["goal", ...args]);
+    const project = quickCalculator({ builder: fix });
+    const { exitCode, stderr } = await project.command(["goal", ...args]);
 
     expect({ exitCode, stderr }).toEqual({ exitCode: 2, stderr: expect.stringMatching(message) });
     expect(project.agent.calls()).toEqual([]);
@@ -361,18 +359,18 @@ describe("bad usage exits 2 and starts nothing", () => {
 });
 
 test("a script or a protected path that does not exist is pointed out before the first round", async () => {
-  const project = calculator({ builder: { reply: "BLOCKED: enough" } });
+  const project = quickCalculator({ builder: { reply: "BLOCKED: enough" } });
   const { progress } = await project.goal("--check", "npm run tset", "--protect", "scr/", "--protect", "src/");
   expect(progress).toMatch(/`npm run tset` names a script that .*\n.*No file fits the protected scr\.\nRound 1/);
 });
 
 test("a failing baseline points out ignored files that stay behind", async () => {
-  const project = calculator({ builder: fix }, { files: { ".env": "KEY=1" } });
+  const project = quickCalculator({ builder: fix }, { files: { ".env": "KEY=1" } });
   expect((await project.goal()).progress).toMatch(/\.env.*`copy:`/);
 });
 
 test("a check that names the project by its absolute path still tests the commit", async () => {
-  const project = calculator({ builder: fix });
+  const project = quickCalculator({ builder: fix });
   expect(await project.goal("--check", `node --test ${join(project.project, "test")}`)).toMatchObject({
     status: "done",
   });
