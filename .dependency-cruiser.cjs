@@ -30,6 +30,12 @@ module.exports = {
       to: { path: `^src/(${layers.slice(0, index + 1).join("|")})/` },
     })),
     {
+      name: "one-way-to-start-a-process",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/(system/(process(-\\w+)?|companions|detached)|testing/player)\\.ts$" },
+      to: { path: "^child_process$|(^|/)cross-spawn(/|$)" },
+    },
+    {
       name: "page-runs-in-a-browser",
       severity: "error",
       from: { path: "^src/web/page/" },
@@ -57,7 +63,7 @@ module.exports = {
       name: "loops-are-policy-only",
       severity: "error",
       from: { path: "^src/loops/[^/]+/loop\\.ts" },
-      to: { path: "^(child_process|src/system/process|src/workspace/git)" },
+      to: { path: "^src/(system/(run-)?process|workspace/git)" },
     },
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },

@@ -62,7 +62,7 @@ async function takeTurn(agent: sdk.ClientContext, request: CallRequest, updates:
   updates.onTurnStart();
   return agent.request(sdk.methods.agent.session.prompt, {
     sessionId,
-    prompt: [{ type: "text", text: request.prompt }],
+    prompt: [{ type: "text", text: request.prompt.toWellFormed() }],
   });
 }
 

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
@@ -6,6 +5,7 @@ import { z } from "zod";
 import { SECOND } from "../system/duration.ts";
 import { MEGABYTE, readTail, withSlashes } from "../system/files.ts";
 import type { Environment } from "../system/process.ts";
+import { runProcess } from "../system/run-process.ts";
 import { parseJson } from "../system/text.ts";
 import type { Isolation } from "./agent.ts";
 import { homeOf } from "./environment.ts";
@@ -55,11 +55,12 @@ function readRules(path: string): string[] {
 let canUnshare: boolean | undefined;
 
 /** Many containers have `bwrap` and forbid what it does. There every command of every trial would fail. */
-export function isSandboxReady(): boolean {
+export async function isSandboxReady(): Promise<boolean> {
   if (process.platform !== "linux") return process.platform === "darwin";
   const [bwrap, socat] = ["bwrap", "socat"].map((tool) => which.sync(tool, { nothrow: true }));
   if (!bwrap || !socat) return false;
   const probe = ["--unshare-net", "--unshare-pid", "--ro-bind", "/", "/", "--proc", "/proc", "/bin/sh", "-c", ":"];
-  canUnshare ??= spawnSync(bwrap, probe, { stdio: "ignore", timeout: 10 * SECOND }).status === 0;
+  const request = { command: [bwrap, ...probe], cwd: "/", env: process.env, timeoutMs: 10 * SECOND };
+  canUnshare ??= (await runProcess(request)).code === 0;
   return canUnshare;
 }

@@ -20,7 +20,7 @@ export interface AgentKind {
   reportsCost: boolean;
   hasSandbox: boolean;
   /** Whether that sandbox can be counted on here, when nobody has asked for it. */
-  isSandboxReady?(settings: AgentSettings): boolean;
+  isSandboxReady?(settings: AgentSettings): boolean | Promise<boolean>;
   create(settings: AgentSettings): Agent;
 }
 

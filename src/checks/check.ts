@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readTail } from "../system/files.ts";
 import { type Exit, startProcess } from "../system/process.ts";
-import { escapeRegExp } from "../system/text.ts";
 import type { Deadline, Worktree } from "../workspace/worktree.ts";
+import { aimAt } from "./aim.ts";
 import { reportingEnvironment } from "./reports/environment.ts";
 import { expectReport, type ParsedOutput } from "./reports/read.ts";
 import type { TestReport, TestResult } from "./reports/report.ts";
@@ -62,12 +62,6 @@ export function passes({ exit, report }: CheckResult): boolean {
 /** The shell's way to say that there is no such program. */
 export function lacksProgram({ exit, report }: CheckResult): boolean {
   return exit.kind === "exited" && [127, 9009].includes(exit.code) && report === null;
-}
-
-/** A command that names the project by its absolute path would test the person's files, not the commit. */
-function aimAt(worktreeRoot: string, projectRoot: string, command: string): string {
-  const paths = new RegExp(`(?<=^|[\\s"'=:])${escapeRegExp(projectRoot)}((?:/[^\\s"';&|)*]*)?)(?=$|[\\s"';&|)*])`, "g");
-  return command.replace(paths, (path, rest: string) => (existsSync(worktreeRoot + rest) ? worktreeRoot + rest : path));
 }
 
 /** Counts each file that exited before its tests as failed. `folders` are where its path may start. */

@@ -1,4 +1,4 @@
-import { fork } from "node:child_process";
+import { forkDetached } from "../system/detached.ts";
 
 /** Tells the copy in the background from the command that was typed: both have the same arguments. */
 const BACKGROUND_VARIABLE = "PAWL_BACKGROUND";
@@ -19,9 +19,7 @@ export interface Handover {
  * way. Until then the copy speaks through this process, so that one which starts no run ends as it would have here.
  */
 export async function detach({ json = false }): Promise<number> {
-  const [, program = "", ...args] = process.argv;
-  const env = { ...process.env, [BACKGROUND_VARIABLE]: "1" };
-  const copy = fork(program, args, { detached: true, env, stdio: ["ignore", "pipe", "pipe", "ipc"] });
+  const copy = forkDetached({ [BACKGROUND_VARIABLE]: "1" });
   copy.stdout?.pipe(process.stdout);
   copy.stderr?.pipe(process.stderr);
   // Who gives up before seeing an id must not leave a run behind.

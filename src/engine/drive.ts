@@ -10,6 +10,7 @@ import { Halt } from "./halt.ts";
 import { Listener } from "./listener.ts";
 import { localExecutor, type Machine } from "./local-executor.ts";
 import { openRun } from "./open-run.ts";
+import { outsideSteps } from "./outside-steps.ts";
 import type { Recorder } from "./records/recorder.ts";
 import type { Records } from "./records/records.ts";
 import type { RunState } from "./records/state.ts";
@@ -62,7 +63,9 @@ export async function drive(
   }
   const outcome = "error" in ending ? outcomeOf(ending.error, stop, records) : concluded(ending, listener);
   // The result is true whatever state the worktree is left in, and a resume or a clean puts that right.
-  if (state.branch) await workspace?.close(state.branch.checkpoint).catch((error) => recorder.warn(messageOf(error)));
+  const bounds = { lock: recorder.lock, signal: stop, leftMs: state.limits.maxTime - recorder.budget.workMs };
+  const close = async (): Promise<void> => (state.branch ? workspace?.close(state.branch.checkpoint) : undefined);
+  await outsideSteps("tidying the worktree", bounds, close).catch((error) => recorder.warn(messageOf(error)));
   const result = { ...outcome, fields: run.fields, highlights: run.highlights };
   // The report comes first: after a kill between the two, a finished run would never be driven again to write it.
   records.create();

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import { removeFolder } from "../system/files.ts";
+import { interruptible } from "../system/run-process.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { castingOf } from "./calls/casting.ts";
 import type { Activity } from "./events.ts";
@@ -42,7 +43,7 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
     };
     try {
       // `Steps` has typed this input against the task.
-      return await task.run(input as never, context);
+      return await interruptible(signal, async () => task.run(input as never, context));
     } finally {
       onActivity({ key, text: undefined });
     }

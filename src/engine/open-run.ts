@@ -34,7 +34,9 @@ export function openRun(recorder: Recorder, steps: Steps, listener: Listener, si
 
     ...callsThrough(new Caller(recorder, steps, signal), prompts, (key, text) => tell(key, "warning", text)),
     step: (key, task, input) => steps.take(key, task, input),
-    read: (key, task, input) => steps.execute(key, task, input),
+    // A replay reads again what the clock has counted once.
+    read: (key, task, input) =>
+      steps.isReplaying ? steps.execute(key, task, input) : budget.spendTimeOn(() => steps.execute(key, task, input)),
     async together(work) {
       await Promise.allSettled(work);
       return Promise.all(work);

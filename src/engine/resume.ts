@@ -3,6 +3,8 @@ import { Workspace } from "../workspace/workspace.ts";
 import { requireAgents, requireKnownCost } from "./calls/preflight.ts";
 import { drive, type Observer } from "./drive.ts";
 import type { Limits } from "./events.ts";
+import { Halt } from "./halt.ts";
+import { outsideSteps } from "./outside-steps.ts";
 import { unreadNotes } from "./records/inbox.ts";
 import { Journal } from "./records/journal.ts";
 import { Lock } from "./records/lock.ts";
@@ -38,7 +40,12 @@ export async function resumeRun(
     if (limits.maxCost !== undefined) requireKnownCost(manifest.config, roles, records.project.home);
     if (manifest.config.executor?.type !== "temporal") requireAgents(manifest.config, roles, records.project.home);
 
-    const leftovers = await takeBackBranch(records, state);
+    const bounds = { lock, signal: observer.signal, leftMs: (limits.maxTime ?? state.limits.maxTime) - state.workMs };
+    const leftovers = await outsideSteps("reading the worktree", bounds, () => takeBackBranch(records, state)).catch(
+      (error: unknown) => {
+        throw error instanceof Halt ? new PawlError("surroundings", error.message, "The run is as it was.") : error;
+      },
+    );
     const recorder = new Recorder(records, journal, lock, state, observer.onEntry);
     recorder.record({ type: "run-resumed", limits: { ...state.limits, ...limits }, unpriced: manifest.unpriced });
     if (journal.hadForeignLines)

@@ -1,7 +1,9 @@
-import { beginWorkspace } from "../workspace/workspace.ts";
+import { beginWorkspace, type Origin } from "../workspace/workspace.ts";
 import { drive, type Observer } from "./drive.ts";
 import type { Entry } from "./events.ts";
+import { Halt } from "./halt.ts";
 import { manifestOf, type NewRun } from "./manifest.ts";
+import { outsideSteps } from "./outside-steps.ts";
 import { Journal } from "./records/journal.ts";
 import { Lock } from "./records/lock.ts";
 import { JOURNAL_VERSION } from "./records/read-journal.ts";
@@ -21,10 +23,18 @@ export async function startRun<Input>(
   const records = Records.forNewRun(project, request.recordsFolder);
   const { run } = records;
   records.create();
-  const origin = loop.needsWorkspace === false ? null : await beginWorkspace(project, run);
 
   const lock = await Lock.take(records);
   try {
+    const bounds = { lock, signal: observer.signal, leftMs: manifest.limits.maxTime };
+    const begin = async (): Promise<Origin | null> =>
+      loop.needsWorkspace === false ? null : beginWorkspace(project, run);
+    const origin = await outsideSteps("reading your files", bounds, begin).catch((error: unknown) => {
+      if (!(error instanceof Halt)) throw error;
+      // With no commit to start from, all that is left of the run is to say so.
+      loop = { ...loop, run: async () => error.outcome };
+      return null;
+    });
     const at = new Date().toISOString();
     const first: Entry = { type: "run-started", version: JOURNAL_VERSION, run, ...manifest, origin, at, workMs: 0 };
     const journal = new Journal(records.journal);

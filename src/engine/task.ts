@@ -30,7 +30,7 @@ export interface TaskContext extends Deadline {
   project: Project;
   readonly workspace: Pick<Workspace, "origin" | "source" | "history" | "borrow" | "ref" | "setBranch">;
   config: Config;
-  castingOf(role: AnyRole): Casting;
+  castingOf(role: AnyRole): Promise<Casting>;
   /** An empty folder for the step's prompt and output. */
   transcripts(): string;
   showActivity(text: string, usage?: Usage): void;

@@ -25,7 +25,7 @@ export function sarifOf(ledger: readonly Case[], { isComplete }: { isComplete: b
 
 function resultOf({ id, critic, critics, severity, title, fix, file, line, quote, state, ruling }: Case): object {
   // GitHub refuses a result that has no location, so one about the whole is put at the root.
-  const uri = file.split("/").map(encodeURIComponent).join("/") || ".";
+  const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/") || ".";
   const region = line === null ? { startLine: 1 } : { startLine: line, snippet: { text: quote } };
   return {
     ruleId: critic,

@@ -1,11 +1,5 @@
 // A program of its own, which stands between pawl and each process that it starts on Windows. See `launchKept`.
-import { spawnSync } from "node:child_process";
-import { join } from "node:path";
-import { SECOND } from "./duration.ts";
-import { type SpawnRequest, spawnRequested } from "./process-launch.ts";
-
-/** By its full path, since Windows would first look for it in the current folder. */
-const TASKKILL = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+import { endWindowsTree, type SpawnRequest, spawnRequested } from "./process-launch.ts";
 
 process.once("message", (request: SpawnRequest) => {
   if (!process.connected) return;
@@ -14,8 +8,6 @@ process.once("message", (request: SpawnRequest) => {
   child.once("error", ({ message }) => process.send?.(message, () => {}));
   child.once("exit", (code) => process.exit(code ?? 1));
   process.once("disconnect", () => {
-    if (child.pid === undefined || child.exitCode !== null) return;
-    spawnSync(TASKKILL, ["/PID", `${child.pid}`, "/T", "/F"], { windowsHide: true, timeout: 10 * SECOND });
-    child.kill();
+    if (child.pid !== undefined && child.exitCode === null) endWindowsTree(child);
   });
 });

@@ -15,6 +15,8 @@ export interface ProcessOptions extends SpawnRequest {
   stderr: string;
   timeoutMs: number;
   signal: AbortSignal;
+  /** How long it may go on after `signal` has aborted. */
+  graceMs?: number;
 }
 
 export type Exit =
@@ -32,7 +34,7 @@ export interface RunningProcess {
   end(): void;
 }
 
-/** Starts a process that has a deadline, and that nothing it starts will outlive. */
+/** The one way to start a process. It has a deadline, and when it is ended so is all that it has started. */
 export function startProcess(options: ProcessOptions): RunningProcess {
   const { child, endTree } = launchWithFiles(options);
 
@@ -46,12 +48,18 @@ export function startProcess(options: ProcessOptions): RunningProcess {
     settle(code === null ? { kind: "killed", signal: String(signal) } : { kind: "exited", code }),
   );
   const deadline = setTimeout(() => settle({ kind: "timeout" }), Math.min(options.timeoutMs, LONGEST_TIMER_MS));
-  options.signal.addEventListener("abort", end);
-  if (options.signal.aborted) end();
+  let grace: NodeJS.Timeout | undefined;
+  const onAbort = (): void => {
+    if (options.graceMs) grace = setTimeout(end, options.graceMs);
+    else end();
+  };
+  options.signal.addEventListener("abort", onAbort);
+  if (options.signal.aborted) onAbort();
 
   const exit = firstEnding.then(async (ending) => {
     clearTimeout(deadline);
-    options.signal.removeEventListener("abort", end);
+    clearTimeout(grace);
+    options.signal.removeEventListener("abort", onAbort);
     await endTree();
     return ending;
   });

@@ -1,6 +1,7 @@
-import { execFile } from "node:child_process";
 import { z } from "zod";
+import { MINUTE } from "../system/duration.ts";
 import { PawlError } from "../system/errors.ts";
+import { complaintOf, runProcess } from "../system/run-process.ts";
 import { parseJson, printable } from "../system/text.ts";
 import type { RunCache } from "./runs/cache.ts";
 
@@ -10,18 +11,17 @@ const action = z.discriminatedUnion("action", [
   z.object({ action: z.literal(["approve", "forget"]), id: z.string().transform(printable), global: z.boolean() }),
 ]);
 
+/** Longer than any of these commands waits for a lock. */
+const ACTION_TIMEOUT_MS = 10 * MINUTE;
+
 export type Action = z.input<typeof action>;
 
 /** A button is its command: it runs pawl, and so takes the same locks and gives the same answers. */
-export function act(request: string, cache: RunCache, program: string): Promise<string> {
-  const args = argumentsOf(request, cache);
-  return new Promise((resolve, reject) => {
-    execFile(process.execPath, [program, ...args], { cwd: cache.project.cwd }, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout.trim());
-      const message = stderr.replace(/^pawl: /, "").trim() || error.message;
-      reject(new PawlError(error.code === 2 ? "usage" : "surroundings", message));
-    });
-  });
+export async function act(request: string, cache: RunCache, program: string): Promise<string> {
+  const command = [process.execPath, program, ...argumentsOf(request, cache)];
+  const result = await runProcess({ command, cwd: cache.project.cwd, env: process.env, timeoutMs: ACTION_TIMEOUT_MS });
+  if (result.code === 0) return result.stdout.toString().trim();
+  throw new PawlError(result.code === 2 ? "usage" : "surroundings", complaintOf(result).replace(/^pawl: /, ""));
 }
 
 function argumentsOf(request: string, cache: RunCache): string[] {

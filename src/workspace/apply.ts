@@ -1,11 +1,12 @@
-import { lstatSync, mkdtempSync, rmSync, type Stats, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder } from "../system/files.ts";
-import { git, gitBytes, tryGit } from "./git.ts";
+import { decodeNames, encodeNames } from "../system/file-names.ts";
+import { git, gitBytes } from "./git.ts";
 import { type Change, type History, isRegularFile, type Range, type TreeEdit, type TreeEntry } from "./history.ts";
+import { mergeContents } from "./merge.ts";
 import { foldersAbove } from "./paths.ts";
 import { withPersonsFiles } from "./staging.ts";
+import { statsAt, undoOnFailure } from "./undo.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Application {
@@ -14,14 +15,26 @@ export interface Application {
   conflicts: string[];
 }
 
-/** Merges what the run changed in a range into the person's files as they are now: all of it, or nothing. */
-export function applyChanges({ history, source }: Workspace, range: Range): Promise<Application> {
+/**
+ * Merges what the run changed in a range into the person's files as they are now: all of it, or nothing.
+ * If `conclude` fails, which runs once they are written, they are put back too.
+ */
+export function applyChanges(
+  { history, source }: Workspace,
+  range: Range,
+  conclude?: () => Promise<void>,
+): Promise<Application> {
   return withPersonsFiles(history, source, async (tree, staged) => {
     const { edits, conflicts } = await mergeChanges(history, range, tree, source.cwd);
     if (conflicts.length > 0) return { changed: [], conflicts };
-    // Given both trees, git writes nothing if a file has changed since it was staged a moment ago.
-    if (edits.length > 0) await git(staged, ["read-tree", "-m", "-u", tree, await history.editedTree(tree, edits)]);
-    return { changed: edits.map(({ path }) => path), conflicts };
+    const changed = edits.map(({ path }) => path);
+    const edited = edits.length > 0 ? await history.editedTree(tree, edits) : undefined;
+    await undoOnFailure(source.cwd, changed, async () => {
+      // Given both trees, git writes nothing if a file has changed since it was staged a moment ago.
+      if (edited) await git(staged, ["read-tree", "-m", "-u", tree, edited]);
+      await conclude?.();
+    });
+    return { changed, conflicts };
   });
 }
 
@@ -58,17 +71,13 @@ async function mergeFile(
   if (!theirs || !before || !after || ![theirs, before, after].every(isRegularFile)) {
     return undefined;
   }
-  const folder = mkdtempSync(join(tmpdir(), "pawl-merge-"));
-  try {
-    for (const [name, { id }] of Object.entries({ theirs, before, after })) {
-      writeFileSync(join(folder, name), await gitBytes(history.place, ["cat-file", "blob", id]));
-    }
-    const { code, stdout } = await tryGit({ cwd: folder }, ["merge-file", "--stdout", "theirs", "before", "after"]);
-    if (code !== 0) return undefined;
-    return { path, entry: await history.store(stdout, after.mode === before.mode ? theirs.mode : after.mode) };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  const read = ({ id }: TreeEntry): Promise<Buffer> => gitBytes(history.place, ["cat-file", "blob", id]);
+  const merged = await mergeContents({
+    theirs: await read(theirs),
+    before: await read(before),
+    after: await read(after),
+  });
+  return merged && { path, entry: await history.store(merged, after.mode === before.mode ? theirs.mode : after.mode) };
 }
 
 /** Tells whether a new file would need a folder where a file stays, or the reverse. */
@@ -80,15 +89,14 @@ function obstaclesInTree(files: Iterable<string>, deleted: ReadonlySet<string>):
 
 /** The same, counting files that git does not know of: it would write over an ignored one without a word. */
 function obstaclesOnDisk(root: string, deleted: ReadonlySet<string>): (path: string) => boolean {
-  const statsOf = (path: string): Stats | undefined => lstatSync(join(root, path), { throwIfNoEntry: false });
   const stays = (path: string): boolean => {
-    const stats = statsOf(path);
+    const stats = statsAt(root, path);
     if (!stats?.isDirectory()) return stats !== undefined && !deleted.has(path);
-    return listFolder(join(root, path)).some((name) => stays(`${path}/${name}`));
+    return readdirSync(encodeNames(join(root, path)), "buffer").some((name) => stays(`${path}/${decodeNames(name)}`));
   };
   return (path) => {
     const outermostFirst = foldersAbove(path).slice(0, -1).reverse();
-    return stays(outermostFirst.find((folder) => !statsOf(folder)?.isDirectory()) ?? path);
+    return stays(outermostFirst.find((folder) => !statsAt(root, folder)?.isDirectory()) ?? path);
   };
 }
 

@@ -1,18 +1,20 @@
-import { PawlError } from "../system/errors.ts";
+import { renameSync, rmSync } from "node:fs";
+import { hasCode, PawlError } from "../system/errors.ts";
 import { type Application, applyChanges, mergeChanges } from "./apply.ts";
-import { tryGit } from "./git.ts";
-import { indexInfo, type Range } from "./history.ts";
+import { type GitPlace, git, tryGit } from "./git.ts";
+import { indexInfo, type Range, type TreeEdit } from "./history.ts";
 import { commitAsPerson, requireIdentity, runAsPerson } from "./person.ts";
 import type { PlannedCommit } from "./rebase.ts";
+import { copyIndex, indexOf } from "./staging.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The commit that the person is on, once it is clear that commits of theirs can be made on it. */
-export function personsHead({ project, origin }: Workspace): string {
+export async function personsHead({ project, origin }: Workspace): Promise<string> {
   const hint = "`pawl apply` alone brings the changes into your files.";
   if (origin.ownRepository) throw new PawlError("usage", `${project.root} was no repository when the run began.`, hint);
-  const head = runAsPerson(project.root, ["git", "rev-list", "--ignore-missing", "--max-count=1", "HEAD", "--"]);
+  const head = await runAsPerson(project.root, ["git", "rev-list", "--ignore-missing", "--max-count=1", "HEAD", "--"]);
   if (head === "") throw new PawlError("usage", "Your branch has no commit yet to build on.", hint);
-  requireIdentity(project.root);
+  await requireIdentity(project.root);
   return head;
 }
 
@@ -32,18 +34,40 @@ export async function commitOnHead(
     if ((await tryGit(source, ["rev-parse", "--verify", "--quiet", marker])).code !== 0) continue;
     throw new PawlError("usage", "You are in the middle of a merge, pick or revert.", "Finish it, or use --branch.");
   }
-  const staged = await mergeChanges(history, ofCommit, runAsPerson(root, ["git", "write-tree"]));
+  const staged = await mergeChanges(history, ofCommit, await runAsPerson(root, ["git", "write-tree"]));
   if (staged.conflicts.length > 0) return { conflicts: staged.conflicts };
   // First, because signing may fail.
-  const commit = commitAsPerson(root, tree, head, message);
-  const { conflicts } = await applyChanges(workspace, ofFiles);
-  if (conflicts.length > 0) return { conflicts };
+  const commit = await commitAsPerson(root, tree, head, message);
+  const { conflicts } = await applyChanges(workspace, ofFiles, () => moveHead(source, head, commit, staged.edits));
+  return conflicts.length > 0 ? { conflicts } : { commit, conflicts };
+}
 
-  runAsPerson(root, ["git", "update-index", "-z", "--index-info"], indexInfo(staged.edits, head.length));
-  runAsPerson(root, ["git", "update-ref", "-m", "pawl apply --squash", "HEAD", commit, head]);
-  // Until then, git's plumbing takes the new entries for modified.
-  await tryGit(source, ["update-index", "-q", "--refresh"]);
-  return { commit, conflicts };
+/** Changes both HEAD and the index, or neither. As in `git commit`, the new index waits in the old one's lock. */
+async function moveHead(source: GitPlace, from: string, to: string, edits: TreeEdit[]): Promise<void> {
+  const index = await indexOf(source);
+  const lock = `${index}.lock`;
+  try {
+    copyIndex(index, lock);
+  } catch (error) {
+    if (!hasCode(error, "EEXIST")) throw error;
+    throw new PawlError("surroundings", `Another git holds ${lock}.`, "Apply again when it has ended.");
+  }
+  try {
+    const env = { GIT_INDEX_FILE: lock };
+    await runAsPerson(source.cwd, ["git", "update-index", "-z", "--index-info"], indexInfo(edits, from.length), env);
+    // Until then, git's plumbing takes the new entries for modified.
+    await tryGit({ ...source, env }, ["update-index", "-q", "--refresh"]);
+    await runAsPerson(source.cwd, ["git", "update-ref", "-m", "pawl apply --squash", "HEAD", to, from]).catch(
+      async (error: unknown) => {
+        // It may have been cut off in a hook that runs after the ref has moved.
+        if ((await git(source, ["rev-parse", "HEAD"])) !== to) throw error;
+      },
+    );
+    renameSync(lock, index);
+  } catch (error) {
+    for (const file of [`${lock}.lock`, lock]) rmSync(file, { force: true });
+    throw error;
+  }
 }
 
 /** Makes the commits on a new branch from `head`, and returns the last. No branch that exists is ever moved. */
@@ -65,7 +89,8 @@ export async function commitOnBranch(
     if (start === head && tree === commits.at(-1)?.tree) return existing;
     throw new PawlError("usage", `The branch ${name} exists already.`, "Name another with --branch.");
   }
-  const tip = commits.reduce((parent, { tree, message }) => commitAsPerson(root, tree, parent, message), head);
-  runAsPerson(root, ["git", "branch", "--no-track", name, tip]);
+  let tip = head;
+  for (const { tree, message } of commits) tip = await commitAsPerson(root, tree, tip, message);
+  await runAsPerson(root, ["git", "branch", "--no-track", name, tip]);
   return tip;
 }

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE, SECOND } from "../system/duration.ts";
 import { PawlError } from "../system/errors.ts";
+import { retry } from "../system/retry.ts";
+import { interruptible } from "../system/run-process.ts";
 import { type GitPlace, git, gitList, readBlobs, tryGit } from "./git.ts";
 
 /** A ref on the remote, and the commit that it holds. */
@@ -71,9 +72,9 @@ export class GitTransport {
     return readBlobs(this.place, ids);
   }
 
-  /** Fails at once if the remote cannot be reached from here. */
+  /** Fails with no second try if the remote cannot be reached from here. */
   async requireRemote(): Promise<void> {
-    await this.ask(["ls-remote", "--", this.remote, "HEAD"]);
+    await this.ask(["ls-remote", "--", this.remote, "HEAD"], OUTAGE_MS);
   }
 
   /** What the remote holds under the refs that fit a pattern. */
@@ -94,39 +95,34 @@ export class GitTransport {
   }
 
   /** Only a step, which `signal` can stop, waits out an outage, and only of a remote that is known to exist. */
-  private async withRetries(args: string[], signal?: AbortSignal): Promise<string> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await this.ask(args);
-      } catch (error) {
-        if (attempt === MAX_ATTEMPTS) throw error;
+  private withRetries(args: string[], signal?: AbortSignal): Promise<string> {
+    let isAway = false;
+    const attempt = async (failures: number): Promise<string> => {
+      if (failures > 0 && signal && this.hasAnswered) {
+        isAway = true;
+        await this.outlastOutage(signal);
+        isAway = false;
       }
-      await pause(attempt * SECOND, signal);
-      if (signal && this.hasAnswered) await this.outlastOutage(signal);
-    }
+      return this.ask(args);
+    };
+    const pauseMs = (_: unknown, failures: number): number | undefined =>
+      failures < MAX_ATTEMPTS && !isAway ? failures * SECOND : undefined;
+    return signal ? interruptible(signal, () => retry(attempt, { pauseMs, signal })) : retry(attempt, { pauseMs });
   }
 
   /** A remote that answers and still refuses is not waited for. */
-  private async outlastOutage(signal: AbortSignal): Promise<void> {
+  private outlastOutage(signal: AbortSignal): Promise<void> {
     const until = performance.now() + OUTAGE_MS;
-    for (;;) {
-      try {
-        return await this.requireRemote();
-      } catch (error) {
-        if (performance.now() >= until) throw error;
-      }
-      await pause(PROBE_MS, signal);
-    }
+    return retry(() => this.requireRemote(), {
+      pauseMs: () => (performance.now() < until ? PROBE_MS : undefined),
+      signal,
+    });
   }
 
-  private async ask(args: string[]): Promise<string> {
-    const { code, stdout, stderr } = await tryGit(this.place, args);
+  private async ask(args: string[], timeoutMs?: number): Promise<string> {
+    const { code, stdout, stderr } = await tryGit({ ...this.place, timeoutMs }, args);
     if (code !== 0) throw new PawlError("surroundings", `git ${args[0]} failed: ${stderr.trim()}`, HINT);
     this.hasAnswered = true;
     return stdout.toString();
   }
-}
-
-function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  return sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
 }

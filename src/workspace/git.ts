@@ -1,10 +1,11 @@
-import { spawn } from "node:child_process";
 import { devNull } from "node:os";
 import { diskTrouble } from "../system/disk.ts";
+import { formatDuration, MINUTE } from "../system/duration.ts";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { PawlError } from "../system/errors.ts";
+import { decodeNames, encodeNames } from "../system/file-names.ts";
 import type { Environment } from "../system/process.ts";
-import { OWNER_MARK } from "../system/process-tree.ts";
+import { complaintOf, type ProcessResult, runProcess } from "../system/run-process.ts";
 
 /** Where a git command runs: in `cwd`, on the repository found there unless `env` names another. */
 export interface GitPlace {
@@ -12,13 +13,11 @@ export interface GitPlace {
   env?: Environment;
   /** `name=value`, as `git -c` takes them. */
   settings?: string[];
+  timeoutMs?: number;
 }
 
-interface GitResult {
-  code: number | null;
-  stdout: Buffer;
-  stderr: string;
-}
+/** Enough for a large checkout through a filter that downloads. A run's own limit, or Ctrl-C, ends git sooner. */
+export const GIT_TIMEOUT_MS: number = 30 * MINUTE;
 
 /** The person's own settings still apply, line ends and filters among them, but for those that would get in the way. */
 const SETTINGS = [
@@ -55,14 +54,19 @@ export async function git(place: GitPlace, args: string[], input?: string | Buff
 
 /** For commands given `-z`. */
 export async function gitList(place: GitPlace, args: string[], input?: string): Promise<string[]> {
-  return (await gitBytes(place, args, input)).toString().split("\0").slice(0, -1);
+  return fieldsOf(await gitBytes(place, args, input));
+}
+
+/** What git has printed with `-z`. A path among it may go back to git as input, whatever its bytes. */
+export function fieldsOf(printed: Buffer): string[] {
+  return decodeNames(printed).split("\0").slice(0, -1);
 }
 
 export async function gitBytes(place: GitPlace, args: string[], input?: string | Buffer): Promise<Buffer> {
-  const { code, stdout, stderr } = await tryGit(place, args, input);
-  if (code === 0) return stdout;
+  const result = await tryGit(place, args, input);
+  if (result.code === 0) return result.stdout;
   const trouble = diskTrouble([place.env?.GIT_DIR ?? place.cwd]);
-  const message = [trouble?.message, `git ${args[0]} failed in ${place.cwd}: ${stderr.trim()}`];
+  const message = [trouble?.message, `git ${args[0]} failed in ${place.cwd}: ${complaintOf(result)}`];
   throw new PawlError("surroundings", message.filter(Boolean).join(" "), trouble?.hint);
 }
 
@@ -83,29 +87,27 @@ export async function readBlobs(place: GitPlace, ids: readonly string[]): Promis
 }
 
 /** For commands whose exit code is an answer. */
-export function tryGit(place: GitPlace, args: string[], input?: string | Buffer): Promise<GitResult> {
-  return new Promise((resolve, reject) => {
-    const settings = [...SETTINGS, ...(place.settings ?? [])].flatMap((setting) => ["-c", setting]);
-    const child = spawn("git", [...settings, ...args], {
-      cwd: place.cwd,
-      // With the mark, a git that outlives a killed pawl is ended before a resume works in the same place.
-      env: { ...inheritedEnvironment(), ...IDENTITY, ...VARIABLES, ...place.env, [OWNER_MARK]: "git" },
-      stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
-      // Out of the reach of Ctrl-C, which would leave a write half done. On Windows that would open a console window.
-      detached: process.platform !== "win32",
-      windowsHide: true,
-    });
-    const stdout: Buffer[] = [];
-    const stderr: Buffer[] = [];
-    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
-    child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
-    // Git may fail before it has read its input, and then its exit code tells why.
-    child.stdin?.on("error", () => {}).end(input);
-    child.on("error", ({ message }) =>
-      reject(new PawlError("surroundings", `git could not start in ${place.cwd}: ${message}`, "Is git installed?")),
-    );
-    child.on("close", (code) =>
-      resolve({ code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() }),
-    );
+export async function tryGit(place: GitPlace, args: string[], input?: string | Buffer): Promise<ProcessResult> {
+  const { cwd, timeoutMs = GIT_TIMEOUT_MS } = place;
+  const settings = [...SETTINGS, ...(place.settings ?? [])].flatMap((setting) => ["-c", setting]);
+  const result = await runProcess({
+    command: ["git", ...settings, ...args],
+    cwd,
+    env: { ...inheritedEnvironment(), ...IDENTITY, ...VARIABLES, ...place.env },
+    input: typeof input === "string" ? encodeNames(input) : input,
+    timeoutMs,
   });
+  const { exit } = result;
+  if (exit.kind === "not-started") {
+    throw new PawlError("surroundings", `git could not start in ${cwd}: ${exit.reason}`, "Is git installed?");
+  }
+  if (exit.kind === "timeout") {
+    const hint = "Look for a filter, a credential helper or a remote that hangs.";
+    throw new PawlError(
+      "surroundings",
+      `git ${args[0]} did not end within ${formatDuration(timeoutMs)} in ${cwd}.`,
+      hint,
+    );
+  }
+  return result;
 }

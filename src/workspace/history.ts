@@ -102,6 +102,9 @@ export class History {
     if (this.lastChanges?.range !== range) {
       const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to];
       this.lastChanges = { range, changes: gitList(this.place, args).then(parseChanges) };
+      this.lastChanges.changes.catch(() => {
+        this.lastChanges = undefined;
+      });
     }
     return this.lastChanges.changes;
   }

@@ -1,5 +1,8 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { PawlError } from "../system/errors.ts";
-import { tryGit } from "./git.ts";
+import { fieldsOf, tryGit } from "./git.ts";
 import type { History, Snapshot } from "./history.ts";
 
 /** Two lines of work as one commit. Where they conflict, the file is as it was in the first. */
@@ -13,7 +16,7 @@ const MARKER = /^(<{7}|>{7}) /gm;
 export async function merge(history: History, onto: Snapshot, commit: string, message: string): Promise<Merge> {
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", onto.commit, commit];
   const { code, stdout, stderr } = await tryGit(history.place, args);
-  const [marked, ...conflicts] = stdout.toString().split("\0").filter(Boolean);
+  const [marked, ...conflicts] = fieldsOf(stdout).filter(Boolean);
   if (!marked || (code !== 0 && code !== 1)) {
     throw new PawlError(
       "surroundings",
@@ -33,6 +36,18 @@ export async function withoutMarkers(history: History, parent: Snapshot, work: S
   const edits = marked.map(({ path, before }) => ({ path, entry: before }));
   const { commit, tree } = edits.length > 0 ? await history.amend(work, parent, edits) : work;
   return { commit, tree, conflicts: marked.map(({ path }) => path) };
+}
+
+/** `theirs` with the change from `before` to `after` made in it. None on a conflict. */
+export async function mergeContents(sides: Record<"theirs" | "before" | "after", Buffer>): Promise<Buffer | undefined> {
+  const cwd = mkdtempSync(join(tmpdir(), "pawl-merge-"));
+  try {
+    for (const [name, content] of Object.entries(sides)) writeFileSync(join(cwd, name), content);
+    const { code, stdout } = await tryGit({ cwd }, ["merge-file", "--stdout", "theirs", "before", "after"]);
+    return code === 0 ? stdout : undefined;
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
 }
 
 async function withFilesOf(history: History, onto: Snapshot, tree: string, paths: string[]): Promise<string> {

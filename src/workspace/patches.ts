@@ -1,4 +1,5 @@
-import { git, gitList } from "./git.ts";
+import { decodeNames, globFor } from "../system/file-names.ts";
+import { gitBytes, gitList } from "./git.ts";
 import type { History, Range } from "./history.ts";
 
 interface Patch {
@@ -28,7 +29,7 @@ export async function patchesOf(
   const patches: Patch[] = [];
   for (let start = 0; start < paths.length; start += PATHS_AT_ONCE) {
     const wanted = paths.slice(start, start + PATHS_AT_ONCE);
-    const printed = await patchOf(history, range, wanted, ["--raw", "-z", "--no-renames", ...options]);
+    const printed = await printPatch(history, range, wanted, ["--raw", "-z", "--no-renames", ...options]);
     // Where a file has become a folder, its path also brings all that the folder holds.
     patches.push(...byFile(printed).filter(({ path }) => wanted.includes(path)));
   }
@@ -36,9 +37,14 @@ export async function patchesOf(
 }
 
 /** One patch for all the paths. */
-export function patchOf(history: History, { from, to }: Range, paths: string[], options: string[]): Promise<string> {
+export async function patchOf(history: History, range: Range, paths: string[], options: string[]): Promise<string> {
+  return (await printPatch(history, range, paths, options)).toString().replace(/\n$/, "");
+}
+
+function printPatch(history: History, { from, to }: Range, paths: string[], options: string[]): Promise<Buffer> {
   const command = ["diff-tree", "-r", "-p", "--no-ext-diff", "--no-textconv", ...options, from, to];
-  return git(history.place, [...command, "--", ...paths.map((path) => `:(literal)${path}`)]);
+  const pathspecs = paths.map((path) => (path.isWellFormed() ? `:(literal)${path}` : `:(glob)${globFor(path)}`));
+  return gitBytes(history.place, [...command, "--", ...pathspecs]);
 }
 
 /** `options` say how hard git is to look, such as `-M` for renames alone. */
@@ -53,7 +59,8 @@ export async function findMoves(history: History, { from, to }: Range, options: 
 }
 
 /** With `--raw -z`, git lists each file's status and path, then an empty field, then their patches in that order. */
-function byFile(printed: string): Patch[] {
+function byFile(bytes: Buffer): Patch[] {
+  const printed = decodeNames(bytes).replace(/\n$/, "");
   const [list = ""] = printed.split("\0\0", 1);
   const paths = list.split("\0").filter((_, index) => index % 2 === 1);
   // A file that was a link has two sections under one heading.
@@ -63,5 +70,5 @@ function byFile(printed: string): Patch[] {
     byHeading.set(heading, (byHeading.get(heading) ?? "") + section);
   }
   const texts = [...byHeading.values()];
-  return paths.map((path, index) => ({ path, text: texts[index] ?? "" }));
+  return paths.map((path, index) => ({ path, text: texts[index]?.toWellFormed() ?? "" }));
 }

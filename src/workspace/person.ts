@@ -1,33 +1,48 @@
-import { spawnSync } from "node:child_process";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { PawlError } from "../system/errors.ts";
+import { encodeNames } from "../system/file-names.ts";
+import type { Environment } from "../system/process.ts";
+import { complaintOf, runProcess } from "../system/run-process.ts";
+import { GIT_TIMEOUT_MS } from "./git.ts";
 
 /**
  * Runs git or gh as the person would: with their identity, keys and hooks, and on their terminal, where a passphrase
  * may be asked for. Returns what it printed.
  */
-export function runAsPerson(cwd: string, [program = "", ...args]: string[], input = ""): string {
-  const env = inheritedEnvironment();
-  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd, env, input, encoding: "utf8" });
-  if (status === 0) return stdout.trim();
-  throw new PawlError("surroundings", `${program} ${args[0]} failed: ${stderr?.trim() || error?.message || stdout}`);
+export async function runAsPerson(cwd: string, command: string[], input = "", env: Environment = {}): Promise<string> {
+  const result = await runProcess({
+    kind: "interactive",
+    command,
+    cwd,
+    env: { ...inheritedEnvironment(), ...env },
+    input: encodeNames(input),
+    timeoutMs: GIT_TIMEOUT_MS,
+  });
+  const printed = result.stdout.toString().trim();
+  if (result.code === 0) return printed;
+  const complaint = complaintOf({ ...result, stderr: result.stderr.trim() || printed });
+  throw new PawlError("surroundings", `${command[0]} ${command[1]} failed: ${complaint}`);
 }
 
 /** One of their git settings, if it is set. */
-export function gitSetting(cwd: string, name: string, type: "bool" | "path" = "path"): string | undefined {
+export async function gitSetting(
+  cwd: string,
+  name: string,
+  type: "bool" | "path" = "path",
+): Promise<string | undefined> {
   const args = ["git", "config", `--type=${type}`, "--default", "", "--get", name];
-  return runAsPerson(cwd, args) || undefined;
+  return (await runAsPerson(cwd, args)) || undefined;
 }
 
 /** A commit of the person's own, signed if theirs are. No ref moves. */
-export function commitAsPerson(cwd: string, tree: string, parent: string, message: string): string {
-  const signing = gitSetting(cwd, "commit.gpgSign", "bool") === "true" ? ["--gpg-sign"] : [];
+export async function commitAsPerson(cwd: string, tree: string, parent: string, message: string): Promise<string> {
+  const signing = (await gitSetting(cwd, "commit.gpgSign", "bool")) === "true" ? ["--gpg-sign"] : [];
   return runAsPerson(cwd, ["git", "commit-tree", ...signing, "-p", parent, tree], `${message.trim()}\n`);
 }
 
-export function requireIdentity(cwd: string): void {
+export async function requireIdentity(cwd: string): Promise<void> {
   try {
-    for (const who of ["AUTHOR", "COMMITTER"]) runAsPerson(cwd, ["git", "var", `GIT_${who}_IDENT`]);
+    for (const who of ["AUTHOR", "COMMITTER"]) await runAsPerson(cwd, ["git", "var", `GIT_${who}_IDENT`]);
   } catch {
     const hint = "Set user.name and user.email with `git config`. `pawl apply` alone needs neither.";
     throw new PawlError("usage", "git does not know who you are, so nothing can be committed in your name.", hint);

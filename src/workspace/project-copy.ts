@@ -1,9 +1,11 @@
 import { rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { PawlError } from "../system/errors.ts";
+import { encodeNames } from "../system/file-names.ts";
 import { isWithin } from "../system/files.ts";
 import { git, gitList, tryGit } from "./git.ts";
 import type { Project } from "./project.ts";
+import { stageAll } from "./staging.ts";
 
 export async function resolveCommit({ root, gitDir }: Project, name: string, namedBy: string): Promise<string> {
   const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`];
@@ -29,11 +31,11 @@ export async function copyProject(project: Project, commit: string, folder: stri
   );
   const inside = omit.paths.filter((path) => isWithin(project.root, path)).map((path) => relative(project.root, path));
   for (const path of [...installed, ...inside].filter(Boolean))
-    rmSync(join(folder, path), { recursive: true, force: true });
+    rmSync(encodeNames(join(folder, path)), { recursive: true, force: true });
   rmSync(env.GIT_INDEX_FILE);
 
   const copy = { cwd: folder };
   await git(copy, ["init", "--quiet", "--initial-branch=main"]);
-  await git(copy, ["add", "--all", "--force"]);
+  await stageAll(copy, ["--force"]);
   await git(copy, ["commit", "--quiet", "--allow-empty", "--no-gpg-sign", "--message", "Start"]);
 }

@@ -11,33 +11,38 @@ export interface Destination {
 }
 
 /** Found before anything is made, so that a missing tool or remote leaves nothing behind. */
-export function findDestination(root: string): Destination {
+export async function findDestination(root: string): Promise<Destination> {
   const hint = "--branch makes the branch without opening a pull request.";
   if (!which.sync("gh", { nothrow: true })) {
     throw new PawlError("surroundings", "--pr needs GitHub's `gh`, which is not on the PATH.", hint);
   }
-  const current = runAsPerson(root, ["git", "branch", "--show-current"]);
-  const ofCurrent = (key: string): string | undefined => gitSetting(root, `branch.${current}.${key}`);
-  const remotes = runAsPerson(root, ["git", "remote"]).split("\n").filter(Boolean);
-  const choices = [ofCurrent("pushRemote"), gitSetting(root, "remote.pushDefault"), ofCurrent("remote"), "origin"];
+  const current = await runAsPerson(root, ["git", "branch", "--show-current"]);
+  const ofCurrent = (key: string): Promise<string | undefined> => gitSetting(root, `branch.${current}.${key}`);
+  const remotes = (await runAsPerson(root, ["git", "remote"])).split("\n").filter(Boolean);
+  const choices = await Promise.all([
+    ofCurrent("pushRemote"),
+    gitSetting(root, "remote.pushDefault"),
+    ofCurrent("remote"),
+    "origin",
+  ]);
   const remote = [...choices, remotes.length === 1 && remotes[0]].find((name) => name && remotes.includes(name));
   if (!remote) throw new PawlError("usage", "--pr needs a remote to push to, such as origin.", hint);
-  return { root, remote, base: ofCurrent("merge")?.replace("refs/heads/", "") };
+  return { root, remote, base: (await ofCurrent("merge"))?.replace("refs/heads/", "") };
 }
 
 /** Pushes one branch, and returns the address of its new pull request. */
-export function openPullRequest(
+export async function openPullRequest(
   { root, remote, base }: Destination,
   branch: string,
   { title, body }: { title: string; body: string },
-): string {
+): Promise<string> {
   const ref = `refs/heads/${branch}`;
   // An empty lease holds only while the remote has no such branch, so none of somebody else's is moved.
   const push = ["git", "push", "--set-upstream", "--no-follow-tags", `--force-with-lease=${ref}:`, remote];
   const create = ["gh", "pr", "create", "--head", branch, ...(base ? ["--base", base] : [])];
   try {
-    runAsPerson(root, [...push, `${ref}:${ref}`]);
-    const printed = runAsPerson(root, [...create, "--title", title, "--body-file", "-"], body);
+    await runAsPerson(root, [...push, `${ref}:${ref}`]);
+    const printed = await runAsPerson(root, [...create, "--title", title, "--body-file", "-"], body);
     return printed.slice(printed.lastIndexOf("\n") + 1);
   } catch (error) {
     const hint = `The branch ${branch} is made, and the same command goes on from there.`;

@@ -1,21 +1,34 @@
 import { constants, copyFileSync, statSync, utimesSync } from "node:fs";
 import { resolve } from "node:path";
-import { PawlError } from "../system/errors.ts";
+import { messageOf, PawlError } from "../system/errors.ts";
+import { retry } from "../system/retry.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import type { History } from "./history.ts";
 
 const STAGING_TRIES = 5;
 
+/**
+ * Git streams a file above this size into a pack, which fails beside a batch of loose objects (`core.fsyncMethod`) and
+ * leaves the pack behind. On Windows it takes no higher number.
+ */
+const NO_STREAMING = `core.bigFileThreshold=${process.platform === "win32" ? "4095m" : "1048576g"}`;
+
 /** Puts every file that is not ignored into the index of `place`, and returns their tree. */
-export async function stageAll(place: GitPlace, tries = STAGING_TRIES): Promise<string> {
-  // Exit code 1 means that some path cannot be held by git, such as a repository with no commit. The rest can.
-  const { code, stderr } = await tryGit(place, ["add", "--all", "--ignore-errors"]);
+export async function stageAll(place: GitPlace, options: string[] = []): Promise<string> {
+  const adding = { ...place, settings: [...(place.settings ?? []), NO_STREAMING] };
   // Git gives up when a file that it has listed is gone, such as an editor's or another run's temporary one.
-  if (tries > 1 && /^fatal: unable to stat .*No such file/m.test(stderr)) return stageAll(place, tries - 1);
+  const pauseMs = (error: unknown, failures: number): number | undefined =>
+    failures < STAGING_TRIES && /fatal: unable to stat .*No such file/.test(messageOf(error)) ? 0 : undefined;
+  await retry(() => addAll(adding, options), { pauseMs });
+  return git(place, ["write-tree"]);
+}
+
+async function addAll(place: GitPlace, options: string[]): Promise<void> {
+  // Exit code 1 means that some path cannot be held by git, such as a repository with no commit. The rest can.
+  const { code, stderr } = await tryGit(place, ["add", "--all", "--ignore-errors", ...options]);
   if (code !== 0 && (code !== 1 || /No space left|quota|Read-only|insufficient permission/i.test(stderr))) {
     throw new PawlError("surroundings", `git add failed in ${place.cwd}: ${stderr.trim()}`);
   }
-  return git(place, ["write-tree"]);
 }
 
 /** Runs `use` with the person's files as they are now, staged in an index of our own. Theirs is only read. */
@@ -26,10 +39,15 @@ export function withPersonsFiles<Result>(
 ): Promise<Result> {
   return history.withIndex(async (env) => {
     // Their index knows which ignored files are tracked all the same, and which files need not be read again.
-    copyIndex(resolve(source.cwd, await git(source, ["rev-parse", "--git-path", "index"])), env.GIT_INDEX_FILE);
+    copyIndex(await indexOf(source), env.GIT_INDEX_FILE);
     const staged = { ...source, env: { ...source.env, ...env } };
     return use(await stageAll(staged), staged);
   });
+}
+
+/** The path of the index that git uses in this place. */
+export async function indexOf(place: GitPlace): Promise<string> {
+  return resolve(place.cwd, await git(place, ["rev-parse", "--git-path", "index"]));
 }
 
 /** To a new file. Keeps the index's time, by which git tells which of its entries it can trust. */

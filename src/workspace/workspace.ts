@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
+import { PawlError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import type { History, Snapshot } from "./history.ts";
@@ -11,7 +12,7 @@ import { type Project, pathInProject } from "./project.ts";
 import { register, registrationsIn, unregisterAll } from "./registration.ts";
 import { stageAll, withPersonsFiles } from "./staging.ts";
 import { StandIn } from "./stand-in.ts";
-import { Worktree } from "./worktree.ts";
+import { Worktree, worktreeName } from "./worktree.ts";
 
 /** What a run records of where it began. */
 export interface Origin {
@@ -41,7 +42,11 @@ export async function beginWorkspace(project: Project, run: string): Promise<Ori
       ? { commit: head, tree }
       : await history.commit(tree, head, "pawl: the uncommitted files that the run started from");
   const branch = `pawl/${run}`;
-  await history.setRef(`refs/heads/${branch}`, base.commit);
+  await history.setRef(`refs/heads/${branch}`, base.commit).catch(async (error: unknown) => {
+    if (!(await history.resolve("refs/heads/pawl"))) throw error;
+    const hint = "Rename it with `git branch -m pawl NAME`.";
+    throw new PawlError("usage", `git cannot make ${branch} while you have a branch called pawl.`, hint);
+  });
   return { branch, base, head: head ?? null, subfolder: pathInProject(project, project.cwd), ownRepository };
 }
 
@@ -108,7 +113,7 @@ export class Workspace {
     const isDirty = tree !== undefined && tree !== (await history.resolve(`${tip}^{tree}`));
     const commit = isDirty ? (await history.commit(tree, tip, "pawl: files found in the worktree")).commit : tip;
     if (commit === checkpoint) return undefined;
-    const ref = this.ref(`leftovers/${commit.slice(0, 7)}`);
+    const ref = this.ref(`leftovers/${commit.slice(0, 12)}`);
     await history.setRef(ref, commit);
     return ref;
   }
@@ -150,8 +155,7 @@ export class Workspace {
     const { history, source, project, origin, config } = this;
     const ignoreFile = await ignoreFileIn(this.folder, project);
     const name = slot === 0 ? purpose : `${purpose}-${slot + 1}`;
-    // Some tools take a project's name from its folder's.
-    const root = join(this.folder, name, basename(project.root) || "project");
+    const root = join(this.folder, name, worktreeName(project.root));
     const isOnBranch = purpose === "agent" && slot === 0;
     const gitDir = await this.oneAtATime(register, history, root, isOnBranch ? origin.branch : origin.base.commit);
     this.standIn ??= StandIn.of(history, origin.branch, ignoreFile);

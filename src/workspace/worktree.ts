@@ -31,6 +31,15 @@ export interface Work extends Snapshot {
 
 const MAX_PATHS = 200;
 
+/** The folders that pawl keeps beside a worktree, each with a dot before its name. */
+const NEIGHBOURS = ["dependencies", "stand-in.git"] as const;
+
+/** What a worktree's folder is called. Some tools take a project's name from it. */
+export function worktreeName(projectRoot: string): string {
+  const name = basename(projectRoot);
+  return name === "" || NEIGHBOURS.some((neighbour) => `.${neighbour}` === name.toLowerCase()) ? "project" : name;
+}
+
 /** One folder in which agents or checks run. */
 export class Worktree {
   readonly root: string;
@@ -84,6 +93,8 @@ export class Worktree {
   /** Leaves exactly the commit's files and the dependencies. */
   private async reset(commit: string): Promise<void> {
     this.matches = undefined;
+    // No other git works on this index, so a lock is that of one which was cut off.
+    rmSync(join(this.site.gitDir, "index.lock"), { force: true });
     // `checkout` looks at a large tree twice as fast, but would take the worktree off its branch.
     const restore = this.site.isOnBranch
       ? ["read-tree", "--reset", "-u"]
@@ -129,7 +140,7 @@ export class Worktree {
     writeFileSync(link, `gitdir: ${gitDir}\n`);
   }
 
-  private beside(name: string): string {
+  private beside(name: (typeof NEIGHBOURS)[number]): string {
     return join(dirname(this.root), `.${name}`);
   }
 }

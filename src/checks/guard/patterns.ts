@@ -7,7 +7,8 @@ type PathTest = (path: string) => boolean;
 export function matching(globs: readonly string[]): PathTest {
   const forms = new Set(globs.flatMap((glob) => [glob, withLiteralStart(glob)]));
   const patterns = [...forms].flatMap((glob) => [glob, `${glob}/**`]);
-  return picomatch(patterns, { dot: true });
+  // A name may hold a line break, at which `**` would otherwise stop.
+  return picomatch(patterns, { dot: true, flags: "s" });
 }
 
 /** A folder's name may read as a glob that does not match it, as in `app/(shop)/*.ts`. */

@@ -3,9 +3,11 @@ import { applyRun, unappliedRange } from "../../engine/results/apply.ts";
 import { branchOf } from "../../engine/results/locked-run.ts";
 import { type PublishOptions, type PublishResult, publishRun } from "../../engine/results/publish.ts";
 import { PawlError } from "../../system/errors.ts";
+import { interruptible } from "../../system/run-process.ts";
 import { shellWord } from "../../system/shell.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
+import { stopSignal } from "../signals.ts";
 
 const RUN_ID = /^\d{8}-\d{6}-\w{5}$/;
 
@@ -20,7 +22,9 @@ export async function run(
   if (wishes.message?.trim() === "") throw new PawlError("usage", "--message must not be empty.");
   const records = await findRun(id, hasBranch);
   const commits = wishes.squash || wishes.pr || wishes.branch !== undefined;
-  const result: PublishResult = commits ? await publishRun(records, wishes) : await applyRun(records);
+  const result: PublishResult = await interruptible(stopSignal(), () =>
+    commits ? publishRun(records, wishes) : applyRun(records),
+  );
   const { state } = readRun(records);
   const branch = branchOf(state);
 

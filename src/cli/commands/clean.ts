@@ -4,9 +4,11 @@ import { Records } from "../../engine/records/records.ts";
 import { hasUnappliedWork } from "../../engine/records/state.ts";
 import { cleanRun } from "../../engine/results/clean.ts";
 import { clearRemote } from "../../engine/temporal/remote.ts";
+import { interruptible } from "../../system/run-process.ts";
 import { branchFinder } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
 import { readRun } from "../find-run.ts";
+import { stopSignal } from "../signals.ts";
 
 const UNAPPLIED = "you have not applied it. --force deletes it.";
 const CHECKED_OUT = "you have it checked out.";
@@ -26,7 +28,11 @@ export async function run(id: string | undefined, { all = false, force = false, 
     ? Records.all(project).filter((records) => hasRefs(records) && !driverOf(records))
     : [Records.find(project, id, hasRefs)];
   const cleanings: Cleaning[] = [];
-  for (const records of chosen) cleanings.push(await clean(records, force));
+  const stop = stopSignal();
+  for (const records of chosen) {
+    stop.throwIfAborted();
+    cleanings.push(await interruptible(stop, () => clean(records, force)));
+  }
 
   const nothing = all ? "There is nothing to clean." : `Run ${chosen[0]?.run} has been cleaned already.`;
   if (json) console.log(JSON.stringify({ cleaned: cleanings.map(({ run, kept }) => ({ run, kept })) }));

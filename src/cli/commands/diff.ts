@@ -1,18 +1,22 @@
 import { branchOf } from "../../engine/results/locked-run.ts";
+import { interruptible } from "../../system/run-process.ts";
+import { fieldsOf } from "../../workspace/git.ts";
 import { diffOfRun } from "../../workspace/inspection.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
+import { stopSignal } from "../signals.ts";
 import { formatPatch } from "../views/patch.ts";
 
 export async function run(id: string | undefined, { stat = false, nameOnly = false, json = false }): Promise<number> {
   const records = await findRun(id, hasBranch);
   const { origin, checkpoint } = branchOf(readRun(records).state);
-  const diff = (...options: string[]): Promise<Buffer> => diffOfRun(records.project, origin, checkpoint, options);
+  // In a partial clone git may have to ask a remote.
+  const stop = stopSignal();
+  const diff = (...options: string[]): Promise<Buffer> =>
+    interruptible(stop, () => diffOfRun(records.project, origin, checkpoint, options));
   const summary = stat ? "--stat" : nameOnly ? "--name-only" : undefined;
 
   if (json) {
-    const files = String(await diff("--name-only", "-z", "--no-renames"))
-      .split("\0")
-      .slice(0, -1);
+    const files = fieldsOf(await diff("--name-only", "-z", "--no-renames"));
     const patch = summary ? undefined : String(await diff("--binary"));
     console.log(JSON.stringify({ run: records.run, base: origin.base.commit, commit: checkpoint, files, patch }));
     return 0;

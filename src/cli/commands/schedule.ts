@@ -59,16 +59,16 @@ export async function run(flags: ScheduleFlags): Promise<number> {
 }
 
 async function install(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
-  const scheduler = chooseScheduler(flags.scheduler);
+  const scheduler = await chooseScheduler(flags.scheduler);
   const { night, warnings } = planNight(await requestOf(subject, flags));
-  const problems = installNight(night, scheduler);
+  const problems = await installNight(night, scheduler);
   const at = formatTime(night.at);
   const log = logFile(night.name);
   return {
     facts: { installed: true, scheduler: scheduler.name, at, log },
     lines: [
       `Scheduled with ${scheduler.name} as ${night.name}: pawl reflects on ${scopeOf(subject)} every day at ${at}.`,
-      scheduler.caveat(),
+      await scheduler.caveat(),
       `Log: ${log}`,
     ],
     warnings: [...warnings, ...problems.map(messageOf)],
@@ -76,7 +76,7 @@ async function install(subject: NightScope, flags: ScheduleFlags): Promise<Sched
 }
 
 async function print(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
-  const scheduler = chooseScheduler(flags.scheduler);
+  const scheduler = await chooseScheduler(flags.scheduler);
   const { night, warnings } = planNight(await requestOf(subject, flags));
   const documents = scheduler.render(night);
   return {
@@ -88,7 +88,7 @@ async function print(subject: NightScope, flags: ScheduleFlags): Promise<Schedul
 }
 
 async function status(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
-  const { entries, problems } = findNight(subject.name, flags.scheduler);
+  const { entries, problems } = await findNight(subject.name, flags.scheduler);
   const [entry] = entries;
   const warnings = problems.map(messageOf);
   const last = lastNight(subject.folder);
@@ -115,8 +115,8 @@ async function status(subject: NightScope, flags: ScheduleFlags): Promise<Schedu
 }
 
 async function remove(subject: NightScope, flags: ScheduleFlags): Promise<ScheduleReply> {
-  const { entries, problems } = findNight(subject.name, flags.scheduler);
-  for (const { scheduler } of entries) scheduler.remove(subject.name);
+  const { entries, problems } = await findNight(subject.name, flags.scheduler);
+  for (const { scheduler } of entries) await scheduler.remove(subject.name);
   const removed = entries.map(({ scheduler }) => scheduler.name);
   return {
     facts: { removed },

@@ -1,23 +1,36 @@
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { driverOf, Lock, requestStop } from "../../engine/records/lock.ts";
-import type { Records } from "../../engine/records/records.ts";
+import { Records } from "../../engine/records/records.ts";
 import { SECOND } from "../../system/duration.ts";
 import { signal } from "../../system/process-tree.ts";
+import { locateProject } from "../../workspace/project.ts";
 import { findRun } from "../find-run.ts";
 
 const PATIENCE_MS = 30 * SECOND;
 
 export async function run(id: string | undefined, { json = false }): Promise<number> {
-  const records = await findRun(id, (records) => driverOf(records) !== undefined);
+  const starting = await startingRun(id);
+  const records = starting ?? (await findRun(id, isDriven));
   const driver = driverOf(records);
   if (driver !== undefined) await stopDriver(records, driver);
   // Taking the lock ends whatever a driver that died has left running.
   (await Lock.take(records)).release();
-  const text = driver
-    ? `Stopped run ${records.run}. \`pawl resume ${records.run}\` goes on with it.`
-    : `Run ${records.run} is not running.`;
+  const next = starting ? "" : ` \`pawl resume ${records.run}\` goes on with it.`;
+  const text = driver ? `Stopped run ${records.run}.${next}` : `Run ${records.run} is not running.`;
   console.log(json ? JSON.stringify({ run: records.run, stopped: driver !== undefined }) : text);
   return 0;
+}
+
+/** One that is still reading the person's files has a driver, but no journal yet. */
+async function startingRun(id: string | undefined): Promise<Records | undefined> {
+  const isStarting = (run: Records): boolean =>
+    (id ?? run.run) === run.run && !existsSync(run.journal) && isDriven(run);
+  return Records.all(await locateProject(process.cwd()), isStarting).at(-1);
+}
+
+function isDriven(records: Records): boolean {
+  return driverOf(records) !== undefined;
 }
 
 async function stopDriver(records: Records, driver: number): Promise<void> {

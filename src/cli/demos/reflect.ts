@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Observer } from "../../engine/drive.ts";
@@ -8,6 +7,7 @@ import { reflectLoop } from "../../loops/reflect/loop.ts";
 import { loadMemory } from "../../loops/reflect/memory/memory.ts";
 import { overviewOf } from "../../loops/reflect/memory/overview.ts";
 import { DAY, HOUR } from "../../system/duration.ts";
+import { complaintOf, runProcess } from "../../system/run-process.ts";
 import { runInForeground } from "../foreground.ts";
 import { lessonsView } from "../views/lessons.ts";
 import { DEMO_FILES, scriptedSetting } from "./demo.ts";
@@ -40,7 +40,9 @@ async function runNights(scratchFolder: string, observer: Observer, stream: Node
   for (let day = 0; ; day++) {
     const now = firstNight + day * DAY;
     const work = [join(DEMO_FILES, "reflect", "day.mjs"), logs, now - 16 * HOUR, SESSIONS_A_DAY[day]];
-    execFileSync(process.execPath, work.map(String), { cwd: root });
+    const command = [process.execPath, ...work.map(String)];
+    const worked = await runProcess({ command, cwd: root, env: process.env, timeoutMs: HOUR });
+    if (worked.code !== 0) throw new Error(`The demo's logs could not be written: ${complaintOf(worked)}`);
     const request = { project, config, objective: `night ${day + 1}`, input: { ...night, now, shared: false } };
     const state = await startRun(reflectLoop, request, observer);
     if (state.ending?.status !== "done") return state;

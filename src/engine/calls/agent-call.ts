@@ -39,7 +39,7 @@ export async function callAgent(input: CallInput, site: Site, context: CallConte
   const { question, player, maxCostUsd } = input;
   const { config, project, timeoutMs, signal } = context;
   const { kind, settings } = configuredAgent(config, player.agent, project.home);
-  if (site.isolation) settings.sandbox = isSandboxed(config, player.agent, project.home);
+  if (site.isolation) settings.sandbox = await isSandboxed(config, player.agent, project.home);
 
   let doing = "starting";
   let usage: Usage | undefined;

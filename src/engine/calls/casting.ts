@@ -80,10 +80,10 @@ export function playersOf(config: Config, role: AnyRole, projectHome: string): P
   });
 }
 
-export function castingOf(config: Config, role: AnyRole, projectHome: string): Casting {
+export async function castingOf(config: Config, role: AnyRole, projectHome: string): Promise<Casting> {
   const [{ agent = "", model } = {}] = playersOf(config, role, projectHome);
   const { type, hasSandbox } = kindOf(config, agent);
-  const sandbox = isSandboxed(config, agent, projectHome) ? "on" : hasSandbox ? "off" : "none";
+  const sandbox = (await isSandboxed(config, agent, projectHome)) ? "on" : hasSandbox ? "off" : "none";
   return { agent, model, type, sandbox };
 }
 
@@ -96,9 +96,9 @@ export function playerOf(config: Config, agent: string, role: { small?: boolean 
 }
 
 /** For a call in isolation, which gets a sandbox that is ready for use unless the config declines it. */
-export function isSandboxed(config: Config, agent: string, projectHome: string): boolean {
+export async function isSandboxed(config: Config, agent: string, projectHome: string): Promise<boolean> {
   const { kind, settings } = configuredAgent(config, agent, projectHome);
-  return config.agents[agent]?.sandbox ?? config.sandbox ?? kind.isSandboxReady?.(settings) ?? false;
+  return config.agents[agent]?.sandbox ?? config.sandbox ?? (await kind.isSandboxReady?.(settings)) ?? false;
 }
 
 export function pricesOf(config: Config, { agent, model }: Player): Prices | undefined {

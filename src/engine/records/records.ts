@@ -32,10 +32,10 @@ export class Records {
   }
 
   /** Oldest first. */
-  static all(project: Project): Records[] {
+  static all(project: Project, isListed = ({ journal }: Records): boolean => existsSync(journal)): Records[] {
     return listFolder(runsFolder(project))
       .map((run) => new Records(project, run))
-      .filter(({ journal }) => existsSync(journal));
+      .filter(isListed);
   }
 
   /** The run with this id, or with an id that starts or ends so; without one, the newest that is eligible. */

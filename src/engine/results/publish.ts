@@ -41,8 +41,8 @@ export function publishRun(records: Records, wishes: PublishOptions): Promise<Pu
   return whileHolding(records, async (work, workspace, journal) => {
     const { history, origin } = workspace;
     const state = stateOf(journal.entries, records.run);
-    const head = personsHead(workspace);
-    const destination = wishes.pr ? findDestination(records.project.root) : undefined;
+    const head = await personsHead(workspace);
+    const destination = wishes.pr ? await findDestination(records.project.root) : undefined;
     const range = await uncommittedRange(workspace, work, head);
     const { tree, changed, conflicts } = await rebase(history, origin, range, head);
     const uncommitted = await uncommittedFiles(history, origin, head);
@@ -65,7 +65,7 @@ export function publishRun(records: Records, wishes: PublishOptions): Promise<Pu
     const made = { changed, conflicts, commit, commits: drafts.length, branch };
     if (!destination) return made;
     const body = await bodyOf(records, state, journal.entries, uncommitted);
-    return { ...made, pullRequest: openPullRequest(destination, branch, { title, body }) };
+    return { ...made, pullRequest: await openPullRequest(destination, branch, { title, body }) };
   });
 }
 

@@ -3,11 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ActivityHandle, Client } from "@temporalio/client";
 import type { ExecutorConfig } from "../../config/schema.ts";
 import { DAY, SECOND } from "../../system/duration.ts";
-import { failureOf, isOutage, MAX_ATTEMPTS, needsNewStart } from "./failures.ts";
+import { retry } from "../../system/retry.ts";
+import { failureOf, isHiccup, isOutage, MAX_ATTEMPTS, needsNewStart } from "./failures.ts";
 import { type BundleRef, type Receipt, receiptSchema, resultRef } from "./protocol.ts";
-import { RETRY_MS, retryRequest } from "./retry.ts";
 import { ACTIVITY, connect, loadSdk, type Sdk } from "./server.ts";
 
+const RETRY_MS = SECOND;
+const MAX_TRIES = 8;
 const LOOK_MS = 2 * SECOND;
 /** A server that is frozen, or cut off, refuses nothing: it only stays silent. */
 const SILENCE_MS = 8 * SECOND;
@@ -82,24 +84,25 @@ export class Dispatcher {
   }
 
   private async finish(id: string, sent: BundleRef, signal: AbortSignal): Promise<Receipt> {
-    for (let isStale = false; ; ) {
+    let isStale = false;
+    const attempt = async (): Promise<Receipt> => {
       signal.throwIfAborted();
-      try {
-        const handle = await retryRequest(this.sdk, () => this.start(id, sent, isStale), signal);
-        // After an outage, what has just been started is to be collected, not started once more.
-        isStale = false;
-        const result = receiptSchema.parse(await retryRequest(this.sdk, () => handle.result(), signal));
-        this.tellHoldUp(null);
-        if (result.ref === resultRef(sent)) return result;
-        // The step ran with another input, as when a note reached the run while it was stopped.
-        isStale = true;
-      } catch (error) {
-        signal.throwIfAborted();
-        if (isOutage(this.sdk, error)) this.tellOutage();
-        else if (!needsNewStart(this.sdk, error)) throw failureOf(this.sdk, id, error);
-        await sleep(RETRY_MS, null, { signal });
-      }
-    }
+      const handle = await retryRequest(this.sdk, () => this.start(id, sent, isStale), signal);
+      // After an outage, what has just been started is to be collected, not started once more.
+      isStale = false;
+      const result = receiptSchema.parse(await retryRequest(this.sdk, () => handle.result(), signal));
+      this.tellHoldUp(null);
+      // It has run with another input, as when a note reached the run while it was stopped.
+      isStale = result.ref !== resultRef(sent);
+      return isStale ? attempt() : result;
+    };
+    const pauseMs = (error: unknown): number => {
+      signal.throwIfAborted();
+      if (isOutage(this.sdk, error)) this.tellOutage();
+      else if (!needsNewStart(this.sdk, error)) throw failureOf(this.sdk, id, error);
+      return RETRY_MS;
+    };
+    return retry(attempt, { pauseMs, signal });
   }
 
   private async start(id: string, sent: BundleRef, isStale: boolean): Promise<ActivityHandle> {
@@ -153,4 +156,15 @@ export class Dispatcher {
     if (reason !== this.holdUp) this.onHoldUp(reason);
     this.holdUp = reason;
   }
+}
+
+/**
+ * Repeats a request through a hiccup of the server. It replaces the SDK's own retries, which cannot be called off:
+ * one that is due after the connection has closed throws from its timer, and that ends the process.
+ */
+function retryRequest<Answer>(sdk: Sdk, ask: () => Promise<Answer>, signal?: AbortSignal): Promise<Answer> {
+  return retry(ask, {
+    pauseMs: (error, failures) => (failures < MAX_TRIES && isHiccup(sdk, error) ? RETRY_MS : undefined),
+    signal,
+  });
 }

@@ -6,7 +6,7 @@ const objectId = z.string().regex(/^[\da-f]{40,64}$/);
 
 /** All that passes through Temporal, in either direction: where a bundle lies on the remote. */
 export const bundleRefSchema = z.object({
-  ref: z.string().regex(/^refs\/pawl\/[\w-]+\/steps\/[\da-f]+-(remote|result)$/),
+  ref: z.string().regex(/^refs\/pawl\/[\w-]+\/steps\/[\da-f]+-(order|result)$/),
   commit: objectId,
 });
 

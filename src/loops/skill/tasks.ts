@@ -34,7 +34,7 @@ export const examineTask: Task<Pick<SkillInput, "skill" | "ofTriggers" | "retest
     }
     // A branch may move while the run goes on.
     for (const one of examined.evals) one.commit &&= await resolveCommit(project, one.commit, `Eval ${one.id}`);
-    const casting = castingOf(trialRole);
+    const casting = await castingOf(trialRole);
     examined.warnings.push(...isolationGaps(casting));
     const { candidates } = new Store(skill).catalogue();
     const waiting = candidates.filter(

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { globFor } from "../../system/file-names.ts";
 import { type GitPlace, git, gitList } from "../git.ts";
 
 /** Dependency folders and caches that never belong in a commit, even where the project forgot to ignore them. */
@@ -58,5 +59,5 @@ async function listEverywhere(place: GitPlace, submodules: readonly string[], ar
 }
 
 function excludePath(path: string): string {
-  return `--exclude=/${path.replace(/[\\*?[ ]/g, "\\$&")}`;
+  return `--exclude=/${globFor(path)}`;
 }

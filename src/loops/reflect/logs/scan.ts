@@ -9,7 +9,7 @@ import { Thread, type ThreadSummary } from "./thread.ts";
 
 /** Reads agents' logs in one pass, and finds what went wrong in them within a window of time. */
 export async function scanLogs(request: ScanRequest, signal: AbortSignal): Promise<Scan> {
-  const scope = new LogScope(request);
+  const scope = await LogScope.of(request);
   const read: Scan["read"] = { files: 0, tornLines: 0, unknownRecords: 0, unreadable: [] };
   const threads: ThreadSummary[] = [];
 

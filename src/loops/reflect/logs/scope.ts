@@ -1,12 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
-import { inheritedEnvironment } from "../../../system/environment.ts";
 import { asFields } from "../../../system/fields.ts";
 import { isWithin, listFolder, stateFolder } from "../../../system/files.ts";
 import { sha256 } from "../../../system/hash.ts";
 import { lineBatches } from "../../../system/lines.ts";
 import { parseJson } from "../../../system/text.ts";
+import { tryGit } from "../../../workspace/git.ts";
 import type { Identity } from "./events.ts";
 import { journalLoopOf } from "./readers/journal.ts";
 import type { ScanRequest } from "./scan-types.ts";
@@ -19,14 +18,19 @@ const FOREIGN: Owner = { kind: "foreign" };
 
 /** Which sessions a scan is about, told by the folders that they ran in. */
 export class LogScope {
-  /** The project and its other git worktrees; `null` for every project. */
-  readonly roots: string[] | null;
   /** The journals of the pawl runs in scope, by run. */
   readonly journals: Map<string, string>;
   private readonly stateFolders = withRealPath(stateFolder());
 
-  constructor({ projectRoot, paths }: ScanRequest) {
-    this.roots = projectRoot === null || paths ? null : worktreesOf(projectRoot);
+  static async of({ projectRoot, paths }: ScanRequest): Promise<LogScope> {
+    return new LogScope(projectRoot, projectRoot === null || paths ? null : await worktreesOf(projectRoot));
+  }
+
+  private constructor(
+    projectRoot: string | null,
+    /** The project and its other git worktrees; `null` for every project. */
+    readonly roots: string[] | null,
+  ) {
     const homes = [projectRoot ?? [], this.roots ?? projectsWithWorktrees()].flat();
     this.journals = new Map(homes.flatMap(journalsIn));
   }
@@ -49,9 +53,9 @@ export class LogScope {
   }
 }
 
-function worktreesOf(root: string): string[] {
-  const git = spawnSync("git", ["worktree", "list", "--porcelain"], { cwd: root, env: inheritedEnvironment() });
-  const listed = [...String(git.stdout).matchAll(/^worktree (.+)$/gm)].map((match) => resolve(match[1] ?? ""));
+async function worktreesOf(root: string): Promise<string[]> {
+  const git = existsSync(root) ? await tryGit({ cwd: root }, ["worktree", "list", "--porcelain"]) : undefined;
+  const listed = [...String(git?.stdout).matchAll(/^worktree (.+)$/gm)].map((match) => resolve(match[1] ?? ""));
   const own = withRealPath(root);
   // The project may be one folder of its repository, and one worktree may lie inside another.
   const ways = listed.flatMap((top) => own.filter((path) => isWithin(top, path)).map((path) => relative(top, path)));

@@ -9,16 +9,17 @@ export const cron: Scheduler = {
   name: "cron",
   program: "crontab",
   render: (night) => [{ place: "crontab", text: cronLine(night) }],
-  install(night) {
+  async install(night) {
     const bytes = Buffer.from(cronLine(night)).toString("latin1");
-    runTool(["crontab", "-"], withEntry(readCrontab(), night.name, bytes));
+    await runTool(["crontab", "-"], withEntry(await readCrontab(), night.name, bytes));
   },
-  find(name) {
-    const line = linesOf(readCrontab()).find((line) => isEntry(line, name));
+  async find(name) {
+    const line = linesOf(await readCrontab()).find((line) => isEntry(line, name));
     return line ? { at: findTime(line, /^(?<minute>\d+) (?<hour>\d+) /), isActive: true } : undefined;
   },
-  remove: (name) => runTool(["crontab", "-"], withEntry(readCrontab(), name, "")),
-  caveat: () => "cron must be running, and skips a night while the machine sleeps. The next one reads what it missed.",
+  remove: async (name) => runTool(["crontab", "-"], withEntry(await readCrontab(), name, "")),
+  caveat: async () =>
+    "cron must be running, and skips a night while the machine sleeps. The next one reads what it missed.",
 };
 
 /** The crontab with `entry`, a whole line or nothing, in the place of the named night's. */
@@ -52,8 +53,8 @@ function cronWord(text: string): string {
   return `'${text.replace(/[%'\\]/g, (character) => (character === "\\" ? "\\''" : `'\\${character}'`))}'`;
 }
 
-function readCrontab(): string {
-  const { output, failure } = tryTool(["crontab", "-l"]);
+async function readCrontab(): Promise<string> {
+  const { output, failure } = await tryTool(["crontab", "-l"]);
   // The second is how BusyBox says that there is none yet.
   if (failure === undefined || /no crontab for|can't open '[^'/]+': No such file/i.test(failure)) return output;
   const hint = "It was left as it is. `crontab -l` must work first.";

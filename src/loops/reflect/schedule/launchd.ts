@@ -14,32 +14,32 @@ export const launchd: Scheduler = {
   name: "launchd",
   program: "launchctl",
   render: (night) => [plist(night)],
-  install(night) {
-    unload(night.name);
+  async install(night) {
+    await unload(night.name);
     writeDocument(plist(night));
-    runTool(["launchctl", "enable", `${DOMAIN}/${night.name}`]);
-    runTool(["launchctl", "bootstrap", DOMAIN, plistFile(night.name)]);
+    await runTool(["launchctl", "enable", `${DOMAIN}/${night.name}`]);
+    await runTool(["launchctl", "bootstrap", DOMAIN, plistFile(night.name)]);
   },
-  find(name) {
+  async find(name) {
     if (!existsSync(plistFile(name))) return undefined;
     const at = findTime(readText(plistFile(name)), /<key>Hour<\D+(?<hour>\d+)\D+<key>Minute<\D+(?<minute>\d+)/);
-    return { at, isActive: isLoaded(name) };
+    return { at, isActive: await isLoaded(name) };
   },
-  remove(name) {
-    unload(name);
+  async remove(name) {
+    await unload(name);
     rmSync(plistFile(name));
   },
-  caveat: () =>
+  caveat: async () =>
     "A night missed while the Mac sleeps runs when it wakes; none runs while you are logged out. " +
     "macOS may deny a night the Desktop, Documents and Downloads folders.",
 };
 
-function isLoaded(name: string): boolean {
-  return tryTool(["launchctl", "print", `${DOMAIN}/${name}`]).failure === undefined;
+async function isLoaded(name: string): Promise<boolean> {
+  return (await tryTool(["launchctl", "print", `${DOMAIN}/${name}`])).failure === undefined;
 }
 
-function unload(name: string): void {
-  if (isLoaded(name)) runTool(["launchctl", "bootout", `${DOMAIN}/${name}`]);
+async function unload(name: string): Promise<void> {
+  if (await isLoaded(name)) await runTool(["launchctl", "bootout", `${DOMAIN}/${name}`]);
 }
 
 function plist(night: ScheduledNight): SchedulerFile {

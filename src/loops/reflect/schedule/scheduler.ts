@@ -12,12 +12,12 @@ export interface Scheduler {
   /** What `install` would write. */
   render(night: ScheduledNight): SchedulerFile[];
   /** Replaces an earlier entry of the same name. */
-  install(night: ScheduledNight): void;
-  find(name: string): ScheduleEntry | undefined;
+  install(night: ScheduledNight): Promise<void>;
+  find(name: string): Promise<ScheduleEntry | undefined>;
   /** For an entry that was found. */
-  remove(name: string): void;
+  remove(name: string): Promise<void>;
   /** When a night will not run on time. */
-  caveat(): string;
+  caveat(): Promise<string>;
 }
 
 export interface SchedulerFile {

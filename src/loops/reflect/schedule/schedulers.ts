@@ -17,7 +17,7 @@ interface FoundEntries {
 }
 
 /** The one of that name, else this system's own. */
-export function chooseScheduler(name: string | undefined): Scheduler {
+export async function chooseScheduler(name: string | undefined): Promise<Scheduler> {
   if (name === undefined) return usualScheduler();
   const named = SCHEDULERS.find((scheduler) => scheduler.name === name);
   if (named) return named;
@@ -26,38 +26,38 @@ export function chooseScheduler(name: string | undefined): Scheduler {
 }
 
 /** Leaves one entry, even if the night was with another scheduler before. Returns what kept it from making sure. */
-export function installNight(night: ScheduledNight, scheduler: Scheduler): PawlError[] {
+export async function installNight(night: ScheduledNight, scheduler: Scheduler): Promise<PawlError[]> {
   if (!isPresent(scheduler)) {
     const hint = "Install it, choose another --scheduler, or keep `pawl schedule --foreground` running.";
     throw new PawlError("surroundings", `Nothing can be scheduled: there is no program ${scheduler.program}.`, hint);
   }
   // The person may be told to put the secrets file there.
   mkdirSync(scheduleFolder(), { recursive: true, mode: 0o700 });
-  scheduler.install(night);
+  await scheduler.install(night);
   const others = SCHEDULERS.filter((other) => other !== scheduler);
-  const { entries, problems } = survey(night.name, others);
-  for (const entry of entries) entry.scheduler.remove(night.name);
+  const { entries, problems } = await survey(night.name, others);
+  for (const entry of entries) await entry.scheduler.remove(night.name);
   return problems;
 }
 
 /** A night's entries with the named scheduler, else with any. Finding none is an answer only if all would tell. */
-export function findNight(name: string, schedulerName?: string): FoundEntries {
-  const found = survey(name, schedulerName === undefined ? SCHEDULERS : [chooseScheduler(schedulerName)]);
+export async function findNight(name: string, schedulerName?: string): Promise<FoundEntries> {
+  const found = await survey(name, schedulerName === undefined ? SCHEDULERS : [await chooseScheduler(schedulerName)]);
   if (found.entries.length === 0 && found.problems[0]) throw found.problems[0];
   return found;
 }
 
-function usualScheduler(): Scheduler {
+async function usualScheduler(): Promise<Scheduler> {
   if (process.platform === "darwin") return launchd;
   if (process.platform === "win32") return schtasks;
-  return userManagerAnswers() ? systemd : cron;
+  return (await userManagerAnswers()) ? systemd : cron;
 }
 
-function survey(name: string, schedulers: readonly Scheduler[]): FoundEntries {
+async function survey(name: string, schedulers: readonly Scheduler[]): Promise<FoundEntries> {
   const found: FoundEntries = { entries: [], problems: [] };
   for (const scheduler of schedulers.filter(isPresent)) {
     try {
-      const entry = scheduler.find(name);
+      const entry = await scheduler.find(name);
       if (entry) found.entries.push({ ...entry, scheduler });
     } catch (error) {
       if (!(error instanceof PawlError)) throw error;

@@ -11,24 +11,24 @@ export const schtasks: Scheduler = {
   name: "schtasks",
   program: "schtasks",
   render: (night) => [batchFile(night), task(night)],
-  install(night) {
+  async install(night) {
     const { place, text } = task(night);
     writeDocument(batchFile(night));
     writeDocument({ place, text: BYTE_ORDER_MARK + text }, "utf16le");
-    runTool(["schtasks", "/Create", "/TN", night.name, "/XML", place, "/F"]);
+    await runTool(["schtasks", "/Create", "/TN", night.name, "/XML", place, "/F"]);
   },
-  find(name) {
+  async find(name) {
     // Unlike its tables, the XML is the same in every language.
-    const { output, failure } = tryTool(["schtasks", "/Query", "/TN", name, "/XML"]);
+    const { output, failure } = await tryTool(["schtasks", "/Query", "/TN", name, "/XML"]);
     if (failure !== undefined) return undefined;
     const at = findTime(output, /<StartBoundary>[\d-]+T(?<hour>\d+):(?<minute>\d+)/);
     return { at, isActive: !output.includes("<Enabled>false</Enabled>") };
   },
-  remove(name) {
-    runTool(["schtasks", "/Delete", "/TN", name, "/F"]);
+  async remove(name) {
+    await runTool(["schtasks", "/Delete", "/TN", name, "/F"]);
     for (const extension of ["cmd", "xml"]) rmSync(fileOf(name, extension), { force: true });
   },
-  caveat: () => "A night missed while the machine sleeps or you are logged out runs when you are back.",
+  caveat: async () => "A night missed while the machine sleeps or you are logged out runs when you are back.",
 };
 
 /** A task can neither set variables nor redirect output. */

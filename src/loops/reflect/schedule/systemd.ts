@@ -13,40 +13,40 @@ export const systemd: Scheduler = {
   name: "systemd",
   program: "systemctl",
   render: units,
-  install(night) {
+  async install(night) {
     for (const unit of units(night)) writeDocument(unit);
-    runTool([...SYSTEMCTL, "daemon-reload"]);
-    runTool([...SYSTEMCTL, "enable", "--now", `${night.name}.timer`]);
+    await runTool([...SYSTEMCTL, "daemon-reload"]);
+    await runTool([...SYSTEMCTL, "enable", "--now", `${night.name}.timer`]);
   },
-  find(name) {
+  async find(name) {
     const timer = unitFile(`${name}.timer`);
     if (!existsSync(timer)) return undefined;
     const at = findTime(readText(timer), /^OnCalendar=\*-\*-\* (?<hour>\d+):(?<minute>\d+)/m);
-    return { at, isActive: isActive(`${name}.timer`) };
+    return { at, isActive: await isActive(`${name}.timer`) };
   },
-  remove(name) {
+  async remove(name) {
     const timer = `${name}.timer`;
-    if (isActive(timer)) runTool([...SYSTEMCTL, "stop", timer]);
+    if (await isActive(timer)) await runTool([...SYSTEMCTL, "stop", timer]);
     // This is all that `disable` does, and it needs no manager.
     for (const unit of [join("timers.target.wants", timer), timer, `${name}.service`]) {
       rmSync(unitFile(unit), { force: true });
     }
-    tryTool([...SYSTEMCTL, "daemon-reload"]);
+    await tryTool([...SYSTEMCTL, "daemon-reload"]);
   },
-  caveat() {
-    const { output } = tryTool(["loginctl", "show-user", String(process.getuid?.()), "--property=Linger"]);
+  async caveat() {
+    const { output } = await tryTool(["loginctl", "show-user", String(process.getuid?.()), "--property=Linger"]);
     const asleep = "A night missed while the machine sleeps runs when it wakes.";
     if (output.includes("Linger=yes")) return asleep;
     return `${asleep} While you are logged out it waits for your next login, unless you run \`loginctl enable-linger\`.`;
   },
 };
 
-export function userManagerAnswers(): boolean {
+export function userManagerAnswers(): Promise<boolean> {
   return isActive("timers.target");
 }
 
-function isActive(unit: string): boolean {
-  const { output, failure } = tryTool([...SYSTEMCTL, "is-active", "--quiet", unit]);
+async function isActive(unit: string): Promise<boolean> {
+  const { output, failure } = await tryTool([...SYSTEMCTL, "is-active", "--quiet", unit]);
   // Some container images have a `systemctl` that prints an apology and succeeds.
   return failure === undefined && output === "";
 }

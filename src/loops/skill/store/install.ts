@@ -1,10 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeAtomically } from "../../../system/atomic.ts";
-import { inScratchFolder } from "../../../system/scratch.ts";
+import { mergeContents } from "../../../workspace/merge.ts";
 import { readInstructions } from "../source/examine.ts";
-import { changedPaths, type File, type Files, isSameFile, modeOf, writeFiles } from "../source/files.ts";
+import { changedPaths, type File, type Files, isSameFile, modeOf } from "../source/files.ts";
 import type { Skill } from "../source/skill.ts";
 import { hasPointer, withPointer } from "./pointer.ts";
 import { Store } from "./store.ts";
@@ -56,11 +55,8 @@ function sidesOf(skill: Skill, move: FileSwap): Record<"from" | "to" | "now", Fi
 
 async function merged(base?: File, ours?: File, theirs?: File): Promise<File | "conflict"> {
   if (!base || !ours || !theirs) return "conflict";
-  return inScratchFolder(async (cwd) => {
-    writeFiles(cwd, new Map(Object.entries({ base, ours, theirs })));
-    const { status, stdout } = spawnSync("git", ["merge-file", "--stdout", "theirs", "base", "ours"], { cwd });
-    return status === 0 ? { ...theirs, bytes: stdout } : "conflict";
-  });
+  const bytes = await mergeContents({ theirs: theirs.bytes, before: base.bytes, after: ours.bytes });
+  return bytes ? { ...theirs, bytes } : "conflict";
 }
 
 function replace(skill: Skill, path: string, file: File | undefined): void {
