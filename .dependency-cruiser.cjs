@@ -32,7 +32,10 @@ module.exports = {
     {
       name: "one-way-to-start-a-process",
       severity: "error",
-      from: { path: "^src/", pathNot: "^src/(system/(process(-\\w+)?|companions|detached)|testing/player)\\.ts$" },
+      from: {
+        path: "^src/",
+        pathNot: "^src/(system/(process|process-launch|process-table|companions|detached)|testing/player)\\.ts$",
+      },
       to: { path: "^child_process$|(^|/)cross-spawn(/|$)" },
     },
     {
@@ -63,7 +66,7 @@ module.exports = {
       name: "loops-are-policy-only",
       severity: "error",
       from: { path: "^src/loops/[^/]+/loop\\.ts" },
-      to: { path: "^src/(system/(run-)?process|workspace/git)" },
+      to: { path: "^src/(system/process|system/run-process|workspace/git)" },
     },
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
