@@ -7,12 +7,15 @@ const layers = [
   "judging",
   "ratchet",
   "engine",
-  "agents",
   "checks",
+  "agents",
   "workspace",
   "config",
   "system",
 ];
+
+/** What reflect reads to find each agent's logs, instruction files and variables. */
+const AGENT_PROFILES = "^src/agents/(index|profile|log-events)\\.ts$";
 
 module.exports = {
   forbidden: [
@@ -54,7 +57,22 @@ module.exports = {
       name: "loops-use-the-public-api",
       severity: "error",
       from: { path: "^src/(loops|judging)/" },
-      to: { path: "^src/(ratchet/|engine/|agents/|workspace/workspace)", pathNot: "/(finding|skill-signs)\\.ts$" },
+      to: {
+        path: "^src/(ratchet/|engine/|agents/|workspace/workspace)",
+        pathNot: ["/(finding|skill-signs)\\.ts$", AGENT_PROFILES],
+      },
+    },
+    {
+      name: "only-reflect-reads-agent-profiles",
+      severity: "error",
+      from: { path: "^src/(loops|judging)/", pathNot: "^src/loops/reflect/" },
+      to: { path: AGENT_PROFILES },
+    },
+    {
+      name: "agents-are-reached-through-their-list",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/agents/([^/]+/|index\\.ts$)" },
+      to: { path: "^src/agents/[^/]+/" },
     },
     {
       name: "only-loops-and-above-use-the-api",

@@ -1,9 +1,19 @@
 import type { Environment } from "../system/process.ts";
 
-/** An external program that does the thinking, configured and ready to be called. */
-export interface Agent {
+/** Calls the external program that does the thinking. */
+export interface Driver {
   /** Never rejects for the agent's own failures. When it settles, no process of the call is left. */
-  call(request: CallRequest): Promise<CallResult>;
+  call(request: CallRequest, settings: AgentSettings): Promise<CallResult>;
+}
+
+/** One agent from the config, with its `${VARIABLES}` filled in and its defaults applied. */
+export interface AgentSettings {
+  /** The program and its first arguments: the config's `command`, or else the kind's own program. */
+  command: string[];
+  args: string[];
+  env: Record<string, string>;
+  sandbox: boolean;
+  allowOverage: boolean;
 }
 
 export type Access = "read" | "write";

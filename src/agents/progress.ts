@@ -1,18 +1,29 @@
+import type { Writable } from "node:stream";
 import { SECOND } from "../system/duration.ts";
-import { clip, oneLine } from "../system/text.ts";
-import type { AgentEvent, Failure, Usage } from "./agent.ts";
+import type { AgentSettings, CallRequest, Failure, Usage } from "./agent.ts";
 import { QUIET_MS } from "./agent-process.ts";
+import type { StreamEvent, ToolOutcome } from "./stream-events.ts";
 import { UNKNOWN_USAGE } from "./usage.ts";
 
-type StreamOutcome = { kind: "answered"; reply: string } | { kind: "failed"; failure: Failure };
+/** Makes the reader of one call's output: while the call runs, and again for its transcript. */
+export type StreamParser = (progress: StreamState, settings: Pick<AgentSettings, "allowOverage">) => StreamReader;
 
-const MAX_EVENT_LENGTH = 2000;
+export interface StreamReader {
+  /** Takes any value at all, and skips what it does not know. */
+  onEvent(event: unknown): void;
+  /** For a CLI that tells of its retries only there. */
+  onStderr?(line: string): void;
+  /** For a two-way protocol. Any other agent's standard input is its prompt. */
+  converse?(stdin: Writable, request: CallRequest): void;
+}
+
+type StreamOutcome = { kind: "answered"; reply: string } | { kind: "failed"; failure: Failure };
 
 /** A CLI's own retries keep its conversation, which is worth waiting for only once it holds some work. */
 const RETRIES = { login: 1, beforeWork: 2, afterWork: 10 };
 const SILENT_RETRY_MS = { beforeWork: 15 * SECOND, afterWork: 120 * SECOND };
 
-/** What is known of one call so far. An adapter tells it what each event means, and the runner acts on it. */
+/** What is known of one call so far. A parser tells it what each event means, and the runner acts on it. */
 export class StreamState {
   usage: Usage = UNKNOWN_USAGE;
   /** The agent's last word, unless it has gone back to work since. */
@@ -24,23 +35,40 @@ export class StreamState {
   hasWorked = false;
 
   constructor(
-    private readonly onEvent: (event: AgentEvent) => void,
+    private readonly onEvent: (event: StreamEvent) => void,
     /** Has the agent ended after this long, in place of any time given before. With no time, it runs on. */
     private readonly endIn: (ms?: number) => void,
   ) {}
 
+  /** A whole message of the model's. */
+  message(text: string): void {
+    this.hasWorked = true;
+    this.onEvent({ type: "text", text, isWhole: true });
+  }
+
+  /** A piece of one. */
   text(text: string): void {
     this.hasWorked = true;
-    if (text.trim()) this.onEvent({ type: "text", text: clip(text, MAX_EVENT_LENGTH) });
+    this.onEvent({ type: "text", text, isWhole: false });
   }
 
-  toolCall(tool: string, detail: string): void {
+  /** Words in the conversation that are not the model's, such as a subagent's brief. */
+  aside(text: string): void {
+    this.onEvent({ type: "aside", text });
+  }
+
+  toolCall(tool: string, detail: string, input: Record<string, unknown> = {}): void {
     this.hasWorked = true;
-    this.onEvent({ type: "tool-call", tool: oneLine(tool), detail: oneLine(detail) });
+    this.onEvent({ type: "tool-call", tool, detail, input });
   }
 
-  commandFailed(command: string, output: string): void {
-    this.onEvent({ type: "command-failed", command: oneLine(command), output: clip(output, MAX_EVENT_LENGTH) });
+  toolResult(outcome: ToolOutcome): void {
+    this.onEvent({ type: "tool-result", ...outcome });
+  }
+
+  /** An error that the CLI mentions, which need not end the call. */
+  error(message: string): void {
+    this.onEvent({ type: "error", message });
   }
 
   /** Sets the call's total. */

@@ -19,7 +19,7 @@ export function promptWithSchema({ prompt, schema }: CallRequest): string {
   return `${prompt.trimEnd()}\n\n${instruction}\n\n${fenced(JSON.stringify(schema), "json")}\n`;
 }
 
-/** Without `$schema`, since Claude Code refuses to start with the current draft. */
+/** Without `$schema`, since a CLI may refuse to start with the current draft. */
 export function schemaText({ $schema: _draft, ...schema }: Record<string, unknown>): string {
   return JSON.stringify(schema);
 }

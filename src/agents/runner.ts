@@ -2,21 +2,21 @@ import { readLines } from "../system/lines.ts";
 import type { Exit } from "../system/process.ts";
 import { parseJson } from "../system/text.ts";
 import type { Adapter } from "./adapter.ts";
-import type { Agent, CallRequest, CallResult, Failure, FailureKind } from "./agent.ts";
+import type { AgentSettings, CallRequest, CallResult, Driver, Failure, FailureKind } from "./agent.ts";
 import { failureOfExit, startAgent } from "./agent-process.ts";
 import { agentEnvironment } from "./environment.ts";
 import { classify } from "./failures.ts";
-import type { AgentSettings } from "./kind.ts";
 import { StreamState } from "./progress.ts";
+import { agentEventOf, type StreamEvent } from "./stream-events.ts";
 import { NO_USAGE } from "./usage.ts";
 
 /** Failures in which a request is turned away unread. */
 const REFUSALS: FailureKind[] = ["setup", "login", "usage-limit"];
 
-/** Makes an agent of a CLI that an adapter describes. */
-export function cliAgent(adapter: Adapter, settings: AgentSettings): Agent {
+/** Drives a CLI that an adapter describes. */
+export function cliDriver(adapter: Adapter): Driver {
   return {
-    async call(request) {
+    async call(request, settings) {
       const undos = request.isolation && adapter.prepare?.(request, request.isolation);
       try {
         return await call(adapter, settings, { ...request, env: agentEnvironment(request.env, settings) });
@@ -33,11 +33,15 @@ async function call(adapter: Adapter, settings: AgentSettings, asked: CallReques
   const request = { ...asked, prompt: launch.prompt, env: { ...asked.env, ...launch.env } };
 
   let ending: NodeJS.Timeout | undefined;
-  const progress = new StreamState(request.onEvent, (ms) => {
+  const report = (event: StreamEvent): void => {
+    const heard = agentEventOf(event);
+    if (heard) request.onEvent(heard);
+  };
+  const progress = new StreamState(report, (ms) => {
     clearTimeout(ending);
     if (ms !== undefined) ending = setTimeout(agent.end, ms).unref();
   });
-  const reader = adapter.reader(progress, settings);
+  const reader = adapter.parser(progress, settings);
   const agent = startAgent([...settings.command, ...launch.args], request, reader.converse ? "pipe" : "prompt");
   try {
     if (agent.child.stdin) reader.converse?.(agent.child.stdin, request);

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { claude } from "../../src/agents/claude.ts";
+import { claude } from "../../src/agents/claude/index.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -1,6 +1,6 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { AGENT_KINDS } from "../../src/agents/kinds.ts";
+import { AGENT_KINDS } from "../../src/agents/index.ts";
 import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
 import type { Script } from "./model/script.ts";
@@ -83,14 +83,8 @@ export async function realAgent(type: keyof typeof LOGINS, script: Script) {
 export async function callAgent(sandbox, type, request = {}, settings = {}) {
   const events = [];
   const folder = mkdtempSync(join(sandbox.root, "call-"));
-  const agent = AGENT_KINDS.find((kind) => kind.type === type).create({
-    args: [],
-    env: {},
-    sandbox: false,
-    allowOverage: false,
-    ...settings,
-  });
-  const result = await agent.call({
+  const driver = await AGENT_KINDS.find((kind) => kind.type === type).loadDriver();
+  const asked = {
     role: "builder",
     access: "write",
     prompt: "Do the task.",
@@ -105,6 +99,7 @@ export async function callAgent(sandbox, type, request = {}, settings = {}) {
       events.push(event);
       request.onEvent?.(event);
     },
-  });
+  };
+  const result = await driver.call(asked, { args: [], env: {}, sandbox: false, allowOverage: false, ...settings });
   return { ...result, events, folder };
 }

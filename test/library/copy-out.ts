@@ -4,6 +4,7 @@ import { build } from "tsdown";
 import { repositoryRoot } from "../support/sandbox.ts";
 
 const source = join(repositoryRoot, "src");
+const PROFILE = /\/agents\/[^/]+\/index\.ts$/;
 
 /**
  * Builds each built-in loop into `folder` as if it were somebody else's: it takes its own helpers along, and has
@@ -14,6 +15,13 @@ export async function copyOutLoops(folder) {
   const taken = [];
   symlinkSync(join(repositoryRoot, "node_modules"), join(folder, "node_modules"));
   const published = { id: join(repositoryRoot, "dist/index.js"), external: "absolute" };
+  const resolve = (id, importer) => {
+    if (id.endsWith("/api.ts")) return published;
+    // Reflect reads the agents' profiles. What a profile loads to call its agent stays behind, out of a copy's reach.
+    return PROFILE.test(importer ?? "") && /^\.\/(driver|isolation|stream)\.ts$/.test(id)
+      ? { id, external: true }
+      : null;
+  };
   await build({
     config: false,
     cwd: repositoryRoot,
@@ -26,7 +34,7 @@ export async function copyOutLoops(folder) {
     plugins: [
       {
         name: "published-api",
-        resolveId: { order: "pre", handler: (id) => (id.endsWith("/api.ts") ? published : null) },
+        resolveId: { order: "pre", handler: resolve },
         moduleParsed: ({ id }) => void taken.push(id.replace(`${source}/`, "")),
       },
     ],

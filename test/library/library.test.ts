@@ -21,8 +21,13 @@ test("all six loops run from a program, and alike as a person's own, with only w
   const sandbox = createSandbox();
   const taken = await copyOutLoops(sandbox.home);
   expect(taken).toContain("judging/scorer.ts");
-  expect(taken.filter((path) => /^(engine|ratchet|agents|library)\//.test(path)).sort()).toEqual([
+  // What reflect reads of each agent: its profile, its settings and its logs.
+  const isProfile = (path) => /^agents\/[^/]+\/(index|models|settings|logs|log-\w+)\.ts$/.test(path);
+  expect(taken.filter((path) => /^(engine|ratchet|agents|library)\//.test(path) && !isProfile(path)).sort()).toEqual([
     // Constants and pure functions, which give no way to the engine.
+    "agents/home.ts",
+    "agents/index.ts",
+    "agents/log-calls.ts",
     "agents/skill-signs.ts",
     "ratchet/finding.ts",
   ]);

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { AGENTS } from "../../agents/index.ts";
 
 type PathTest = (path: string) => boolean;
 
@@ -47,8 +48,7 @@ export const isTestFile: PathTest = (path) => isTestCaseFile(path) || isTestSupp
 /** What a run is configured by, and the settings through which a project can run code in its judge. */
 export const isRunConfig: PathTest = named(
   "{pawl.yaml,.pawl}",
-  "{opencode.json,opencode.jsonc,.opencode/{plugin,plugins,tool,tools}}",
-  "{.gemini/settings.json,.gemini/.env,.claude/settings.json}",
+  ...AGENTS.flatMap(({ trustedFiles = [] }) => trustedFiles),
 );
 
 /** Decides which tests a runner finds and how it judges them. */

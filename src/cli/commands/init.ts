@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { CLI_AGENT_NAMES } from "../../agents/index.ts";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { CONFIG_FILE, loadUserConfig } from "../../config/load.ts";
 import { CONFIG_VERSION } from "../../config/schema.ts";
@@ -53,7 +54,7 @@ function configText(agentLine: string, checks: string[], uncopied: string[]): st
     stringify(items, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trim();
   return `version: ${CONFIG_VERSION}
 
-# The agent that does the work: claude, codex, gemini or opencode.
+# The agent that does the work: ${CLI_AGENT_NAMES.slice(0, -1).join(", ")} or ${CLI_AGENT_NAMES.at(-1)}.
 ${agentLine}
 
 # pawl runs these itself after every round. A run is done only when they hold.

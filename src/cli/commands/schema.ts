@@ -1,4 +1,4 @@
-import { configJsonSchema } from "../../config/json-schema.ts";
+import { configJsonSchema } from "../config-json-schema.ts";
 
 export async function run(): Promise<number> {
   console.log(JSON.stringify(configJsonSchema(), null, 2));

@@ -1,5 +1,5 @@
 import type { Option } from "commander";
-import { AGENT_KINDS } from "../../agents/kinds.ts";
+import { AGENT_KINDS } from "../../agents/index.ts";
 import { LOOPS } from "../loops.ts";
 import type { CommandSpec } from "../specs/spec.ts";
 

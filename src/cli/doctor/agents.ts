@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import which from "which";
 import { agentEnvironment } from "../../agents/environment.ts";
-import { AGENT_KINDS } from "../../agents/kinds.ts";
+import { CLI_AGENTS } from "../../agents/index.ts";
 import type { Config } from "../../config/schema.ts";
 import { type ConfiguredAgent, configuredAgent, defaultAgent, playerOf } from "../../engine/calls/casting.ts";
 import { findProgram } from "../../engine/calls/preflight.ts";
@@ -33,9 +33,7 @@ export async function diagnoseAgents(
     return [problemOf("agent", error, "Install one.")];
   }
   inUse.add(main);
-  const installed = AGENT_KINDS.filter(({ cli }) => cli && which.sync(cli.program, { nothrow: true })).map(
-    ({ type }) => type,
-  );
+  const installed = CLI_AGENTS.filter(({ cli }) => which.sync(cli.program, { nothrow: true })).map(({ type }) => type);
 
   const names = new Set([main, ...inUse, ...installed, ...Object.keys(config.agents)]);
   const diagnoses = [...names].map(async (name): Promise<Diagnosis[]> => {
@@ -103,17 +101,21 @@ async function diagnoseCall(
     schema: undefined,
     webSearch: false,
   } as const;
+  const driver = await kind.loadDriver();
   const result = await inScratchFolder((cwd) =>
-    kind.create(settings).call({
-      ...question,
-      ...DEADLINE,
-      model,
-      maxCostUsd: undefined,
-      cwd,
-      folder: cwd,
-      env: inheritedEnvironment(),
-      onEvent() {},
-    }),
+    driver.call(
+      {
+        ...question,
+        ...DEADLINE,
+        model,
+        maxCostUsd: undefined,
+        cwd,
+        folder: cwd,
+        env: inheritedEnvironment(),
+        onEvent() {},
+      },
+      settings,
+    ),
   );
   if (result.kind === "answered") return { level: "ok", subject, text: "answered a call" };
   const { kind: failure, message, hint } = result.failure;

@@ -1,19 +1,7 @@
+import type { AgentCommand } from "../../agents/profile.ts";
 import { fillTemplate } from "../../system/template.ts";
 import flagTemplate from "./flag.md";
 import loopTemplate from "./loop.md";
-
-/** A command that the person types in their agent, in no agent's format yet. */
-export interface AgentCommand {
-  /** `pawl-review` */
-  name: string;
-  description: string;
-  /** What to type after it. */
-  hint: string;
-  /** The subcommands of pawl that it needs without asking. */
-  runs: string[];
-  /** `request` is what stands for the person's words in the agent at hand. */
-  prompt(request: string): string;
-}
 
 const LOOPS = {
   goal: {

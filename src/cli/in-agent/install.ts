@@ -1,13 +1,15 @@
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import which from "which";
+import { stringify } from "yaml";
+import { CLI_AGENTS } from "../../agents/index.ts";
+import type { CommandFile, CommandFormat } from "../../agents/profile.ts";
 import { writeAtomically } from "../../system/atomic.ts";
 import { sha256 } from "../../system/hash.ts";
 import { printable } from "../../system/text.ts";
 import type { Project } from "../../workspace/project.ts";
 import { table } from "../views/style.ts";
 import { AGENT_COMMANDS } from "./commands.ts";
-import { HOSTS, type Host } from "./hosts.ts";
 
 export interface InstallFlags {
   agent?: string;
@@ -19,16 +21,19 @@ const STAMP = /^# Written by pawl.*\n/m;
 
 /** Writes each agent's commands, or brings them up to date. A file that the person wrote or edited stays. */
 export function installCommands(project: Project, { agent, global = false, force = false }: InstallFlags): number {
-  const hosts = HOSTS.filter((host) => agent === undefined || host.agent === agent);
-  const folderOf = (host: Host): string => (global ? host.userFolder : join(project.home, host.projectFolder));
+  const hosts = CLI_AGENTS.filter(({ type }) => agent === undefined || type === agent).flatMap(({ cli, commands }) =>
+    commands ? { ...commands, title: cli.title } : [],
+  );
+  const folderOf = (host: CommandFormat): string =>
+    global ? host.userFolder() : join(project.home, host.projectFolder);
   const shown = (path: string): string => (global ? path : relative(project.cwd, path));
   const kept: string[] = [];
   for (const host of hosts) {
-    for (const [name, text] of AGENT_COMMANDS.flatMap((command) => Object.entries(host.files(command)))) {
+    for (const [name, file] of AGENT_COMMANDS.flatMap((command) => Object.entries(host.files(command)))) {
       const path = join(folderOf(host), name);
       if (force || isReplaceable(path)) {
         mkdirSync(dirname(path), { recursive: true });
-        writeAtomically(path, stamped(text), { sync: false });
+        writeAtomically(path, stamped(textOf(file)), { sync: false });
       } else kept.push(shown(path));
     }
   }
@@ -43,6 +48,10 @@ export function installCommands(project: Project, { agent, global = false, force
   ];
   console.log(printable(lines.filter(Boolean).join("\n")));
   return 0;
+}
+
+function textOf(file: CommandFile): string {
+  return typeof file === "string" ? file : `---\n${stringify(file.frontMatter, { lineWidth: 0 })}---\n\n${file.body}`;
 }
 
 /** Whether nothing is there, or a file just as some version of pawl wrote it. */

@@ -52,7 +52,8 @@ export async function callAgent(input: CallInput, site: Site, context: CallConte
   };
   show();
   const request = { ...question, ...site, model: player.model, maxCostUsd, timeoutMs, signal, onEvent };
-  const result = await kind.create(settings).call(request);
+  const driver = await kind.loadDriver();
+  const result = await driver.call(request, settings);
 
   if (result.kind === "answered" && existsSync(site.folder)) writeFileSync(join(site.folder, "reply.md"), result.reply);
   return { ...result, usage: priced(result.usage, config, player) };

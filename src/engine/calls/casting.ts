@@ -2,14 +2,15 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { closest } from "fastest-levenshtein";
 import which from "which";
-import type { AgentKind, AgentSettings } from "../../agents/kind.ts";
-import { AGENT_KINDS } from "../../agents/kinds.ts";
+import type { AgentSettings } from "../../agents/agent.ts";
+import { AGENT_KINDS, CLI_AGENT_NAMES, CLI_AGENTS } from "../../agents/index.ts";
+import type { AgentKind } from "../../agents/profile.ts";
 import type { Config, Prices } from "../../config/schema.ts";
 import { PawlError } from "../../system/errors.ts";
 import { withSlashes } from "../../system/files.ts";
 import type { AnyRole } from "./role.ts";
 
-/** An agent of the config, ready to be created. */
+/** An agent of the config, ready to be called. */
 export interface ConfiguredAgent {
   name: string;
   kind: AgentKind;
@@ -24,20 +25,22 @@ export interface Player {
 
 /** Who plays a role first, and how well they can be kept apart from the person's files. */
 export interface Casting extends Player {
-  /** The agent's kind, such as `codex`. */
+  /** The agent's kind: its `type` in the config. */
   type: string;
   sandbox: "on" | "off" | "none";
+  /** A warning of what a call in isolation cannot keep from this agent. */
+  isolationGap?: string;
 }
 
 export function installedAgent(): string | undefined {
-  return AGENT_KINDS.find(({ cli }) => cli && which.sync(cli.program, { nothrow: true }))?.type;
+  return CLI_AGENTS.find(({ cli }) => which.sync(cli.program, { nothrow: true }))?.type;
 }
 
 /** The one that the config names, else the first that is installed, else the first that the config defines. */
 export function defaultAgent(config: Config): string {
   const name = config.agent ?? installedAgent() ?? Object.keys(config.agents)[0];
   if (name !== undefined) return name;
-  const choices = AGENT_KINDS.flatMap(({ cli }) => (cli ? [`  ${cli.title}: ${cli.installCommand}`] : []));
+  const choices = CLI_AGENTS.map(({ cli }) => `  ${cli.title}: ${cli.installCommand}`);
   const hint = ["Install one, or define your own under `agents:` in pawl.yaml.", ...choices].join("\n");
   throw new PawlError("surroundings", "No coding agent was found on the PATH.", hint);
 }
@@ -82,9 +85,9 @@ export function playersOf(config: Config, role: AnyRole, projectHome: string): P
 
 export async function castingOf(config: Config, role: AnyRole, projectHome: string): Promise<Casting> {
   const [{ agent = "", model } = {}] = playersOf(config, role, projectHome);
-  const { type, hasSandbox } = kindOf(config, agent);
+  const { type, hasSandbox, isolationGap } = kindOf(config, agent);
   const sandbox = (await isSandboxed(config, agent, projectHome)) ? "on" : hasSandbox ? "off" : "none";
-  return { agent, model, type, sandbox };
+  return { agent, model, type, sandbox, isolationGap };
 }
 
 export function playerOf(config: Config, agent: string, role: { small?: boolean }, projectHome: string): Player {
@@ -119,7 +122,7 @@ function kindOf(config: Config, name: string): AgentKind {
     const problem = config.agents[name]?.type ? `has the unknown type "${type}"` : "needs a `type`";
     throw new PawlError("usage", `Agent "${name}" in pawl.yaml ${problem}.`, `The types are: ${types.join(", ")}.`);
   }
-  const names = [...AGENT_KINDS.filter(({ cli }) => cli).map((known) => known.type), ...Object.keys(config.agents)];
+  const names = [...CLI_AGENT_NAMES, ...Object.keys(config.agents)];
   throw new PawlError(
     "usage",
     `There is no agent "${name}". The nearest is "${closest(name, names)}".`,

@@ -23,7 +23,7 @@ export function findProgram({ name, kind, settings }: ConfiguredAgent): string {
 export function agentsOfUnknownCost(config: Config, roles: readonly AnyRole[], projectHome: string): string[] {
   const isKnown = (player: Player): boolean => {
     const { kind } = configuredAgent(config, player.agent, projectHome);
-    return kind.reportsCost || (kind.type !== "command" && pricesOf(config, player) !== undefined);
+    return kind.reportsCost || (kind.loadParser !== undefined && pricesOf(config, player) !== undefined);
   };
   const players = roles.flatMap((role) => playersOf(config, role, projectHome));
   return [...new Set(players.filter((player) => !isKnown(player)).map(({ agent }) => agent))];

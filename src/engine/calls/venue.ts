@@ -52,7 +52,13 @@ export function defineVenue<Setting, Found>(
         const { kind } = configuredAgent(context.config, input.player.agent, context.project.home);
         const [cwd, skills] = [join(scratch, "work"), join(scratch, "kit", "skills")];
         for (const folder of [cwd, skills]) mkdirSync(folder, { recursive: true });
-        const place = { scratch, cwd, skills, transcripts: context.transcripts(), tellsTools: kind.type !== "command" };
+        const place = {
+          scratch,
+          cwd,
+          skills,
+          transcripts: context.transcripts(),
+          tellsTools: kind.loadParser !== undefined,
+        };
 
         let result: CallResult | undefined;
         const call = async (direction: Direction = {}): Promise<CallResult> => {

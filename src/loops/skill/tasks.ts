@@ -45,12 +45,12 @@ export const examineTask: Task<Pick<SkillInput, "skill" | "ofTriggers" | "retest
 };
 
 /** What the agent lacks for trials in isolation, as warnings for the person. */
-function isolationGaps({ agent, type, sandbox }: Casting): string[] {
+function isolationGaps({ agent, sandbox, isolationGap }: Casting): string[] {
   const cure = sandbox === "off" ? " docs/agents.md says what its sandbox needs." : "";
   return [
     sandbox !== "on" &&
       `Agent ${agent} has no sandbox here: trials run any command as you, and could go looking for the answers.${cure}`,
-    type === "acp" && "pawl cannot hide a skill from an ACP agent. If you have this one installed, uninstall it first.",
+    isolationGap,
   ].filter((gap) => typeof gap === "string");
 }
 

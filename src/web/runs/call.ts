@@ -15,7 +15,7 @@ const MAX_PROMPT_LENGTH = 200_000;
 const STDERR_BYTES = 16_000;
 
 /** A call, with the page of its transcript that starts at this line. Only the first page brings the other files. */
-export function callOf(run: OpenRun, number: number, line: number): CallView {
+export async function callOf(run: OpenRun, number: number, line: number): Promise<CallView> {
   const { records, timeline, state } = run;
   const call = timeline.calls[number - 1];
   if (!call) throw new HTTPException(404, { message: `Run ${records.run} has no call ${number}.` });
@@ -35,7 +35,7 @@ export function callOf(run: OpenRun, number: number, line: number): CallView {
     isSuperseded,
     prompt: clip(textOf(prompt), MAX_PROMPT_LENGTH),
     stderr: stderr ? readTail(stderr, STDERR_BYTES) : "",
-    transcript: transcriptOf(file("stdout.log"), state.manifest.config.agents[agent]?.type ?? agent, line),
+    transcript: await transcriptOf(file("stdout.log"), state.manifest.config.agents[agent]?.type ?? agent, line),
   };
 }
 

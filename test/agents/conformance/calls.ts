@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { AGENT_KINDS } from "../../../src/agents/kinds.ts";
+import { AGENT_KINDS } from "../../../src/agents/index.ts";
 import { HOUR, MINUTE } from "../../../src/system/duration.ts";
 import { processTable } from "../../../src/system/process-table.ts";
 import { PATIENTLY } from "../../support/deadline.ts";

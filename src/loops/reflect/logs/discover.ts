@@ -1,53 +1,42 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { agentFolders } from "../../../config/folders.ts";
+import type { AgentLogs, LogFile, LogPlace } from "../../../agents/log-events.ts";
 import { hasCode } from "../../../system/errors.ts";
-import { listFolder } from "../../../system/files.ts";
 import type { ScanRequest } from "./scan-types.ts";
 import type { LogScope } from "./scope.ts";
-
-export interface LogFile {
-  path: string;
-  /** What evidence calls it. */
-  name: string;
-  modifiedAt: number;
-  /** Whether it is wanted whatever folder its session ran in. */
-  isOurs: boolean;
-}
-
-interface LogPlace {
-  path: string;
-  /** The files in it that are logs. */
-  pattern: RegExp;
-  isOurs: boolean;
-}
 
 /** What lies among logs and is none: pawl's own memory, a subagent's description, spilled tool output. */
 const NOT_LOGS = /[/\\](?:\.git|node_modules|tool-results|\.project_root|\.pawl[/\\](?!runs$)[^/\\]+)$|\.meta\.json$/;
 const JSON_LINES = /\.jsonl$/;
 
 /** The logs that may hold a record of the window. It opens none of them. */
-export function findLogs(request: ScanRequest, scope: LogScope, unreadable: string[]): LogFile[] {
+export function findLogs(
+  request: ScanRequest,
+  agents: readonly AgentLogs[],
+  scope: LogScope,
+  unreadable: string[],
+): LogFile[] {
   const given = request.paths?.map((path) => ({ path: resolve(path), pattern: /./, isOurs: true }));
   const logs: LogFile[] = [];
   const visited = new Set<string>();
 
   const visit = (path: string, place: LogPlace): void => {
+    const { pattern = JSON_LINES, isOurs = false } = place;
     try {
       const stats = statSync(path);
-      const isLog = stats.isFile() && stats.mtimeMs > request.since && place.pattern.test(path);
+      const isLog = stats.isFile() && stats.mtimeMs > request.since && pattern.test(path);
       if (!isLog && !stats.isDirectory()) return;
       // Links can lead to one file twice, or in a circle.
       const realPath = realpathSync.native(path);
       if (visited.has(realPath)) return;
       visited.add(realPath);
-      if (isLog) logs.push({ path, name: path, modifiedAt: stats.mtimeMs, isOurs: place.isOurs });
+      if (isLog) logs.push({ path, name: path, modifiedAt: stats.mtimeMs, isOurs });
       else for (const entry of entriesOf(path)) visit(entry, place);
     } catch (error) {
       if (given || !hasCode(error, "ENOENT", "ENOTDIR")) unreadable.push(path);
     }
   };
-  for (const place of given ?? usualPlaces(scope)) visit(place.path, place);
+  for (const place of given ?? usualPlaces(agents, scope)) visit(place.path, place);
   return logs;
 }
 
@@ -59,24 +48,7 @@ function entriesOf(folder: string): string[] {
 }
 
 /** Agents derive folder names from a project's path in lossy ways, so it is the records that tell whose a log is. */
-function usualPlaces(scope: LogScope): LogPlace[] {
-  const { claude, codex, gemini, pi, openclaw } = agentFolders();
-  const below = (folder: string, name: string): string[] => listFolder(folder).map((each) => join(folder, each, name));
-  const places = (paths: string[], pattern: RegExp, isOurs: boolean): LogPlace[] =>
-    paths.map((path) => ({ path, pattern, isOurs }));
-
-  const sessions = [
-    join(claude, "projects"),
-    join(codex, "sessions"),
-    join(codex, "archived_sessions"),
-    join(pi, "sessions"),
-    ...below(join(openclaw, "agents"), "sessions"),
-  ];
-  const dailyNotes = (scope.roots ?? [join(openclaw, "workspace")]).map((root) => join(root, "memory"));
-  return [
-    ...places(sessions, JSON_LINES, false),
-    ...places(below(join(gemini, "tmp"), "chats"), /\.jsonl?$/, false),
-    ...places(dailyNotes, /\d{4}-\d\d-\d\d[^/\\]*\.md$/, true),
-    ...places([...scope.journals.values()], JSON_LINES, true),
-  ];
+function usualPlaces(agents: readonly AgentLogs[], scope: LogScope): LogPlace[] {
+  const journals = [...scope.journals.values()].map((path) => ({ path, isOurs: true }));
+  return [...agents.flatMap(({ places }) => places?.(scope.roots) ?? []), ...journals];
 }

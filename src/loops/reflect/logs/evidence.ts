@@ -1,5 +1,5 @@
+import type { LogSource } from "../../../agents/log-events.ts";
 import { printable } from "../../../system/text.ts";
-import type { LogSource } from "./events.ts";
 import type { LogQuote } from "./scan-types.ts";
 
 const MAX_QUOTE_LENGTH = 200;

@@ -1,19 +1,11 @@
 import { setImmediate as letSignalsIn } from "node:timers/promises";
+import type { LogFormat, LogReader } from "../../../agents/log-events.ts";
 import { asList, type Fields, isFields } from "../../../system/fields.ts";
 import { lineBatches } from "../../../system/lines.ts";
 import { parseJson } from "../../../system/text.ts";
-import type { LogFormat, LogReader } from "./events.ts";
 import { JsonDocument } from "./json-document.ts";
-import { claude } from "./readers/claude.ts";
-import { codex } from "./readers/codex.ts";
-import { gemini } from "./readers/gemini.ts";
-import { journal } from "./readers/journal.ts";
-import { opencode } from "./readers/opencode.ts";
-import { openclaw, pi } from "./readers/pi.ts";
 import { openPlainText } from "./readers/plain-text.ts";
 import type { Thread } from "./thread.ts";
-
-const FORMATS = [journal, codex, openclaw, pi, gemini, opencode, claude];
 
 interface LineReader {
   push(line: string, number: number): void;
@@ -21,7 +13,7 @@ interface LineReader {
 }
 
 /** Streams one file into its thread, whatever its format, and stops as soon as it proves to be of no concern. */
-export async function readLog(thread: Thread, signal: AbortSignal): Promise<void> {
+export async function readLog(thread: Thread, formats: readonly LogFormat[], signal: AbortSignal): Promise<void> {
   let reader: LineReader | undefined;
   let number = 0;
   for (const lines of lineBatches(thread.log.path)) {
@@ -29,7 +21,7 @@ export async function readLog(thread: Thread, signal: AbortSignal): Promise<void
       number++;
       // `trimStart` also removes a byte order mark.
       const text = reader ? line : line.trimStart();
-      if (text) reader ??= readerFor(text, thread);
+      if (text) reader ??= readerFor(text, thread, formats);
       reader?.push(text, number);
       if (thread.isForeign) return;
     }
@@ -38,17 +30,17 @@ export async function readLog(thread: Thread, signal: AbortSignal): Promise<void
   reader?.flush?.();
 }
 
-function readerFor(firstLine: string, thread: Thread): LineReader {
+function readerFor(firstLine: string, thread: Thread, formats: readonly LogFormat[]): LineReader {
   if (firstLine.includes("\0")) throw new Error("It is not UTF-8 text.");
-  const records = new RecordReader(thread);
+  const records = new RecordReader(thread, formats);
   if (/^[{[]\s*$/.test(firstLine)) return new JsonDocument((raw, line) => records.push(raw, line));
   const first = parseJson(firstLine);
-  const isJson = /\.(?:jsonl?|ndjson)$/i.test(thread.log.path) || (isFields(first) && formatOf(first, thread));
+  const isJson = /\.(?:jsonl?|ndjson)$/i.test(thread.log.path) || (isFields(first) && formatOf(first, thread, formats));
   return isJson ? records : plainTextReader(thread);
 }
 
-function formatOf(record: Fields, { log }: Thread): LogFormat | undefined {
-  return FORMATS.find((format) => format.recognises(record, log.path));
+function formatOf(record: Fields, { log }: Thread, formats: readonly LogFormat[]): LogFormat | undefined {
+  return formats.find((format) => format.recognises(record, log.path));
 }
 
 function plainTextReader(thread: Thread): LineReader {
@@ -68,7 +60,10 @@ class RecordReader implements LineReader {
   /** A record without a time has that of the one before. */
   private at = Number.NaN;
 
-  constructor(private readonly thread: Thread) {}
+  constructor(
+    private readonly thread: Thread,
+    private readonly formats: readonly LogFormat[],
+  ) {}
 
   push(raw: string, line: number): void {
     const record = parseJson(raw);
@@ -93,7 +88,7 @@ class RecordReader implements LineReader {
   }
 
   private open(record: Fields): RecordReader["opened"] {
-    const format = formatOf(record, this.thread);
+    const format = formatOf(record, this.thread, this.formats);
     if (!format) return undefined;
     this.thread.agent = format.agent;
     return { format, read: format.open(this.thread.log.path) };

@@ -21,7 +21,7 @@ export interface Scan {
 export interface SessionSummary {
   /** The same on every night that sees the session. */
   id: string;
-  /** claude, codex, gemini, opencode, pi, openclaw, pawl or text. */
+  /** An agent's type, `pawl` or `text`. */
   agent: string;
   /** Of its very first record, inside the window or not. */
   startedAt: number;
@@ -55,7 +55,7 @@ interface Occurrence {
 
 /** pawl has checked that `quote` stands on that line of that file. */
 export interface LogQuote {
-  /** For OpenCode, which keeps no file: the command that prints the session. */
+  /** For an agent that keeps no file: the command that prints the session. */
   file: string;
   line: number;
   quote: string;

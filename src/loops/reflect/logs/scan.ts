@@ -1,7 +1,9 @@
-import { findLogs, type LogFile } from "./discover.ts";
-import { exportOpenCodeSessions } from "./opencode-exports.ts";
+import { AGENTS } from "../../../agents/index.ts";
+import type { AgentLogs, LogFile } from "../../../agents/log-events.ts";
+import { findLogs } from "./discover.ts";
 import { gatherPatterns } from "./patterns/gather.ts";
 import { readLog } from "./read-log.ts";
+import { journal } from "./readers/journal.ts";
 import type { Scan, ScanRequest } from "./scan-types.ts";
 import { LogScope } from "./scope.ts";
 import { joinSessions } from "./sessions.ts";
@@ -9,13 +11,16 @@ import { Thread, type ThreadSummary } from "./thread.ts";
 
 /** Reads agents' logs in one pass, and finds what went wrong in them within a window of time. */
 export async function scanLogs(request: ScanRequest, signal: AbortSignal): Promise<Scan> {
+  const agents = await Promise.all(AGENTS.flatMap(({ logs }) => logs?.load() ?? []));
+  // Of two agents that recognise a log, the later in the list is the more exact.
+  const formats = [journal, ...agents.map(({ format }) => format).reverse()];
   const scope = await LogScope.of(request);
   const read: Scan["read"] = { files: 0, tornLines: 0, unknownRecords: 0, unreadable: [] };
   const threads: ThreadSummary[] = [];
 
-  for await (const log of logsOf(request, scope, read.unreadable, signal)) {
+  for await (const log of logsOf(request, agents, scope, read.unreadable, signal)) {
     const thread = new Thread(log, request, scope);
-    const isRead = await readLog(thread, signal).then(
+    const isRead = await readLog(thread, formats, signal).then(
       () => true,
       () => false,
     );
@@ -40,10 +45,15 @@ export async function scanLogs(request: ScanRequest, signal: AbortSignal): Promi
 
 async function* logsOf(
   request: ScanRequest,
+  agents: readonly AgentLogs[],
   scope: LogScope,
   unreadable: string[],
   signal: AbortSignal,
 ): AsyncGenerator<LogFile> {
-  yield* findLogs(request, scope, unreadable);
-  if (!request.paths) yield* exportOpenCodeSessions(request.since, scope, unreadable, signal);
+  yield* findLogs(request, agents, scope, unreadable);
+  if (request.paths) return;
+  const isWanted = (cwd: string): boolean => scope.ownerOf({ cwd }, false).kind !== "foreign";
+  for (const { exportSessions } of agents) {
+    if (exportSessions) yield* exportSessions({ since: request.since, isWanted, unreadable, signal });
+  }
 }

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
+import type { Identity } from "../../../agents/log-events.ts";
 import { asFields } from "../../../system/fields.ts";
 import { isWithin, listFolder, stateFolder } from "../../../system/files.ts";
 import { sha256 } from "../../../system/hash.ts";
 import { lineBatches } from "../../../system/lines.ts";
 import { parseJson } from "../../../system/text.ts";
 import { tryGit } from "../../../workspace/git.ts";
-import type { Identity } from "./events.ts";
 import { journalLoopOf } from "./readers/journal.ts";
 import type { ScanRequest } from "./scan-types.ts";
 

@@ -1,6 +1,5 @@
+import type { Happening, Identity, LogEvent, LogFile, LogSource } from "../../../agents/log-events.ts";
 import { shortHash } from "../../../system/hash.ts";
-import type { LogFile } from "./discover.ts";
-import type { Happening, Identity, LogEvent, LogSource } from "./events.ts";
 import { Finders, type Found } from "./patterns/finders.ts";
 import { isInWindow, type Window } from "./patterns/tally.ts";
 import type { LogScope, Owner } from "./scope.ts";

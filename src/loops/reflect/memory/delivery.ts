@@ -5,20 +5,19 @@ import { findBlock, withBlock } from "../../../system/marked-block.ts";
 import { readBytes } from "./bytes.ts";
 import { baselineOf } from "./effect.ts";
 import type { Guidance } from "./guidance.ts";
-import { instructionFiles, PERSONAL_FILE, REACHABLE_AGENTS } from "./instruction-files.ts";
+import { instructionFiles, REACHABLE_AGENTS, type ReachableAgent } from "./instruction-files.ts";
 import { isInForce, type MemoryLedger } from "./ledger.ts";
 import type { Place } from "./place.ts";
 import { ruleLine } from "./rule-list.ts";
 
 export interface Audience {
-  /** Whether Claude Code is to have the rules in the team's file too. */
+  /** Whether an agent that has a personal file is to have the rules in the team's file instead. */
   shared: boolean;
-  /** The agent to write for while the logs show none that pawl can reach. Claude Code by default. */
+  /** The agent to write for while the logs show none that pawl can reach. By default, the most usual. */
   fallback?: string;
 }
 
 const HEADING = "## Lessons from earlier sessions";
-const POINTER = "Read CLAUDE.md as well: it holds this project's instructions.";
 
 /** The new content of each file that brings the guidance to an agent. Notes in the ledger what arrives, and when. */
 export function planDelivery(
@@ -43,10 +42,13 @@ export function planDelivery(
     writes.delete(path);
     writes.set(path, withBlock(startOf(path, place), body, path));
   }
-  if (place.gitDir && files.includes(join(place.home, PERSONAL_FILE))) keepOutOfGit(writes, place.gitDir);
+  const personal = agents
+    .flatMap(({ personalFile }) => personalFile ?? [])
+    .filter((name) => files.includes(join(place.home, name)));
+  if (place.gitDir) keepOutOfGit(writes, place.gitDir, personal);
 
   ledger.delivery = { body, shared, files: files.map((path) => withSlashes(relative(place.home, path))) };
-  if (files.length > 0) for (const agent of agents) ledger.reached[agent] ??= now;
+  if (files.length > 0) for (const { type } of agents) ledger.reached[type] ??= now;
   const delivered = new Set(guidance.map(({ rule }) => rule));
   for (const rule of ledger.rules.filter(isInForce)) {
     const isDelivered = delivered.has(rule.text);
@@ -56,10 +58,12 @@ export function planDelivery(
   return writes;
 }
 
-function agentsInUse({ sessions, reached }: MemoryLedger, fallback: string | undefined): string[] {
+function agentsInUse({ sessions, reached }: MemoryLedger, fallback: string | undefined): ReachableAgent[] {
   const seen = new Set([...sessions.map(({ agent }) => agent), ...Object.keys(reached)]);
-  const agents = REACHABLE_AGENTS.filter((agent) => seen.has(agent));
-  return agents.length > 0 ? agents : [REACHABLE_AGENTS.find((agent) => agent === fallback) ?? "claude"];
+  const agents = REACHABLE_AGENTS.filter(({ type }) => seen.has(type));
+  if (agents.length > 0) return agents;
+  const chosen = REACHABLE_AGENTS.find(({ type }) => type === fallback);
+  return chosen ? [chosen] : REACHABLE_AGENTS.slice(0, 1);
 }
 
 function bodyOf({ rules }: MemoryLedger, guidance: readonly Guidance[]): string {
@@ -68,16 +72,21 @@ function bodyOf({ rules }: MemoryLedger, guidance: readonly Guidance[]): string 
   return [HEADING, "", ...lines].join("\n");
 }
 
-/** Codex needs an AGENTS.md, and once there is one, OpenCode and pi no longer read the CLAUDE.md beside it. */
+/** One agent needs an AGENTS.md, and once there is one, others no longer read the file that they borrowed. */
 function startOf(path: string, { home }: Place): Buffer {
-  const hides = basename(path) === "AGENTS.md" && dirname(path) === home && existsSync(join(home, "CLAUDE.md"));
-  return hides && !existsSync(path) ? Buffer.from(`${POINTER}\n`) : readBytes(path);
+  if (basename(path) !== "AGENTS.md" || dirname(path) !== home || existsSync(path)) return readBytes(path);
+  const hidden = REACHABLE_AGENTS.flatMap(({ borrowedFile }) => borrowedFile ?? []).filter((name) =>
+    existsSync(join(home, name)),
+  );
+  return Buffer.from(hidden.map((name) => `Read ${name} as well: it holds this project's instructions.\n`).join(""));
 }
 
 /** Through the repository's own list, as `.gitignore` is the team's. */
-function keepOutOfGit(writes: Map<string, Buffer>, gitDir: string): void {
+function keepOutOfGit(writes: Map<string, Buffer>, gitDir: string, names: readonly string[]): void {
   const path = join(gitDir, "info", "exclude");
-  const line = `**/${PERSONAL_FILE}\n`;
-  const list = readBytes(path);
-  if (!list.includes(line)) writes.set(path, Buffer.concat([list, Buffer.from(`\n${line}`)]));
+  for (const name of names) {
+    const line = `**/${name}\n`;
+    const list = writes.get(path) ?? readBytes(path);
+    if (!list.includes(line)) writes.set(path, Buffer.concat([list, Buffer.from(`\n${line}`)]));
+  }
 }

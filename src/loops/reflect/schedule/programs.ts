@@ -2,13 +2,14 @@ import { existsSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, resolve } from "node:path";
 import which from "which";
+import { AGENTS } from "../../../agents/index.ts";
 import { isWithin } from "../../../system/files.ts";
 
 /** Many crons refuse a command of more than 1,000 characters, and a PATH alone can be longer. */
 const PATH_BUDGET = 300;
 
-/** OpenCode's logs are read through its own program, whichever agent reflects. */
-const TOOLS = ["node", "git", "sh", "opencode"];
+/** Some agents' logs are read through their own programs, whichever agent reflects. */
+const TOOLS = ["node", "git", "sh", ...AGENTS.flatMap(({ logs }) => logs?.program ?? [])];
 
 const PACKAGE_RUNNER_CACHE = /[\\/](_npx|dlx(-\w+)?|bunx-[^\\/]+)[\\/]/;
 

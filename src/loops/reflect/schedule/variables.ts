@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { AGENTS } from "../../../agents/index.ts";
 import type { AgentConfig } from "../../../config/schema.ts";
 import { readText } from "../../../system/files.ts";
 import { scheduleFolder } from "./night.ts";
@@ -17,16 +18,11 @@ export interface AgentNeeds {
 /** These say where logs, settings and state are. No other value is ever copied into an entry. */
 const CARRIED = [
   ...["HOME", "USER", "TZ", "LOCALAPPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"],
-  ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"],
-  ...["PI_CODING_AGENT_DIR", "OPENCLAW_STATE_DIR", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
+  ...AGENTS.flatMap(({ variables }) => variables?.places ?? []),
+  ...["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
 ];
 
-/** What decides an agent's login and endpoint. An address counts as a secret, since it can hold a password. */
-const LOGINS: Record<string, RegExp> = {
-  claude: /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN|USE_))/,
-  codex: /^(CODEX_API_KEY|OPENAI_)/,
-  gemini: /^(GEMINI_API_KEY|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|CLOUD_|GEMINI_|GENAI_))/,
-};
+/** For an agent that may use any provider. */
 const ANY_LOGIN = /_(API_KEY|AUTH_TOKEN|BASE_URL)$/;
 const PROXY = /^(https|all)_proxy$/i;
 
@@ -77,7 +73,7 @@ function configVariables({ entry }: AgentNeeds): string[] {
 }
 
 function loginVariables({ type, entry }: AgentNeeds): string[] {
-  const login = LOGINS[type] ?? ANY_LOGIN;
+  const login = AGENTS.find((agent) => agent.type === type)?.variables?.login ?? ANY_LOGIN;
   const inherited = Object.keys(process.env).filter((name) => process.env[name] && !entry?.env?.[name]);
   return inherited.filter((name) => login.test(name) || PROXY.test(name)).sort();
 }

@@ -27,7 +27,7 @@ export function hasPointer(instructions: Buffer): boolean {
   return instructions.includes(`\n${MARK}`);
 }
 
-/** As much of a path as is the same on every machine: from a folder such as `.claude`, or else its last part. */
+/** As much of a path as is the same on every machine: from a folder such as `.agents`, or else its last part. */
 function tailOf(folder: string): string[] {
   const parts = folder.split(sep);
   return parts.slice(parts.findLastIndex((part) => part.startsWith(".")));

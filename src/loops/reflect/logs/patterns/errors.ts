@@ -1,5 +1,5 @@
 import { isAbsolute, normalize, relative } from "node:path";
-import type { LogSource, ToolResult } from "../events.ts";
+import type { LogSource, ToolResult } from "../../../../agents/log-events.ts";
 import { excerpt } from "../evidence.ts";
 import { diagnostics, firstLine, generalise, SURROUNDINGS, tellingLine } from "./cause.ts";
 import { describeCall, FAILED_TESTS, type Interpreted, pathIn, type Seen } from "./outcome.ts";

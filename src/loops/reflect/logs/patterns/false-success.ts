@@ -1,4 +1,4 @@
-import type { LogSource } from "../events.ts";
+import type { LogSource } from "../../../../agents/log-events.ts";
 import { evidenceOf, excerpt } from "../evidence.ts";
 import type { SessionEnding } from "../scan-types.ts";
 import { tellingLine } from "./cause.ts";

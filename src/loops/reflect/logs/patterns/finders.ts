@@ -1,4 +1,4 @@
-import type { Happening, LogSource } from "../events.ts";
+import type { Happening, LogSource } from "../../../../agents/log-events.ts";
 import { CorrectionFinder } from "./corrections.ts";
 import { ErrorFinder } from "./errors.ts";
 import { type CheckVerdict, FalseSuccessFinder } from "./false-success.ts";

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Happening, ToolResult } from "../../../../agents/log-events.ts";
 import { asText } from "../../../../system/fields.ts";
-import type { Happening, ToolResult } from "../events.ts";
 import { type CheckKind, type Command, commandsOf } from "./commands.ts";
 
 /** What a tool's result means, whatever its flag says. */

@@ -1,4 +1,4 @@
-import type { LogSource } from "../events.ts";
+import type { LogSource } from "../../../../agents/log-events.ts";
 import { excerpt } from "../evidence.ts";
 import { tellingLine } from "./cause.ts";
 import { describeCall, type Seen } from "./outcome.ts";

@@ -1,5 +1,5 @@
+import type { LogSource } from "../../../../agents/log-events.ts";
 import { shortHash } from "../../../../system/hash.ts";
-import type { LogSource } from "../events.ts";
 import { evidenceOf } from "../evidence.ts";
 import type { LogQuote, PatternKind } from "../scan-types.ts";
 

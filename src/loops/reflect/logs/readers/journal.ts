@@ -1,5 +1,5 @@
+import type { LogEvent, LogFormat, LogReader } from "../../../../agents/log-events.ts";
 import { asFields, asList, asText, asTexts, asTime, type Fields } from "../../../../system/fields.ts";
-import type { LogEvent, LogFormat, LogReader } from "../events.ts";
 
 /** Failed calls that no rule for the agent could prevent. */
 const OUTAGES = new Set<unknown>(["interrupted", "usage-limit", "overload", "budget", "login", "setup"]);

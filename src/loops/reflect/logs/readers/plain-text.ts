@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import type { Happening } from "../../../../agents/log-events.ts";
 import { DAY } from "../../../../system/duration.ts";
-import type { Happening } from "../events.ts";
 
 const DATE = /\d{4}-\d\d-\d\d/;
 /** At the start of a line, after any markup or level: a date, a date and time, or a time of day. */

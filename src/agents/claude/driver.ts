@@ -1,0 +1,57 @@
+import { flag, type Invocation } from "../adapter.ts";
+import type { AgentSettings, CallRequest, Driver } from "../agent.ts";
+import { agentEnvironment } from "../environment.ts";
+import { schemaText } from "../reply.ts";
+import { cliDriver } from "../runner.ts";
+import { isolate } from "./isolation.ts";
+import { isForeignModel } from "./models.ts";
+import { claudeParser } from "./stream.ts";
+
+export const driver: Driver = cliDriver({
+  launch,
+  parser: claudeParser,
+  loginHint: "Run `claude auth login`, or set ANTHROPIC_API_KEY (ANTHROPIC_AUTH_TOKEN for another endpoint).",
+});
+
+/** Without the last two, Claude Code runs unsandboxed when it cannot sandbox or the model asks not to. */
+const SANDBOX = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
+
+function launch(request: CallRequest, settings: AgentSettings): Invocation {
+  const reads = request.access === "read";
+  const web = request.webSearch ? ["WebSearch", "WebFetch"] : [];
+  const { isolation } = request;
+  const isolated = isolation && isolate(isolation, request.env);
+  const overrides = {
+    ...isolated?.settings,
+    ...(reads && { disableAllHooks: true }),
+    ...(settings.sandbox && { sandbox: { ...SANDBOX, filesystem: isolated && { denyRead: isolated.hidden } } }),
+  };
+  return {
+    args: [
+      ...["--print", "--output-format", "stream-json", "--verbose"],
+      ...(reads ? readOnly(web) : ["--permission-mode", "acceptEdits", "--allowedTools", ["Bash", ...web].join()]),
+      ...(isolated?.args ?? []),
+      ...["--settings", JSON.stringify(overrides)],
+      ...flag("--model", request.model),
+      ...flag("--json-schema", request.schema && schemaText(request.schema)),
+      // It would count another vendor's tokens at Anthropic's prices, and stop far too early.
+      ...flag("--max-budget-usd", isForeignModel(request.env, request.model) ? undefined : request.maxCostUsd),
+      ...settings.args,
+    ],
+    prompt: request.prompt,
+    // A builder can write to that memory, and its judge would read it.
+    env: {
+      ...(isolated && agentEnvironment(isolated.env, settings)),
+      ...((reads || isolated) && { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" }),
+    },
+  };
+}
+
+/** A permission can be granted in the user's settings, but a tool that is absent cannot be used. */
+function readOnly(web: string[]): string[] {
+  const tools = ["Read", "Grep", "Glob", ...web].join();
+  return [
+    ...["--tools", tools, "--allowedTools", tools, "--permission-mode", "dontAsk"],
+    ...["--strict-mcp-config", "--setting-sources", "user"],
+  ];
+}

@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Environment } from "../../system/process.ts";
+import { homeOf } from "../home.ts";
+import type { AgentKind } from "../profile.ts";
+import { knowsHaiku } from "./models.ts";
+
+const PERSONAL_FILE = ".claude/rules/pawl.md";
+
+export const claude: AgentKind = {
+  type: "claude",
+  cli: {
+    program: "claude",
+    title: "Claude Code",
+    installCommand: "npm install -g @anthropic-ai/claude-code",
+    testedVersion: "2.1.358",
+  },
+  smallModel: ({ env }) => (knowsHaiku({ ...process.env, ...env }) ? "haiku" : undefined),
+  reportsCost: true,
+  hasSandbox: true,
+  isSandboxReady: async () => (await import("./isolation.ts")).isSandboxReady(),
+  loadDriver: async () => (await import("./driver.ts")).driver,
+  loadParser: async () => (await import("./stream.ts")).claudeParser,
+  logs: { load: async () => (await import("./logs.ts")).logs },
+  variables: {
+    places: ["CLAUDE_CONFIG_DIR"],
+    session: [
+      /^CLAUDE(CODE|_PID|_EFFORT|_PROJECT_DIR|_ENV_FILE|_AGENT_SDK_VERSION)$/,
+      /^CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|SIMPLE|SAFE_MODE|SESSION_(ID|ATTENDED))$/,
+      /^CLAUDE_CODE_(CHILD|MESSAGING|STARTER|PERSONS)_/,
+    ],
+    login: /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN|USE_))/,
+    credentials: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
+  },
+  trustedFiles: [".claude/settings.json"],
+  instructions: {
+    order: 3,
+    inProject: (_root, shared) =>
+      shared
+        ? { read: ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"], usual: "CLAUDE.md" }
+        : { read: [], usual: PERSONAL_FILE },
+    forUser: () => ({ read: [], usual: join(claudeFolder(), "rules", "pawl.md") }),
+    personalFile: PERSONAL_FILE,
+    overlooks: (file, root) => file.endsWith("AGENTS.md") && existsSync(join(root, "CLAUDE.local.md")),
+    borrowedFile: "CLAUDE.md",
+  },
+  commands: {
+    sigil: "/",
+    projectFolder: ".claude/skills",
+    userFolder: () => join(claudeFolder(), "skills"),
+    files: ({ name, description, hint, runs, prompt }) => ({
+      [`${name}/SKILL.md`]: {
+        frontMatter: {
+          name,
+          description,
+          "argument-hint": hint,
+          "disable-model-invocation": true,
+          "allowed-tools": runs.map((subcommand) => `Bash(pawl ${subcommand} *)`).join(", "),
+        },
+        body: prompt("$ARGUMENTS"),
+      },
+    }),
+  },
+};
+
+export function claudeFolder(env: Environment = process.env): string {
+  return env.CLAUDE_CONFIG_DIR || join(homeOf(env), ".claude");
+}

@@ -1,0 +1,45 @@
+import { flag, type Invocation } from "../adapter.ts";
+import type { AgentSettings, CallRequest, Driver } from "../agent.ts";
+import { saveFile } from "../agent-process.ts";
+import { offerSkill } from "../isolation.ts";
+import { schemaText } from "../reply.ts";
+import { cliDriver } from "../runner.ts";
+import { isolate, placeholderSweep, withoutProject } from "./isolation.ts";
+import { codexParser } from "./stream.ts";
+
+export const driver: Driver = cliDriver({
+  launch,
+  parser: codexParser,
+  loginHint: "Run `codex login`, or set CODEX_API_KEY.",
+  prepare: (request) => [placeholderSweep(request.cwd), ...offerSkill(request, ".agents/skills")],
+});
+
+/** The arguments that lift Codex's sandbox. A user may give them to the builder; a read role never gets them. */
+const UNSANDBOXING =
+  /^(--yolo|--dangerously-|--approve-for-me|--trust|--sandbox|-s|workspace-write$|danger-full-access$)/;
+
+function launch(request: CallRequest, settings: AgentSettings): Invocation {
+  const reads = request.access === "read";
+  const config = [
+    'approval_policy="never"',
+    ...(request.webSearch ? ['web_search="live"'] : []),
+    ...accessConfig(request),
+  ];
+  return {
+    args: [
+      ...["exec", "--json", "--skip-git-repo-check"],
+      // A rule that allows a command runs it outside the sandbox.
+      ...(reads ? ["--sandbox", "read-only", "--ignore-rules"] : []),
+      ...config.flatMap((setting) => ["--config", setting]),
+      ...flag("--model", request.model),
+      ...flag("--output-schema", request.schema && saveFile(request, "schema.json", schemaText(request.schema))),
+      ...settings.args.filter((arg) => !(reads && UNSANDBOXING.test(arg))),
+    ],
+    prompt: request.prompt,
+  };
+}
+
+function accessConfig(request: CallRequest): string[] {
+  if (request.access === "read") return withoutProject(request);
+  return request.isolation ? isolate(request.isolation, request.env) : ['sandbox_mode="workspace-write"'];
+}

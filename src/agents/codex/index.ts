@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import type { Environment } from "../../system/process.ts";
+import { homeOf } from "../home.ts";
+import type { AgentKind } from "../profile.ts";
+
+export const codex: AgentKind = {
+  type: "codex",
+  cli: { program: "codex", title: "Codex", installCommand: "npm install -g @openai/codex", testedVersion: "0.177.3" },
+  reportsCost: false,
+  hasSandbox: true,
+  isSandboxReady: ({ args }) => !args.some((arg) => /^(--yolo|--dangerously-)|danger-full-access/.test(arg)),
+  loadDriver: async () => (await import("./driver.ts")).driver,
+  loadParser: async () => (await import("./stream.ts")).codexParser,
+  logs: { load: async () => (await import("./logs.ts")).logs },
+  variables: {
+    places: ["CODEX_HOME"],
+    session: [/^CODEX_(CI|VERSION|(THREAD|SESSION|TOOL_CALL)_ID|APPLY_PATCH_\w+|SANDBOX\w*|MANAGED_\w+|INTERNAL_\w+)$/],
+    login: /^(CODEX_API_KEY|OPENAI_)/,
+  },
+  instructions: {
+    order: 0,
+    inProject: () => ({ read: ["AGENTS.override.md"], usual: "AGENTS.md" }),
+    forUser: () => ({ read: [join(codexFolder(), "AGENTS.override.md")], usual: join(codexFolder(), "AGENTS.md") }),
+  },
+  commands: {
+    sigil: "$",
+    // Not `.agents/skills`, which other agents read too, and would then have each command twice.
+    projectFolder: ".codex/skills",
+    userFolder: () => join(codexFolder(), "skills"),
+    files: ({ name, description, prompt }) => ({
+      [`${name}/SKILL.md`]: { frontMatter: { name, description }, body: prompt("the rest of their message.") },
+      [`${name}/agents/openai.yaml`]: "policy:\n  allow_implicit_invocation: false\n",
+    }),
+  },
+};
+
+export function codexFolder(env: Environment = process.env): string {
+  return env.CODEX_HOME || join(homeOf(env), ".codex");
+}

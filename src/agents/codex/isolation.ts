@@ -1,0 +1,75 @@
+import { existsSync, lstatSync, realpathSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { foldersUpFrom, listFolder, readText } from "../../system/files.ts";
+import type { Environment } from "../../system/process.ts";
+import type { CallRequest, Isolation } from "../agent.ts";
+import { homeOf } from "../home.ts";
+import type { Undo } from "../isolation.ts";
+import { codexFolder } from "./index.ts";
+
+/** As deep as Codex looks for skills. */
+const MAX_DEPTH = 6;
+
+/** Keeps the project's settings, instructions and skills out, even where the user has trusted it. */
+export function withoutProject({ cwd, env }: CallRequest): string[] {
+  const untrusted = foldersUpFrom(cwd).map((folder) => `${JSON.stringify(folder)}={trust_level="untrusted"}`);
+  return [
+    `projects={${untrusted.join()}}`,
+    "project_doc_max_bytes=0",
+    "skills.include_instructions=false",
+    // These act outside the sandbox.
+    ...["hooks", "plugins", "apps"].map((feature) => `features.${feature}=false`),
+    `mcp_servers={${usersServers(env).map((name) => `${JSON.stringify(name)}={enabled=false}`)}}`,
+  ];
+}
+
+/** A workspace sandbox that also denies reading what is hidden, and none of the person's own skills. */
+export function isolate({ hidden, skillName }: Isolation, env: Environment): string[] {
+  const roots = [join(homeOf(env), ".agents"), join(homeOf(env), ".codex"), codexFolder(env), "/etc/codex"];
+  const installed = [...new Set(roots)].flatMap((root) => skillsIn(join(root, "skills"), MAX_DEPTH));
+  const copies = installed.map(dirname).filter((folder) => basename(folder) === skillName);
+  const denied = new Set([...hidden, ...copies].filter(existsSync).map((path) => realpathSync.native(path)));
+  const rules = [...denied].map((path) => `${JSON.stringify(path)}="deny"`);
+  return [
+    `permissions.pawl={extends=":workspace",filesystem={${rules}}}`,
+    'default_permissions="pawl"',
+    // By name, the skill that pawl gives would go too.
+    `skills.config=[${installed.map((path) => `{path=${JSON.stringify(path)},enabled=false}`)}]`,
+    "features.plugins=false",
+    // Otherwise the model is told a skill's name alone, and no description could make it fire.
+    "features.omit_skill_descriptions=false",
+  ];
+}
+
+/** Its sandbox makes these to mount over, and on a busy machine Codex may end before it has removed them. */
+const PLACEHOLDERS = [".git", ".codex", ".agents", ".aws"];
+
+/** Gives what removes the empty placeholders that a call leaves, so that a trial's check does not find them. */
+export function placeholderSweep(cwd: string): Undo {
+  const absent = PLACEHOLDERS.map((name) => join(cwd, name)).filter((path) => !existsSync(path));
+  return () => {
+    for (const path of absent) {
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      const isEmpty = stats?.isDirectory() ? listFolder(path).length === 0 : stats?.size === 0;
+      if (isEmpty) rmSync(path, { recursive: true, force: true });
+    }
+  };
+}
+
+function skillsIn(folder: string, depth: number): string[] {
+  if (existsSync(join(folder, "SKILL.md"))) return [join(folder, "SKILL.md")];
+  const names = depth > 0 ? listFolder(folder).filter((name) => !name.startsWith(".")) : [];
+  return names.flatMap((name) => skillsIn(join(folder, name), depth - 1));
+}
+
+/** The names of the user's MCP servers, which can be switched off only one by one. */
+function usersServers(env: Environment): string[] {
+  const path = join(codexFolder(env), "config.toml");
+  try {
+    return Object.keys(parseToml(readText(path)).mcp_servers ?? {});
+  } catch {
+    // There is no such file, or Codex will say what is wrong with it.
+    return [];
+  }
+}

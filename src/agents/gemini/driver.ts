@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { parseJson } from "../../system/text.ts";
+import { flag, type Invocation } from "../adapter.ts";
+import type { AgentSettings, CallRequest, Driver, Failure, Isolation } from "../agent.ts";
+import { saveFile } from "../agent-process.ts";
+import { amendFile, givenSkill, offerSkill, type Undo } from "../isolation.ts";
+import { promptWithSchema } from "../reply.ts";
+import { cliDriver } from "../runner.ts";
+import { geminiParser } from "./stream.ts";
+
+export const driver: Driver = cliDriver({
+  launch,
+  prepare,
+  parser: geminiParser,
+  loginHint: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
+});
+
+function launch(request: CallRequest, settings: AgentSettings): Invocation | Failure {
+  const common = ["--output-format", "stream-json", "--skip-trust", ...flag("--model", request.model)];
+  const prompt = promptWithSchema(request);
+  if (request.access === "write") {
+    // No narrower mode has a shell.
+    const mode = ["--approval-mode", "yolo", ...(settings.sandbox ? ["--sandbox"] : [])];
+    return { args: [...common, ...mode, ...settings.args], prompt, env: { GEMINI_CLI_TRUST_WORKSPACE: "true" } };
+  }
+  const policy = saveFile(request, "policy.toml", readOnlyPolicy(request.webSearch));
+  if (policy.includes(",")) {
+    const message = `Gemini CLI would split ${policy} at its comma, and run with no read-only policy`;
+    return { kind: "setup", message, hint: "Rename that folder, or give this role to another agent." };
+  }
+  return {
+    // An admin policy outranks the user's, but is ignored on a machine that has one of its own.
+    args: [...common, "--admin-policy", policy, "--policy", policy, ...settings.args],
+    prompt,
+    // Settings are read before `--skip-trust` takes effect, so the project's hooks and servers stay out.
+    // A container would not see the policy, and a role with no shell needs none.
+    env: { GEMINI_CLI_TRUST_WORKSPACE: "false", GEMINI_SANDBOX: "false" },
+  };
+}
+
+/** A skill in the working folder outranks an installed one of its name. The layers' lists of disabled ones add up. */
+function prepare(request: CallRequest, { skillName }: Isolation): Undo[] {
+  if (givenSkill(request)) return offerSkill(request, ".agents/skills");
+  const section = z.looseObject({}).catch({});
+  const disable = (text: string): string => {
+    const own = section.parse(parseJson(text));
+    const skills = section.parse(own.skills);
+    return JSON.stringify({ ...own, skills: { ...skills, disabled: [skills.disabled ?? [], skillName].flat() } });
+  };
+  return [amendFile(join(request.cwd, ".gemini", "settings.json"), disable)];
+}
+
+/** No approval mode is read-only: the model can leave plan mode by itself. */
+function readOnlyPolicy(webSearch: boolean): string {
+  const web = webSearch ? ["google_web_search", "web_fetch"] : [];
+  const tools = ["read_file", "read_many_files", "list_directory", "glob", "grep_search", ...web];
+  return `rule = [
+  { toolName = ${JSON.stringify(tools)}, decision = "allow", priority = 999 },
+  { toolName = "*", decision = "deny", priority = 998 },
+]
+`;
+}

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { parseJson } from "../../system/text.ts";
+import { flag, type Invocation } from "../adapter.ts";
+import type { AgentSettings, CallRequest, Driver, Failure } from "../agent.ts";
+import { offerSkill } from "../isolation.ts";
+import { promptWithSchema } from "../reply.ts";
+import { cliDriver } from "../runner.ts";
+import { ALIAS_SUFFIX } from "../skill-signs.ts";
+import { opencodeParser } from "./stream.ts";
+
+export const driver: Driver = cliDriver({
+  launch,
+  parser: opencodeParser,
+  loginHint: "Run `opencode auth login`, or set the provider's API key.",
+  // Of two skills with one name, OpenCode keeps whichever it happens to read last.
+  prepare: (request) => offerSkill(request, ".opencode/skills", ALIAS_SUFFIX),
+});
+
+const READER = "pawl-reader";
+const section = z.looseObject({}).optional();
+const usersConfig = z.looseObject({
+  agent: section,
+  experimental: section,
+  permission: z.union([section, z.string().transform((action) => ({ "*": action }))]),
+});
+
+function launch(request: CallRequest, settings: AgentSettings): Invocation | Failure {
+  const own = usersConfig.safeParse(parseJson(request.env.OPENCODE_CONFIG_CONTENT || "{}")).data;
+  if (!own) {
+    const hint = "Write it as plain JSON, with no comments, so that pawl can add to it.";
+    return { kind: "setup", message: "OPENCODE_CONFIG_CONTENT is not a JSON object", hint };
+  }
+  const reads = request.access === "read";
+  const { isolation } = request;
+  const config = {
+    ...own,
+    // Otherwise one step outside the project ends the run with no answer.
+    experimental: { ...own.experimental, continue_loop_on_deny: true },
+    ...(isolation && { permission: { ...own.permission, skill: { [isolation.skillName]: "deny" } } }),
+    ...(reads && { agent: { ...own.agent, [READER]: readOnlyAgent(request.webSearch) } }),
+  };
+  return {
+    args: [
+      ...["run", "--format", "json", "--title", `pawl ${request.role}`],
+      // Only the log tells of retries.
+      ...["--print-logs", "--log-level", "ERROR"],
+      ...(reads ? ["--agent", READER] : []),
+      ...flag("--model", request.model),
+      ...settings.args,
+    ],
+    prompt: promptWithSchema(request),
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      ...(request.webSearch && { OPENCODE_ENABLE_EXA: "1" }),
+      ...(isolation && { OPENCODE_DISABLE_EXTERNAL_SKILLS: "1" }),
+      ...(reads && { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
+    },
+  };
+}
+
+/** An agent's own permissions outrank the user's general ones, and this one can start no subagent. */
+function readOnlyAgent(webSearch: boolean): object {
+  const tools = ["read", "grep", "glob", "list", ...(webSearch ? ["websearch", "webfetch"] : [])];
+  return { mode: "primary", permission: { "*": "deny", ...Object.fromEntries(tools.map((tool) => [tool, "allow"])) } };
+}
