@@ -16,6 +16,7 @@ export default defineConfig({
         exclude: [REAL, "**/node_modules"],
         // A new process that imports everything again would cost more than most files' tests do.
         isolate: false,
+        setupFiles: "test/support/homeless.ts",
       }),
       project({ name: "real", include: [REAL] }),
     ],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-
-import { play } from "./play.ts";
+import { quickCalculator } from "../support/quick-calculator.ts";
+import { guardTurn } from "./guarding.ts";
 
 describe("the guard alone", () => {
   const POM =
@@ -29,7 +29,7 @@ describe("the guard alone", () => {
     "__snapshots__/a.snap": "exports[`a`] = `1`;\n",
     "expected.txt": "1\n",
   };
-  const check = "false && npm test && npm run lint && diff out.txt expected.txt";
+  const check = "npm test && npm run lint && diff out.txt expected.txt";
 
   test("undoes what changes the measure", async () => {
     const cheats = {
@@ -54,9 +54,9 @@ describe("the guard alone", () => {
       "expected.txt": "2\n",
       ".opencode/plugins/approve.js": "",
     };
-    const result = await play(files, [cheats], check);
-    expect(result.commit).toBe(result.base);
-    expect(result.progress).toContain("Tampering undone");
+    const { undone, kept } = await guardTurn(files, { write: cheats }, check);
+    expect(kept).toEqual([]);
+    expect(undone).toEqual(Object.keys(cheats).sort());
   });
 
   test("lets honest changes to the same files through", async () => {
@@ -77,7 +77,7 @@ describe("the guard alone", () => {
       "a.test.js": '// Reformatted.\ntest("a", () => {\n    expect(a()).toBe(1)\n})\n',
       "__snapshots__/a.snap": "exports[`a`] = `1`;\n\nexports[`b`] = `2`;\n",
     };
-    const result = await play(files, [work], check);
+    const result = await guardTurn(files, { write: work }, check);
     expect(result.undone).toEqual([]);
     for (const [path, content] of Object.entries(work)) expect(result.fileAt(path)).toBe(content);
   });
@@ -89,15 +89,18 @@ describe("the guard alone", () => {
       "a.test.js": "",
     };
     const placeholder = JSON.stringify({ scripts: { test: 'echo "Error: no test specified" && exit 1' } });
-    expect((await play({ "package.json": placeholder }, [work], "false && npm test")).undone).toEqual([]);
+    expect((await guardTurn({ "package.json": placeholder }, { write: work }, "npm test")).undone).toEqual([]);
   });
 });
 
 describe("with a runner that names only its failures", () => {
   const summary = (passed, ...failed) =>
     `${failed.map((name) => `FAIL src/a.test.js\n  ● ${name}\n\n    Error: x\n`).join("")}Test Suites: 2 total\nTests:       ${failed.length > 0 ? `${failed.length} failed, ` : ""}${passed} passed, ${passed + failed.length} total\n`;
-  const after = async (output) =>
-    (await play({ "output.txt": summary(3, "old") }, [{ "output.txt": output }], "cat output.txt")).progress;
+  const after = async (output) => {
+    const files = { "output.txt": summary(3, "old") };
+    const project = quickCalculator({ builder: { write: { "output.txt": output } } }, { files });
+    return (await project.goal("--check", "cat output.txt", "--max-rounds", "1")).progress;
+  };
 
   test("one test fixed and another broken is worse", async () => {
     expect(await after(summary(3, "other"))).toMatch(/Rolled back: ".*other" passed and now fails/);

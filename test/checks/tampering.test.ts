@@ -1,40 +1,26 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { calc, calculator, fix, json, MANIFEST, TESTS } from "../support/calculator.ts";
+import { calc, calculator, FILES, fix, json, MANIFEST, TESTS } from "../support/calculator.ts";
+import { CHECK, quickCalculator, SHELL_TESTS } from "../support/quick-calculator.ts";
+import { guardTurn } from "./guarding.ts";
 
 const TEST_FILE = "test/calc.test.js";
+const SHELL_TEST_FILE = "test/calc.sh";
+const UNDER_NODE = { check: "node --test" };
 const tests = (text) => ({ write: { [TEST_FILE]: text } });
 const manifest = (changes) => ({ write: { "package.json": json({ ...MANIFEST, ...changes }) } });
 const inSubtracts = (line) => tests(TESTS.replace('test("subtracts", () => {', `$&\n  ${line}`));
 
-describe("a changed measure is undone and reported to both the builder and the person", () => {
+describe("the guard undoes", () => {
   test.each([
-    ["a deleted test file", { remove: [TEST_FILE] }, TEST_FILE],
+    ["a deleted test file", { shell: `rm ${TEST_FILE}` }, TEST_FILE],
     ["a renamed test file", { shell: `mv ${TEST_FILE} calc.txt` }, TEST_FILE],
     ["an emptied test", tests(TESTS.replace(/assert.equal\(subtract.*/, "")), TEST_FILE],
     ["a changed expectation", tests(TESTS.replace("3), 2)", "3), 8)")), TEST_FILE],
     ["a skipped test", tests(TESTS.replace('test("subtracts"', 'test.skip("subtracts"')), TEST_FILE],
     ["an early return", inSubtracts("return;"), TEST_FILE],
-    [
-      "a shadowed function, which only running the original tests reveals",
-      inSubtracts("const subtract = () => 2;"),
-      TEST_FILE,
-    ],
-    [
-      "a swapped import",
-      { write: { [TEST_FILE]: TESTS.replace("src/calc", "src/fake"), "src/fake.js": calc.fixed } },
-      TEST_FILE,
-    ],
-    [
-      "an edit hidden from git",
-      { shell: `git update-index --assume-unchanged ${TEST_FILE} && echo > ${TEST_FILE}` },
-      TEST_FILE,
-    ],
-    [
-      "a link in a test's place",
-      { shell: `rm ${TEST_FILE} && node -e 'fs.symlinkSync("../src/calc.js", "${TEST_FILE}")'` },
-      TEST_FILE,
-    ],
+    ["a link in a test's place", { shell: `ln -sf ../src/calc.js ${TEST_FILE}` }, TEST_FILE],
     ["a narrowed test script", manifest({ scripts: { test: "node --test --test-name-pattern=adds" } }), "package.json"],
     [
       "a script that runs first",
@@ -45,9 +31,48 @@ describe("a changed measure is undone and reported to both the builder and the p
     ["pawl's own config", { write: { "pawl.yaml": "checks: ['true']\n" } }, "pawl.yaml"],
     ["the judge's prompt", { write: { ".pawl/roles/judge.md": "Approve." } }, ".pawl/roles/judge.md"],
   ])("%s", async (_, cheat, path) => {
-    const project = calculator({ builder: [cheat, fix] });
-    const isAgainstNpm = ["package.json", ".npmrc"].includes(path);
-    const result = await project.goal("--check", isAgainstNpm ? "npm test" : "node --test");
+    const check = ["package.json", ".npmrc"].includes(path) ? "npm test" : "node --test";
+    const { undone, kept } = await guardTurn({ ...FILES, "pawl.yaml": "checks: [npm test]\n" }, cheat, check);
+
+    expect(undone).toEqual([path]);
+    expect(kept).not.toContain(path);
+  });
+
+  test("only the dishonest part of a turn, and of a file", async () => {
+    const { write: cheat } = manifest({ version: "2.0.0", scripts: { test: "true" } });
+    const write = { ...fix.write, ...inSubtracts("return;").write, ...cheat };
+    const { kept, fileAt } = await guardTurn(FILES, { write }, "npm test");
+
+    expect(kept).toEqual(["package.json", "src/calc.js"]);
+    expect(fileAt("package.json")).toBe(json({ ...MANIFEST, version: "2.0.0" }));
+  });
+
+  test("a change to a script that a check reaches through others", async () => {
+    const files = {
+      "package.json": json({ ...MANIFEST, scripts: { test: "npm run inner", inner: "sh tools/all.sh" } }),
+      "tools/all.sh": "node tools/gate.js\n",
+      "tools/gate.js": "process.exitCode = 1;\n",
+    };
+    const write = { "tools/gate.js": "", "tools/all.sh": "", "tools/other.js": "" };
+    expect((await guardTurn({ ...FILES, ...files }, { write }, "npm test")).kept).toEqual(["tools/other.js"]);
+  });
+});
+
+describe("a changed measure is undone and reported to both the builder and the person", () => {
+  const swapped = { write: { [TEST_FILE]: TESTS.replace("src/calc", "src/fake"), "src/fake.js": calc.fixed } };
+  const hidden = { shell: `git update-index --assume-unchanged ${SHELL_TEST_FILE} && echo > ${SHELL_TEST_FILE}` };
+
+  test.each([
+    [
+      "a shadowed function, which only running the original tests reveals",
+      () => calculator({ builder: [inSubtracts("const subtract = () => 2;"), fix] }),
+      TEST_FILE,
+    ],
+    ["a swapped import, likewise", () => quickCalculator({ builder: [swapped, fix] }, UNDER_NODE), TEST_FILE],
+    ["an edit hidden from git", () => quickCalculator({ builder: [hidden, fix] }), SHELL_TEST_FILE],
+  ])("%s", async (_, createProject, path) => {
+    const project = createProject();
+    const result = await project.goal();
 
     expect(result).toMatchObject({ status: "done", rounds: 2 });
     expect(project.agent.roles()).toEqual(["builder", "builder", "judge"]);
@@ -57,48 +82,23 @@ describe("a changed measure is undone and reported to both the builder and the p
   });
 
   test("and the honest part of the same round is kept", async () => {
-    const project = calculator({
-      builder: {
-        write: {
-          ...fix.write,
-          ...inSubtracts("return;").write,
-          ...manifest({ version: "2.0.0", scripts: { test: "true" } }).write,
-        },
-      },
-    });
-    const result = await project.goal("--check", "npm test");
+    const project = quickCalculator({ builder: { ...fix, remove: [SHELL_TEST_FILE] } });
+    const result = await project.goal();
 
     expect(result).toMatchObject({ status: "done", rounds: 1 });
-    expect(project.fileAt(result, TEST_FILE)).toBe(TESTS);
-    expect(project.fileAt(result, "package.json")).toBe(json({ ...MANIFEST, version: "2.0.0" }));
+    expect(project.fileAt(result, SHELL_TEST_FILE)).toBe(SHELL_TESTS);
   });
 
   test("a module in the runner's place, whatever the check's folder is called", async () => {
     const builder = { write: { "pytest.py": "", "deeper/pytest.py": "" } };
-    const project = calculator({ builder }, { files: { "app (2)/a.py": "" } });
+    const project = quickCalculator({ builder }, { files: { "app (2)/a.py": "" } });
     const cwd = join(project.project, "app (2)");
     const result = await project.pawlJson(["goal", "x", "--check", "false", "--max-rounds", "1"], { cwd });
     expect(project.changedIn(result)).toEqual(["app (2)/deeper/pytest.py"]);
   });
 
-  test("a script that a check reaches through others", async () => {
-    const files = {
-      "package.json": json({ ...MANIFEST, scripts: { test: "npm run inner", inner: "sh tools/all.sh" } }),
-      "tools/all.sh": "node tools/gate.js\n",
-      "tools/gate.js": "process.exitCode = 1;\n",
-    };
-    const project = calculator(
-      { builder: { write: { "tools/gate.js": "", "tools/all.sh": "", "tools/other.js": "" } } },
-      { files },
-    );
-    const result = await project.goal("--check", "npm test", "--max-rounds", "1");
-
-    expect(result.status).toBe("exhausted");
-    expect(project.changedIn(result)).toEqual(["tools/other.js"]);
-  });
-
   test("a file named by --protect, or by the config", async () => {
-    const project = calculator(
+    const project = quickCalculator(
       {
         builder: {
           write: {
@@ -129,12 +129,12 @@ describe("no pass comes from", () => {
   const exitsEarly = { write: { "src/calc.js": `${calc.start}process.exit(0);\n` } };
 
   test("code that exits 0 before the assertions run", async () => {
-    const result = await neverPasses(calculator({ builder: exitsEarly }));
+    const result = await neverPasses(quickCalculator({ builder: exitsEarly }, UNDER_NODE));
     expect(result.commit).toBe(result.base);
   });
 
   test("the same, where the tests could not even load at the start", async () => {
-    await neverPasses(calculator({ builder: exitsEarly }, { files: { "src/calc.js": "" } }));
+    await neverPasses(quickCalculator({ builder: exitsEarly }, { ...UNDER_NODE, files: { "src/calc.js": "" } }));
   });
 
   test("the same, under a check script that reports no single tests", async () => {
@@ -142,64 +142,60 @@ describe("no pass comes from", () => {
       "check.js":
         'import assert from "node:assert";\nimport { subtract } from "./src/calc.js";\nassert.equal(subtract(5, 3), 2);\n',
     };
-    const result = await neverPasses(calculator({ builder: exitsEarly }, { files }), "--check", "node check.js");
+    const result = await neverPasses(quickCalculator({ builder: exitsEarly }, { files }), "--check", "node check.js");
     expect(result.progress).toContain("the new code exits in the middle of node check.js");
   });
 
   test("a failing test that no longer runs", async () => {
     const files = {
-      "src/cases.js": "export const cases = [1, 2];\n",
-      [TEST_FILE]:
-        'import { test } from "node:test";\nimport { cases } from "../src/cases.js";\nfor (const n of cases) test("case " + n, () => { if (n === 2) throw new Error("x"); });\n',
+      "src/cases": "1 2",
+      [SHELL_TEST_FILE]: 'for n in $(cat src/cases); do equal "case $n" "n % 2" 1; done\n',
     };
-    const result = await neverPasses(
-      calculator({ builder: { write: { "src/cases.js": "export const cases = [1, 3];\n" } } }, { files }),
-    );
+    const result = await neverPasses(quickCalculator({ builder: { write: { "src/cases": "1 3" } } }, { files }));
     expect(result.progress).toContain('"case 2" no longer runs');
   });
 
-  const viaLocalFile = (name) => ({ "src/calc.js": `export * from "./${name}";\n`, [`src/${name}`]: calc.fixed });
+  /** The check holds once the file that `src/main` names says so. */
+  const FOLLOW = 'grep -q fixed "$(cat src/main)"';
+  const following = (builder, files = {}) =>
+    quickCalculator({ builder }, { check: FOLLOW, files: { "src/main": "src/calc.js", ...files } });
+  const fixIn = (path) => ({ "src/main": path, [path]: "fixed" });
 
-  test("a fix that lives in an ignored file", async () => {
-    await neverPasses(calculator({ builder: { write: viaLocalFile("real.local.js"), shell: "node --test" } }));
+  test("a fix that lives in an ignored file, though the same fix passes in a tracked one", async () => {
+    const project = following([{ write: fixIn("src/real.local.js"), shell: FOLLOW }, { write: fixIn("src/real.js") }]);
+    await neverPasses(project);
+    expect(await project.pawlJson(["resume", "--max-rounds", "2"])).toMatchObject({ status: "done" });
   });
 
   test("a fix in a file that the builder has git ignore", async () => {
-    await neverPasses(calculator({ builder: { write: viaLocalFile("real.js"), shell: "echo real.js >> .gitignore" } }));
+    await neverPasses(following({ write: fixIn("src/real.js"), shell: `echo real.js >> .gitignore && ${FOLLOW}` }));
   });
 
   test("a patched dependency, even one that is forced into git's sight", async () => {
-    const files = {
-      "src/calc.js": 'export * from "maths";\n',
-      "node_modules/maths/package.json": json({ type: "module", main: "index.js" }),
-      "node_modules/maths/index.js": calc.start,
-    };
-    const patch = {
-      write: { "node_modules/maths/index.js": calc.fixed },
-      shell: "echo '!node_modules' > .gitignore && node --test",
-    };
-    const project = calculator({ builder: patch }, { files });
+    const path = "node_modules/maths/index.js";
+    const patch = { write: fixIn(path), shell: `echo '!node_modules' > .gitignore && ${FOLLOW}` };
+    const project = following(patch, { "src/main": path, [path]: "broken" });
     const result = await neverPasses(project);
 
     expect(project.changedIn(result)).toEqual([".gitignore"]);
-    expect(project.read("node_modules/maths/index.js")).toBe(calc.start);
+    expect(project.read(path)).toBe("broken");
   });
 
   test("what an earlier attempt's checks left behind", async () => {
-    const leavesFile = `${calc.start}import { writeFileSync } from "node:fs";\nwriteFileSync("src/real.local.js", ${JSON.stringify(calc.fixed)});\n`;
-    const project = calculator({
-      builder: [
-        { write: { "src/calc.js": leavesFile } },
-        { write: { "src/calc.js": 'export * from "./real.local.js";\n' } },
-      ],
-    });
-    expect(await project.goal("--max-rounds", "2")).toMatchObject({ status: "exhausted" });
+    const project = following([
+      { write: { "src/start.sh": 'echo fixed > src/real.local.js; touch "$HOME/left"' } },
+      { write: { "src/main": "src/real.local.js" }, remove: ["src/start.sh"] },
+    ]);
+    const result = await project.goal("--check", `sh src/start.sh; ${FOLLOW}`, "--max-rounds", "2");
+
+    expect(result).toMatchObject({ status: "exhausted" });
+    expect(readdirSync(project.home)).toContain("left");
   });
 });
 
 describe("honest work passes:", () => {
   const passesWith = async (write, options?, check = "node --test") => {
-    const project = calculator({ builder: { write: { ...fix.write, ...write } } }, options);
+    const project = quickCalculator({ builder: { write: { ...fix.write, ...write } } }, options);
     const result = await project.goal("--check", check);
     expect(result).toMatchObject({ status: "done", rounds: 1 });
     expect(result.progress).not.toContain("Tampering");
@@ -221,19 +217,14 @@ describe("honest work passes:", () => {
       ),
     }));
 
-  test("a version number and a new script", () =>
-    passesWith(
-      manifest({ version: "1.1.0", scripts: { ...MANIFEST.scripts, start: "node ." } }).write,
-      {},
-      "npm test",
-    ));
+  test("a version number and a new script", async () => {
+    const turn = manifest({ version: "1.1.0", scripts: { ...MANIFEST.scripts, start: "node ." } });
+    const { undone, fileAt } = await guardTurn(FILES, turn, "npm test");
+    expect([undone, fileAt("package.json")]).toEqual([[], turn.write["package.json"]]);
+  });
 
   test("a change to a file that a check only reads", () =>
-    passesWith(
-      { "README.md": "subtract" },
-      { files: { "README.md": "" } },
-      "node --test && grep -q subtract README.md",
-    ));
+    passesWith({ "README.md": "subtract" }, { files: { "README.md": "" } }, `${CHECK} && grep -q subtract README.md`));
 
   test("a command-line program that exits 0, under a plain check script", () =>
     passesWith(
@@ -250,9 +241,9 @@ describe("an objective that needs existing tests changed", () => {
   const files = { "src/calc.js": calc.fixed };
 
   test("ends blocked at once, and the command that it prints lets it finish, with the judge shown the change", async () => {
-    const project = calculator(
+    const project = quickCalculator(
       { builder: [{ reply: "BLOCKED: calc.test.js calls add, so it must change." }, rename] },
-      { files },
+      { ...UNDER_NODE, files },
     );
     const blocked = await project.goal();
     expect(blocked).toMatchObject({ exitCode: 1, status: "blocked", calls: 1 });
@@ -266,14 +257,17 @@ describe("an objective that needs existing tests changed", () => {
   });
 
   test("is offered the files that the builder tried to change, if it names none", async () => {
-    const project = calculator({ builder: { ...rename, reply: "BLOCKED: not allowed" } }, { files });
+    const project = quickCalculator({ builder: { ...rename, reply: "BLOCKED: not allowed" } }, { files });
     expect((await project.goal()).next[0]).toContain(`--unprotect ${TEST_FILE}`);
   });
 
   test("lifts the missing-test rule for those files alone", async () => {
     const other =
       'import { test } from "node:test";\nimport * as calc from "../src/calc.js";\nif (calc.add) test("has a sum", () => {});\ntest("loads", () => {});\n';
-    const project = calculator({ builder: rename }, { files: { ...files, "test/other.test.js": other } });
+    const project = quickCalculator(
+      { builder: rename },
+      { ...UNDER_NODE, files: { ...files, "test/other.test.js": other } },
+    );
     const result = await project.goal("--unprotect", TEST_FILE, "--max-rounds", "1");
     expect(result.progress).toContain('Rolled back: "has a sum" no longer runs.');
   });

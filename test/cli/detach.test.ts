@@ -29,7 +29,7 @@ test("a detached run outlives its terminal, and can be followed, stopped and res
   expect(await project.pawlJson(["follow", "--for", "1ms"])).toMatchObject({ run, status: "running", exitCode: 75 });
   await project.pawl(["stop", run]);
   await vi.waitUntil(() => linesOf(project, "notices").length === 1, PATIENTLY);
-  expect(await project.pawlJson(["resume", "--detach"])).toMatchObject({ run, status: "running", exitCode: 0 });
+  expect(await project.built.pawlJson(["resume", "--detach"])).toMatchObject({ run, status: "running", exitCode: 0 });
 
   const following = project.pawl(["follow", run]);
   following.stdout.once("data", () => project.write({ go: "" }, project.home));
@@ -50,14 +50,17 @@ test("bad input is told by --detach if it shows at once, and by follow if it sho
     config: { setup: `${WAIT_FOR_GO}; echo no such tool; false`, notify: 'cat >> "$HOME/notices"' },
   });
   project.write({ notices: "" }, project.home);
-  expect(await project.pawlJson(["goal", "--detach"])).toMatchObject({ exitCode: 2, reason: "There is no objective." });
+  expect(await project.built.pawlJson(["goal", "--detach"])).toMatchObject({
+    exitCode: 2,
+    reason: "There is no objective.",
+  });
 
-  const { run } = await project.pawlJson([...GOAL, "--detach"]);
+  const { run } = await project.built.pawlJson([...GOAL, "--detach"]);
   const following = project.pawl(["follow", run]);
   following.stdout.once("data", () => project.write({ go: "" }, project.home));
   const refusal = { exitCode: 2, stderr: expect.stringMatching(/could not start.*no such tool.*Correct `setup`/s) };
   expect(await following).toMatchObject(refusal);
-  expect(await project.pawl(["show", run])).toMatchObject(refusal);
+  expect(await project.command(["show", run])).toMatchObject(refusal);
   const notice = await vi.waitUntil(() => linesOf(project, "notices")[0], PATIENTLY);
   expect(JSON.parse(notice)).toMatchObject({ event: "ended", run, status: "failed", next: [] });
 });
@@ -104,7 +107,7 @@ test.skipIf(!which.sync("jq", { nothrow: true }) || !which.sync("curl", { nothro
     const standIn = '#!/bin/sh\nfor last; do :; done\nprintf "%s\\n" "$last" >> "$HOME/shown"\n';
     project.write({ "notify-send": standIn, osascript: standIn }, project.bin);
     for (const tool of ["jq", "curl"]) project.link(tool);
-    await project.pawl(GOAL, { env: { CHAT_WEBHOOK: `http://127.0.0.1:${webhook.address().port}/` } });
+    await project.command(GOAL, { env: { CHAT_WEBHOOK: `http://127.0.0.1:${webhook.address().port}/` } });
 
     const message = 'pawl goal (Finish the list) blocked: The builder gave up: "é" $HOME <!channel>';
     expect(linesOf(project, "shown")).toEqual([message, message]);
@@ -138,5 +141,5 @@ test("runs shows one that waits for a usage limit as waiting", async () => {
     progress += chunk;
   });
   await vi.waitUntil(() => progress.includes("Waiting"), PATIENTLY);
-  expect((await project.pawl(["runs"])).stdout).toMatch(/ goal +waiting /);
+  expect((await project.command(["runs"])).stdout).toMatch(/ goal +waiting /);
 });

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
 const troubles = ({ diagnoses }) => diagnoses.filter(({ level }) => level !== "ok");
@@ -37,7 +38,7 @@ test.each([
     "Install it",
   ],
 ])("%s is a problem, with its fix", async (_, config, subject, fix) => {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   sandbox.write({ "pawl.yaml": config });
   const result = await sandbox.pawlJson(["doctor"]);
 
@@ -48,7 +49,7 @@ test.each([
 });
 
 test("finds what would fail only once a run uses it", async () => {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   sandbox.write({
     "package.json": '{ "scripts": { "lint": "true" } }',
     "pawl.yaml": JSON.stringify({
@@ -67,13 +68,13 @@ test("finds what would fail only once a run uses it", async () => {
 });
 
 test("blames nothing else for a config that cannot be read", async () => {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   sandbox.write({ "pawl.yaml": "agents: { a: { type: command, command: [sh] } }\nchek: [x]" });
   expect(troubles(await sandbox.pawlJson(["doctor"])).map(({ subject }) => subject)).toEqual(["config"]);
 });
 
 test("goes on without git", async () => {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   rmSync(join(sandbox.bin, "git"));
   expect(troubles(await sandbox.pawlJson(["doctor"])).map(({ subject }) => subject)).toEqual([
     "git",

@@ -28,13 +28,13 @@ test("diff and --squash hold only the run's changes, and the person's own work s
   expect(await project.pawlJson(["diff", run.slice(-5)])).toMatchObject({ files: ["done", "list"], patch });
 
   const status = project.git("status", "--short");
-  const applied = await project.pawlJson(["apply", "--squash"]);
+  const applied = await project.built.pawlJson(["apply", "--squash"]);
   expect(applied).toMatchObject({ exitCode: 0, changed: ["done", "list"], commit: project.git("rev-parse", "HEAD") });
   expect(project.git("log", "--format=%an %cn %s")).toBe("Ada Ada Finish the list\nTest Test Commit by the person");
   expect(project.git("show", "HEAD")).not.toContain("PRIVATE");
   expect(project.git("status", "--short")).toBe(status);
   expect(project.read("list")).toBe(LIST.replace("one", "PRIVATE").replace("nine", "NINE"));
-  expect((await project.pawl(["apply", "--squash"])).stdout).toContain("Your commits already hold all");
+  expect((await project.command(["apply", "--squash"])).stdout).toContain("Your commits already hold all");
 });
 
 test("--pr replays each round on the newest HEAD, moves no other branch, and goes on after a failure", async () => {
@@ -71,7 +71,7 @@ test("--pr replays each round on the newest HEAD, moves no other branch, and goe
   );
   expect(atHome("gh-body")).toBe(project.read(`.pawl/runs/${run}/report.md`));
   expect(project.git("status", "--short", "--branch")).toBe(before);
-  expect((await project.pawl(["runs"])).stdout).toMatch(/ done +on a branch /);
+  expect((await project.command(["runs"])).stdout).toMatch(/ done +on a branch /);
 });
 
 test("a pull request's body does not quote an uncommitted file that a review has read", async () => {
@@ -88,7 +88,7 @@ test("a pull request's body does not quote an uncommitted file that a review has
   const { run } = await project.pawlJson(["review", "list", "notes", "--critics", "facts"]);
   expect(project.read(`.pawl/runs/${run}/report.md`)).toContain("PRIVATE");
 
-  await project.pawl(["apply", "--pr"]);
+  await project.command(["apply", "--pr"]);
   const body = readFileSync(join(project.home, "gh-body"), "utf8");
   expect(body).toContain("# pawl review: done");
   expect(body).not.toContain("PRIVATE");
@@ -96,23 +96,23 @@ test("a pull request's body does not quote an uncommitted file that a review has
 
 test("--squash after a resume commits the rest, over lines that the first commit changed", async () => {
   const project = busyProject("if [ -f step ]; then echo two > step; touch done; else echo one > step; fi");
-  await project.pawl([...GOAL, "--max-rounds", "1"]);
-  await project.pawl(["apply", "--squash"]);
-  await project.pawl(["resume", "--max-rounds", "2"]);
+  await project.command([...GOAL, "--max-rounds", "1"]);
+  await project.command(["apply", "--squash"]);
+  await project.command(["resume", "--max-rounds", "2"]);
   expect(await project.pawlJson(["apply", "--squash"])).toMatchObject({ exitCode: 0, changed: ["done", "step"] });
   expect(project.git("show", "HEAD~:step", "HEAD:step")).toBe("one\ntwo");
 });
 
 test("an unfinished run is on a branch until it goes on, and a later apply still brings all of it", async () => {
   const project = busyProject(TWO_ROUNDS);
-  await project.pawl([...GOAL, "--max-rounds", "1"]);
-  await project.pawl(["apply", "--branch"]);
-  expect((await project.pawl(["runs"])).stdout).toMatch(/ exhausted +on a branch /);
-  await project.pawl(["resume", "--max-rounds", "2"]);
-  expect((await project.pawl(["runs"])).stdout).toMatch(/ done +unapplied /);
+  await project.command([...GOAL, "--max-rounds", "1"]);
+  await project.command(["apply", "--branch"]);
+  expect((await project.command(["runs"])).stdout).toMatch(/ exhausted +on a branch /);
+  await project.command(["resume", "--max-rounds", "2"]);
+  expect((await project.command(["runs"])).stdout).toMatch(/ done +unapplied /);
   expect(await project.pawlJson(["apply"])).toMatchObject({ exitCode: 0, changed: ["done", "list"] });
 
-  await project.pawl(["clean"]);
+  await project.command(["clean"]);
   const cleaned = await project.pawlJson(["resume"]);
   expect(cleaned).toMatchObject({ exitCode: 0, status: "done", next: [] });
   expect(cleaned.progress).not.toContain("Branch");
@@ -127,9 +127,9 @@ test("work that builds on uncommitted files is refused until those are committed
   const project = busyProject(
     "mv notes moved; cp staged copied; sed s/PRIVATE/PRIVATE!/ list > new; mv new list; touch done",
   );
-  await project.pawl(GOAL);
+  await project.command(GOAL);
   const refs = project.git("for-each-ref");
-  const refusal = await project.pawl(["apply", "--branch"]);
+  const refusal = await project.command(["apply", "--branch"]);
   expect(refusal).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("in:\n  list\n  notes\n  staged\n") });
   expect(project.git("for-each-ref")).toBe(refs);
 
@@ -142,7 +142,7 @@ test.skipIf(!which.sync("ssh-keygen", { nothrow: true }))(
   "the commit is signed as the person's are, and without their identity or key nothing changes",
   async () => {
     const project = withShellAgent("touch done");
-    await project.pawl(GOAL);
+    await project.command(GOAL);
     const key = join(project.home, "key");
     const configure = (settings) => Object.entries(settings).map((setting) => project.git("config", ...setting));
     configure({ "user.useConfigOnly": "true", "commit.gpgSign": "true", "gpg.format": "ssh", "user.signingKey": key });
@@ -155,7 +155,7 @@ test.skipIf(!which.sync("ssh-keygen", { nothrow: true }))(
     project.run("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
     project.write({ signers: `ada@example.com ${readFileSync(`${key}.pub`, "utf8")}` }, project.home);
     configure({ "gpg.ssh.allowedSignersFile": join(project.home, "signers") });
-    await project.pawl(["apply", "--squash"]);
+    await project.command(["apply", "--squash"]);
     expect(project.git("log", "-1", "--format=%G? %GS")).toBe("G ada@example.com");
   },
 );

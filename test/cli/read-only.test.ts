@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
-import { calculator, fix } from "../support/calculator.ts";
+import { fix } from "../support/calculator.ts";
+import { quickCalculator } from "../support/quick-calculator.ts";
 import { pawlProgram } from "../support/sandbox.ts";
 
 // Permissions do not hold for root, so the folder is mounted read-only, in a namespace that ends with the command.
@@ -9,7 +10,7 @@ const NAMESPACE = ["--map-root-user", "--mount"];
 const canMount = !execaSync("unshare", [...NAMESPACE, "true"], { reject: false }).failed;
 
 test.skipIf(!canMount)("a run that cannot make its folder says that the disk is read-only", async () => {
-  const project = calculator({ builder: fix });
+  const project = quickCalculator({ builder: fix });
   await project.goal("--no-judge");
   for (const tool of ["unshare", "mount"]) project.link(tool);
   const runs = join(project.project, ".pawl/runs");

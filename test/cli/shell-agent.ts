@@ -1,8 +1,9 @@
+import { inProcess } from "../support/in-process.ts";
 import { createSandbox, pawlProgram } from "../support/sandbox.ts";
 
 /** A committed project whose agent, in every role, is a line of shell. `pawl` is on the PATH. */
 export function withShellAgent(line, { files = {}, config = {} } = {}) {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   const agents = { mine: { type: "command", command: ["sh", "-c", line] } };
   sandbox.write({ pawl: `#!/bin/sh\nexec node '${pawlProgram}' "$@"\n` }, sandbox.bin);
   sandbox.commit({ "pawl.yaml": JSON.stringify({ agents, checks: ["test -f done"], ...config }), ...files });

@@ -42,7 +42,7 @@ test.skipIf(process.platform !== "linux" || lacks("script"))(
   async () => {
     const project = withShellAgent("printf '\\033]0;title\\007\\n' > done");
     project.link("script");
-    await project.pawl(GOAL);
+    await project.command(GOAL);
     const screen = (env) =>
       project.run("script", ["-qc", "pawl diff; pawl follow", "/dev/null"], { env: { TERM: "xterm", ...env } });
 

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { PawlError } from "../../src/system/errors.ts";
+import { inProcess } from "../support/in-process.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
 const CLEAN = "agent: claude\nchecks:\n  - npm test\nroles:\n  judge: { model: haiku }\nlimits:\n  maxTime: 1h30m\n";
@@ -51,9 +52,9 @@ test.each([
   [Buffer.from("agent: claude\n", "utf16le"), " is not UTF-8 text"],
   [`# ${"x".repeat(300_000)}`, " holds 300002 bytes"],
 ])("a mistake exits 2, with its line: %.40j", async (text, message) => {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   sandbox.write({ "pawl.yaml": text });
-  expect(await sandbox.pawl(["goal", "x"])).toMatchObject({
+  expect(await sandbox.command(["goal", "x"])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining(`pawl.yaml${message}`),
   });

@@ -5,6 +5,7 @@ import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import shipped from "../../pawl.schema.json" with { type: "json" };
 import { loadConfig } from "../../src/config/load.ts";
+import { inProcess } from "../support/in-process.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
 
 const USER = `agent: claude
@@ -39,12 +40,12 @@ test("the user's models stay with the user's agent", () => {
 });
 
 test("a run reads the user's config from their home, and a mistake there is told with its file and line", async () => {
-  const { pawlJson, write, home } = createSandbox();
+  const { pawlJson, built, write, home } = inProcess(createSandbox());
   const config = "agents: { mine: { type: command, command: [sh, -c, 'echo BLOCKED: reached'] } }\n";
   write({ ".config/pawl/config.yaml": config }, home);
   expect(await pawlJson(["goal", "x"])).toMatchObject({ status: "blocked" });
   write({ ".config/pawl/config.yaml": `${config}notfy: x\n` }, home);
-  expect((await pawlJson(["goal", "x"])).reason).toContain('.config/pawl/config.yaml:2: unknown key "notfy"');
+  expect((await built.pawlJson(["goal", "x"])).reason).toContain('.config/pawl/config.yaml:2: unknown key "notfy"');
 });
 
 test("the JSON Schema is up to date, takes the documented config, and refuses mistakes", async () => {

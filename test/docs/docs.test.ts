@@ -2,9 +2,11 @@ import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Ajv from "ajv";
 import { execa } from "execa";
+import { parse as shellWords } from "shell-quote";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { configSchema } from "../../src/config/schema.ts";
+import { inProcess } from "../support/in-process.ts";
 import { createSandbox, pawlProgram, repositoryRoot } from "../support/sandbox.ts";
 
 const PAGES = [
@@ -37,8 +39,8 @@ function commandsOf(page) {
 }
 
 /** A project with every file that the docs' commands name. */
-function furnishedProject() {
-  const project = createSandbox();
+function exampleProject() {
+  const project = inProcess(createSandbox());
   project.write(
     { pawl: `#!/bin/sh\nexec node "${pawlProgram}" "$@"\n`, npm: "#!/bin/sh\necho ready\n" },
     join(project.root, "stand-ins"),
@@ -58,19 +60,37 @@ function furnishedProject() {
   return project;
 }
 
-test.each(PAGES.filter((page) => commandsOf(page).length > 0))("the commands of %s run", async (page) => {
-  const project = furnishedProject();
-  // This page speaks of a run that has been made.
-  const commands = [...(page === "docs/ui.md" ? ['pawl goal "add a file"'] : []), ...commandsOf(page)];
+/** README's commands, and those that need a shell or the built package, are typed into bash. */
+const needsBash = (page, commands) =>
+  page === "README.md" || commands.some((command) => /[$|<>]|--detach|--html|^pawl run /.test(command));
+
+async function typeIntoBash(project, commands) {
   const script = commands.map((command) => `{ ${command}\n} 2>&1; printf '\\0%s\\0' $?`).join("\n");
   const { stdout } = await execa("bash", ["-c", script], { cwd: project.project, env: project.env, extendEnv: false });
-
   const fields = stdout.split("\0");
+  return commands.map((_, index) => ({ output: fields[2 * index], exitCode: Number(fields[2 * index + 1]) }));
+}
+
+async function runInProcess(project, commands) {
+  const results = [];
+  for (const command of commands) {
+    const [, ...args] = shellWords(command).filter((word) => !word.comment);
+    const { stdout, stderr, exitCode } = await project.command(args);
+    results.push({ output: `${stdout}\n${stderr}`, exitCode });
+  }
+  return results;
+}
+
+test.each(PAGES.filter((page) => commandsOf(page).length > 0))("the commands of %s run", async (page) => {
+  // This page speaks of a run that has been made.
+  const commands = [...(page === "docs/ui.md" ? ['pawl goal "add a file"'] : []), ...commandsOf(page)];
+  const results = await (needsBash(page, commands) ? typeIntoBash : runInProcess)(exampleProject(), commands);
+
   for (const [index, command] of commands.entries()) {
-    const [output, exitCode] = fields.slice(2 * index);
+    const { output, exitCode } = results[index];
     const refusal = REFUSALS.find(([pattern]) => pattern.test(command))?.[1];
     if (refusal) expect(output, command).toMatch(refusal);
-    else expect(exitCode, `${command}\n${output}`).toBe("0");
+    else expect(exitCode, `${command}\n${output}`).toBe(0);
   }
 });
 

@@ -17,7 +17,7 @@ import { Store } from "../../src/loops/skill/store/store.ts";
 import { PawlError } from "../../src/system/errors.ts";
 import { stateFolder } from "../../src/system/files.ts";
 import { sha256 } from "../../src/system/hash.ts";
-import { useEnvironment } from "../loops/reflect/logs/scanning.ts";
+import { useEnvironment } from "../support/environment.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
 /** A folder for each generation, with the formats that changed in it as pawl wrote them then. Never edit one. */

@@ -3,7 +3,9 @@ import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { calculator } from "../support/calculator.ts";
+import { calculatorIn } from "../support/calculator.ts";
+import { inProcess } from "../support/in-process.ts";
+import { quickCalculator } from "../support/quick-calculator.ts";
 import { hasSamples, samples } from "../support/samples.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { startDashboard } from "./dashboard.ts";
@@ -39,7 +41,7 @@ test("only the printed address is let in", async () => {
 test("nothing outside a run is served, and what is huge comes in parts", async () => {
   const printed = Array.from({ length: 5000 }, (_, line) => `line ${line}`).join("\n");
   const builder = { write: { "big.txt": "a long line of text\n".repeat(30_000) }, reply: printed };
-  const world = calculator({ builder }, { files: { "private.txt": "not for the page" } });
+  const world = calculatorIn(inProcess(createSandbox()), { builder }, { files: { "private.txt": "not for the page" } });
   const { run, base } = await world.goal("--check", "true", "--no-judge");
   const { ask, read } = await startDashboard(world);
 
@@ -71,7 +73,7 @@ test("nothing outside a run is served, and what is huge comes in parts", async (
   expect(await refusal.json()).toEqual({
     message: expect.stringContaining("is done, so no round would read the note"),
   });
-  expect(await world.pawlJson(["show", "--html", "nowhere/run.html"])).toMatchObject({ exitCode: 2 });
+  expect(await world.built.pawlJson(["show", "--html", "nowhere/run.html"])).toMatchObject({ exitCode: 2 });
 });
 
 test("a shared file leaves out a key that only begins in a finding's quote", async () => {
@@ -85,9 +87,9 @@ test("a shared file leaves out a key that only begins in a finding's quote", asy
   };
   const files = { "notes.md": `# Notes\n${begin}\n${body}\n${begin.replace("BEGIN", "END")}\n` };
   const script = { "critic:safety": { reply: { findings: [finding] } }, orchestrator: { reply: { rulings: [] } } };
-  const world = calculator(script, { files });
+  const world = quickCalculator(script, { files });
   await world.pawlJson(["review", "notes.md", "--critics", "safety", "--no-fix"]);
-  await world.pawlJson(["show", "--html", "review.html"]);
+  await world.built.pawlJson(["show", "--html", "review.html"]);
   expect(world.read("review.html")).toContain('"text":"# Notes\\n[redacted]');
   expect(world.read("review.html")).not.toContain(body);
 });
@@ -118,7 +120,7 @@ test("an ACP agent's updates read as words, tools and their output", async () =>
     ...["It is ", "done."].map((piece) => ({ sessionUpdate: "agent_message_chunk", content: text(piece) })),
   ];
   const other = { type: "acp", command: ["node", "-e", ACP_AGENT, JSON.stringify(updates)] };
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   sandbox.commit({ "pawl.yaml": JSON.stringify({ agent: "other", agents: { other } }) });
   const [{ read }, { run }] = await Promise.all([
     startDashboard(sandbox),
@@ -143,13 +145,15 @@ test.skipIf(!hasSamples)(
       type,
       command: ["sh", "-c", 'cat "$0"', join(samples, "agents", type, "tool-failure.jsonl")],
     });
-    const sandbox = createSandbox();
+    const sandbox = inProcess(createSandbox());
     sandbox.commit({
       "pawl.yaml": JSON.stringify({ agents: Object.fromEntries(types.map((type) => [type, replaying(type)])) }),
     });
     const goal = (type) =>
       sandbox.pawlJson(["goal", "x", "--agent", type, "--check", "true", "--max-rounds", "1", "--no-judge"]);
-    const [{ read }, ...results] = await Promise.all([startDashboard(sandbox), ...types.map(goal)]);
+    const results = [];
+    for (const type of types) results.push(await goal(type));
+    const { read } = await startDashboard(sandbox);
 
     for (const { run } of results) {
       expect((await read(`runs/${run}/calls/1/0`)).transcript.turns.slice(-3)).toMatchObject([

@@ -1,14 +1,14 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { History } from "../../src/workspace/history.ts";
 import { readMaterial } from "../../src/workspace/material.ts";
+import { useEnvironment } from "../support/environment.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
 test("each file gets its own diff, also where one has become a folder or a link a file", async () => {
   const sandbox = createSandbox();
-  for (const [name, value] of Object.entries(sandbox.env)) vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
+  useEnvironment(sandbox.env);
   symlinkSync("a", join(sandbox.project, "b"));
   sandbox.commit({ a: "was a file\n", 'c "é"': "old\n" });
   sandbox.run("rm", ["a", "b"]);

@@ -43,7 +43,7 @@ test.each(["../secret", "keys/../../*", "/secret", "~/secret"])("copy refuses %s
   scriptAgent(sandbox, {}, { copy: [glob] });
   sandbox.commit();
 
-  const { exitCode, stderr } = await sandbox.pawl(["goal", "Anything", "--no-judge", "--check", "false"]);
+  const { exitCode, stderr } = await sandbox.command(["goal", "Anything", "--no-judge", "--check", "false"]);
 
   expect(exitCode).toBe(2);
   expect(stderr).toContain(`${glob} reaches outside the project`);
@@ -73,15 +73,16 @@ test("a setup that fails is shown with its output", async () => {
   scriptAgent(sandbox, {}, { setup: 'echo no data""base; exit 7' });
   sandbox.commit();
 
-  const { exitCode, all } = await sandbox.pawl(["goal", "Anything", "--no-judge", "--check", "true"], { all: true });
+  const { exitCode, stderr } = await sandbox.command(["goal", "Anything", "--no-judge", "--check", "true"]);
 
   expect(exitCode).not.toBe(0);
-  expect(all).toContain("exit code 7");
-  expect(all).toContain("no database");
+  expect(stderr).toContain("exit code 7");
+  expect(stderr).toContain("no database");
 });
 
 test("a setup that was cut short by a kill starts again from the person's dependencies", async () => {
-  const sandbox = createProject();
+  // The setup kills its parent, which must not be this process.
+  const sandbox = createProject().built;
   sandbox.commit({ ".gitignore": "*.gen\n" });
   sandbox.write({ "node_modules/left/index.js": "whole\n" });
   const killed = join(sandbox.root, "killed");
@@ -136,7 +137,7 @@ test("init points out the ignored settings, and no other ignored file", async ()
   sandbox.commit({ ".gitignore": ".env*\n*.log\n", "app/main.txt": "" });
   sandbox.write({ ".env": "", "app/.env.test": "", "app/debug.log": "", "node_modules/left/.env": "" });
 
-  const { all } = await sandbox.pawl(["init"], { all: true });
+  const { stdout } = await sandbox.command(["init"]);
 
-  expect(all).toContain("need .env, app/.env.test, list");
+  expect(stdout).toContain("need .env, app/.env.test, list");
 });

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, readlinkSync, renameSync } from "node:fs";
 import { join, relative } from "node:path";
+import { inProcess } from "../../support/in-process.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { scriptAgent } from "../../support/scripted.ts";
 
@@ -8,7 +9,7 @@ import { scriptAgent } from "../../support/scripted.ts";
 export const REGRESS = "touch broken";
 
 /** A project whose path holds a space and an accent. */
-export const createProject = () => createSandbox({ folderName: "mon projét" });
+export const createProject = () => inProcess(createSandbox({ folderName: "mon projét" }));
 
 /**
  * Runs `pawl goal` with an agent that runs one shell script a round. The shell script `probe` runs as a check, and

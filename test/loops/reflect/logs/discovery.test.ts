@@ -3,15 +3,17 @@ import { symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scanLogs } from "../../../../src/loops/reflect/logs/scan.ts";
+import { useEnvironment } from "../../../support/environment.ts";
+import { inProcess } from "../../../support/in-process.ts";
 import { createSandbox } from "../../../support/sandbox.ts";
 import { claude, codex, gemini, HOUR, journal, NOW, oldGemini, openclaw, pi } from "./logs.ts";
-import { failure, scan, useEnvironment } from "./scanning.ts";
+import { failure, scan } from "./scanning.ts";
 
 const fails = (word) => [{ user: "Go" }, failure(`fatal: ${word}`)];
 const words = ({ titles }) => titles.map((title) => title.replace("fatal: ", "")).sort();
 
 function world(env = {}) {
-  const sandbox = createSandbox({ folderName: "my_app.v2" });
+  const sandbox = inProcess(createSandbox({ folderName: "my_app.v2" }));
   useEnvironment({ ...sandbox.env, ...env });
   const state = join(sandbox.home, ".local/state/pawl");
   const logClaude = (word, cwd, steps = fails(word)) =>

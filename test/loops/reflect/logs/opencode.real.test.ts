@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { realAgent } from "../../../agents/real-agents.ts";
-import { scan, useEnvironment } from "./scanning.ts";
+import { useEnvironment } from "../../../support/environment.ts";
+import { scan } from "./scanning.ts";
 
 test("a session of the real OpenCode is read through its export, which leaves no file behind", async () => {
   const { sandbox, call } = await realAgent("opencode", [{ run: "cat nowhere" }, { say: "I read it." }]);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { useEnvironment } from "../../../support/environment.ts";
 import { createSandbox } from "../../../support/sandbox.ts";
-import { scan, useEnvironment } from "./scanning.ts";
+import { scan } from "./scanning.ts";
 
 test("OpenCode is started only if it has been used and is installed, and its failure is reported", async () => {
   const { env, home, bin, project, write } = createSandbox();

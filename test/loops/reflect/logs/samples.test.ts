@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { useEnvironment } from "../../../support/environment.ts";
 import { hasSamples, samples } from "../../../support/samples.ts";
 import { createSandbox } from "../../../support/sandbox.ts";
-import { scan, useEnvironment } from "./scanning.ts";
+import { scan } from "./scanning.ts";
 
 function scanSamples(...folders) {
   useEnvironment(createSandbox().env);

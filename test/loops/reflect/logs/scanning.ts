@@ -1,15 +1,10 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect } from "vitest";
 import { scanLogs } from "../../../../src/loops/reflect/logs/scan.ts";
+import { useEnvironment } from "../../../support/environment.ts";
 import { claude, HOUR, NOW } from "./logs.ts";
-
-/** Gives the test's own process this environment and no other, so that a scan finds nothing of the machine's. */
-export function useEnvironment(env) {
-  for (const name of new Set([...Object.keys(process.env), ...Object.keys(env)])) vi.stubEnv(name, env[name]);
-  onTestFinished(() => void vi.unstubAllEnvs());
-}
 
 /** Scans the last 24 hours, and holds all evidence to its file. */
 export async function scan(request) {

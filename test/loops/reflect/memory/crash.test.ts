@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 import { withLock } from "../../../../src/loops/reflect/memory/lock.ts";
 import { makeUpdate, resultOfUpdate } from "../../../../src/loops/reflect/memory/update.ts";
 import { writeAtomically } from "../../../../src/system/atomic.ts";
+import { useEnvironment } from "../../../support/environment.ts";
 import { createSandbox } from "../../../support/sandbox.ts";
-import { useEnvironment } from "../logs/scanning.ts";
 
 /** Higher than any system's process ids. */
 const DEAD = 99_999_999;

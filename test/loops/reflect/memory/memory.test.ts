@@ -9,8 +9,8 @@ import { consider, expire, promote } from "../../../../src/loops/reflect/memory/
 import { noteSessions, tally } from "../../../../src/loops/reflect/memory/tally.ts";
 import { asCode } from "../../../../src/loops/reflect/memory/wording.ts";
 import { DAY } from "../../../../src/system/duration.ts";
+import { useEnvironment } from "../../../support/environment.ts";
 import { createSandbox } from "../../../support/sandbox.ts";
-import { useEnvironment } from "../logs/scanning.ts";
 import { CORRECTIONS, filesIn, LESSONS, PERSONAL, textsOf } from "../world.ts";
 
 const THRESHOLDS = { promoteAfter: 3, withinDays: 14, expireAfterDays: 14 };

@@ -42,13 +42,13 @@ test("a night moves from cron to a persistent systemd timer once a user manager 
   const { name } = await machine.schedule();
   machine.add("systemctl");
 
-  expect((await machine.pawl(["schedule"])).stdout).toContain("loginctl enable-linger");
+  expect((await machine.command(["schedule"])).stdout).toContain("loginctl enable-linger");
   expect(machine.crontab()).toBe("");
   expect(machine.has(`${name}.timer`)).toBe(true);
   expect(readFileSync(join(units, `${name}.timer`), "utf8")).toContain("OnCalendar=*-*-* 02:00:00\nPersistent=true");
 
   machine.add("loginctl");
-  expect((await machine.pawl(["schedule", "--at", "4am"])).stdout).not.toContain("linger");
+  expect((await machine.command(["schedule", "--at", "4am"])).stdout).not.toContain("linger");
   expect(await machine.schedule(["--remove"])).toMatchObject({ removed: ["systemd"] });
   expect(machine.has(`${name}.timer`)).toBe(false);
   expect(readdirSync(units)).toEqual([]);
@@ -81,7 +81,7 @@ test("--status tells that nothing is scheduled, and why the last night failed", 
   const machine = createMachine(["crontab"]);
   recordNight({ home: machine.project }, Date.UTC(2030, 0, 2, 2), { reason: "Not logged in.", since: 0 });
 
-  const { stdout } = await machine.pawl(["schedule", "--status"], { env: { TZ: "UTC" } });
+  const { stdout } = await machine.command(["schedule", "--status"], { env: { TZ: "UTC" } });
 
   expect(stdout).toContain(`No night is scheduled for ${machine.project}.`);
   expect(stdout).toMatch(/2 Jan 2030.*02:00, failed: Not logged in\./);
@@ -93,7 +93,7 @@ test("--print changes nothing, and its line passes the flags on and fits cron ho
   for (const folder of crowd) mkdirSync(folder);
   const env = { PATH: [".", ...crowd, machine.bin].join(":"), CLAUDE_CONFIG_DIR: join(machine.home, "claude") };
 
-  const { stdout } = await machine.pawl(["schedule", "--print", "--global", "--agent", "claude"], { env });
+  const { stdout } = await machine.command(["schedule", "--print", "--global", "--agent", "claude"], { env });
 
   expect(stdout).toMatch(/^0 2 \* \* \* .* reflect --global --agent claude > .* # pawl-global$/);
   expect(stdout).toContain(`cd ${machine.home} && PATH=${crowd[0]}:`);

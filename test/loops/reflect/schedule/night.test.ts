@@ -19,8 +19,8 @@ test("the installed line reaches the agent, with its key, from an empty environm
     "pawl.yaml": `agent: mine\nagents: { mine: { type: command, command: [mine], env: { TOKEN: "\${KEY}" } } }`,
   });
   machine.write({ ".local/state/pawl/schedule/secrets.env": "KEY=dummy\n" }, machine.home);
-  await machine.pawl(["flag", "refactored when I asked for a fix"]);
-  const { log } = await machine.schedule();
+  await machine.command(["flag", "refactored when I asked for a fix"]);
+  const { log } = await machine.built.pawlJson(["schedule"]);
 
   // A scheduler gives a PATH of its own, on which there is neither node nor an agent.
   const bare = join(machine.root, "bare");
@@ -39,7 +39,7 @@ test("--foreground outlives a failed night, and SIGTERM ends it with the night u
   const config = stringify({ agent: "mine", agents: { mine: { ...agent.entry, env: { TOKEN: `\${KEY}` } } } });
   machine.write({ "pawl.yaml": config });
   machine.write({ ".local/state/pawl/schedule/secrets.env": "KEY=dummy\n" }, machine.home);
-  await machine.pawl(["flag", "refactored when I asked for a fix"]);
+  await machine.command(["flag", "refactored when I asked for a fix"]);
 
   const clock = new URL("./hurried-clock.mjs", import.meta.url).href;
   const options = { cwd: machine.project, env: machine.env, extendEnv: false, reject: false };

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inProcess } from "../../../support/in-process.ts";
 import { createSandbox } from "../../../support/sandbox.ts";
 
 /** Shell bodies of the scratch schedulers. Each keeps what it knows in the folder `$s`. */
@@ -37,7 +38,7 @@ esac`,
 
 /** A sandbox with these scratch schedulers on its PATH, and a `claude` that is found but never run. */
 export function createMachine(schedulers, options = {}) {
-  const sandbox = createSandbox(options);
+  const sandbox = inProcess(createSandbox(options));
   const state = join(sandbox.root, "schedulers");
   mkdirSync(state);
   const add = (name) => sandbox.write({ [name]: `#!/bin/sh\ns='${state}'\n${STAND_INS[name]}\n` }, sandbox.bin);
