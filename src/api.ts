@@ -10,7 +10,7 @@ export type { Delivery } from "./engine/calls/calls.ts";
 export type { Casting } from "./engine/calls/casting.ts";
 export type { Role } from "./engine/calls/role.ts";
 export { defineVenue, type Stage } from "./engine/calls/venue.ts";
-export type { Limits, NextCommand, Outcome, Status, Steering } from "./engine/events.ts";
+export type { Limits, NextCommand, Outcome, Restart, Status, Steering } from "./engine/events.ts";
 export type { Loop, Run } from "./engine/run.ts";
 export type { Task, TaskContext } from "./engine/task.ts";
 export type { Result } from "./engine/views/result.ts";

@@ -2,6 +2,8 @@ import type { FailureKind, Usage } from "../agents/agent.ts";
 import type { Tampering } from "../checks/guard/guard.ts";
 import type { Standing } from "../checks/standing.ts";
 import type { Config } from "../config/schema.ts";
+import type { PawlBuild } from "../system/build.ts";
+import type { Snapshot } from "../workspace/history.ts";
 import type { Origin } from "../workspace/workspace.ts";
 
 export interface Limits {
@@ -58,6 +60,42 @@ export interface RunManifest {
   lessons: string;
   /** None for a loop that needs no workspace. */
   origin: Origin | null;
+  /** The pawl that started it. Version 0.1.0 did not say. */
+  pawl?: PawlBuild;
+}
+
+/** Where a loop starts from once its journal no longer fits its code. */
+export interface Restart {
+  /** 1 for the run's first. */
+  number: number;
+  /** The best so far. None for a loop that needs no workspace. */
+  checkpoint: Snapshot | null;
+  /** The round to go on with: the one that was under way, or the next if that is over. */
+  firstRound: number;
+  /** The run had ended `blocked` or `stalled`, so what the person has said comes before anything else. */
+  awaitedPerson: boolean;
+}
+
+export interface RestartRecord extends Restart {
+  pawl: PawlBuild;
+  /** For the person. */
+  cause: string;
+  /** How many had begun, and the last in which a write role finished. */
+  rounds: number;
+  paidRound: number;
+  builds: EarlierBuild[];
+  /** In place of the manifest's. */
+  prompts: Record<string, Prompt>;
+}
+
+/** A write role's work from before a restart. */
+export interface EarlierBuild {
+  role: string;
+  /** The first line of its commit's message, which names the job. */
+  subject: string;
+  commit: string;
+  reply: string;
+  round: number;
 }
 
 export interface Prompt {
@@ -108,6 +146,7 @@ export interface CallFailure {
 export type JournalEvent =
   | ({ type: "run-started"; version: number } & RunManifest)
   | { type: "run-resumed"; limits: Limits; unpriced: string[] }
+  | ({ type: "run-restarted" } & RestartRecord)
   | { type: "step-finished"; key: string; task: string; inputHash: string; output: unknown }
   | { type: "call-started"; key: string; role: string; agent: string; model?: string }
   | {

@@ -1,12 +1,14 @@
-import type { Steering } from "./events.ts";
+import type { Entry, Steering } from "./events.ts";
 import { unreadNotes } from "./records/inbox.ts";
 import type { Recorder } from "./records/recorder.ts";
 import type { Steps } from "./steps.ts";
 
 /** Brings a loop what the person says, and records where it did, so that a replay hears it there again. */
 export class Listener {
-  readonly heard: Steering[] = [];
-  private readonly recorded = new Map<string, Steering>();
+  readonly heard: Steering[];
+  /** What was heard before a restart. The first to listen is given it, in case the loop keeps notes of its own. */
+  private readonly carried: Steering[];
+  private readonly recorded: Map<string, Steering>;
   private readonly answered = new Map<string, Steering | undefined>();
   private stepsWhenLastAsked: number | undefined;
 
@@ -16,7 +18,9 @@ export class Listener {
     /** What this resume unprotects, until the loop takes it. */
     private readonly unprotect: string[],
   ) {
-    for (const entry of recorder.entries) if (entry.type === "steered") this.recorded.set(entry.key, entry);
+    this.recorded = steeringsByKey(recorder.entriesSinceRestart);
+    this.carried = [...steeringsByKey(recorder.entries)].flatMap(([key, one]) => (this.recorded.has(key) ? [] : one));
+    this.heard = [...this.carried];
   }
 
   /** Whether the loop has listened since its last step. If it ends without, nothing said later can reach it. */
@@ -26,9 +30,10 @@ export class Listener {
 
   listen(key: string): Steering | undefined {
     if (this.answered.has(key)) return this.answered.get(key);
-    const steering = this.steps.isReplaying ? this.recorded.get(key) : this.withNews(key);
+    const news = this.steps.replay.isOver ? this.withNews(key) : this.recorded.get(key);
+    if (news) this.heard.push(news);
+    const steering = joined([...this.carried.splice(0), news]);
     this.answered.set(key, steering);
-    if (steering) this.heard.push(steering);
     this.stepsWhenLastAsked = this.steps.taken;
     return steering;
   }
@@ -46,4 +51,15 @@ export class Listener {
     recorder.record({ type: "steered", key, files: notes.map(({ file }) => file), ...steering });
     return steering;
   }
+}
+
+/** A later entry for a key holds all that an earlier one did. */
+function steeringsByKey(entries: readonly Entry[]): Map<string, Steering> {
+  return new Map(entries.flatMap((entry) => (entry.type === "steered" ? [[entry.key, entry] as const] : [])));
+}
+
+function joined(steerings: (Steering | undefined)[]): Steering | undefined {
+  const said = steerings.filter((steering) => steering !== undefined);
+  if (said.length === 0) return undefined;
+  return { notes: said.flatMap(({ notes }) => notes), unprotect: said.flatMap(({ unprotect }) => unprotect) };
 }

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import { removeFolder } from "../system/files.ts";
@@ -23,6 +23,7 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
 
   async function execute(task: AnyTask, { key, input, timeoutMs }: StepRequest, signal: AbortSignal): Promise<unknown> {
     signal.throwIfAborted();
+    let transcripts: string | undefined;
     const context: TaskContext = {
       project: records.project,
       get workspace() {
@@ -34,16 +35,22 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
       timeoutMs,
       signal,
       transcripts() {
-        const folder = records.transcripts(key);
-        removeFolder(folder);
-        mkdirSync(folder, { recursive: true });
-        return folder;
+        transcripts = records.transcripts(key);
+        records.create();
+        removeFolder(transcripts);
+        mkdirSync(transcripts, { recursive: true });
+        return transcripts;
       },
       showActivity: (text, usage) => onActivity({ key, text, usage }),
     };
+    // `Steps` has typed this input against the task.
+    const attempt = (): Promise<unknown> => interruptible(signal, async () => task.run(input as never, context));
     try {
-      // `Steps` has typed this input against the task.
-      return await interruptible(signal, async () => task.run(input as never, context));
+      const first = attempt();
+      await Promise.allSettled([first]);
+      // A check whose output was deleted under it, as by `git clean`, has told nothing. A call is too dear to repeat.
+      const isVoid = transcripts !== undefined && !existsSync(transcripts) && !task.name.startsWith("call");
+      return await (isVoid && !signal.aborted ? attempt() : first);
     } finally {
       onActivity({ key, text: undefined });
     }

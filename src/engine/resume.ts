@@ -28,7 +28,7 @@ export async function resumeRun(
 ): Promise<RunState> {
   const lock = await Lock.take(records);
   try {
-    const journal = new Journal(records.journal);
+    const journal = new Journal(records.journal, records.backup);
     const state = stateOf(journal.entries, records.run);
     const { ending, manifest } = state;
     const hasNews = Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0;
@@ -40,6 +40,7 @@ export async function resumeRun(
     if (limits.maxCost !== undefined) requireKnownCost(manifest.config, roles, records.project.home);
     if (manifest.config.executor?.type !== "temporal") requireAgents(manifest.config, roles, records.project.home);
 
+    records.backup.start();
     const bounds = { lock, signal: observer.signal, leftMs: (limits.maxTime ?? state.limits.maxTime) - state.workMs };
     const leftovers = await outsideSteps("reading the worktree", bounds, () => takeBackBranch(records, state)).catch(
       (error: unknown) => {

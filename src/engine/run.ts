@@ -1,7 +1,8 @@
+import type { z } from "zod";
 import type { Origin } from "../workspace/workspace.ts";
 import type { Calls } from "./calls/calls.ts";
 import type { AnyRole } from "./calls/role.ts";
-import type { Limits, NoticeLevel, Outcome, Report, Steering } from "./events.ts";
+import type { Limits, NoticeLevel, Outcome, Report, Restart, Steering } from "./events.ts";
 import type { AnyTask, Task } from "./task.ts";
 
 /**
@@ -16,6 +17,8 @@ export interface Loop<Input> {
   tasks: AnyTask[];
   /** False for a loop that works on none of the project's files: it gets no branch and no worktree. */
   needsWorkspace?: boolean;
+  /** Its calls run side by side but start at different times, so the first must not be given all the money. */
+  hasStaggeredCalls?: boolean;
   /** Its defaults, where they differ from the usual ones. */
   limits?: Partial<Limits>;
   run(run: Run, input: Input): Promise<Outcome>;
@@ -30,6 +33,8 @@ export interface Run extends Calls {
   /** As they were at the start. A resume may raise those that the engine keeps, and a replay must not notice. */
   readonly limits: Limits;
   readonly origin: Origin;
+  /** Set once pawl or the loop has changed so that the steps so far could not be replayed. */
+  readonly restart: Restart | undefined;
 
   /** Has a task done, or returns what it gave before a resume. */
   step<Input, Output>(key: string, task: Task<Input, Output>, input: Input): Promise<Output>;
@@ -49,8 +54,10 @@ export interface Run extends Calls {
   tell(key: string, level: NoticeLevel, text: string): void;
   /** Gives the views something that they chart, such as a score. */
   report(key: string, report: Report): void;
-  /** Writes a file in the run's folder, for people and tools. A replay writes it again, so no loop reads it back. */
+  /** Writes a file in the run's folder, for people and tools. It is also how a loop's state outlasts a restart. */
   save(name: string, text: string): void;
+  /** The JSON that was saved under a name before a restart, if any. Ask before saving under that name again. */
+  saved<Value>(name: string, schema: z.ZodType<Value>): Promise<Value | undefined>;
   /** The loop's own part of the result, kept up to date so that it is there however the run ends. */
   fields: Record<string, unknown>;
   /** Likewise, lines for the terminal's summary. */

@@ -1,3 +1,4 @@
+import { thisBuild } from "../system/build.ts";
 import { beginWorkspace, type Origin } from "../workspace/workspace.ts";
 import { drive, type Observer } from "./drive.ts";
 import type { Entry } from "./events.ts";
@@ -36,9 +37,11 @@ export async function startRun<Input>(
       return null;
     });
     const at = new Date().toISOString();
-    const first: Entry = { type: "run-started", version: JOURNAL_VERSION, run, ...manifest, origin, at, workMs: 0 };
-    const journal = new Journal(records.journal);
+    const versions = { version: JOURNAL_VERSION, pawl: thisBuild() };
+    const first: Entry = { type: "run-started", ...versions, run, ...manifest, origin, at, workMs: 0 };
+    const journal = new Journal(records.journal, records.backup);
     journal.append(first, { sync: true });
+    records.backup.start();
     const state = stateOf([first], run);
     observer.onEntry(first, state);
     await drive(loop, new Recorder(records, journal, lock, state, observer.onEntry), [], observer);

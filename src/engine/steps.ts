@@ -2,35 +2,24 @@ import { diskTrouble } from "../system/disk.ts";
 import { PawlError } from "../system/errors.ts";
 import { sha256 } from "../system/hash.ts";
 import type { Recorder } from "./records/recorder.ts";
+import type { Replay } from "./replay.ts";
 import type { AnyTask, Executor, Task } from "./task.ts";
 
 /** Replays a step from the journal, or has it executed and records it. */
 export class Steps {
-  /** Finished steps that the loop has not come to again yet. */
-  private readonly ahead = new Map<string, { inputHash: string; output: unknown }>();
   private readonly keys = new Set<string>();
   private readonly running = new Set<Promise<unknown>>();
 
   constructor(
     private readonly recorder: Recorder,
+    readonly replay: Replay,
     private readonly executor: Executor,
     private readonly signal: AbortSignal,
-  ) {
-    for (const entry of recorder.entries) if (entry.type === "step-finished") this.ahead.set(entry.key, entry);
-  }
-
-  /** Whether the loop is still retracing what it did before a resume. */
-  get isReplaying(): boolean {
-    return this.ahead.size > 0;
-  }
+  ) {}
 
   /** How many the loop has come to, replayed ones included. */
   get taken(): number {
     return this.keys.size;
-  }
-
-  hasFinished(key: string): boolean {
-    return this.ahead.has(key);
   }
 
   /** `onOutput` sees what a step that is executed returns, even one that is then discarded as interrupted. */
@@ -40,22 +29,13 @@ export class Steps {
     input: Input,
     onOutput?: (output: Output) => void,
   ): Promise<Output> {
+    const { recorder, replay, signal } = this;
     this.claim(key, task);
     const inputHash = inputHashOf(task, input);
-    const finished = this.ahead.get(key);
-    if (finished) {
-      if (finished.inputHash !== inputHash) {
-        const message = `Step ${key} was recorded with another input than it has now: pawl, or the loop, has changed.`;
-        const hint = "Go back to the version that began the run, or `pawl apply` what it has and start a new one.";
-        throw new PawlError("surroundings", message, hint);
-      }
-      this.ahead.delete(key);
-      // The hash covers the task's name, so this is that task's own output.
-      return finished.output as Output;
-    }
+    // The hash covers the task's name, so this is that task's own output.
+    if (replay.has(key)) return replay.take(key, inputHash) as Output;
 
-    const { recorder, signal } = this;
-    signal.throwIfAborted();
+    await this.replayed();
     const result = await recorder.budget
       .spendTimeOn(() => this.execute(key, task, input))
       .catch((error: unknown) => {
@@ -72,6 +52,12 @@ export class Steps {
     if (trouble) throw trouble;
     recorder.record({ type: "step-finished", key, task: task.name, inputHash, output });
     return output;
+  }
+
+  /** Resolves once new work may begin. */
+  async replayed(): Promise<void> {
+    await this.replay.finished(() => (this.running.size > 0 ? this.settled() : undefined));
+    this.signal.throwIfAborted();
   }
 
   /** Has a task executed, and records nothing. */

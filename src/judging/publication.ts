@@ -2,7 +2,7 @@ import type { Run } from "../api.ts";
 import { headingOf } from "../ratchet/finding.ts";
 import { escaped, listSome, oneLine } from "../system/text.ts";
 import type { Skipped } from "../workspace/material.ts";
-import type { FindingsFields } from "./findings.ts";
+import { type FindingsFields, findingsFields } from "./findings.ts";
 import type { Case } from "./ledger.ts";
 import { ledgerHighlights, ledgerReport } from "./ledger-report.ts";
 
@@ -18,6 +18,11 @@ export function publishFindings(run: Run, findings: readonly Case[], skipped: re
   run.highlights = [...ledgerHighlights(findings), ...(unread.length > 0 ? [`Not read: ${listSome(unread, 3)}`] : [])];
   run.details = ledgerReport(findings) + (unread.length > 0 ? unreadSection : "");
   run.save("findings.json", `${JSON.stringify({ version: 1, ...fields }, null, 2)}\n`);
+}
+
+/** Those that `publishFindings` was last given before a restart. */
+export async function savedFindings(run: Run): Promise<Case[]> {
+  return (await run.saved("findings.json", findingsFields))?.findings ?? [];
 }
 
 /** Tells the views what a round has made of the findings. */

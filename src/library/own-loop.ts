@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { LoopInput } from "../api.ts";
 import { Halt } from "../engine/halt.ts";
+import { Divergence } from "../engine/replay.ts";
 import type { Loop } from "../engine/run.ts";
 import { startRun } from "../engine/start.ts";
 import { PawlError } from "../system/errors.ts";
@@ -66,7 +67,14 @@ export function validated(loop: Loop<LoopInput>): Loop<LoopInput> {
 
 /** Adds the line of the loop's file that an unforeseen error came through. */
 function located(error: unknown, file: string | null): unknown {
-  if (file === null || !(error instanceof Error) || error instanceof Halt || "code" in error) return error;
+  if (
+    file === null ||
+    !(error instanceof Error) ||
+    error instanceof Halt ||
+    error instanceof Divergence ||
+    "code" in error
+  )
+    return error;
   const line = /^\d+/.exec(error.stack?.split(`${file}:`)[1] ?? "")?.[0];
   return line ? new PawlError("surroundings", error.message, `See ${file}:${line}.`) : error;
 }

@@ -7,11 +7,14 @@ import { listSome, oneLine } from "../system/text.ts";
 import type { Checker } from "./checker.ts";
 import type { Baseline } from "./examination.ts";
 import type { Rules } from "./rules.ts";
-import { reachTask, uncopiedFilesTask } from "./tasks.ts";
+import { guardTask, reachTask, uncopiedFilesTask } from "./tasks.ts";
 
-/** Checks the person's files as they are. A check whose program is missing is their mistake, unless `testsToCome`. */
+/**
+ * Checks the person's files as they are, or after a restart the run's checkpoint. A check whose program is missing is
+ * their mistake, unless `testsToCome`.
+ */
 export async function takeBaseline(run: Run, checker: Checker, { testsToCome = false }): Promise<Baseline> {
-  const { base } = run.origin;
+  const base = run.restart?.checkpoint ?? run.origin.base;
   const { rules } = checker;
   const { allowFailing } = rules;
   const measure = await measureAt(run, "baseline/reach", base.commit, rules);
@@ -47,6 +50,23 @@ async function hintAtSurroundings(run: Run, results: CheckResult[]): Promise<voi
     const text = `Ignored files stay behind. If the checks need ${listSome(uncopied)}, list that under \`copy:\` in pawl.yaml.`;
     run.tell("baseline/uncopied", "warning", text);
   }
+}
+
+/** What a baseline at a restart's checkpoint lacks of the way there from the person's files. */
+export async function retrace(run: Run, checker: Checker, baseline: Baseline): Promise<{ unprotected: string[] }> {
+  const { base } = run.origin;
+  const { checkpoint, results, allowFailing } = baseline;
+  const unprotect = [...checker.rules.unprotect, ...run.heard.flatMap((steering) => steering.unprotect)];
+  if (checkpoint.tree === base.tree || (unprotect.length === 0 && standingOf(results, allowFailing).holds)) {
+    return { unprotected: [] };
+  }
+  const measure = await measureAt(run, "start/reach", base.commit, { ...checker.rules, unprotect });
+  if (unprotect.length > 0)
+    return run.step("start/guard", guardTask, { measure, checkpoint: base, attempt: checkpoint });
+  // While a check fails, a test of the person's may not be running, and it has to before that check can hold.
+  const first = await checker.once("start/checks", base.commit, measure);
+  if (!first.unprepared) baseline.baselines.push(first.results);
+  return { unprotected: [] };
 }
 
 export async function measureAt(run: Run, key: string, commit: string, rules: Rules): Promise<Measure> {

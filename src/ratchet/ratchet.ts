@@ -6,10 +6,11 @@ import { regressions } from "../checks/regressions.ts";
 import { holds, type Standing, standingOf } from "../checks/standing.ts";
 import type { Run } from "../engine/run.ts";
 import { PawlError } from "../system/errors.ts";
+import { uniqueName } from "../system/names.ts";
 import { oneLine } from "../system/text.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Work } from "../workspace/worktree.ts";
-import { measureAt, takeBaseline } from "./baseline.ts";
+import { measureAt, retrace, takeBaseline } from "./baseline.ts";
 import { type Checked, Checker } from "./checker.ts";
 import { type Baseline, Examination } from "./examination.ts";
 import type { Rules } from "./rules.ts";
@@ -42,7 +43,10 @@ export class Ratchet {
 
   static async start(run: Run, rules: Rules, { testsToCome = false } = {}): Promise<Ratchet> {
     const checker = new Checker(run, rules);
-    return new Ratchet(run, checker, await takeBaseline(run, checker, { testsToCome }));
+    const baseline = await takeBaseline(run, checker, { testsToCome });
+    const ratchet = new Ratchet(run, checker, baseline);
+    for (const path of (await retrace(run, checker, baseline)).unprotected) ratchet.unprotected.add(path);
+    return ratchet;
   }
 
   /** A draft that starts at any commit, under any rules. */
@@ -140,7 +144,7 @@ export class Ratchet {
 
   /** Keeps a commit, by default the checkpoint, under a ref that is named after `key`. Resolves to the ref. */
   setAside(key: string, commit = this.checkpoint.commit): Promise<string> {
-    return this.run.step(`${key}/set-aside`, setAsideTask, { commit, name: refName(key) });
+    return this.run.step(`${key}/set-aside`, setAsideTask, { commit, name: refName(this.run, key) });
   }
 
   /** Makes new tests part of the measure, if they fail as tests of unbuilt work must. Otherwise says what is wrong. */
@@ -191,7 +195,7 @@ export class Ratchet {
     const { run, draft } = this;
     const { commit, tree, unprotected } = to;
     if (commit !== this.checkpoint.commit) {
-      if (draft) await run.step(`${key}/keep`, setAsideTask, { commit, name: refName(draft) });
+      if (draft) await run.step(`${key}/keep`, setAsideTask, { commit, name: refName(run, draft) });
       else await run.step(`${key}/keep`, keepTask, { commit });
     }
     for (const path of unprotected) this.unprotected.add(path);
@@ -201,8 +205,9 @@ export class Ratchet {
   }
 }
 
-function refName(text: string): string {
-  return text.replace(/[^\w-]+/g, "-");
+/** A restart uses the same keys again, and must not move the refs that they made before it. */
+function refName({ restart }: Run, key: string): string {
+  return uniqueName(restart ? `restart/${restart.number}/${key}` : key);
 }
 
 function copyOf(baseline: Baseline): Baseline {

@@ -157,6 +157,12 @@ export class History {
     return code === 0 ? stdout.toString().trim() : undefined;
   }
 
+  /** The first line of a commit's message, unless git has dropped the commit. */
+  async subjectOf(commit: string): Promise<string | undefined> {
+    const { code, stdout } = await tryGit(this.place, ["log", "-1", "--no-show-signature", "--format=%B", commit]);
+    return code === 0 ? stdout.toString().trim().split("\n")[0]?.trim() : undefined;
+  }
+
   async setRef(ref: string, commit: string): Promise<void> {
     const update = ["update-ref", "--no-deref", ref, commit];
     const lock = join(this.gitDir, `${ref}.lock`);

@@ -28,6 +28,22 @@ export async function merge(history: History, onto: Snapshot, commit: string, me
   return { ...(tree === onto.tree ? onto : await history.commit(tree, onto.commit, message)), conflicts };
 }
 
+/** What `commit` adds to `onto`, as one commit on it; `onto` itself if that is nothing. None if the two conflict. */
+export async function transplant(
+  history: History,
+  commit: string,
+  onto: Snapshot,
+  message: string,
+): Promise<Snapshot | undefined> {
+  const base = (await tryGit(history.place, ["merge-base", onto.commit, commit])).stdout.toString().trim();
+  if (base === commit) return onto;
+  // Where `onto` has not moved on, no merge is needed, and so no git as recent as that takes.
+  const tree = base === onto.commit ? await history.resolve(`${commit}^{tree}`) : undefined;
+  if (tree) return tree === onto.tree ? onto : history.commit(tree, onto.commit, message);
+  const merged = await merge(history, onto, commit, message).catch(() => undefined);
+  return merged?.conflicts.length === 0 ? { commit: merged.commit, tree: merged.tree } : undefined;
+}
+
 /** `work`, a child of `parent`, without its changes to files in which it leaves conflict markers. */
 export async function withoutMarkers(history: History, parent: Snapshot, work: Snapshot): Promise<Merge> {
   const changes = await history.withTexts(await history.changes(parent.commit, work.commit));

@@ -29,7 +29,7 @@ export interface Work extends Snapshot {
   dropped: string[];
 }
 
-const MAX_PATHS = 200;
+export const MAX_PATHS = 200;
 
 /** The folders that pawl keeps beside a worktree, each with a dot before its name. */
 const NEIGHBOURS = ["dependencies", "stand-in.git"] as const;

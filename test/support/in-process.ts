@@ -1,5 +1,6 @@
 import { Console } from "node:console";
 import { homedir } from "node:os";
+import { dirname } from "node:path";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
@@ -22,6 +23,10 @@ export function inProcess(sandbox) {
       using _ = vi
         .spyOn(executors, "localExecutor")
         .mockImplementation((...given) => executorInMemory(localExecutor(...given), cast));
+      // A run that the built CLI began is replayed here, and the other way round.
+      const builds = await import("../../src/system/build.ts");
+      const built = builds.thisBuild(dirname(pawlProgram));
+      using _build = vi.spyOn(builds, "thisBuild").mockReturnValue(built);
       await (await import("../../src/cli/program.ts")).main("0.0.0");
     });
   return {

@@ -124,8 +124,8 @@ const CASES: Record<string, Case> = {
     fields: allDone(3),
   },
 
-  // The improver of a resume has no ideas, so a candidate can only come from the stored edit.
-  "skill-killed-in-gate": { shown: ["interrupted", 23, 1], candidate: SKILL_RULE },
+  // The improver of a resume has no ideas, so a candidate can only be a saved one. Half a gate saves none.
+  "skill-killed-in-gate": { shown: ["interrupted", 23, 1], fields: { adopted: false, candidates: [] } },
   "skill-killed-after-candidate": { shown: ["interrupted", 25, 2], candidate: "Try hard." },
   "skill-blocked": { shown: ["blocked", 1, 0], fields: { status: "blocked", calls: 1 } },
   "skill-finished": { shown: ["done", 17, 1], candidate: SKILL_RULE },
@@ -146,6 +146,7 @@ test("every stored run has a case", () => {
 describe.each(Object.entries(CASES))("%s", (name, expected) => {
   const { changed, builder } = expected;
   const [status, calls, rounds] = expected.shown;
+  const isOver = status === "done" || name === "skill-blocked";
 
   test("is shown, and resumed to its end", async () => {
     const { sandbox, run, agent } = storedRun(name);
@@ -160,6 +161,8 @@ describe.each(Object.entries(CASES))("%s", (name, expected) => {
     expect(agent.calls("builder")).toHaveLength(builder ? 1 : 0);
     for (const role of ["test-writer", "planner", "eval-writer"]) expect(agent.calls(role)).toEqual([]);
     for (const note of expected.notes ?? []) expect(agent.prompts()[0]).toContain(note);
+    expect(result.progress.match(/pawl has changed, so the run goes on/g) ?? []).toHaveLength(isOver ? 0 : 1);
+    if (result.trials > 0 && !isOver) expect(result.trials).toBeGreaterThan(agent.calls("trial").length);
     expect(result.calls).toBe(calls + agent.calls().length);
     expect(result.rounds).toBeGreaterThanOrEqual(rounds);
     if (status === "done") expect(result).toMatchObject({ calls, rounds });

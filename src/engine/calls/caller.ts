@@ -8,6 +8,7 @@ import type { Steps } from "../steps.ts";
 import type { Task } from "../task.ts";
 import type { CallInput, Question } from "./agent-call.ts";
 import { playersOf } from "./casting.ts";
+import { CostShares } from "./cost-shares.ts";
 import { FallbackQueue } from "./fallback-queue.ts";
 import type { AnyRole } from "./role.ts";
 
@@ -15,7 +16,8 @@ import type { AnyRole } from "./role.ts";
 const TOLERANCE: Record<FailureKind, number> = {
   setup: 1,
   login: 1,
-  budget: 1,
+  // The first time, it may have had only its share.
+  budget: 2,
   timeout: 2,
   "context-too-long": 2,
   crash: 3,
@@ -31,6 +33,7 @@ export class Caller {
   private readonly fallbacks: FallbackQueue;
   /** A call that waits for a slot meets the limits as they are when it gets one. */
   private readonly slot: LimitFunction;
+  private readonly money: CostShares;
   private lossesInARow = 0;
   /** Once an agent is known to be down, the calls that wait for a slot are not made. */
   private outage: Halt | undefined;
@@ -39,7 +42,9 @@ export class Caller {
     private readonly recorder: Recorder,
     private readonly steps: Steps,
     private readonly signal: AbortSignal,
+    { hasStaggeredCalls = false },
   ) {
+    this.money = new CostShares(recorder.budget, recorder.state.limits.concurrency, hasStaggeredCalls);
     this.fallbacks = new FallbackQueue(recorder, signal);
     this.slot = pLimit(recorder.state.limits.concurrency);
   }
@@ -50,27 +55,32 @@ export class Caller {
     role: AnyRole,
     task: Task<Asked & Omit<CallInput, "question">, Output>,
     asked: Asked,
+    earlier: readonly Failure[],
   ): Promise<Output & { isNew: boolean }> {
-    const { recorder, steps, fallbacks } = this;
-    if (steps.hasFinished(key)) {
+    const { recorder, steps, fallbacks, money } = this;
+    if (steps.replay.has(key)) {
       const nobody = { player: { agent: "", model: undefined }, maxCostUsd: undefined };
       return { ...(await steps.take(key, task, { ...asked, ...nobody })), isNew: false };
     }
+    await steps.replayed();
+    const { config, unpriced } = recorder.state.manifest;
     return this.slot(async () => {
-      if (this.outage) throw this.outage;
-      recorder.budget.admitCall();
-      const player = await fallbacks.next(
-        playersOf(recorder.state.manifest.config, role, recorder.records.project.home),
-      );
-      const call = { key, role: role.name, agent: player.agent };
-      recorder.record({ type: "call-started", ...call, model: player.model });
-      const input = { ...asked, player, maxCostUsd: recorder.budget.remainingCostUsd };
-      const output = await steps.take(key, task, input, ({ result }) => {
-        const { usage, withoutWebSearch } = result;
-        recorder.record({ type: "call-finished", ...call, usage, withoutWebSearch, failure: this.failureOf(result) });
-      });
-      fallbacks.note(player.agent, output.result);
-      return { ...output, isNew: true };
+      this.admit();
+      const player = await fallbacks.next(playersOf(config, role, recorder.records.project.home));
+      const make = async (maxCostUsd: number | undefined): Promise<Output & { isNew: boolean }> => {
+        // It may have waited for its agent or its share.
+        this.admit();
+        const call = { key, role: role.name, agent: player.agent };
+        recorder.record({ type: "call-started", ...call, model: player.model });
+        const output = await steps.take(key, task, { ...asked, player, maxCostUsd }, ({ result }) => {
+          const { usage, withoutWebSearch } = result;
+          recorder.record({ type: "call-finished", ...call, usage, withoutWebSearch, failure: this.failureOf(result) });
+        });
+        fallbacks.note(player.agent, output.result);
+        return { ...output, isNew: true };
+      };
+      if (unpriced.includes(player.agent)) return make(undefined);
+      return money.spend(make, { needsAll: earlier.some(({ kind }) => kind === "budget") });
     });
   }
 
@@ -86,14 +96,20 @@ export class Caller {
 
   /** Ends the run once a call has failed in one way too often. `earlier` is that call's own list. */
   tolerate(role: AnyRole, earlier: Failure[], failure: Failure): void {
-    if (failure.kind === "budget") throw this.recorder.budget.outOfMoney();
     earlier.push(failure);
     const times = earlier.filter(({ kind }) => kind === failure.kind).length;
     if (times < TOLERANCE[failure.kind]) return;
+    if (failure.kind === "budget") throw this.recorder.budget.outOfMoney();
     const reason = `The ${role.name}'s call failed${times > 1 ? ` ${times} times` : ""} (${failure.kind}): ${oneLine(failure.message, 500)}`;
     const halt = new Halt({ status: "failed", reason, hint: failure.hint, resumeWith: [] });
     if (role.isMeasured) this.outage = halt;
     throw halt;
+  }
+
+  private admit(): void {
+    this.signal.throwIfAborted();
+    if (this.outage) throw this.outage;
+    this.recorder.budget.admitCall();
   }
 
   private failureOf(result: CallResult): CallFailure | undefined {

@@ -79,7 +79,7 @@ export function callsThrough(
       let question = first;
       let invalidReplies = 0;
       for (let attempt = 1; ; attempt++) {
-        const { result, isNew } = await caller.call(`${key}/${attempt}`, role, callTask, { question });
+        const { result, isNew } = await caller.call(`${key}/${attempt}`, role, callTask, { question }, failures);
         if (result.kind === "failed") {
           if (isNew) caller.tolerate(role, failures, result.failure);
           continue;
@@ -100,7 +100,7 @@ export function callsThrough(
       const question = { ...questionFor(role, prompts, facts, at), message };
       const failures: Failure[] = [];
       for (let attempt = 1; ; attempt++) {
-        const output = await caller.call(`${key}/${attempt}`, role, callTask, { question });
+        const output = await caller.call(`${key}/${attempt}`, role, callTask, { question }, failures);
         const { result, work, isNew, trail = emptyTrail() } = output;
         if (work) {
           const reply = result.kind === "answered" ? result.reply : "";
@@ -118,7 +118,13 @@ export function callsThrough(
       const question = questionFor(role, prompts, facts, null);
       const failures: Failure[] = [];
       for (let attempt = 1; ; attempt++) {
-        const { result, found, isNew } = await caller.call(`${key}/${attempt}`, role, venue, { question, setting });
+        const { result, found, isNew } = await caller.call(
+          `${key}/${attempt}`,
+          role,
+          venue,
+          { question, setting },
+          failures,
+        );
         if (found !== null) {
           if (isNew) caller.countLosses(role, result);
           return found;

@@ -28,8 +28,7 @@ const MAX_INSTRUCTIONS_BYTES = 64 * 1024;
 export function promptOf(role: AnyRole, projectHome: string): Prompt {
   const [instructions = "", brief = ""] = role.prompt.split(BRIEF_MARK);
   const files = roleFiles(projectHome);
-  // Not every file system takes the colon of `critic:style`.
-  const file = files.get(role.name.replace(":", "-")) ?? files.get(role.name.replace(/.*:/, ""));
+  const file = files.get(fileNameOf(role.name)) ?? files.get(role.name.replace(/.*:/, ""));
   if (!file) return { instructions: instructions.trim(), brief };
   const own = readText(file, MAX_INSTRUCTIONS_BYTES).trim();
   if (own === "")
@@ -41,13 +40,18 @@ export function promptOf(role: AnyRole, projectHome: string): Prompt {
 export function roleFiles(projectHome: string): Map<string, string> {
   const folder = join(projectHome, ".pawl", "roles");
   const files = listFolder(folder).filter((file) => /^(?!\.|readme\.).+\.md$/i.test(file));
-  return new Map(
-    files.map((file) => [
-      file
-        .slice(0, -3)
-        .toLowerCase()
-        .replace(/[:\s]+/g, "-"),
-      join(folder, file),
-    ]),
-  );
+  const byName = new Map<string, string>();
+  for (const file of files) {
+    const name = fileNameOf(file.slice(0, -3));
+    const other = byName.get(name);
+    if (other)
+      throw new PawlError("usage", `${other} and ${file} name the same role.`, "Rename or delete one of them.");
+    byName.set(name, join(folder, file));
+  }
+  return byName;
+}
+
+/** Not every file system takes the colon of `critic:style`, or tells letter case. */
+function fileNameOf(role: string): string {
+  return role.toLowerCase().replace(/[:\s]+/g, "-");
 }

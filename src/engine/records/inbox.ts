@@ -18,6 +18,7 @@ export function leaveNote(records: Records, text: string): void {
   }
   mkdirSync(inbox(records), { recursive: true });
   writeAtomically(join(inbox(records), `${Date.now()}-${process.pid}.txt`), text.trim());
+  records.backup.update("notes");
 }
 
 /** The notes that the journal does not show as delivered, oldest first. */

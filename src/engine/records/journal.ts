@@ -8,9 +8,10 @@ import {
   readFileSync,
   statSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { writeAtomically } from "../../system/atomic.ts";
 import type { Entry } from "../events.ts";
+import type { Backup } from "./backup.ts";
 import { readJournal } from "./read-journal.ts";
 import { sealed } from "./seal.ts";
 
@@ -23,7 +24,10 @@ export class Journal {
   /** The file as our last write left it. */
   private fingerprint: string;
 
-  constructor(private readonly path: string) {
+  constructor(
+    private readonly path: string,
+    private readonly backup?: Backup,
+  ) {
     const { entries, lines, foreign } = readJournal(path);
     this.entries = entries;
     this.lines = lines;
@@ -32,6 +36,7 @@ export class Journal {
     const size = statSync(path, { throwIfNoEntry: false })?.size;
     if (size !== undefined && size !== Buffer.byteLength(text(lines))) this.rewrite();
     this.fingerprint = this.currentFingerprint();
+    backup?.update(basename(path));
   }
 
   /** With `sync`, the entry and all before it survive a power cut. */
@@ -44,6 +49,7 @@ export class Journal {
     } finally {
       closeSync(file);
     }
+    this.backup?.append(basename(this.path), `${line}\n`);
     this.lines.push(line);
     this.entries.push(entry);
     this.fingerprint = this.currentFingerprint();

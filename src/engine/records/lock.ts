@@ -6,11 +6,15 @@ import { endOrphans } from "../../system/process-tree.ts";
 import { removeScratchFolders } from "../../system/scratch.ts";
 import type { Records } from "./records.ts";
 
+const CLAIMS = "drivers";
 const STOP_POLL_MS = 100;
 
 /** Held by the one process that drives a run. */
 export class Lock {
-  private constructor(private readonly held: ProcessLock) {}
+  private constructor(
+    private readonly held: ProcessLock,
+    private readonly records: Records,
+  ) {}
 
   /** Also clears away what earlier holders left. One may have died before it could do so for the one before. */
   static async take(records: Records): Promise<Lock> {
@@ -23,7 +27,8 @@ export class Lock {
       if (!released) await endOrphans(mark);
       removeScratchFolders(mark);
     }
-    return new Lock(attempt.lock);
+    records.backup.update(CLAIMS);
+    return new Lock(attempt.lock, records);
   }
 
   /** Restores a claim that something has deleted, and says whether it had to. */
@@ -42,6 +47,7 @@ export class Lock {
 
   release(): void {
     this.held.release();
+    this.records.backup.update(CLAIMS);
   }
 }
 
@@ -64,5 +70,5 @@ function stopFile(claim: { path: string }): string {
 }
 
 function claimsFolder(records: Records): string {
-  return join(records.folder, "drivers");
+  return join(records.folder, CLAIMS);
 }

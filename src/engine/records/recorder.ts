@@ -30,9 +30,15 @@ export class Recorder {
     return this.journal.entries;
   }
 
+  /** Those that a resume replays. */
+  get entriesSinceRestart(): readonly Entry[] {
+    return this.entries.slice(this.entries.findLastIndex(({ type }) => type === "run-restarted") + 1);
+  }
+
   record(event: JournalEvent): void {
     if (this.journal.repair()) {
       this.records.create();
+      this.records.backup.restore();
       this.lock.claim();
       this.warn("Something changed this run's records while it worked. pawl has put its journal back.");
     }

@@ -2,11 +2,13 @@ import type { Usage } from "../../agents/agent.ts";
 import type { Standing } from "../../checks/standing.ts";
 import { PawlError } from "../../system/errors.ts";
 import type { Origin } from "../../workspace/workspace.ts";
-import type { Ending, Entry, Limits, RunManifest } from "../events.ts";
+import type { Ending, Entry, Limits, RestartRecord, RunManifest } from "../events.ts";
 
 /** A run so far: the fold of its journal that every view is drawn from. */
 export interface RunState {
   manifest: RunManifest;
+  /** The latest. */
+  restart: RestartRecord | undefined;
   startedAt: string;
   limits: Limits;
   workMs: number;
@@ -45,6 +47,7 @@ export function stateOf(entries: readonly Entry[], run: string): RunState {
   }
   const state: RunState = {
     manifest: first,
+    restart: undefined,
     startedAt: first.at,
     limits: first.limits,
     workMs: 0,
@@ -75,6 +78,9 @@ export function advance(state: RunState, entry: Entry): void {
       state.ending = undefined;
       state.isHeldUp = false;
       state.waiting = undefined;
+      break;
+    case "run-restarted":
+      state.restart = entry;
       break;
     case "round-started":
       state.rounds = entry.round;

@@ -11,7 +11,9 @@ export function cleanRun(records: Records, { force }: { force: boolean }): Promi
     const holdsWork = !force && hasUnappliedWork(branch) && (await workspace.history.resolve(`refs/heads/${name}`));
     const keepsBranch = holdsWork || (await workspace.isBranchCheckedOut());
     const kept = [...(keepsBranch ? [name] : []), ...(force ? [] : await workspace.leftovers())];
-    if (kept.length === 0) await workspace.removeRefs();
+    if (kept.length > 0) return kept;
+    await workspace.removeRefs();
+    records.backup.remove();
     return kept;
   });
 }

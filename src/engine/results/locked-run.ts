@@ -12,7 +12,7 @@ export async function whileHolding<Result>(
 ): Promise<Result> {
   const lock = await Lock.take(records);
   try {
-    const journal = new Journal(records.journal);
+    const journal = new Journal(records.journal, records.backup);
     const state = stateOf(journal.entries, records.run);
     const branch = branchOf(state);
     const workspace = await Workspace.open(records.project, branch.origin, records.run, state.manifest.config);

@@ -33,6 +33,12 @@ function sentences(entry: Entry): Sentence[] {
         ["heading", "Resumed"],
         ["plain", describeLimits(entry.limits, entry.unpriced)],
       ];
+    case "run-restarted": {
+      const from = entry.checkpoint
+        ? `from its checkpoint ${entry.checkpoint.commit.slice(0, 7)}`
+        : "from what it has saved";
+      return [["warning", `${entry.cause}, so the run goes on ${from}, under today's rules.`]];
+    }
     case "baseline":
       if (entry.standing.checks.total === 0)
         return [["warning", "There are no checks, and without one nothing is tested."]];

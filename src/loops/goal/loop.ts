@@ -1,5 +1,6 @@
 import { Builder, builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Rules, type Run } from "../../api.ts";
 import { NOTHING_TESTED } from "../../checks/describe.ts";
+import { inRounds } from "../../judging/rounds.ts";
 import { oneLine } from "../../system/text.ts";
 import { requireHoldoutProgram, warnOfConfig } from "./config-warnings.ts";
 import { judge, judgeRole } from "./judge.ts";
@@ -29,28 +30,31 @@ async function pursue(run: Run, goal: Goal): Promise<Outcome> {
   await requireHoldoutProgram(run, goal.rules);
   const ratchet = await Ratchet.start(run, goal.rules, { testsToCome: goal.testsFirst });
   await warnOfConfig(run, ratchet, { testsToCome: goal.testsFirst });
-  let stopReason = goal.testsFirst ? await writeTests(run, ratchet) : undefined;
-  if (stopReason) return stopReason;
+  const isBegun = ratchet.checkpoint.tree !== run.origin.base.tree;
+  const tests = goal.testsFirst && !isBegun ? await writeTests(run, ratchet) : undefined;
+  if (tests && tests.status !== "done") return tests;
 
   const builder = new Builder(run, ratchet);
   // The same files are never judged twice: asking until the answer changes is not verifying.
   const missingByTree = new Map<string, string[]>();
   let missing: string[] = [];
 
-  for (let round = 1; ; round++) {
-    const steering = run.listen(`round/${round}`);
-    if (stopReason && !steering) return stopReason;
-
-    run.startRound(round);
-    stopReason = await builder.build(round, { objective, missing });
-    if (!stopReason && ratchet.standing.holds) {
-      missing = missingByTree.get(ratchet.checkpoint.tree) ?? (await findMissing(run, `round/${round}`, goal, ratchet));
-      missingByTree.set(ratchet.checkpoint.tree, missing);
-      run.highlights = missing.slice(0, MAX_HIGHLIGHTS).map(highlightOf);
-      if (missing.length === 0) return { status: "done", reason: whyDone(goal) };
-    }
-    stopReason ??= builder.stall;
+  async function assess(key: string): Promise<Outcome | undefined> {
+    if (!ratchet.standing.holds) return undefined;
+    missing = missingByTree.get(ratchet.checkpoint.tree) ?? (await findMissing(run, key, goal, ratchet));
+    missingByTree.set(ratchet.checkpoint.tree, missing);
+    run.highlights = missing.slice(0, MAX_HIGHLIGHTS).map(highlightOf);
+    return missing.length === 0 ? { status: "done", reason: whyDone(goal) } : undefined;
   }
+
+  // The work from before a restart may be all that it takes.
+  const atOnce = isBegun && !run.restart?.awaitedPerson ? await assess("checkpoint") : undefined;
+  if (atOnce) return atOnce;
+  return inRounds(
+    run,
+    async (round) =>
+      (await builder.build(round, { objective, missing })) ?? (await assess(`round/${round}`)) ?? builder.stall,
+  );
 }
 
 /** What stands between a checkpoint whose checks hold and the objective. */

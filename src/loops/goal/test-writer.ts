@@ -1,4 +1,5 @@
 import type { Outcome, Ratchet, Role, Run } from "../../api.ts";
+import { untilDone } from "../../judging/rounds.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import prompt from "./test-writer.md";
 
@@ -14,42 +15,32 @@ export const testWriterRole: Role<TestWriterFacts> = { name: "test-writer", acce
 
 const TRIES = 2;
 
-/** Has tests written that fail, and makes them part of the measure. Resolves to an outcome only if that fails. */
-export async function writeTests(run: Run, ratchet: Ratchet): Promise<Outcome | undefined> {
+/** Has tests written that fail, and makes them part of the measure. That is `done`. */
+export function writeTests(run: Run, ratchet: Ratchet): Promise<Outcome> {
   const { objective, lessons } = run;
   const checks = ratchet.rules.checks.map(({ command }) => command);
   const facts: TestWriterFacts = { objective, checks, lessons, notes: [], problem: null };
-  let stopReason: Outcome | undefined;
+  const message = `Tests for: ${oneLine(objective, 50)}`;
 
-  for (let attempt = 1; ; attempt++) {
+  return untilDone(run, "tests", async (attempt, steering) => {
     const key = `tests/${attempt}`;
-    if (stopReason) {
-      const steering = run.listen(key);
-      if (!steering) return stopReason;
+    if (steering) {
       facts.notes = steering.notes;
       ratchet.unprotect(steering.unprotect);
     }
-    const { blocked, work } = await run.build(
-      `${key}/write`,
-      testWriterRole,
-      facts,
-      ratchet.checkpoint,
-      `Tests for: ${oneLine(objective, 50)}`,
-    );
-    if (blocked) {
-      stopReason = { status: "blocked", reason: `The test writer gave up: ${blocked}` };
-      continue;
-    }
+    const { blocked, work } = await run.build(`${key}/write`, testWriterRole, facts, ratchet.checkpoint, message);
+    if (blocked) return { status: "blocked", reason: `The test writer gave up: ${blocked}` };
+
     const problem = await ratchet.adoptTests(key, work);
-    const text = problem
-      ? `The new tests were discarded. ${problem}`
-      : `New tests fail, and are now protected: ${listSome(ratchet.standing.failures)}`;
-    run.tell(key, problem ? "warning" : "info", text);
-    if (!problem) return undefined;
+    if (!problem) {
+      const reason = `New tests fail, and are now protected: ${listSome(ratchet.standing.failures)}`;
+      run.tell(key, "info", reason);
+      return { status: "done", reason };
+    }
+    run.tell(key, "warning", `The new tests were discarded. ${problem}`);
     facts.problem = problem;
-    stopReason =
-      attempt >= TRIES
-        ? { status: "stalled", reason: `The test writer gave no tests that fail. ${problem}` }
-        : undefined;
-  }
+    return attempt < TRIES
+      ? undefined
+      : { status: "stalled", reason: `The test writer gave no tests that fail. ${problem}` };
+  });
 }

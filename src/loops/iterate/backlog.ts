@@ -3,6 +3,7 @@ import { count } from "../../system/text.ts";
 import type { Round } from "./job/round.ts";
 import type { Chosen } from "./requirements/order.ts";
 import type { Requirement } from "./requirements/requirement.ts";
+import type { Restored } from "./restored.ts";
 import type { Clash } from "./trunk.ts";
 
 /** A chosen requirement, and how far it has come. */
@@ -12,6 +13,8 @@ export interface Ticket {
   state: "open" | "building" | "built" | "done" | "set aside";
   /** Its own, since it was last opened. */
   rounds: Round[];
+  /** How many it took, if it was done before a restart. */
+  earlierRounds?: number;
   /** The wholes of which it is the last part, and which are scored and done with it. */
   closes: Ticket[];
   score: number | null;
@@ -34,6 +37,16 @@ export class Backlog {
   ) {
     this.tickets = chosen.map((requirement) => ({ requirement, state: "open", rounds: [], closes: [], score: null }));
     this.byId = new Map(this.tickets.map((ticket) => [ticket.requirement.id, ticket]));
+  }
+
+  restore({ doneIds, rows }: Restored): void {
+    const rowsById = new Map(rows.map((row) => [row.id, row]));
+    for (const ticket of doneIds.flatMap((id) => this.byId.get(id) ?? [])) {
+      const row = rowsById.get(ticket.requirement.id);
+      ticket.state = "done";
+      ticket.score = row?.score ?? null;
+      ticket.earlierRounds = row?.rounds;
+    }
   }
 
   ticketOf(id: string): Ticket | undefined {

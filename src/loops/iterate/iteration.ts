@@ -11,6 +11,7 @@ import { Publication } from "./publication.ts";
 import { choose } from "./requirements/order.ts";
 import { readRequirements } from "./requirements/read.ts";
 import type { TaskSource } from "./requirements/requirement.ts";
+import type { Restored } from "./restored.ts";
 import { Trunk } from "./trunk.ts";
 import { type Edition, editionOf } from "./workflow/edition.ts";
 
@@ -31,9 +32,13 @@ export class Iteration {
     readonly prd: TaskSource,
     /** The task file's path, unless it is ignored or outside the project, so that no commit holds it. */
     readonly file: string | null,
+    restored: Restored,
   ) {
-    const { requirements, background, notes } = readRequirements(prd);
+    const { requirements: listed, background, notes } = readRequirements(prd);
+    // Whatever is ticked in a plan is this run's own doing.
+    const requirements = restored.plan ? listed.map((requirement) => ({ ...requirement, done: false })) : listed;
     this.backlog = new Backlog(requirements, choose(prd.path, requirements, input.names));
+    this.backlog.restore(restored);
     this.trunk = new Trunk(run, ratchet, { path: prd.path, tag: prd.tag });
     this.learner = new Learner(run, input.workflow);
     this.rounds = new Rounds(run);
@@ -45,14 +50,21 @@ export class Iteration {
       ratchet,
       prd,
       isHeld: file !== null,
+      restored,
     });
     this.publication.update();
     for (const [index, note] of notes.entries()) this.run.tell(`prd/${index}`, "info", `${prd.path}: ${note}`);
   }
 
-  static async open(run: Run, input: BuildInput, ratchet: Ratchet, prd: TaskSource): Promise<Iteration> {
+  static async open(
+    run: Run,
+    input: BuildInput,
+    ratchet: Ratchet,
+    prd: TaskSource,
+    restored: Restored,
+  ): Promise<Iteration> {
     const isHeld = await run.step("prd", holdsFileTask, { commit: ratchet.checkpoint.commit, path: prd.path });
-    return new Iteration(run, input, ratchet, prd, isHeld ? prd.path : null);
+    return new Iteration(run, input, ratchet, prd, isHeld ? prd.path : null, restored);
   }
 
   /** A job starts from the trunk and the workflow as they are now, and keeps to them. */

@@ -1,4 +1,5 @@
 import { builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Role, type Run } from "../../api.ts";
+import { untilDone } from "../../judging/rounds.ts";
 import { scorerRole } from "../../judging/scorer.ts";
 import type { Ticket } from "./backlog.ts";
 import { conclude } from "./conclusion.ts";
@@ -8,6 +9,7 @@ import { type InTurn, Lanes } from "./lanes.ts";
 import { consult, optimizerRole } from "./learning/optimizer.ts";
 import { plannerRole, planOnBranch, planOnly } from "./planner.ts";
 import { proveStep } from "./proof/prove.ts";
+import { currentWorkflow, restore } from "./restored.ts";
 import type { IterateFields } from "./result.ts";
 import { setUpChecks } from "./setup.ts";
 
@@ -15,9 +17,11 @@ export const iterateLoop: Loop<Iterate> = defineLoop({
   name: "iterate",
   roles: rolesOf,
   limits: { concurrency: 1 },
-  run(run, input) {
-    if (input.mode === "build") return buildAll(run, input);
-    return input.mode === "plan" ? planOnly(run, input) : proveStep(run, input);
+  hasStaggeredCalls: true,
+  async run(run, input) {
+    if (input.mode === "plan") return planOnly(run, input);
+    const workflow = await currentWorkflow(run, input.workflow);
+    return input.mode === "build" ? buildAll(run, { ...input, workflow }) : proveStep(run, { ...input, workflow });
   },
 });
 
@@ -26,19 +30,22 @@ async function buildAll(run: Run, input: BuildInput): Promise<Outcome> {
   run.fields = { requirements: [] } satisfies IterateFields;
   if (input.warning) run.tell("warning", "warning", input.warning);
   const ratchet = await Ratchet.start(run, input.rules, { testsToCome: input.isBare });
-  const prd = input.planPath ? await planOnBranch(run, ratchet, input.prd, input.planPath) : input.prd;
-  const iteration = await Iteration.open(run, input, ratchet, prd);
-  if (ratchet.rules.checks.length === 0 && !input.isFinished) {
-    const stopReason = await setUpChecks(iteration);
-    if (stopReason) return stopReason;
-  }
+  const restored = await restore(run, input, ratchet.checkpoint);
+  const prd = input.planPath
+    ? (restored.plan ?? (await planOnBranch(run, ratchet, input.prd, input.planPath)))
+    : input.prd;
+  const iteration = await Iteration.open(run, input, ratchet, prd, restored);
+  const setup = ratchet.rules.checks.length === 0 && !input.isFinished ? await setUpChecks(iteration) : undefined;
+  if (setup && setup.status !== "done") return setup;
 
   const lanes = new Lanes<Ticket>(
     run,
     (running) => iteration.backlog.take(running),
     (ticket, inTurn) => deliver(iteration, ticket, inTurn),
   );
-  for (let pass = 1; ; pass++) {
+  return untilDone(run, "pass", async (pass) => {
+    // What was set aside gets another go once the person has said something new.
+    iteration.backlog.reopen("set aside");
     await lanes
       .work()
       .finally(() => iteration.rest())
@@ -47,11 +54,8 @@ async function buildAll(run: Run, input: BuildInput): Promise<Outcome> {
         run.highlights.unshift(iteration.backlog.describe());
         throw halt;
       });
-    const outcome = await conclude(iteration, `end/${pass}`);
-    // What was set aside gets another go once the person has said something new.
-    if (outcome.status === "done" || !run.listen(`end/${pass}`)) return outcome;
-    iteration.backlog.reopen("set aside");
-  }
+    return conclude(iteration, `end/${pass}`);
+  });
 }
 
 /** Builds and scores one requirement until it lands or is set aside, then learns from how that went. */

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { NextCommand, Ratchet, Run } from "../../api.ts";
+import { firstRoundOf } from "../../judging/rounds.ts";
 import { copyCommand } from "../../system/shell.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Round } from "./job/round.ts";
@@ -7,6 +8,7 @@ import { printReplays, REPLAYS_FILE, type Replay } from "./proof/replays.ts";
 import { publishWorkflow, rowOf } from "./report.ts";
 import { markDone } from "./requirements/read.ts";
 import type { TaskSource } from "./requirements/requirement.ts";
+import type { Restored } from "./restored.ts";
 import type { IterateFields, ScoredRound } from "./result.ts";
 import type { Workflow } from "./workflow/workflow.ts";
 
@@ -18,17 +20,22 @@ interface PublishedParts {
   prd: TaskSource;
   /** Whether the run's commits hold the task file. */
   isHeld: boolean;
+  restored: Restored;
 }
 
 /** Keeps the run's result and its files up to date, so that they are true however it ends. */
 export class Publication {
-  private readonly rounds: string[] = [];
-  private readonly replays: Replay[] = [];
+  private readonly rounds: string[];
+  private readonly replays: Replay[];
 
   constructor(
     private readonly run: Run,
     private readonly subject: PublishedParts,
-  ) {}
+  ) {
+    const { rounds, replays } = subject.restored;
+    this.rounds = rounds.filter(({ round }) => round < firstRoundOf(run)).map((round) => JSON.stringify(round));
+    this.replays = [...replays];
+  }
 
   update(): void {
     const { run } = this;

@@ -49,7 +49,7 @@ export function rowOf(requirement: Requirement, ticket?: Ticket, waitsFor: strin
   const { id, title, criteria, dependsOn, parent, shelved } = requirement;
   const state = ticket?.state ?? (requirement.done ? "done" : (shelved ?? "open"));
   const reason = ticket?.stopReason?.reason ?? (waitsFor.length > 0 ? `It waits for ${listSome(waitsFor)}.` : null);
-  const [score, rounds] = [ticket?.score ?? null, ticket?.rounds.length ?? 0];
+  const [score, rounds] = [ticket?.score ?? null, ticket?.earlierRounds ?? ticket?.rounds.length ?? 0];
   return { id, title, done: state === "done", score, state, reason, rounds, criteria, dependsOn, parent };
 }
 

@@ -4,6 +4,7 @@ import type { Check } from "../../checks/check.ts";
 import { describeFailure } from "../../checks/describe.ts";
 import { detectTestCommands } from "../../checks/detect.ts";
 import { isTestFile } from "../../checks/guard/patterns.ts";
+import { untilDone } from "../../judging/rounds.ts";
 import { fillTemplate } from "../../system/template.ts";
 import { pathInProject } from "../../workspace/project.ts";
 import type { Iteration } from "./iteration.ts";
@@ -13,44 +14,51 @@ const OBJECTIVE = "Set up the project's checks";
 const TRIES = 2;
 const NONE_FOUND = "pawl found no command that runs tests.";
 
-/** Has a builder give the project its checks, and freezes them. Resolves to an outcome only if the run cannot go on. */
-export async function setUpChecks(iteration: Iteration): Promise<Outcome | undefined> {
-  const { run, trunk, rounds, file, background } = iteration;
+/** Has a builder give the project its checks, and freezes them. It is `done` if the run can go on. */
+export async function setUpChecks(iteration: Iteration): Promise<Outcome> {
+  const { run, trunk, rounds, backlog, file, background } = iteration;
   const draft = trunk.tip.fork("setup");
+  if (draft.checkpoint.tree !== run.origin.base.tree && run.restart) {
+    const earlier = await withChecks(run, "setup", draft);
+    if (earlier.kind === "ready") return freeze(iteration, "setup", earlier.draft);
+    if (earlier.problem === NONE_FOUND && backlog.having("done").length > 0) return withoutChecks(run, "setup");
+  }
   const builder = new Builder(run, draft);
   const context = fillTemplate(brief, { file, background });
   let missing: string[] = [];
 
-  for (let attempt = 1; ; attempt++) {
+  return untilDone(run, "setup", async (attempt) => {
     const { number } = rounds.start(OBJECTIVE);
     const key = `round/${number}/setup`;
-    const stopReason = await builder.build(number, { objective: OBJECTIVE, context, missing });
+    const gaveUp = await builder.build(number, { objective: OBJECTIVE, context, missing });
     const checked = await withChecks(run, key, draft);
-    if (checked.kind === "ready") {
-      await freeze(iteration, key, checked.draft);
-      return undefined;
-    }
+    if (checked.kind === "ready") return freeze(iteration, key, checked.draft);
+
     const { problem } = checked;
     run.tell(key, "bad", problem);
     missing = [problem];
-    if (attempt < TRIES && !stopReason) continue;
-    if (problem === NONE_FOUND) {
-      // As with a task file for documents, which has nothing to run.
-      run.tell(`${key}/none`, "warning", "Going on without checks: the scorer alone decides.");
-      return undefined;
-    }
+    if (attempt < TRIES && !gaveUp) return undefined;
+    if (problem === NONE_FOUND) return withoutChecks(run, key);
     const hint = "Name a check with --check.";
-    if (!run.listen(key))
-      return stopReason ?? { status: "stalled", reason: `No checks could be set up. ${problem}`, hint };
-  }
+    return gaveUp ?? { status: "stalled", reason: `No checks could be set up. ${problem}`, hint };
+  });
 }
 
-async function freeze({ run, trunk, publication }: Iteration, key: string, checked: Ratchet): Promise<void> {
+/** As with a task file for documents, which has nothing to run. */
+function withoutChecks(run: Run, key: string): Outcome {
+  const reason = "Going on without checks: the scorer alone decides.";
+  run.tell(`${key}/none`, "warning", reason);
+  return { status: "done", reason };
+}
+
+async function freeze({ run, trunk, publication }: Iteration, key: string, checked: Ratchet): Promise<Outcome> {
   await trunk.tip.moveTo(`${key}/trunk`, checked);
   await trunk.branch.moveTo(`${key}/branch`, checked);
   const commands = checked.rules.checks.map(({ command }) => command).join(", ");
-  run.tell(key, "good", `The checks are set up, and frozen: ${commands}`);
+  const reason = `The checks are set up, and frozen: ${commands}`;
+  run.tell(key, "good", reason);
   publication.update();
+  return { status: "done", reason };
 }
 
 /** The draft under the checks that its files suggest, if they pass and are able to fail. */

@@ -10,6 +10,8 @@ import {
   type Task,
 } from "../../api.ts";
 import { overruledCriticals } from "../../judging/ledger-report.ts";
+import { savedFindings } from "../../judging/publication.ts";
+import { inRounds } from "../../judging/rounds.ts";
 import { FINDINGS_A_ROUND, isAtLeast } from "../../ratchet/finding.ts";
 import { count, fenced, listSome } from "../../system/text.ts";
 import { findScope, type Request, type Scope } from "../../workspace/scope.ts";
@@ -36,7 +38,8 @@ export const reviewLoop: Loop<Review> = defineLoop({
     ...(rules ? [builderRole] : []),
   ],
   run: async (run, review) => {
-    const panel = new Panel(run, review, await run.step("scope", scopeTask, review.request));
+    const scope = await run.step("scope", scopeTask, review.request);
+    const panel = new Panel(run, review, scope, await savedFindings(run));
     return review.rules
       ? reviewAndFix(run, review, panel, await Ratchet.start(run, review.rules))
       : reviewOnce(run, review, panel);
@@ -46,19 +49,13 @@ export const reviewLoop: Loop<Review> = defineLoop({
 /** Reviews and fixes in turn, until a full round leaves nothing open that is serious enough to count. */
 async function reviewAndFix(run: Run, review: Review, panel: Panel, ratchet: Ratchet): Promise<Outcome> {
   const builder = new Builder(run, ratchet);
-  let stopReason: Outcome | undefined;
-
-  for (let round = 1; ; round++) {
-    const steering = run.listen(`round/${round}`);
-    if (stopReason && !steering) return stopReason;
-
-    run.startRound(round);
+  return inRounds(run, async (round, steering) => {
     await panel.review(`round/${round}`, ratchet.checkpoint, steering?.notes ?? []);
     if (panel.blocking.length === 0) return done(review, panel, ratchet.standing.failures);
 
     const assignment = { ...assignmentOf(review), findings: panel.assign(FINDINGS_A_ROUND) };
-    stopReason = panel.stall ?? (await builder.build(round, assignment)) ?? builder.stall;
-  }
+    return panel.stall ?? (await builder.build(round, assignment)) ?? builder.stall;
+  });
 }
 
 async function reviewOnce(run: Run, review: Review, panel: Panel): Promise<Outcome> {

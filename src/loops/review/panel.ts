@@ -24,14 +24,13 @@ const MAX_NOTES = 5;
 
 /** The critics, whoever rules on their findings, and the ledger of what has become of each. */
 export class Panel {
-  ledger: Case[] = [];
   private skipped: Skipped[] = [];
   private summary = "";
   private notes: string[] = [];
   /** The same files are never read twice: asking until the answer changes is not verifying. */
   private readonly rawFindingsByTree = new Map<string, RawFinding[]>();
   private tree: string | undefined;
-  private readonly assigned = new Set<string>();
+  private readonly assigned: Set<string>;
   private readonly everRead = new Set<string>();
   private stalemate = new Stalemate();
 
@@ -39,7 +38,11 @@ export class Panel {
     private readonly run: Run,
     private readonly terms: PanelOptions,
     private readonly scope: Scope,
+    /** At first, the findings from before a restart. */
+    public ledger: Case[],
   ) {
+    // A builder may have had any of them, so their critics are asked about each.
+    this.assigned = new Set(ledger.map(({ id }) => id));
     this.publish(false);
   }
 

@@ -1,6 +1,7 @@
 import type { Candidate, SkillFile } from "./result.ts";
 import type { SkillVersion } from "./source/examine.ts";
 import type { RoundRecord } from "./store/learning-text.ts";
+import type { Subject } from "./tasks.ts";
 
 /** A draft that is at the gate, or has been. */
 export type Finalist = SkillFile["gates"][number];
@@ -14,12 +15,14 @@ export class Lineage {
   pile: readonly RoundRecord[] = [];
   finalists: readonly Finalist[] = [];
   /** The finalists that have a verdict. */
-  candidates: readonly Candidate[] = [];
-  adoptions = 0;
+  candidates: readonly Candidate[];
+  adoptions: number;
   /** The files that the person edited meanwhile, which kept a proven candidate out. */
   editedPaths: readonly string[] = [];
 
-  constructor(first: SkillVersion) {
+  constructor(first: SkillVersion, earlier: Subject["own"]) {
+    this.candidates = earlier.candidates;
+    this.adoptions = earlier.adoptions;
     this.incumbent = first;
     this.draft = first;
   }

@@ -15,7 +15,9 @@ export class Logbook {
     private readonly run: Run,
     private readonly skill: Skill,
     private readonly earlier: Learning,
-  ) {}
+  ) {
+    for (const record of earlier.rounds) if (record.run === run.id) this.byRound.set(record.round, record);
+  }
 
   get rounds(): RoundRecord[] {
     return [...this.byRound.values()];

@@ -1,4 +1,5 @@
 import { defineLoop, type Loop, type Outcome, type Run } from "../../api.ts";
+import { firstRoundOf } from "../../judging/rounds.ts";
 import { awaitingReview, draftEvals, evalWriterRole } from "./eval-writer.ts";
 import { graderRole } from "./grader.ts";
 import { improverRole, improverVenue, propose } from "./improver.ts";
@@ -7,7 +8,7 @@ import { measure } from "./measure.ts";
 import { outcomeOf } from "./outcome.ts";
 import { prove, retest } from "./prove.ts";
 import { publish } from "./publication.ts";
-import { unmeasured } from "./result.ts";
+import { skillFields, unmeasured } from "./result.ts";
 import { isPromising, screen } from "./screen.ts";
 import { type Stop, whyStop } from "./stops.ts";
 import { Study } from "./study.ts";
@@ -24,8 +25,9 @@ export const skillLoop: Loop<SkillInput> = defineLoop({
 
 /** Measures a skill with and without, then improves it, and keeps only what the gate proves. */
 async function studySkill(run: Run, input: SkillInput): Promise<Outcome> {
-  run.fields = unmeasured(input.skill.path);
-  const request = { skill: input.skill, ofTriggers: input.ofTriggers, retest: input.retest };
+  const earlier = (await run.saved("skill.json", skillFields)) ?? unmeasured(input.skill.path);
+  run.fields = earlier;
+  const request = { skill: input.skill, ofTriggers: input.ofTriggers, retest: input.retest, run: run.id };
   let subject = await run.step("examine", examineTask, request);
   if (subject.evals.length === 0) {
     await draftEvals(run, input, subject);
@@ -33,8 +35,9 @@ async function studySkill(run: Run, input: SkillInput): Promise<Outcome> {
     subject = await run.step("examine/drafted", examineTask, request);
   }
 
-  const study = new Study(run, input, subject);
+  const study = new Study(run, input, subject, earlier);
   try {
+    if (input.retest && subject.own.candidates.length > 0) return outcomeOf(study, "retested");
     if (input.retest) return outcomeOf(study, await retest(study, input.retest));
     return outcomeOf(study, (await measure(study)) ?? (await improve(study)));
   } finally {
@@ -44,7 +47,9 @@ async function studySkill(run: Run, input: SkillInput): Promise<Outcome> {
 
 /** Edits that pass the cheap screen pile up in a draft, until together they are worth the gate's price. */
 async function improve(study: Study): Promise<Stop> {
-  for (let round = 1; ; round++) {
+  // After a restart, a round that learning.md tells of keeps its place there.
+  const recorded = study.logbook.rounds.map(({ round }) => round + 1);
+  for (let round = Math.max(firstRoundOf(study.run), ...recorded); ; round++) {
     let stop = await whyStop(study, round);
     if (!stop) {
       publish(study);

@@ -29,7 +29,7 @@ const SHARE = 0.35;
 const PAIRS_A_FINALIST = 12;
 const MAX_FINALISTS = 3;
 
-export function planOf(input: SkillInput, evals: readonly ReadyEval[], maxRounds: number): TrialPlan {
+export function planOf(input: SkillInput, evals: readonly ReadyEval[], maxRounds: number, spent = 0): TrialPlan {
   const { learning, heldOut } = split(evals, input.seed);
   const arms = armsOf(input);
   const inWholeRepeats = (least: number): number => evals.length * Math.ceil(least / evals.length);
@@ -38,7 +38,7 @@ export function planOf(input: SkillInput, evals: readonly ReadyEval[], maxRounds
     return { learning, heldOut, maxTrials, measurements, gatePairs, finalists, smallestGain };
   };
 
-  const maxTrials = input.maxTrials ?? DEFAULT_TRIALS;
+  const maxTrials = Math.max((input.maxTrials ?? DEFAULT_TRIALS) - spent, 2);
   if (input.retest) return planWith(maxTrials, 0, Math.floor(maxTrials / 2), 1);
   if (input.onlyMeasures || learning.length === 0) {
     const usual = inWholeRepeats(Math.max(MEASURE_ONLY.repeats * evals.length, MEASURE_ONLY.fewest));

@@ -25,9 +25,10 @@ export function publish(study: Study): void {
   run.save("benchmark.json", JSON.stringify(benchmarkOf(study), null, 2));
 }
 
-function figuresByArm({ subject, lab, lineage, measurement }: Study): Arms {
+function figuresByArm({ subject, lab, lineage, measurement, earlier }: Study): Arms {
   // Only the first measurement ran every eval in both arms, side by side.
-  const before = measurement?.withSkill ?? figuresOf(lab.trialsOf(subject.version));
+  const found = measurement?.withSkill ?? figuresOf(lab.trialsOf(subject.version));
+  const before = subject.own.adoptions > 0 ? earlier.arms.before : found;
   const withSkill = lineage.adoptions > 0 ? figuresOf(lab.trialsOf(lineage.incumbent)) : before;
   return { before, withSkill, withoutSkill: figuresOf(lab.trialsOf(null)) };
 }
@@ -43,13 +44,13 @@ function evalResultsOf({ subject, plan, lab, lineage }: Study): EvalResult[] {
   }));
 }
 
-function fieldsOf({ input, plan, lab, lineage, logbook, measurement }: Study, arms: Arms): SkillFields {
+function fieldsOf({ input, plan, lab, lineage, logbook, measurement, earlier }: Study, arms: Arms): SkillFields {
   const rateOf = (arm: keyof typeof arms): number | null => arms[arm]?.passRate.value ?? null;
   return {
     skill: input.skill.path,
     adopted: lineage.adoptions > 0,
-    trials: lab.trials.length,
-    brokenTrials: lab.trials.filter(({ fault }) => fault).length,
+    trials: earlier.trials + lab.trials.length,
+    brokenTrials: earlier.brokenTrials + lab.trials.filter(({ fault }) => fault).length,
     candidates: [...lineage.candidates],
     passRate: { withSkill: rateOf("withSkill"), withoutSkill: rateOf("withoutSkill"), before: rateOf("before") },
     worth: measurement?.verdict ?? null,

@@ -37,7 +37,7 @@ export async function whyStop(study: Study, round: number): Promise<Stop | undef
 
 function limitOf(study: Study, round: number): Stop | undefined {
   const { run, plan, lab, lineage, learningEvals } = study;
-  if (lineage.candidates.length >= plan.finalists) return "finalists";
+  if (lineage.finalists.length >= plan.finalists) return "finalists";
   if (round > run.limits.maxRounds) return "rounds";
   // However small the budget, one edit and one pair give the person something to judge.
   const canScreen = round === 1 ? lab.trialsLeft >= learningEvals.length + 2 : study.canSpare(learningEvals.length);

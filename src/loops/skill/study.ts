@@ -7,6 +7,7 @@ import { Lab } from "./lab.ts";
 import { Lineage } from "./lineage.ts";
 import { Logbook } from "./logbook.ts";
 import { planOf, type TrialPlan } from "./plan.ts";
+import type { SkillFields } from "./result.ts";
 import type { Subject } from "./tasks.ts";
 
 /** The parts of one run, each of which keeps its own state. */
@@ -22,10 +23,12 @@ export class Study {
     readonly run: Run,
     readonly input: SkillInput,
     readonly subject: Subject,
+    /** The result before a restart. Its trials are spent, and are evidence no more. */
+    readonly earlier: SkillFields,
   ) {
-    this.plan = planOf(input, subject.evals, run.limits.maxRounds);
+    this.plan = planOf(input, subject.evals, run.limits.maxRounds, earlier.trials);
     this.lab = new Lab(run, input.skill, subject, this.plan.maxTrials);
-    this.lineage = new Lineage(subject.version);
+    this.lineage = new Lineage(subject.version, subject.own);
     this.logbook = new Logbook(run, input.skill, subject.learning);
   }
 
@@ -40,7 +43,7 @@ export class Study {
   /** Whether a finalist could still be proven after these trials. Once one has had its full chance, a fair one will do. */
   canSpare(trials: number): boolean {
     const { gatePairs, finalists } = this.plan;
-    const pairs = this.lineage.candidates.length === 0 ? gatePairs : Math.min(gatePairs, 2 * fewestPairs(finalists));
+    const pairs = this.lineage.finalists.length === 0 ? gatePairs : Math.min(gatePairs, 2 * fewestPairs(finalists));
     return this.lab.trialsLeft - trials >= 2 * Math.max(pairs, 1);
   }
 

@@ -19,13 +19,18 @@ export interface Subject extends ExaminedSkill {
   at: string;
   /** What earlier runs left unproven for this very version. */
   waiting: Candidate[];
+  /** What this run has saved, before a restart, and how many of those it adopted. */
+  own: { candidates: Candidate[]; adoptions: number };
 }
 
-export const examineTask: Task<Pick<SkillInput, "skill" | "ofTriggers" | "retest">, Subject> = {
+export const examineTask: Task<Pick<SkillInput, "skill" | "ofTriggers" | "retest"> & { run: string }, Subject> = {
   name: "examine-skill",
-  async run({ skill, ofTriggers, retest }, { project, castingOf }) {
+  async run({ skill, ofTriggers, retest, run }, { project, castingOf }) {
     const examined = examine(skill, ofTriggers);
-    if (retest && retest.base !== examined.version.id) {
+    const { candidates, adopted } = new Store(skill).catalogue();
+    const isOwn = (candidate: Candidate): boolean => candidate.run === run;
+    const own = { candidates: candidates.filter(isOwn), adoptions: adopted.filter(isOwn).length };
+    if (retest && own.candidates.length === 0 && retest.base !== examined.version.id) {
       const isInstalled = retest.id === examined.version.id;
       const problem = isInstalled
         ? `Candidate ${retest.id} is installed, so there is nothing to test it against.`
@@ -36,11 +41,10 @@ export const examineTask: Task<Pick<SkillInput, "skill" | "ofTriggers" | "retest
     for (const one of examined.evals) one.commit &&= await resolveCommit(project, one.commit, `Eval ${one.id}`);
     const casting = await castingOf(trialRole);
     examined.warnings.push(...isolationGaps(casting));
-    const { candidates } = new Store(skill).catalogue();
     const waiting = candidates.filter(
       ({ base, verdict }) => base === examined.version.id && verdict === "inconclusive",
     );
-    return { ...examined, player: casting.model ?? casting.agent, at: new Date().toISOString(), waiting };
+    return { ...examined, player: casting.model ?? casting.agent, at: new Date().toISOString(), waiting, own };
   },
 };
 

@@ -8,13 +8,17 @@ import {
   Ratchet,
   type Rules,
   type Run,
+  type Steering,
 } from "../../api.ts";
 import { NOTHING_TESTED } from "../../checks/describe.ts";
 import { openCases } from "../../judging/ledger.ts";
+import { savedFindings } from "../../judging/publication.ts";
+import { firstRoundOf, inRounds } from "../../judging/rounds.ts";
 import { scorerRole, shortfallsOf } from "../../judging/scorer.ts";
 import { fenced } from "../../system/text.ts";
 import { Assessor, type ScoredVersion, type Standard } from "./assessor.ts";
 import { auditPlannerRole } from "./audit-plan.ts";
+import { verifyScoresFile } from "./result.ts";
 import { Scoreboard } from "./scoreboard.ts";
 import { startupTask } from "./startup.ts";
 
@@ -31,7 +35,15 @@ export const verifyLoop: Loop<Verify> = defineLoop({
 
 /** Scores, then builds and scores in turn until two scorings reach the target. The branch follows the best version. */
 async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
-  const scoreboard = new Scoreboard(run, verify);
+  // The first round only scores, so after a restart it comes before the one that is to build.
+  const firstRound = Math.max(1, firstRoundOf(run) - 1);
+  const earlierFindings = await savedFindings(run);
+  const earlierRounds = (await run.saved("scores.json", verifyScoresFile))?.rounds ?? [];
+  const scoreboard = new Scoreboard(
+    run,
+    verify,
+    earlierRounds.filter(({ round }) => round < firstRound),
+  );
   if (verify.description === "") {
     run.tell("description", "warning", "No README says what the app should do, so the scorer must guess. Give --prd.");
   }
@@ -41,17 +53,12 @@ async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
   const builder = new Builder(run, draft);
   let current: ScoredVersion | undefined;
   let setback = "";
-  let stopReason: Outcome | undefined;
 
-  for (let round = 1; ; round++) {
+  const playRound = async (round: number, steering: Steering | undefined): Promise<Outcome | undefined> => {
     const key = `round/${round}`;
-    const steering = run.listen(key);
-    if (stopReason && !steering) return stopReason;
     if (steering) scoreboard.startAfresh();
-
-    run.startRound(round);
-    stopReason = current && (await builder.build(round, assignmentOf(verify, current, setback)));
-    const version = await assessor.assess(key, draft, current?.ledger ?? []);
+    const gaveUp = current && (await builder.build(round, assignmentOf(verify, current, setback)));
+    const version = await assessor.assess(key, draft, current?.ledger ?? earlierFindings);
     if (version !== current) {
       const placing = scoreboard.placingOf(version);
       scoreboard.tell(key, version, current);
@@ -62,8 +69,9 @@ async function raiseScore(run: Run, verify: Verify): Promise<Outcome> {
       setback = placing === "worse" ? await rollBack(run, round, draft, best) : "";
       current = placing === "worse" ? scoreboard.best : version;
     }
-    stopReason ??= builder.stall ?? scoreboard.plateau;
-  }
+    return gaveUp ?? builder.stall ?? scoreboard.plateau;
+  };
+  return inRounds(run, playRound, firstRound);
 }
 
 /** Resolves to what the next builder should know of it. */

@@ -15,12 +15,13 @@ const NOISE_POINTS = 5;
 /** Every scored round, and the best version among them. */
 export class Scoreboard {
   best: ScoredVersion | undefined;
-  private readonly rounds: { round: number; placing: Placing; version: ScoredVersion }[] = [];
   private roundsWithoutGain = 0;
 
   constructor(
     private readonly run: Run,
     private readonly standard: Standard,
+    /** At first, those from before a restart. */
+    private readonly rounds: VerifyScoresFile["rounds"],
   ) {
     const nothing = { scores: [], criteria: [], vetoes: [], findings: [], skipped: [] };
     run.fields = { score: null, target: standard.target, ...nothing } satisfies VerifyFields;
@@ -56,15 +57,16 @@ export class Scoreboard {
   record(round: number, version: ScoredVersion): void {
     const placing = this.placingOf(version);
     this.roundsWithoutGain = !this.best || compare(version, this.best) > 0 ? 0 : this.roundsWithoutGain + 1;
-    this.rounds.push({ round, placing, version });
+    const { commit, score, scorings, scoring, vetoes } = version;
+    this.rounds.push({ round, commit, score, scorings, placing, vetoes, criteria: scoring.answers });
     this.best = placing === "best" ? version : (this.best ?? version);
     this.publish(this.best);
   }
 
   private publish(best: ScoredVersion): void {
-    const { run } = this;
+    const { run, rounds } = this;
     const { rubric, target } = this.standard;
-    const scores = this.rounds.map(({ version }) => version.score);
+    const scores = rounds.map(({ score }) => score);
     run.fields = {
       score: best.score,
       scores,
@@ -82,9 +84,6 @@ export class Scoreboard {
     const table = markdownTable(["Criterion", "Weight", "Met", "Evidence"], rows);
     run.details = `## Score: ${best.score} of 100\n\n${table}\n\n${run.details}`;
 
-    const rounds = this.rounds.map(({ round, placing, version: { commit, score, scorings, scoring, vetoes } }) => {
-      return { round, commit, score, scorings, placing, vetoes, criteria: scoring.answers };
-    });
     const file: VerifyScoresFile = { target, rubric, rounds };
     run.save("scores.json", `${JSON.stringify({ version: 1, ...file }, null, 2)}\n`);
   }

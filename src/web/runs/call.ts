@@ -1,5 +1,7 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { HTTPException } from "hono/http-exception";
+import type { Records } from "../../engine/records/records.ts";
 import { addUsage } from "../../engine/records/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { readTail } from "../../system/files.ts";
@@ -23,7 +25,7 @@ export async function callOf(run: OpenRun, number: number, line: number): Promis
   const { usage, failure } = call.finished ?? {};
   const { isSuperseded = false } = call;
   const file = (name: string): string | undefined =>
-    isSuperseded ? undefined : fileOf(records, join(records.transcripts(key), name));
+    isSuperseded ? undefined : fileOf(records, join(transcriptsOf(records, key), name));
   const [prompt, stderr] = line === 0 ? [file("prompt.md"), file("stderr.log")] : [];
   return {
     ...callRowOf(call, run),
@@ -49,4 +51,10 @@ export function callRowOf(call: TimelineCall, { isDriven }: OpenRun): CallRow {
   }
   if (!isDriven || isAbandoned) return { ...row, status: "interrupted", time: "" };
   return { ...row, status: "running", time: formatDuration(Date.now() - Date.parse(started.at)) };
+}
+
+/** Version 0.1.0 named a step's folder in a simpler way. */
+function transcriptsOf(records: Records, key: string): string {
+  const folder = records.transcripts(key);
+  return existsSync(folder) ? folder : join(dirname(folder), key.replace(/[^\w.-]+/g, "-"));
 }

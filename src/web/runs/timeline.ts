@@ -55,15 +55,17 @@ export class Timeline {
   }
 
   private startRound({ round, key, workMs }: EntryOf<"round-started">): void {
-    this.latest = emptyRound(round, workMs);
-    this.roundsByKey.set(key, this.latest);
-    this.rounds.push(this.latest);
+    // A restart comes back to the round that was under way.
+    if (round !== this.latest.number) {
+      this.latest = emptyRound(round, workMs);
+      this.rounds.push(this.latest);
+    }
+    this.roundsByKey.set(roundKeyOf(key), this.latest);
   }
 
   /** Rounds may overlap, so an entry's key has the first word. */
   private roundOf(entry: Entry): TimelineRound {
-    const key = "key" in entry ? /^round\/\d+/.exec(entry.key)?.[0] : undefined;
-    return this.roundsByKey.get(key ?? "") ?? this.latest;
+    return ("key" in entry && this.roundsByKey.get(roundKeyOf(entry.key))) || this.latest;
   }
 
   /** Returns what the entry adds to its round's items, if anything. */
@@ -128,6 +130,10 @@ export class Timeline {
 
 export function durationOf({ started, finished }: TimelineCall): number {
   return finished ? finished.workMs - started.workMs : 0;
+}
+
+function roundKeyOf(key: string): string {
+  return /^(restart\/\d+\/)?round\/\d+/.exec(key)?.[0] ?? key;
 }
 
 /** Of a round's several attempts, the one that got furthest speaks for it. */

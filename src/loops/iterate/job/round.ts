@@ -1,5 +1,6 @@
 import type { Delivery, Outcome, Run, Steering } from "../../../api.ts";
 import type { Tampering } from "../../../checks/guard/guard.ts";
+import { firstRoundOf } from "../../../judging/rounds.ts";
 import type { Scoring } from "../../../judging/scorer.ts";
 import type { CommandRun } from "./commands.ts";
 
@@ -42,9 +43,11 @@ export interface RoundTerms {
 
 /** Numbers the rounds of a run, and listens for the person before each. */
 export class Rounds {
-  private started = 0;
+  private started: number;
 
-  constructor(private readonly run: Run) {}
+  constructor(private readonly run: Run) {
+    this.started = firstRoundOf(run) - 1;
+  }
 
   /** `subject` is what the round is about, for the views. */
   start(subject: string, mustHold = false): RoundTerms {

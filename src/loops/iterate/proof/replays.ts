@@ -18,7 +18,7 @@ const replay = z.object({
   start: z.object({ commit: z.hex(), tree: z.hex() }),
   rules: z.object({ checks: z.array(check), holdout: z.null(), allowFailing: globs, protect: globs, unprotect: globs }),
 });
-const file = z.object({ version: z.literal(1), replays: z.array(replay) });
+export const replaysFile = z.object({ version: z.literal(1), replays: z.array(replay) });
 
 /** All that it takes to build a finished requirement again. */
 export interface Replay {
@@ -34,7 +34,7 @@ export function printReplays(replays: readonly Replay[]): string {
 /** Those that the run with this folder has finished. */
 export function readReplays(folder: string): Replay[] {
   const path = join(folder, REPLAYS_FILE);
-  return (existsSync(path) && file.safeParse(parseJson(readFileSync(path, "utf8"))).data?.replays) || [];
+  return (existsSync(path) && replaysFile.safeParse(parseJson(readFileSync(path, "utf8"))).data?.replays) || [];
 }
 
 /** It never gives up early, which would hide a step that does harm. */

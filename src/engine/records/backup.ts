@@ -1,0 +1,57 @@
+import { appendFileSync, cpSync, existsSync, mkdirSync } from "node:fs";
+import { join, relative } from "node:path";
+import { listFolder, removeFolder } from "../../system/files.ts";
+import { shortHash } from "../../system/hash.ts";
+import type { Project } from "../../workspace/project.ts";
+
+/** In the repository, like the runs' branches. A plain folder has no git to clean it. */
+export function backupsFolder({ gitDir, home }: Project): string | undefined {
+  // Several projects may share one repository, and may be moved with it.
+  return gitDir && join(gitDir, "pawl", "runs", shortHash(relative(gitDir, home)));
+}
+
+/** A copy of a run's records, less its transcripts, where `git clean` does not reach. */
+export class Backup {
+  constructor(
+    private readonly original: string,
+    private readonly copy: string | undefined,
+  ) {}
+
+  /** Until then, and after `remove`, nothing is copied. */
+  start(): void {
+    const { copy } = this;
+    if (copy) attempt(() => mkdirSync(copy, { recursive: true }));
+    for (const name of listFolder(this.original)) if (name !== "transcripts") this.update(name);
+  }
+
+  /** Copies a file or folder of the records again. */
+  update(name: string): void {
+    this.ifStarted((copy) => cpSync(join(this.original, name), join(copy, name), { recursive: true }));
+  }
+
+  append(name: string, text: string): void {
+    this.ifStarted((copy) => appendFileSync(join(copy, name), text));
+  }
+
+  /** Puts back whatever is missing from the records. */
+  restore(): void {
+    this.ifStarted((copy) => cpSync(copy, this.original, { recursive: true, force: false }));
+  }
+
+  remove(): void {
+    this.ifStarted(removeFolder);
+  }
+
+  private ifStarted(act: (copy: string) => void): void {
+    const { copy } = this;
+    if (copy && existsSync(copy)) attempt(() => act(copy));
+  }
+}
+
+function attempt(write: () => void): void {
+  try {
+    write();
+  } catch {
+    // A run is correct without its backup, and some loops work where the repository is read-only.
+  }
+}
