@@ -4,6 +4,7 @@ const layers = [
   "web",
   "library",
   "loops",
+  "command",
   "judging",
   "ratchet",
   "engine",
@@ -16,6 +17,9 @@ const layers = [
 
 /** What reflect reads to find each agent's logs, instruction files and variables. */
 const AGENT_PROFILES = "^src/agents/(index|profile|log-events)\\.ts$";
+
+/** What stands between a loop and the person: its declaration, and the code that reads their options. */
+const COMMAND_SIDE = "^src/loops/[^/]+/command[./]";
 
 module.exports = {
   forbidden: [
@@ -56,7 +60,7 @@ module.exports = {
     {
       name: "loops-use-the-public-api",
       severity: "error",
-      from: { path: "^src/(loops|judging)/" },
+      from: { path: "^src/(loops|judging)/", pathNot: COMMAND_SIDE },
       to: {
         path: "^src/(ratchet/|engine/|agents/|workspace/workspace)",
         pathNot: ["/(finding|skill-signs)\\.ts$", AGENT_PROFILES],
@@ -73,6 +77,21 @@ module.exports = {
       severity: "error",
       from: { path: "^src/", pathNot: "^src/agents/([^/]+/|index\\.ts$)" },
       to: { path: "^src/agents/[^/]+/" },
+    },
+    {
+      name: "policy-knows-no-command",
+      severity: "error",
+      from: { path: "^src/loops/[^/]+/", pathNot: COMMAND_SIDE },
+      to: { path: ["^src/command/", COMMAND_SIDE] },
+    },
+    {
+      name: "declarations-are-plain-data",
+      severity: "error",
+      from: { path: "^src/(loops/[^/]+/command|command/(flags|shared-flags|values))\\.ts$" },
+      to: {
+        pathNot: ["^src/command/(shared-flags|values)\\.ts$", "^src/system/duration\\.ts$", "\\.md$"],
+        dependencyTypesNot: ["type-only", "dynamic-import"],
+      },
     },
     {
       name: "only-loops-and-above-use-the-api",

@@ -1,209 +1,189 @@
-import {
-  AGENT_FLAGS,
-  duration,
-  flag,
-  GLOBAL_FLAG,
-  JSON_FLAG,
-  LIMIT_FLAGS,
-  port,
-  RESULT_AS_JSON,
-  RULE_FLAGS,
-  repeatable,
-  SHARED_FLAG,
-  wholeNumberFrom,
-} from "./flags.ts";
-import { LOOPS } from "./loops.ts";
-import type { CommandSpec } from "./specs/spec.ts";
+import type { ArgumentSpec, Declaration, PreparedCommand } from "../command/declaration.ts";
+import { JSON_FLAG, OWN_LOOP_FLAGS, RESULT_AS_JSON, RESUME_FLAGS } from "../command/shared-flags.ts";
+import { DURATION, oneOf, PORT, path, text, wholeFrom } from "../command/values.ts";
+import { DEMOS, FURTHER_COMMANDS, LOOPS } from "../loops/catalog.ts";
 
-const SPECS: CommandSpec[] = [
-  ...LOOPS.values(),
+/** A command that belongs to no loop. */
+interface GeneralCommand extends Declaration {
+  /** The module's `run` takes the arguments and then the flags, and gives the exit code. */
+  load(): Promise<{ run(...args: never[]): Promise<number> }>;
+}
+
+export const RUN: ArgumentSpec = { label: "run", offer: "runs" };
+
+export const COMMANDS: (PreparedCommand | GeneralCommand)[] = [
+  ...LOOPS,
   {
-    usage: "run <file> [args...]",
+    name: "run",
+    args: [
+      { label: "file", isRequired: true, offer: "files" },
+      { label: "args", isList: true },
+    ],
     summary: "run a loop of your own, from a TypeScript or JavaScript file",
     example: 'pawl run my-loop.ts "add a changelog" --check "npm test"',
-    flags: [...RULE_FLAGS, ...AGENT_FLAGS, ...LIMIT_FLAGS],
+    flags: OWN_LOOP_FLAGS,
     load: () => import("./commands/run.ts"),
   },
+  ...FURTHER_COMMANDS,
   {
-    usage: "schedule",
-    summary: "have this machine run `pawl reflect` every night",
-    example: "pawl schedule --at 03:30",
-    flags: [
-      flag("--at <time>", "the time of day (default: 02:00)"),
-      flag("--print", "show what would be installed"),
-      flag("--status", "show what is installed, and how the last night went"),
-      flag("--remove", "uninstall it"),
-      flag("--foreground", "stay running instead, as in a container"),
-      flag("--scheduler <name>", "systemd, cron, launchd or schtasks (default: this system's)"),
-      flag("--agent <name>", "the agent that reflects"),
-      SHARED_FLAG,
-      GLOBAL_FLAG,
-      JSON_FLAG,
-    ],
-    load: () => import("./commands/schedule.ts"),
-  },
-  {
-    usage: "flag <text...>",
-    summary: "record a mistake that no log shows, for the next night",
-    example: 'pawl flag "refactored when I asked for a fix"',
-    flags: [GLOBAL_FLAG, JSON_FLAG],
-    load: () => import("./commands/flag.ts"),
-  },
-  {
-    usage: "lessons [action] [id]",
-    summary: "show the rules and whether they work; or forget ID, approve ID, undo",
-    example: "pawl lessons",
-    flags: [GLOBAL_FLAG, JSON_FLAG],
-    load: () => import("./commands/lessons.ts"),
-  },
-  {
-    usage: "ui",
+    name: "ui",
     summary: "serve a live dashboard of this project's runs and memory",
     example: "pawl ui --port 4800",
-    flags: [flag("--port <n>", "the port on 127.0.0.1 (default: any that is free)").argParser(port)],
+    flags: { "--port": { takes: PORT, help: "the port on 127.0.0.1 (default: any that is free)" } },
     load: () => import("./commands/ui.ts"),
   },
   {
-    usage: "runs",
+    name: "runs",
     summary: "list this project's runs",
     example: "pawl runs",
-    flags: [flag("--ids", "print only their ids"), JSON_FLAG],
+    flags: { "--ids": { help: "print only their ids" }, ...JSON_FLAG },
     load: () => import("./commands/runs.ts"),
   },
   {
-    usage: "show [run]",
+    name: "show",
+    args: [RUN],
     summary: "tell what happened in a run",
     example: "pawl show",
-    flags: [flag("--html [file]", "write one page to share, with secrets redacted"), JSON_FLAG],
+    flags: {
+      "--html": { takes: path("file"), isValueOptional: true, help: "write one page to share, with secrets redacted" },
+      ...JSON_FLAG,
+    },
     load: () => import("./commands/show.ts"),
   },
   {
-    usage: "follow [run]",
+    name: "follow",
+    args: [RUN],
     summary: "watch a run until it ends, and exit as it does",
     example: "pawl follow --for 90s",
-    flags: [
-      flag("--for <time>", "watch no longer than this, and exit 75 if the run goes on").argParser(duration),
-      flag("--quiet", "print only how it stands at the end"),
-      RESULT_AS_JSON,
-    ],
+    flags: {
+      "--for": { takes: DURATION, help: "watch no longer than this, and exit 75 if the run goes on" },
+      "--quiet": { help: "print only how it stands at the end" },
+      ...RESULT_AS_JSON,
+    },
     load: () => import("./commands/follow.ts"),
   },
   {
-    usage: "resume [run]",
+    name: "resume",
+    args: [RUN],
     summary: "go on with a run",
     example: "pawl resume --max-rounds 20",
-    flags: [
-      repeatable("--unprotect <glob>", "protected files that the builder may change from now on"),
-      ...LIMIT_FLAGS,
-    ],
+    flags: RESUME_FLAGS,
     load: () => import("./commands/resume.ts"),
   },
   {
-    usage: "stop [run]",
+    name: "stop",
+    args: [RUN],
     summary: "stop a run, which can then be resumed",
     example: "pawl stop",
-    flags: [JSON_FLAG],
+    flags: JSON_FLAG,
     load: () => import("./commands/stop.ts"),
   },
   {
-    usage: "steer <note> [run]",
+    name: "steer",
+    args: [{ label: "note", isRequired: true }, RUN],
     summary: "leave a note for a run's next round",
     example: 'pawl steer "use the date library that is already there"',
-    flags: [JSON_FLAG],
+    flags: JSON_FLAG,
     load: () => import("./commands/steer.ts"),
   },
   {
-    usage: "diff [run]",
+    name: "diff",
+    args: [RUN],
     summary: "show what a run has changed",
     example: "pawl diff --stat",
-    flags: [
-      flag("--stat", "only count the changed lines of each file").conflicts("nameOnly"),
-      flag("--name-only", "only name the files"),
-      JSON_FLAG,
-    ],
+    flags: {
+      "--stat": { help: "only count the changed lines of each file", conflicts: ["--name-only"] },
+      "--name-only": { help: "only name the files" },
+      ...JSON_FLAG,
+    },
     load: () => import("./commands/diff.ts"),
   },
   {
-    usage: "apply [run]",
+    name: "apply",
+    args: [RUN],
     summary: "bring a run's changes into your files, a commit, a branch or a pull request",
     example: "pawl apply --squash --pr",
-    flags: [
-      flag("--squash", "make one commit of them; on your branch, unless with --branch or --pr"),
-      flag("--branch [name]", "commit them on a new branch from your HEAD, and leave your files alone"),
-      flag("--pr", "push such a branch, and open a pull request with gh"),
-      flag("-m, --message <text>", "the message of the one commit").implies({ squash: true }),
-      JSON_FLAG,
-    ],
+    flags: {
+      "--squash": { help: "make one commit of them; on your branch, unless with --branch or --pr" },
+      "--branch": {
+        takes: text("name"),
+        isValueOptional: true,
+        help: "commit them on a new branch from your HEAD, and leave your files alone",
+      },
+      "--pr": { help: "push such a branch, and open a pull request with gh" },
+      "--message": { short: "-m", takes: text("text"), help: "the message of the one commit", implies: "--squash" },
+      ...JSON_FLAG,
+    },
     load: () => import("./commands/apply.ts"),
   },
   {
-    usage: "clean [run]",
+    name: "clean",
+    args: [RUN],
     summary: "remove a run's worktree, and its branch once applied",
     example: "pawl clean --all",
-    flags: [
-      flag("--all", "every run that is not running"),
-      flag("--force", "also delete work that was never applied"),
-      JSON_FLAG,
-    ],
+    flags: {
+      "--all": { help: "every run that is not running" },
+      "--force": { help: "also delete work that was never applied" },
+      ...JSON_FLAG,
+    },
     load: () => import("./commands/clean.ts"),
   },
   {
-    usage: "worker [loop-file...]",
+    name: "worker",
+    args: [{ label: "loop-file", isList: true, offer: "files" }],
     summary: "run calls and checks for other machines, through Temporal",
     example: "pawl worker --concurrency 2",
-    flags: [flag("--concurrency <n>", "the most steps at once (default: 1)").argParser(wholeNumberFrom(1))],
+    flags: { "--concurrency": { takes: wholeFrom(1), help: "the most steps at once (default: 1)" } },
     load: () => import("./commands/worker.ts"),
   },
   {
-    usage: "init",
+    name: "init",
     summary: "write a pawl.yaml for this project, or give your agents commands such as /pawl-review",
     example: "pawl init --skills",
-    flags: [
-      flag("--skills", "install the agents' commands, in place of writing pawl.yaml"),
-      flag("--agent <name>", "only this agent's commands")
-        .choices(["claude", "codex", "gemini", "opencode"])
-        .implies({ skills: true }),
-      flag("--global", "install them in your home folder, for all projects").implies({ skills: true }),
-      flag("--force", "replace what is there"),
-    ],
+    flags: {
+      "--skills": { help: "install the agents' commands, in place of writing pawl.yaml" },
+      "--agent": {
+        takes: oneOf("name", ["claude", "codex", "gemini", "opencode"]),
+        help: "only this agent's commands",
+        implies: "--skills",
+      },
+      "--global": { help: "install them in your home folder, for all projects", implies: "--skills" },
+      "--force": { help: "replace what is there" },
+    },
     load: () => import("./commands/init.ts"),
   },
   {
-    usage: "doctor",
+    name: "doctor",
     summary: "check git, the agents, the config and the checks",
     example: "pawl doctor --call",
-    flags: [
-      flag("--call", "make one tiny call to each agent in use, to prove its login"),
-      flag("--agent <name>", "the agent to examine"),
-      JSON_FLAG,
-    ],
+    flags: {
+      "--call": { help: "make one tiny call to each agent in use, to prove its login" },
+      "--agent": { takes: text("name", "agents"), help: "the agent to examine" },
+      ...JSON_FLAG,
+    },
     load: () => import("./commands/doctor.ts"),
   },
   {
-    usage: "demo [loop]",
+    name: "demo",
+    args: [{ label: "loop", offer: DEMOS.map(({ name }) => name) }],
     summary: "watch a loop with a scripted agent; needs no key",
     example: "pawl demo",
-    flags: [RESULT_AS_JSON],
+    flags: RESULT_AS_JSON,
     load: () => import("./commands/demo.ts"),
   },
   {
-    usage: "schema",
+    name: "schema",
     summary: "print the JSON Schema of pawl.yaml, for an editor",
     example: "pawl schema > pawl.schema.json",
+    flags: {},
     load: () => import("./commands/schema.ts"),
   },
   {
-    usage: "completion <shell>",
+    name: "completion",
+    args: [{ label: "shell", isRequired: true, offer: "shells" }],
     summary: "print a script that completes pawl's commands in bash, zsh or fish",
     example: 'eval "$(pawl completion bash)"',
+    flags: {},
     load: () => import("./commands/completion.ts"),
   },
 ];
-
-const DETACH = flag("--detach", "run in the background, and print the run's id");
-
-/** Whichever takes limits drives a run, and so can do that in the background. */
-export const COMMANDS: CommandSpec[] = SPECS.map(({ flags = [], ...spec }) => ({
-  ...spec,
-  flags: LIMIT_FLAGS.every((limit) => flags.includes(limit)) ? [...flags, DETACH] : flags,
-}));

@@ -1,8 +1,10 @@
 import { Command, CommanderError } from "commander";
+import type { ArgumentSpec } from "../command/declaration.ts";
 import { PawlError } from "../system/errors.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS, RUN } from "./commands.ts";
 import { detach, isInBackground } from "./detach.ts";
 import { reportFailure } from "./failure.ts";
+import { optionOf } from "./flags.ts";
 
 const FIRST_STEPS = `
 Example:
@@ -33,24 +35,29 @@ function createProgram(version: string): Command {
     .exitOverride()
     .configureOutput({ outputError() {} });
 
-  for (const { usage, summary, example, flags = [], load } of COMMANDS) {
-    const aboutRun = usage.includes("[run]")
-      ? "\n[run] is a run's id, or its end. The default is the newest run.\n"
-      : "";
+  for (const spec of COMMANDS) {
+    const { name, args = [], summary, example, flags } = spec;
+    const aboutRun = args.includes(RUN) ? "\n[run] is a run's id, or its end. The default is the newest run.\n" : "";
     const command = program
-      .command(usage)
+      .command([name, ...args.map(usageOf)].join(" "))
       .description(summary)
       .addHelpText("after", `${aboutRun}\nExample:\n  ${example}`);
-    for (const flag of flags) command.addOption(flag);
-    command.action(async (...args: unknown[]) => {
+    for (const [flag, flagSpec] of Object.entries(flags)) command.addOption(optionOf(flag, flagSpec));
+    command.action(async (...parsed: unknown[]) => {
       const given = command.opts<{ detach?: boolean; dryRun?: boolean; json?: boolean }>();
       // A dry run leaves nothing to follow.
       if (given.detach && !given.dryRun && !isInBackground) process.exitCode = await detach(given);
       // Commander has checked the arguments against the usage and the flags.
-      else process.exitCode = await (await load()).run(...(args as never[]));
+      else if ("load" in spec) process.exitCode = await (await spec.load()).run(...(parsed as never[]));
+      else process.exitCode = await (await import("./prepared.ts")).runPrepared(spec, command.args, given);
     });
   }
   return program;
+}
+
+function usageOf({ label, isRequired, isList }: ArgumentSpec): string {
+  const name = isList ? `${label}...` : label;
+  return isRequired ? `<${name}>` : `[${name}]`;
 }
 
 function usageError({ code, message }: CommanderError): PawlError {

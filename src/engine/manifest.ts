@@ -1,11 +1,10 @@
 import type { Config } from "../config/schema.ts";
-import { readLessons } from "../loops/reflect/memory/guidance.ts";
 import type { Project } from "../workspace/project.ts";
 import { DEFAULT_LIMITS } from "./budget.ts";
 import { defaultAgent } from "./calls/casting.ts";
 import { agentsOfUnknownCost, requireAgents, requireKnownCost } from "./calls/preflight.ts";
 import { promptOf } from "./calls/role.ts";
-import type { RunManifest } from "./events.ts";
+import type { Limits, RunManifest } from "./events.ts";
 import type { Loop } from "./run.ts";
 
 export interface NewRun<Input> {
@@ -13,6 +12,10 @@ export interface NewRun<Input> {
   config: Config;
   objective: string;
   input: Input;
+  /** Defaults that suit this very job. They win over the loop's, and the config wins over them. */
+  limits?: Partial<Limits>;
+  /** What the project and the user have learned, as Markdown. */
+  lessons?: string;
   /** In place of `.pawl/runs`, for a run that must leave nothing in the project. */
   recordsFolder?: string;
 }
@@ -29,9 +32,9 @@ export function manifestOf<Input>(loop: Loop<Input>, request: NewRun<Input>): Om
     objective,
     input,
     config,
-    limits: { ...DEFAULT_LIMITS, ...loop.limits, ...config.limits },
+    limits: { ...DEFAULT_LIMITS, ...loop.limits, ...request.limits, ...config.limits },
     unpriced: agentsOfUnknownCost(config, roles, project.home),
     prompts: Object.fromEntries(roles.map((role) => [role.name, promptOf(role, project.home)])),
-    lessons: readLessons(project.home),
+    lessons: request.lessons ?? "",
   };
 }

@@ -1,65 +1,80 @@
-import { relative, resolve } from "node:path";
+import { closest } from "fastest-levenshtein";
 import { z } from "zod";
+import { type FlagSpec, type FlagTable, isNegation, type OptionsOf, optionName } from "../command/flags.ts";
+import { LIMIT_FLAGS } from "../command/shared-flags.ts";
+import type { ValueType } from "../command/values.ts";
 import { configSchema } from "../config/schema.ts";
-import type { Observer } from "../engine/drive.ts";
-import type { RunState } from "../engine/records/state.ts";
-import { parseDuration } from "../system/duration.ts";
+import { PawlError } from "../system/errors.ts";
 
-/** Starts a run whose input has been read and found sound. */
-export type Launch = (observer: Observer) => Promise<RunState>;
+type LimitOptions = Omit<OptionsOf<typeof LIMIT_FLAGS>, "cwd">;
 
-export const text = z.string().trim().min(1, "must not be empty");
-export const whole = z.int().positive();
-export const score = z.number().min(0).max(100).default(90);
+export const nonEmptyText = z.string().trim().min(1, "must not be empty");
 
-/** Milliseconds, or a time with its unit, such as `"2h"`. */
-export const duration = z
-  .union([z.number(), z.string().transform(parseDuration)])
-  .pipe(z.number("must be milliseconds, or a time such as 2h").positive());
-
-/** Options are named as the flags are, and mean the same. */
-export const limitOptions = z.strictObject({
-  /** Where the command would have been typed. Paths are from there. */
-  cwd: text.optional(),
-  maxRounds: whole.optional(),
-  maxCost: z.number().positive().optional(),
-  maxTokens: whole.optional(),
-  maxTime: duration.optional(),
-  timeout: duration.optional(),
-  concurrency: whole.optional(),
-});
-
-export const loopOptions = limitOptions.extend({
-  /** A name, or what would stand under a name in `agents:`. */
-  agent: z.union([text, configSchema.shape.agents.unwrap().valueType]).optional(),
-  model: text.optional(),
-});
-
-export const ruleOptions = z.strictObject({
-  check: z.array(text).optional(),
-  protect: z.array(text).optional(),
-  unprotect: z.array(text).optional(),
-  allowFailing: z.array(text).optional(),
-});
-
-export type LimitOptions = z.output<typeof limitOptions>;
-export type LoopOptions = z.output<typeof loopOptions>;
-export type RuleOptions = z.output<typeof ruleOptions>;
-
-/** Only those that were given, so that they can be laid over others. */
-export function limitsGiven({
-  maxRounds,
-  maxCost,
-  maxTokens,
-  maxTime,
-  timeout,
-  concurrency,
-}: LimitOptions): LimitOptions {
-  const given = Object.entries({ maxRounds, maxCost, maxTokens, maxTime, timeout, concurrency });
-  return Object.fromEntries(given.filter(([, value]) => value !== undefined));
+/** Checks what a program has passed against the flags and any `further` options, and tells of its faults in one line. */
+export function readOptions<Flags extends FlagTable>(
+  flags: Flags,
+  given: unknown,
+  further: z.ZodRawShape = {},
+): OptionsOf<Flags> {
+  const shape = { ...further, ...shapeOf(flags) };
+  const options = z.strictObject(shape).safeParse(given);
+  // The shape and the type are made from the same table.
+  if (options.success) return options.data as OptionsOf<Flags>;
+  const { issues } = options.error;
+  const fault = issues.map(({ path, message }) => (path.length > 0 ? `\`${path.join(".")}\`: ${message}` : message));
+  const [unknown] = issues.flatMap((issue) => (issue.code === "unrecognized_keys" && !issue.path[0] ? issue.keys : []));
+  const hint = unknown && `The nearest known key is "${closest(unknown, Object.keys(shape))}".`;
+  throw new PawlError("usage", `${fault.join("; ")}.`, hint || undefined);
 }
 
-/** A path of the options, as this process must name it. On the command line it stays as it was typed. */
-export function fromCwd<Path extends string | undefined>({ cwd }: LimitOptions, path: Path): string | Path {
-  return path === undefined || cwd === undefined ? path : relative("", resolve(cwd, path)) || ".";
+/** Only those that were given, so that they can be laid over others. */
+export function limitsGiven(options: LimitOptions): LimitOptions {
+  const names = Object.keys(LIMIT_FLAGS).map(optionName);
+  return Object.fromEntries(
+    Object.entries(options).filter(([name, value]) => names.includes(name) && value !== undefined),
+  );
+}
+
+function shapeOf(flags: FlagTable): z.ZodRawShape {
+  // `--model NAME` and `--no-model` are one option.
+  const options = new Map<string, { schema: z.ZodType; usual: unknown }>();
+  for (const [flag, spec] of Object.entries(flags)) {
+    if (spec.isCliOnly) continue;
+    const twin = options.get(optionName(flag));
+    const schema = twin ? twin.schema.or(schemaOf(spec)) : schemaOf(spec);
+    options.set(optionName(flag), { schema, usual: spec.default ?? twin?.usual ?? (isNegation(flag) || undefined) });
+  }
+  return Object.fromEntries(
+    [...options].map(([name, { schema, usual }]) => [
+      name,
+      usual === undefined ? schema.optional() : schema.default(usual),
+    ]),
+  );
+}
+
+function schemaOf({ takes, isRepeatable }: FlagSpec): z.ZodType {
+  if (!takes) return z.boolean();
+  return isRepeatable ? z.array(valueSchemaOf(takes)) : valueSchemaOf(takes);
+}
+
+function valueSchemaOf(type: ValueType): z.ZodType {
+  switch (type.kind) {
+    case "text":
+      return nonEmptyText;
+    case "any text":
+      return z.string();
+    case "text or number":
+      return nonEmptyText.or(z.int().positive());
+    case "agent":
+      return nonEmptyText.or(configSchema.shape.agents.unwrap().valueType);
+    case "choice":
+      return z.enum(type.offer);
+    case "number":
+      return z.number().refine(type.allows, `must be ${type.expected}`);
+    case "duration": {
+      const problem = `must be milliseconds, or ${type.expected}`;
+      const milliseconds = z.number(problem).refine(type.allows, problem);
+      return z.preprocess((given) => (typeof given === "string" ? type.parse(given) : given), milliseconds);
+    }
+  }
 }

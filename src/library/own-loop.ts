@@ -1,17 +1,18 @@
 import { z } from "zod";
 import type { LoopInput } from "../api.ts";
+import type { OptionsOf } from "../command/flags.ts";
+import { rulesOf } from "../command/rules.ts";
+import { LIMIT_FLAGS, type OWN_LOOP_FLAGS } from "../command/shared-flags.ts";
 import { Halt } from "../engine/halt.ts";
 import { Divergence } from "../engine/replay.ts";
 import type { Loop } from "../engine/run.ts";
-import { startRun } from "../engine/start.ts";
 import { PawlError } from "../system/errors.ts";
-import { type Launch, limitOptions, limitsGiven, loopOptions, ruleOptions } from "./options.ts";
+import { type Launch, launchOf } from "./launch.ts";
+import { limitsGiven, readOptions } from "./options.ts";
 import { openProject } from "./project.ts";
-import { readOptions } from "./read-options.ts";
-import { ROLES_BY_LOOP } from "./roles.ts";
-import { rulesOf } from "./rules.ts";
 
-export const ownLoopOptions = loopOptions.extend(ruleOptions.shape);
+/** These have been refused from the first release on. The list never grows, since a person may have taken any other. */
+const RESERVED_NAMES = ["goal", "review", "verify", "skill", "iterate", "reflect"];
 
 const outcome = z.looseObject({
   status: z.enum(["done", "exhausted", "stalled", "blocked", "failed"]),
@@ -29,12 +30,12 @@ export function isLoop(value: unknown): value is Loop<LoopInput> {
 export async function prepareOwnLoop(
   loop: Loop<LoopInput>,
   { args, file }: Omit<LoopInput, "rules">,
-  options: z.output<typeof ownLoopOptions>,
+  options: OptionsOf<typeof OWN_LOOP_FLAGS>,
 ): Promise<Launch> {
   if (!isLoop(loop)) throw new PawlError("usage", "That is no loop.", "Make one with `defineLoop({ … })`.");
   if (!z.array(z.string()).safeParse(args).success)
     throw new PawlError("usage", "A loop's arguments must be a list of strings.");
-  if (!/^[\w-]+$/.test(loop.name) || Object.hasOwn(ROLES_BY_LOOP, loop.name)) {
+  if (!/^[\w-]+$/.test(loop.name) || RESERVED_NAMES.includes(loop.name)) {
     throw new PawlError(
       "usage",
       `A loop cannot be named "${loop.name}".`,
@@ -45,14 +46,14 @@ export async function prepareOwnLoop(
   const { project, config } = await openProject(options);
   const input = { args, file, rules: rulesOf(project, config, options, [file ?? undefined]) };
   const objective = args.join(" ") || loop.name;
-  return (observer) => startRun(ready, { project, config, objective, input }, observer);
+  return launchOf({ kind: "run", loop: ready, project, config, objective, input });
 }
 
 /** Nothing type-checks a loop's file, so its limits and its outcome are checked here. */
 export function validated(loop: Loop<LoopInput>): Loop<LoopInput> {
   return {
     ...loop,
-    limits: limitsGiven(readOptions(limitOptions.omit({ cwd: true }), loop.limits ?? {})),
+    limits: limitsGiven(readOptions(LIMIT_FLAGS, loop.limits ?? {})),
     async run(run, input) {
       const ending = await Promise.resolve()
         .then(() => loop.run(run, input))

@@ -1,16 +1,16 @@
 import { statSync } from "node:fs";
 import { z } from "zod";
+import type { Declaration, LoopCommand } from "../command/declaration.ts";
+import type { FlagTable, GivenOptions, OptionsOf } from "../command/flags.ts";
 import type { Observer } from "../engine/drive.ts";
 import type { Entry } from "../engine/events.ts";
 import { narrate } from "../engine/views/narration.ts";
-import { Notifier } from "../engine/views/notify.ts";
-import { withoutRemovedBranch } from "../engine/views/removed-branch.ts";
-import { type Result, resultOf } from "../engine/views/result.ts";
+import type { Result } from "../engine/views/result.ts";
 import { PawlError } from "../system/errors.ts";
-import { refuseNesting } from "../system/nesting.ts";
-import { locateProject } from "../workspace/project.ts";
-import type { Launch } from "./options.ts";
-import { readOptions } from "./read-options.ts";
+import { type Launch, launchOf } from "./launch.ts";
+import { nonEmptyText, readOptions } from "./options.ts";
+import { prepareCommand } from "./prepare.ts";
+import { supervise } from "./supervise.ts";
 
 /** An entry of the journal, with what the terminal would have printed for it. */
 export type RunEvent = Entry & { lines: string[] };
@@ -22,27 +22,42 @@ export interface Watching {
   onEvent?(event: RunEvent): void;
 }
 
-export type Options<Schema extends z.ZodType> = z.input<Schema> & Watching;
+/** Options are named as the flags are, and mean the same. */
+export type Options<Flags extends FlagTable> = GivenOptions<Flags> & Watching;
 
-const watching = z.object({ signal: z.instanceof(AbortSignal), onEvent: z.instanceof(Function).optional() });
+const FURTHER_OPTIONS = {
+  cwd: nonEmptyText.optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+  onEvent: z.instanceof(Function).optional(),
+};
+
+/** The function by which a program runs a built-in loop. */
+export function functionOf<Flags extends FlagTable, Args extends unknown[], LoopResult extends Result>(
+  command: LoopCommand<Flags, Args, LoopResult>,
+): (...args: [...Args, options?: Options<Flags>]) => Promise<LoopResult> {
+  const { length } = command.args ?? [];
+  return (...args) =>
+    // Each loop keeps its own fields up to date from its first line on.
+    perform(command.flags, args[length] ?? {}, async (options) => {
+      const prepared = await prepareCommand(command, wordsOf(command, args.slice(0, length)), options);
+      if (prepared.kind === "run") return launchOf(prepared);
+      throw new Error(`A flag of ${command.name} starts no run, and must be declared \`isCliOnly\`.`);
+    }) as Promise<LoopResult>;
+}
 
 /** Runs a loop for a program. It rejects where the command would exit 2, or could not start. */
-export async function perform<Schema extends z.ZodType<{ cwd?: string }>, Fields extends Result>(
-  schema: Schema,
-  { signal = new AbortController().signal, onEvent, ...given }: Watching,
-  prepare: (options: z.output<Schema>) => Promise<Launch>,
-): Promise<Fields> {
-  refuseNesting();
-  readOptions(watching, { signal, onEvent });
-  const options = readOptions(schema, given);
+export async function perform<Flags extends FlagTable>(
+  flags: Flags,
+  given: Watching,
+  prepare: (options: OptionsOf<Flags>) => Promise<Launch>,
+): Promise<Result> {
+  const options = readOptions(flags, given, FURTHER_OPTIONS);
   const { cwd = "." } = options;
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new PawlError("usage", `\`cwd\`: there is no folder ${cwd}.`);
-  const launch = await prepare(options);
-  const notifier = new Notifier(cwd, (text) => process.emitWarning(text));
+  const { signal = new AbortController().signal, onEvent } = given;
   const listenerFailed = new AbortController();
-  const onEntry: Observer["onEntry"] = (entry, state) => {
-    notifier.onEntry(entry, state);
+  const onEntry: Observer["onEntry"] = (entry) => {
     if (!onEvent) return;
     // A listener that throws, or changes what it is given, must not reach the journal.
     const event = { ...structuredClone(entry), lines: narrate(entry).map(({ text }) => text) };
@@ -50,10 +65,23 @@ export async function perform<Schema extends z.ZodType<{ cwd?: string }>, Fields
       .then(onEvent)
       .catch((error: unknown) => listenerFailed.abort(error));
   };
-  const state = await launch({ signal: AbortSignal.any([signal, listenerFailed.signal]), onEntry, onActivity() {} });
-  await notifier.finish();
+  const result = await supervise(await prepare(options), {
+    signal: AbortSignal.any([signal, listenerFailed.signal]),
+    onEntry,
+    onActivity() {},
+    warn: (text) => process.emitWarning(text),
+  });
   listenerFailed.signal.throwIfAborted();
-  const remaining = await withoutRemovedBranch(await locateProject(cwd), state);
-  // Each loop keeps its own fields up to date from its first line on.
-  return resultOf(state, false, remaining) as unknown as Fields;
+  return result;
+}
+
+/** The arguments as they would have been typed. */
+function wordsOf({ name, args = [] }: Declaration, given: unknown[]): string[] {
+  return args.flatMap(({ label, isRequired, isList }, index) => {
+    const word = isList ? z.string().or(z.array(z.string())) : z.string();
+    const words = (isRequired ? word : word.nullish()).safeParse(given[index]);
+    if (words.success) return words.data ?? [];
+    const expected = isList ? "a string or a list of strings" : "a string";
+    throw new PawlError("usage", `The argument \`${label}\` of ${name}() must be ${expected}.`);
+  });
 }

@@ -1,20 +1,20 @@
 import { join } from "node:path";
-import type { z } from "zod";
 import type { LoopInput } from "../api.ts";
+import type { OptionsOf } from "../command/flags.ts";
+import { rootedGlobs } from "../command/rules.ts";
+import type { RESUME_FLAGS } from "../command/shared-flags.ts";
 import { skimJournal } from "../engine/records/read-journal.ts";
 import type { Records } from "../engine/records/records.ts";
 import { stateOf } from "../engine/records/state.ts";
 import { resumeRun } from "../engine/resume.ts";
 import type { Loop } from "../engine/run.ts";
+import type { Launch } from "./launch.ts";
 import { loopOf } from "./loops.ts";
-import { type Launch, limitOptions, limitsGiven, ruleOptions } from "./options.ts";
-import { rootedGlobs } from "./project.ts";
-
-export const resumeOptions = limitOptions.extend({ unprotect: ruleOptions.shape.unprotect });
+import { limitsGiven } from "./options.ts";
 
 export async function prepareResume(
   records: Records,
-  options: z.output<typeof resumeOptions>,
+  options: OptionsOf<typeof RESUME_FLAGS>,
   own?: Loop<LoopInput>,
 ): Promise<Launch> {
   const { project } = records;
@@ -24,5 +24,5 @@ export async function prepareResume(
   // From where the run began, so that the command it printed works wherever it is pasted.
   const folder = join(project.root, manifest.origin?.subfolder ?? "");
   const amendments = { limits: limitsGiven(options), unprotect: rootedGlobs(project, folder, options.unprotect) };
-  return (observer) => resumeRun(loop, records, amendments, observer);
+  return { project, start: (observer) => resumeRun(loop, records, amendments, observer) };
 }

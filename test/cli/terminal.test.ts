@@ -11,10 +11,10 @@ const WORKFLOW = join(repositoryRoot, "examples/github/review.yml");
 const lacks = (program) => !which.sync(program, { nothrow: true });
 
 test.each(COMMANDS)(
-  "the example of $usage names that command, and only flags that it has",
-  ({ usage, example, flags }) => {
-    expect(example).toContain(`pawl ${usage.replace(/ .*/, "")}`);
-    expect(flags.map(({ long }) => long)).toEqual(expect.arrayContaining(example.match(/(?<= )--[\w-]+/g) ?? []));
+  "the example of $name names that command, and only flags that it has",
+  ({ name, example, flags }) => {
+    expect(example).toContain(`pawl ${name}`);
+    expect(Object.keys(flags)).toEqual(expect.arrayContaining(example.match(/(?<= )--[\w-]+/g) ?? []));
   },
 );
 

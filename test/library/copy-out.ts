@@ -11,7 +11,7 @@ const PROFILE = /\/agents\/[^/]+\/index\.ts$/;
  * nothing of pawl's but the published package. Resolves to the source files that went along.
  */
 export async function copyOutLoops(folder) {
-  const names = readdirSync(join(source, "loops"));
+  const names = readdirSync(join(source, "loops")).filter((name) => !name.endsWith(".ts"));
   const taken = [];
   symlinkSync(join(repositoryRoot, "node_modules"), join(folder, "node_modules"));
   const published = { id: join(repositoryRoot, "dist/index.js"), external: "absolute" };

@@ -5,9 +5,9 @@ import { type PublishOptions, type PublishResult, publishRun } from "../../engin
 import { PawlError } from "../../system/errors.ts";
 import { interruptible } from "../../system/run-process.ts";
 import { shellWord } from "../../system/shell.ts";
+import { stopSignal } from "../../system/signals.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
-import { stopSignal } from "../signals.ts";
 
 const RUN_ID = /^\d{8}-\d{6}-\w{5}$/;
 

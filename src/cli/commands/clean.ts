@@ -5,10 +5,10 @@ import { hasUnappliedWork } from "../../engine/records/state.ts";
 import { cleanRun } from "../../engine/results/clean.ts";
 import { clearRemote } from "../../engine/temporal/remote.ts";
 import { interruptible } from "../../system/run-process.ts";
+import { stopSignal } from "../../system/signals.ts";
 import { branchFinder } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
 import { readRun } from "../find-run.ts";
-import { stopSignal } from "../signals.ts";
 
 const UNAPPLIED = "you have not applied it. --force deletes it.";
 const CHECKED_OUT = "you have it checked out.";

@@ -1,12 +1,11 @@
 import { printable } from "../../system/text.ts";
 import { type DoctorOptions, diagnose } from "../doctor/diagnose.ts";
 import type { Diagnosis } from "../doctor/diagnosis.ts";
-import type { Flags } from "../flags.ts";
-import { formatLine } from "../views/style.ts";
+import { formatLine } from "../views/line.ts";
 
 const TONES = { ok: "good", warning: "warning", problem: "bad" } as const;
 
-export async function run(flags: Flags<DoctorOptions>): Promise<number> {
+export async function run(flags: DoctorOptions & { json?: boolean }): Promise<number> {
   const diagnoses = await diagnose(flags);
   const isHealthy = diagnoses.every(({ level }) => level !== "problem");
   if (flags.json) console.log(JSON.stringify({ ok: isHealthy, diagnoses }));

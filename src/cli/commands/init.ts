@@ -6,7 +6,7 @@ import { detectTestCommands } from "../../checks/detect.ts";
 import { CONFIG_FILE, loadUserConfig } from "../../config/load.ts";
 import { CONFIG_VERSION } from "../../config/schema.ts";
 import { installedAgent } from "../../engine/calls/casting.ts";
-import { ROLE_NAMES } from "../../library/roles.ts";
+import { ROLE_NAMES } from "../../loops/catalog.ts";
 import { writeAtomically } from "../../system/atomic.ts";
 import { PawlError } from "../../system/errors.ts";
 import { listSome, printable } from "../../system/text.ts";

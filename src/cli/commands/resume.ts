@@ -1,18 +1,15 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import type { OptionsOf } from "../../command/flags.ts";
+import type { RESUME_FLAGS } from "../../command/shared-flags.ts";
 import { CONFIG_FILE } from "../../config/load.ts";
 import type { Records } from "../../engine/records/records.ts";
-import type { LimitOptions } from "../../library/options.ts";
 import { prepareResume } from "../../library/resume.ts";
 import { divertConsole } from "../divert-console.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
-import type { Flags } from "../flags.ts";
 import { runInForeground } from "../foreground.ts";
 
-export async function run(
-  id: string | undefined,
-  flags: Flags<LimitOptions & { unprotect?: string[] }>,
-): Promise<number> {
+export async function run(id: string | undefined, flags: OptionsOf<typeof RESUME_FLAGS>): Promise<number> {
   const records = await findRun(id, isWorthResuming);
   const { project } = records;
   const { ending, startedAt } = readRun(records).state;
@@ -21,7 +18,7 @@ export async function run(
     console.error(`pawl: ${CONFIG_FILE} has been edited since this run began. Only a new run goes by the edit.`);
   }
   divertConsole(flags);
-  return runInForeground(await prepareResume(records, flags), flags, { project });
+  return runInForeground(await prepareResume(records, flags), flags);
 }
 
 /** So that last night's `reflect` does not stand in for the work that was cut short before it. */

@@ -5,11 +5,11 @@ import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
+import { table } from "../../system/terminal.ts";
 import { oneLine } from "../../system/text.ts";
 import { branchFinder } from "../../workspace/inspection.ts";
 import { locateProject, type Project } from "../../workspace/project.ts";
 import { lookAt, type ObservedRun } from "../find-run.ts";
-import { table } from "../views/style.ts";
 
 const HEADINGS = ["RUN", "LOOP", "STATUS", "CHANGES", "ROUNDS", "TIME", "COST", "OBJECTIVE"];
 

@@ -6,7 +6,7 @@ import { resultOf } from "../../engine/views/result.ts";
 import { hasCode, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
 import { findRun, lookAt } from "../find-run.ts";
-import { formatLine } from "../views/style.ts";
+import { formatLine } from "../views/line.ts";
 import { summaryOf } from "../views/summary.ts";
 
 interface ShowFlags {

@@ -2,16 +2,16 @@ import { resolve } from "node:path";
 import { callTask } from "../../engine/calls/call-task.ts";
 import { work } from "../../engine/temporal/worker.ts";
 import { loadLoopFile } from "../../library/loop-file.ts";
-import { builtInLoops } from "../../library/loops.ts";
 import { openProject } from "../../library/project.ts";
+import { LOOPS } from "../../loops/catalog.ts";
 import { checksTask } from "../../ratchet/tasks.ts";
+import { stopSignal } from "../../system/signals.ts";
 import { oneLine } from "../../system/text.ts";
-import { stopSignal } from "../signals.ts";
 
 export async function run(loopFiles: string[], { concurrency = 1 }: { concurrency?: number }): Promise<number> {
   const { project, config } = await openProject({});
   const own = await Promise.all(loopFiles.map((file) => loadLoopFile(resolve(file))));
-  const loops = [...(await builtInLoops()), ...own];
+  const loops = [...(await Promise.all(LOOPS.map(({ loadLoop }) => loadLoop()))), ...own];
   await work({
     project,
     config,

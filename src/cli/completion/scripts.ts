@@ -1,5 +1,5 @@
 import { posixWord } from "../../system/shell.ts";
-import type { Completion, Offer } from "./table.ts";
+import type { Completion, ShellOffer } from "./table.ts";
 
 const RUN_IDS = "pawl runs --ids 2>/dev/null";
 
@@ -11,7 +11,7 @@ export const SCRIPTS: Map<string, (commands: Completion[]) => string> = new Map(
 ]);
 
 function bash(commands: Completion[]): string {
-  const offer = (what: Offer): string =>
+  const offer = (what: ShellOffer): string =>
     what === "files"
       ? "compopt -o default 2>/dev/null"
       : `words="${what === "runs" ? `$(${RUN_IDS})` : what.join(" ")}"`;
@@ -32,7 +32,7 @@ complete -F _pawl pawl`;
 }
 
 function zsh(commands: Completion[]): string {
-  const offer = (what: Offer): string =>
+  const offer = (what: ShellOffer): string =>
     what === "files" ? "_files" : what === "runs" ? `{compadd -- $(${RUN_IDS})}` : `(${what.join(" ")})`;
   const cases = commands.map(({ name, argument, flags }) => {
     const specs = flags.map(
@@ -55,7 +55,7 @@ if [[ $funcstack[1] == _pawl ]]; then _pawl "$@"; else compdef _pawl pawl; fi`;
 }
 
 function fish(commands: Completion[]): string {
-  const offer = (what: Offer): string[] =>
+  const offer = (what: ShellOffer): string[] =>
     what === "files" ? ["-F"] : ["-f", "-a", what === "runs" ? `(${RUN_IDS})` : what.join(" ")];
   const rules = commands.flatMap(({ name, summary, argument, flags }) => {
     const within = ["-n", `__pawl_is ${name}`];

@@ -1,43 +1,35 @@
-import type { Option } from "commander";
 import { AGENT_KINDS } from "../../agents/index.ts";
-import { LOOPS } from "../loops.ts";
-import type { CommandSpec } from "../specs/spec.ts";
+import type { Declaration } from "../../command/declaration.ts";
+import type { Offer } from "../../command/values.ts";
+import { helpOf } from "../flags.ts";
 
-/** What can be offered for an argument, or for a flag's value. */
-export type Offer = "files" | "runs" | string[];
+/** An offer as a shell's script makes it. */
+export type ShellOffer = Exclude<Offer, "agents" | "shells">;
 
 export interface Completion {
   name: string;
   summary: string;
-  argument: Offer;
+  argument: ShellOffer;
   /** `value` is absent for a flag that takes none. */
-  flags: { name: string; summary: string; value?: Offer }[];
+  flags: { name: string; summary: string; value?: ShellOffer }[];
 }
 
-/** Read from the same specs as `--help`, so that the two cannot differ. */
-export function completionOf({ usage, summary, flags = [] }: CommandSpec, shells: string[]): Completion {
-  const offers: [RegExp, Offer][] = [
-    [/\[run\]/, "runs"],
-    [/[<[](path|dir|.*file)/i, "files"],
-    [/\[loop\]/, [...LOOPS.keys()]],
-    [/<shell>/, shells],
-    [/^lessons /, ["forget", "approve", "undo"]],
-    [/^iterate /, ["all"]],
-  ];
+/** Read from the same declarations as `--help`, so that the two cannot differ. */
+export function completionOf({ name, summary, args = [], flags }: Declaration, shells: string[]): Completion {
+  const agents = AGENT_KINDS.flatMap(({ cli, type }) => (cli ? type : []));
+  const spelledOut = (offer: Offer = []): ShellOffer =>
+    offer === "agents" ? agents : offer === "shells" ? shells : offer;
   return {
-    name: usage.replace(/ .*/, ""),
+    name,
     summary,
-    argument: offers.find(([pattern]) => pattern.test(usage))?.[1] ?? [],
+    argument: spelledOut(args.find(({ offer }) => offer)?.offer),
     flags: [
-      ...flags.map((flag) => ({ name: flag.long ?? "", summary: flag.description, value: offerFor(flag) })),
+      ...Object.entries(flags).map(([flag, spec]) => ({
+        name: flag,
+        summary: helpOf(spec),
+        value: spec.takes && spelledOut(spec.takes.offer),
+      })),
       { name: "--help", summary: "show the flags and an example" },
     ],
   };
-}
-
-function offerFor({ long, flags, required, optional, argChoices }: Option): Offer | undefined {
-  if (!required && !optional) return undefined;
-  if (argChoices) return argChoices;
-  if (long === "--agent") return AGENT_KINDS.flatMap(({ cli, type }) => (cli ? type : []));
-  return /[<[](file|path|glob|dir)/.test(flags) ? "files" : [];
 }

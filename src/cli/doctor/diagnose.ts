@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { CONFIG_FILE, loadConfig } from "../../config/load.ts";
 import type { Config } from "../../config/schema.ts";
-import { ROLE_NAMES } from "../../library/roles.ts";
+import { ROLE_NAMES } from "../../loops/catalog.ts";
 import { lastNight } from "../../loops/reflect/memory/last-night.ts";
 import { oneLine } from "../../system/text.ts";
 import { git } from "../../workspace/git.ts";

@@ -6,9 +6,9 @@ import { CLI_AGENTS } from "../../agents/index.ts";
 import type { CommandFile, CommandFormat } from "../../agents/profile.ts";
 import { writeAtomically } from "../../system/atomic.ts";
 import { sha256 } from "../../system/hash.ts";
+import { table } from "../../system/terminal.ts";
 import { printable } from "../../system/text.ts";
 import type { Project } from "../../workspace/project.ts";
-import { table } from "../views/style.ts";
 import { AGENT_COMMANDS } from "./commands.ts";
 
 export interface InstallFlags {

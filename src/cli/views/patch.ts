@@ -1,5 +1,5 @@
+import { styled, type TextStyle } from "../../system/terminal.ts";
 import { printable } from "../../system/text.ts";
-import { styled, type TextStyle } from "./style.ts";
 
 const FORMATS: [RegExp, TextStyle][] = [
   [/^(diff --git |(---|\+\+\+) ("?[ab]\/|\/dev\/null))/, "bold"],

@@ -2,8 +2,9 @@ import type { Observer } from "../../engine/drive.ts";
 import type { Activity } from "../../engine/events.ts";
 import type { RunState } from "../../engine/records/state.ts";
 import { narrate } from "../../engine/views/narration.ts";
+import { styled } from "../../system/terminal.ts";
+import { formatLine } from "./line.ts";
 import { statusLines } from "./status.ts";
-import { formatLine, styled } from "./style.ts";
 
 type ProgressView = Omit<Observer, "signal"> & { close(): void };
 
@@ -30,7 +31,7 @@ export async function progressView(stream: NodeJS.WriteStream): Promise<Progress
       ),
     );
   };
-  const timer = setInterval(draw, REDRAW_MS);
+  const timer = setInterval(draw, REDRAW_MS).unref();
   return {
     onEntry(entry, state) {
       latest = { state, at: Date.now() };

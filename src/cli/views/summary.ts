@@ -4,8 +4,8 @@ import type { RunState } from "../../engine/records/state.ts";
 import { describeEffort } from "../../engine/views/effort.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
 import { statusOf } from "../../engine/views/result.ts";
+import { styled } from "../../system/terminal.ts";
 import { listSome, printable } from "../../system/text.ts";
-import { styled } from "./style.ts";
 
 const MAX_ALIGNED = 50;
 

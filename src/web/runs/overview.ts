@@ -4,7 +4,7 @@ import { z } from "zod";
 import { unreadNotes } from "../../engine/records/inbox.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
-import { ROLES_BY_LOOP } from "../../library/roles.ts";
+import { builtInOf } from "../../library/loops.ts";
 import { iterateFile } from "../../loops/iterate/result.ts";
 import { skillFile } from "../../loops/skill/result.ts";
 import { formatDuration } from "../../system/duration.ts";
@@ -29,8 +29,9 @@ const inputWithTarget = bar.or(z.object({ bar }).transform((input) => input.bar)
 export async function overviewOf(run: OpenRun): Promise<RunView> {
   const { records, state, timeline, isDriven } = run;
   const { manifest, ending, usage, standing, flaky } = state;
+  const builtIn = builtInOf(manifest);
   // A built-in loop's result is all on the timeline, or on a page of its own.
-  const hasResult = ending && !Object.hasOwn(ROLES_BY_LOOP, manifest.loop) && Object.keys(ending.fields).length > 0;
+  const hasResult = ending && !builtIn && Object.keys(ending.fields).length > 0;
   return {
     ...runRowOf(run),
     objective: clip(manifest.objective, MAX_TEXT_LENGTH),
@@ -42,7 +43,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     ),
     next: isDriven ? [] : nextCommands(await withoutRemovedBranch(records.project, state)),
     isDriven,
-    takesNotes: manifest.loop !== "reflect" && ending?.status !== "done" && !ending?.isFinal,
+    takesNotes: builtIn?.takesNotes !== false && ending?.status !== "done" && !ending?.isFinal,
     unreadNotes: unreadNotes(records, timeline.steerings)
       .filter(({ file }) => fileOf(records, join(records.folder, "notes", file)))
       .map(({ text }) => text),

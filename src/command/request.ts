@@ -1,0 +1,60 @@
+import { relative, resolve } from "node:path";
+import type { Config } from "../config/schema.ts";
+import type { NewRun } from "../engine/manifest.ts";
+import type { RunState } from "../engine/records/state.ts";
+import type { Loop } from "../engine/run.ts";
+import type { Project } from "../workspace/project.ts";
+import type { InFolder, OptionsOf } from "./flags.ts";
+import type { AGENT_FLAGS, LIMIT_FLAGS } from "./shared-flags.ts";
+
+/** What a person has typed, or a program has called. */
+export interface CommandRequest<Options> {
+  /** The arguments. */
+  words: string[];
+  options: Options;
+  /** The roles of all built-in loops. */
+  roleNames: readonly string[];
+  /** The project, and its config with these options laid over it. `--agent` and `--model` cast the lead role. */
+  openProject(options: ProjectOptions, leadRole?: string): Promise<ConfiguredProject>;
+}
+
+export type ProjectOptions = OptionsOf<typeof AGENT_FLAGS & typeof LIMIT_FLAGS>;
+
+export interface ConfiguredProject {
+  project: Project;
+  config: Config;
+}
+
+/** A run whose input has been read and found sound. Nothing has been started or written. */
+export interface RunPlan<Input> extends Omit<NewRun<Input>, "lessons" | "recordsFolder"> {
+  kind: "run";
+  loop: Loop<Input>;
+  /** For standard error. */
+  warnings?: string[];
+  /** For what comes before or after the run and has no place in its journal, such as a lock. */
+  around?(start: (recordsFolder?: string) => Promise<EndedRun>): Promise<EndedRun>;
+}
+
+/** The plan of a run of this loop. */
+export type PlanFor<Planned> = Planned extends Loop<infer Input> ? RunPlan<Input> : never;
+
+export interface EndedRun {
+  state: RunState;
+  /** Where its records and saved files are. */
+  folder: string;
+}
+
+/** What a command has to say that needed no run. */
+export interface Printout {
+  kind: "printout";
+  /** Safe for a terminal. */
+  text: string;
+  json: object;
+  /** For standard error. */
+  warnings?: string[];
+}
+
+/** A path of the options, as this process must name it. On the command line it stays as it was typed. */
+export function fromCwd<Path extends string | undefined>({ cwd }: InFolder, path: Path): string | Path {
+  return path === undefined || cwd === undefined ? path : relative("", resolve(cwd, path)) || ".";
+}

@@ -1,0 +1,53 @@
+import type { FlagTable } from "./flags.ts";
+import { DOLLARS, DURATION, path, SCORE, text, wholeFrom } from "./values.ts";
+
+export const JSON_FLAG = { "--json": { help: "print JSON", isCliOnly: true } } as const satisfies FlagTable;
+
+export const RESULT_AS_JSON = {
+  "--json": { help: "print the result as JSON, and progress on standard error", isCliOnly: true },
+} as const satisfies FlagTable;
+
+export const AGENT_FLAGS = {
+  "--agent": {
+    takes: { kind: "agent", label: "name", offer: "agents" },
+    help: "claude, codex, gemini, opencode, or one from pawl.yaml",
+  },
+  "--model": { takes: text("name"), help: "the agent's model" },
+} as const satisfies FlagTable;
+
+/** What a builder's work is held to. */
+export const RULE_FLAGS = {
+  "--check": { takes: text("command"), isRepeatable: true, help: "a command that must pass" },
+  "--protect": { takes: path("glob"), isRepeatable: true, help: "files that the builder may not change" },
+  "--unprotect": { takes: path("glob"), isRepeatable: true, help: "protected files that it may change" },
+  "--allow-failing": { takes: text("test"), isRepeatable: true, help: "a test that may keep failing" },
+} as const satisfies FlagTable;
+
+export const SCORING_FLAGS = {
+  "--rubric": { takes: path("file"), help: "the criteria, in Markdown or YAML (default: pawl's own)" },
+  "--target": { takes: SCORE, default: 90, help: "the score to reach, out of 100" },
+} as const satisfies FlagTable;
+
+export const LIMIT_FLAGS = {
+  "--max-rounds": { takes: wholeFrom(1), help: "the most rounds" },
+  "--max-cost": { takes: DOLLARS, help: "the most to spend" },
+  "--max-tokens": { takes: wholeFrom(1), help: "the most tokens, read and written" },
+  "--max-time": { takes: DURATION, help: "the most working time, such as 2h" },
+  "--timeout": { takes: DURATION, help: "the deadline of one call or check, such as 20m" },
+  "--concurrency": { takes: wholeFrom(1), help: "the most steps at once" },
+} as const satisfies FlagTable;
+
+/** Of every command that drives a run. */
+export const RUN_FLAGS = {
+  ...LIMIT_FLAGS,
+  ...RESULT_AS_JSON,
+  "--detach": { help: "run in the background, and print the run's id", isCliOnly: true },
+} as const satisfies FlagTable;
+
+/** `pawl run` and `runLoop`. */
+export const OWN_LOOP_FLAGS = { ...RULE_FLAGS, ...AGENT_FLAGS, ...RUN_FLAGS } as const satisfies FlagTable;
+
+export const RESUME_FLAGS = {
+  "--unprotect": { ...RULE_FLAGS["--unprotect"], help: "protected files that the builder may change from now on" },
+  ...RUN_FLAGS,
+} as const satisfies FlagTable;

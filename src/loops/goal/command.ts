@@ -1,0 +1,36 @@
+import type { LoopCommand } from "../../command/declaration.ts";
+import type { FlagTable, OptionsOf } from "../../command/flags.ts";
+import { AGENT_FLAGS, RULE_FLAGS, RUN_FLAGS } from "../../command/shared-flags.ts";
+import { path } from "../../command/values.ts";
+import type { GoalResult } from "./result.ts";
+
+export type { GoalResult };
+export type GoalOptions = OptionsOf<typeof FLAGS>;
+
+const FLAGS = {
+  "--file": { takes: path("path"), help: "read the objective from a file, such as PROMPT.md" },
+  "--holdout": { takes: { kind: "any text", label: "command" }, help: "a last check, hidden from the builder" },
+  "--tests-first": { help: "have failing tests written first, and protect them" },
+  "--no-judge": { help: "let the checks alone decide" },
+  ...RULE_FLAGS,
+  ...AGENT_FLAGS,
+  ...RUN_FLAGS,
+} as const satisfies FlagTable;
+
+export const goal: LoopCommand<typeof FLAGS, [objective: string], GoalResult> = {
+  name: "goal",
+  rank: 1,
+  args: [{ label: "objective" }],
+  summary: "build until the checks hold and a judge finds the objective met",
+  example: 'pawl goal "make the parser accept ISO dates" --check "npm test"',
+  flags: FLAGS,
+  roles: ["builder", "judge", "test-writer"],
+  inAgent: {
+    hint: "OBJECTIVE [--check COMMAND]",
+    advice:
+      "The objective is one argument, and must make sense without this conversation. If neither the request nor pawl.yaml names a check, add the project's test command with `--check`.",
+  },
+  loadPrepare: () => import("./command/prepare.ts"),
+  loadLoop: async () => (await import("./loop.ts")).goalLoop,
+  loadDemo: () => import("./command/demo.ts"),
+};

@@ -1,0 +1,34 @@
+import { type CommandRequest, fromCwd, type PlanFor } from "../../../command/request.ts";
+import { rulesOf } from "../../../command/rules.ts";
+import { PawlError } from "../../../system/errors.ts";
+import { readText } from "../../../system/files.ts";
+import { pathInProject } from "../../../workspace/project.ts";
+import type { GoalOptions } from "../command.ts";
+import { goalLoop } from "../loop.ts";
+
+const MAX_OBJECTIVE_BYTES = 256 * 1024;
+
+export async function prepare({
+  words,
+  options,
+  openProject,
+}: CommandRequest<GoalOptions>): Promise<PlanFor<typeof goalLoop>> {
+  const { holdout, testsFirst = false, judge } = options;
+  const file = fromCwd(options, options.file);
+  const objective = [...words, file && readText(file, MAX_OBJECTIVE_BYTES)].join("\n\n").trim();
+  if (objective === "") {
+    const hint = 'Say what is to be done: pawl goal "make the parser accept ISO dates" --check "npm test"';
+    throw new PawlError("usage", file ? `${file} is empty.` : "There is no objective.", hint);
+  }
+  const { project, config } = await openProject(options);
+  const rules = rulesOf(project, config, options, [file]);
+  if (rules.checks.length === 0 && (testsFirst || !judge)) {
+    const flag = testsFirst ? "--tests-first" : "--no-judge";
+    throw new PawlError("usage", `${flag} needs a check.`, 'Add one, such as --check "npm test".');
+  }
+  if (holdout?.trim() === "") throw new PawlError("usage", "--holdout must not be empty.");
+
+  if (holdout) rules.holdout = { command: holdout, folder: pathInProject(project, project.cwd) };
+  const input = { rules, testsFirst, judge };
+  return { kind: "run", loop: goalLoop, project, config, objective, input };
+}

@@ -1,0 +1,86 @@
+import { detectTestCommands } from "../../../checks/detect.ts";
+import { type CommandRequest, fromCwd, type Printout, type RunPlan } from "../../../command/request.ts";
+import { checksOf, rulesOf } from "../../../command/rules.ts";
+import { readRubric } from "../../../judging/rubric.ts";
+import { PawlError } from "../../../system/errors.ts";
+import { listFolder } from "../../../system/files.ts";
+import type { IterateOptions } from "../command.ts";
+import type { BuildInput, Iterate } from "../input.ts";
+import { choose } from "../requirements/order.ts";
+import { MAX_PLANNED } from "../requirements/plan.ts";
+import { describeProof, describeUnderstanding } from "./dry-run.ts";
+import { warnOfUnappliedWork } from "./earlier.ts";
+import { openWorkflow, proofInput } from "./proof.ts";
+import { answerProposal } from "./proposal.ts";
+import { openTaskFile } from "./task-file.ts";
+
+const SETUP_ROUNDS = 2;
+/** What a folder may hold before it holds any code. */
+const PAPERWORK = /^\.|^licen[cs]e|\.(md|txt|ya?ml)$|^(prd|tasks)\.json$|^(docs|specs|tasks)$/i;
+
+/** A dry run of prose still makes a call: nothing is understood until it has been split. */
+export async function prepare(request: CommandRequest<IterateOptions>): Promise<RunPlan<Iterate> | Printout> {
+  const { words, options, openProject } = request;
+  if (options.approve !== undefined || options.reject !== undefined) return answerProposal(words, options);
+  const { attempts = 3, target, tag } = options;
+  const { project, config } = await openProject(options);
+  const planOf = async (objective: string, input: Iterate, maxRounds: number): Promise<RunPlan<Iterate>> => {
+    // The loop is loaded only here, since a dry run needs none.
+    const { iterateLoop } = await import("../loop.ts");
+    return { kind: "run", loop: iterateLoop, project, config, objective, input, limits: { maxRounds } };
+  };
+  const names = namesOf(words, options);
+  const rubric = fromCwd(options, options.rubric);
+  const bar = { rubric: readRubric(rubric), target };
+  if (options.prove !== undefined) {
+    const input = proofInput({ project, config }, options.prove, names, bar, options);
+    return options.dryRun ? describeProof(input) : planOf(`prove the step "${input.step}"`, input, input.maxTrials);
+  }
+
+  const { files, workflow } = openWorkflow(project);
+  const { prd, reading, planPath, paths } = openTaskFile(project, { prd: fromCwd(options, options.prd), tag });
+  if (planPath && names !== "all") {
+    throw new PawlError("usage", `${prd.path} is prose, so it has no ids yet.`, "`pawl iterate --dry-run` splits it.");
+  }
+  if (planPath && options.dryRun) {
+    return planOf(`split ${prd.path}`, { mode: "plan", prd, planPath, named: options.prd }, 1);
+  }
+
+  const chosen = choose(prd.path, reading.requirements, names);
+  const rules = rulesOf(project, config, options, [...paths, rubric]);
+  if (planPath) rules.protect.push(planPath);
+  if (rules.checks.length === 0) {
+    rules.checks = checksOf(project, { ...config, checks: detectTestCommands(project.home) }, undefined);
+  }
+  const warning = warnOfUnappliedWork(project, prd.path, chosen);
+  if (warning) reading.notes.push(warning);
+  if (options.dryRun) return describeUnderstanding({ path: prd.path, reading, chosen, checks: rules.checks, workflow });
+
+  const input: BuildInput = {
+    mode: "build",
+    prd,
+    planPath,
+    names,
+    rules,
+    bar,
+    attempts,
+    isFinished: !planPath && chosen.length === 0,
+    isBare: listFolder(project.home).every((name) => PAPERWORK.test(name) || prd.path === name),
+    workflow: files,
+    optimizes: options.optimize,
+    warning,
+  };
+  // One round more for each, in case its work has to be fitted to another's.
+  const maxRounds = (planPath ? MAX_PLANNED : chosen.length) * (attempts + 1) + SETUP_ROUNDS;
+  return planOf(`build ${names === "all" ? "all" : names.join(", ")} of ${prd.path}`, input, maxRounds);
+}
+
+/** The ids that were typed. To build everything is dear, so that has to be said. */
+function namesOf(typed: string[], { dryRun, prove }: IterateOptions): string[] | "all" {
+  const names = typed.flatMap((word) => word.split(",")).filter(Boolean);
+  const hint = "`pawl iterate all` builds all that is open, `pawl iterate 3 5` only those, and --dry-run lists them.";
+  if (names.length === 0 && !dryRun && prove === undefined) throw new PawlError("usage", "Say what to build.", hint);
+  const isAll = names.some((name) => name.toLowerCase() === "all");
+  if (isAll && names.length > 1) throw new PawlError("usage", "Give either `all` or ids.", hint);
+  return isAll || names.length === 0 ? "all" : names;
+}

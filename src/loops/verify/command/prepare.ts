@@ -1,0 +1,64 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Startup } from "../../../checks/startup.ts";
+import { type CommandRequest, fromCwd, type PlanFor } from "../../../command/request.ts";
+import { rulesOf } from "../../../command/rules.ts";
+import { readRubric } from "../../../judging/rubric.ts";
+import { MINUTE } from "../../../system/duration.ts";
+import { PawlError } from "../../../system/errors.ts";
+import { listFolder, readText } from "../../../system/files.ts";
+import { type Project, pathInProject } from "../../../workspace/project.ts";
+import type { VerifyOptions } from "../command.ts";
+import { verifyLoop } from "../loop.ts";
+
+const MAX_DESCRIPTION_BYTES = 256 * 1024;
+
+export async function prepare({
+  options,
+  openProject,
+}: CommandRequest<VerifyOptions>): Promise<PlanFor<typeof verifyLoop>> {
+  const { target, deep = false } = options;
+  const { project, config } = await openProject(options);
+  const prd = fromCwd(options, options.prd) ?? findReadme(project);
+  const rubric = fromCwd(options, options.rubric);
+  const description = prd === undefined ? "" : readText(prd, MAX_DESCRIPTION_BYTES).trim();
+  if (description === "" && options.prd !== undefined) {
+    throw new PawlError("usage", `${prd} is empty.`, "Say there what the app should do.");
+  }
+  const input = {
+    description,
+    rubric: readRubric(rubric),
+    target,
+    startup: startupOf(project, options, config.limits.timeout),
+    isDeep: deep,
+    rules: rulesOf(project, config, options, [prd, rubric]),
+  };
+  const objective = `raise the score to ${target}`;
+  return { kind: "run", loop: verifyLoop, project, config, objective, input };
+}
+
+function findReadme({ cwd, home, root }: Project): string | undefined {
+  return [cwd, home, root]
+    .flatMap((folder) =>
+      listFolder(folder)
+        .filter((name) => /^readme(\.(md|markdown|rst|adoc|txt))?$/i.test(name))
+        .map((name) => join(folder, name)),
+    )
+    .find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+}
+
+function startupOf(project: Project, { start, ready, startTimeout }: VerifyOptions, timeout = MINUTE): Startup | null {
+  if (start === undefined && ready === undefined && startTimeout === undefined) return null;
+  if (start === undefined) throw new PawlError("usage", "--ready and --start-timeout need --start.");
+  if (start.trim() === "") throw new PawlError("usage", "--start needs a command.", 'Such as --start "npm start".');
+  const port = /^\d+$/.test(`${ready}`) ? Number(ready) : undefined;
+  if (`${ready}`.trim() === "" || port === 0 || (port ?? 0) > 65535) {
+    throw new PawlError("usage", `--ready takes a port from 1 to 65535, or text that the app prints.`);
+  }
+  return {
+    command: start,
+    folder: pathInProject(project, project.cwd),
+    ready: port ?? ready ?? null,
+    deadlineMs: startTimeout ?? Math.min(MINUTE, timeout),
+  };
+}
