@@ -1,8 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { calculator, fix } from "../support/calculator.ts";
+import { fix } from "../support/calculator.ts";
 import { PATIENTLY } from "../support/deadline.ts";
+import { inProcess } from "../support/in-process.ts";
+import { CHECK, quickCalculator } from "../support/quick-calculator.ts";
 import { createSandbox, isRunning } from "../support/sandbox.ts";
 import { approve, object } from "../support/scripted.ts";
 
@@ -28,13 +30,13 @@ describe("no process outlives its call or check", () => {
       server('{ detached: true, stdio: "ignore", env: {} }', 4000),
     ],
   ])("a server that the agent starts %s", async (_, shell) => {
-    const project = calculator({ builder: { ...fix, shell } });
+    const project = quickCalculator({ builder: { ...fix, shell } });
     expect(await project.goal()).toMatchObject({ status: "done" });
     expect(survivors(project)).toEqual([]);
   });
 
   test("a server that a check starts", async () => {
-    const project = calculator({ builder: fix });
+    const project = quickCalculator({ builder: fix });
     expect(await project.goal("--check", server('{ detached: true, stdio: "inherit" }'))).toMatchObject({
       status: "done",
     });
@@ -43,8 +45,8 @@ describe("no process outlives its call or check", () => {
 
   test("but a process of the person's, started meanwhile, is left alone", async () => {
     const waits = { ...fix, shell: 'touch "$HOME/started"; until test -e "$HOME/go"; do sleep 0.05; done' };
-    const project = calculator({ builder: waits });
-    const run = project.goal();
+    const project = quickCalculator({ builder: waits });
+    const run = project.pawl(["goal", "make subtract work", "--check", CHECK]);
     await expect.poll(() => project.agent.calls().length, PATIENTLY).toBe(1);
     const pid = Number(
       project.run("sh", ["-c", "sleep 600 >/dev/null 2>&1 & echo $!"], { cwd: project.agent.calls()[0].cwd }),
@@ -59,7 +61,7 @@ describe("no process outlives its call or check", () => {
 
 describe("deadlines", () => {
   test("a builder that hangs is ended, and what it had done is checked like any work", async () => {
-    const project = calculator({ builder: { ...fix, reply: null, hang: true } });
+    const project = quickCalculator({ builder: { ...fix, reply: null, hang: true } });
     const result = await project.goal("--check", "grep -q 'a - b' src/calc.js", "--timeout", "4s");
 
     expect(result).toMatchObject({ status: "done", rounds: 1 });
@@ -68,20 +70,20 @@ describe("deadlines", () => {
   });
 
   test("a check that hangs has failed", async () => {
-    const project = calculator({ builder: fix });
+    const project = quickCalculator({ builder: fix });
     const result = await project.goal("--check", "sleep 600", "--timeout", "2s", "--max-rounds", "1");
     expect(result).toMatchObject({ status: "exhausted", checks: { failures: ["sleep 600 (timed out)"] } });
   });
 
   test("a judge that has answered but does not exit has finished", async () => {
-    const project = calculator({ builder: fix, judge: { ...approve, hang: true } });
+    const project = quickCalculator({ builder: fix, judge: { ...approve, hang: true } });
     expect(await project.goal()).toMatchObject({ status: "done", calls: 2 });
   });
 });
 
 describe("a failed call", () => {
   test("is tried again from the checkpoint, and costs no round", async () => {
-    const project = calculator({ builder: [{ write: { "debris.txt": "" }, exit: 1 }, fix] });
+    const project = quickCalculator({ builder: [{ write: { "debris.txt": "" }, exit: 1 }, fix] });
     const result = await project.goal();
 
     expect(result).toMatchObject({ status: "done", rounds: 1, calls: 3 });
@@ -90,7 +92,7 @@ describe("a failed call", () => {
 
   test("three times over fails the run with the agent's own words, and a resume tries again", async () => {
     const crash = { shell: "echo out of cheese", exit: 7 };
-    const project = calculator({ builder: [crash, crash, crash, fix] });
+    const project = quickCalculator({ builder: [crash, crash, crash, fix] });
     expect(await project.goal()).toMatchObject({
       exitCode: 3,
       status: "failed",
@@ -100,7 +102,7 @@ describe("a failed call", () => {
   });
 
   test("of the judge is no approval, whatever it printed", async () => {
-    const project = calculator({ builder: fix, judge: { ...approve, exit: 1 } });
+    const project = quickCalculator({ builder: fix, judge: { ...approve, exit: 1 } });
     const result = await project.goal();
 
     expect(result).toMatchObject({ exitCode: 3, status: "failed" });
@@ -108,14 +110,14 @@ describe("a failed call", () => {
   });
 
   test("is not read into a good reply that speaks of rate limits", async () => {
-    const project = calculator({
+    const project = quickCalculator({
       builder: { ...fix, reply: "Error 429: rate limit exceeded is now handled. Invalid API key too." },
     });
     expect(await project.goal()).toMatchObject({ status: "done", calls: 2 });
   });
 
   test("is foreseen where there is no agent, or its program is missing", async () => {
-    const sandbox = createSandbox();
+    const sandbox = inProcess(createSandbox());
     expect(await sandbox.pawlJson(["goal", "x"])).toMatchObject({
       exitCode: 3,
       status: "failed",
@@ -131,7 +133,7 @@ describe("a failed call", () => {
 
 describe("a structured reply", () => {
   test("is found in a code block among prose", async () => {
-    const project = calculator({
+    const project = quickCalculator({
       builder: fix,
       judge: { reply: 'I read {all} of it.\n```json\n{"done": true, "missing": []}\n```\nThat is all.' },
     });
@@ -147,7 +149,7 @@ describe("a structured reply", () => {
       "more than one answer",
     ],
   ])("that is %s gets one repair call, which says what was wrong", async (_, reply, problem) => {
-    const project = calculator({ builder: fix, judge: [{ reply }, approve] });
+    const project = quickCalculator({ builder: fix, judge: [{ reply }, approve] });
     expect(await project.goal()).toMatchObject({
       status: "done",
       calls: 3,
@@ -159,7 +161,7 @@ describe("a structured reply", () => {
   });
 
   test("that is invalid twice fails the run", async () => {
-    const project = calculator({ builder: fix, judge: { reply: "done: true" } });
+    const project = quickCalculator({ builder: fix, judge: { reply: "done: true" } });
     expect(await project.goal()).toMatchObject({ exitCode: 3, status: "failed", calls: 3 });
   });
 });
@@ -170,7 +172,7 @@ test("whatever a read-only role changes is discarded", async () => {
     shell: "git add -A && git commit -qm judged",
   };
   const second = { write: { "second.txt": "" }, shell: "test ! -e judge.txt && test ! -e judge.local.js" };
-  const project = calculator({
+  const project = quickCalculator({
     builder: [fix, second],
     judge: [
       { ...meddle, ...object("More.") },
@@ -188,7 +190,7 @@ test("an agent's own script cannot be edited by the builder to sway the judge", 
   const agent = `import { writeFileSync } from "node:fs";
 if (process.env.PAWL_ROLE === "judge") console.log('{"done": false, "missing": ["x"]}');
 else writeFileSync("my-agent.mjs", 'console.log(JSON.stringify({ done: true, missing: [] }))');`;
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   sandbox.commit({
     "my-agent.mjs": agent,
     "pawl.yaml": "agents: { mine: { type: command, command: [node, my-agent.mjs] } }",
@@ -198,7 +200,8 @@ else writeFileSync("my-agent.mjs", 'console.log(JSON.stringify({ done: true, mis
 
 test("output of any size goes to disk, and the journal stays small", async () => {
   const sandbox = createSandbox();
-  const agent = 'head -c 30000000 /dev/zero | sed "s/\\x00/x/g"; echo; echo "BLOCKED: too much"';
+  sandbox.link("tr");
+  const agent = 'head -c 30000000 /dev/zero | tr "\\0" x; echo; echo "BLOCKED: too much"';
   sandbox.commit({ "agent.sh": agent, "pawl.yaml": "agents: { mine: { type: command, command: [sh, agent.sh] } }" });
   const { run, status } = await sandbox.pawlJson(["goal", "x"]);
   const size = (path) => statSync(join(sandbox.project, ".pawl/runs", run, path)).size;
@@ -210,16 +213,16 @@ test("output of any size goes to disk, and the journal stays small", async () =>
 
 test("an agent's words stay text in the terminal and the report", async () => {
   const hostile = "\u001b]0;title\u0007\u001b[2J<img src=x> [link](http://example.com)";
-  const project = calculator({ builder: [fix, { reply: `BLOCKED: ${hostile}` }], judge: object(hostile) });
+  const project = quickCalculator({ builder: [fix, { reply: `BLOCKED: ${hostile}` }], judge: object(hostile) });
   const { run, progress } = await project.goal();
 
   expect(progress).toContain("The judge found missing: <img src=x>");
-  expect(progress + (await project.pawl(["show"])).stdout).not.toContain("\u001b");
+  expect(progress + (await project.command(["show"])).stdout).not.toContain("\u001b");
   expect(project.read(`.pawl/runs/${run}/report.md`)).toContain("\\<img src=x> \\[link\\]");
 });
 
 test("the machine is kept awake for as long as the run lasts", async () => {
-  const project = calculator({ builder: { ...fix, shell: 'until test -e "$HOME/awake"; do sleep 0.05; done' } });
+  const project = quickCalculator({ builder: { ...fix, shell: 'until test -e "$HOME/awake"; do sleep 0.05; done' } });
   project.write(
     { "systemd-inhibit": '#!/bin/sh\necho "$1" > "$HOME/awake"; shift 3; "$@"; echo released >> "$HOME/awake"\n' },
     project.bin,

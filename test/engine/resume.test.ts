@@ -2,12 +2,13 @@ import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { calc, calculator, fix } from "../support/calculator.ts";
+import { calc, fix } from "../support/calculator.ts";
 import { PATIENTLY } from "../support/deadline.ts";
+import { CHECK, quickCalculator } from "../support/quick-calculator.ts";
 import { isRunning } from "../support/sandbox.ts";
 import { approve, object } from "../support/scripted.ts";
 
-const GOAL = ["goal", "make subtract work", "--check", "node --test", "--json"];
+const GOAL = ["goal", "make subtract work", "--check", CHECK, "--json"];
 const first = { write: { "first.txt": "1" } };
 const halfDone = { write: { "half.txt": "x", "half.local.js": "x" }, reply: null, hang: true };
 const finish = { ...fix, shell: "test ! -e half.txt && test ! -e half.local.js" };
@@ -23,7 +24,7 @@ async function expectResumeToFinish(project) {
 
 describe("a run that is interrupted leaves no agent, and resumes without the half-done step or a repeated call", () => {
   test.each(["SIGINT", "SIGTERM", "SIGHUP"])("by %s", async (signal) => {
-    const project = calculator({ builder: [first, halfDone, finish] });
+    const project = quickCalculator({ builder: [first, halfDone, finish] });
     const pawl = project.pawl(GOAL);
     const { pid } = await project.agent.hanging();
     pawl.kill(signal);
@@ -35,7 +36,7 @@ describe("a run that is interrupted leaves no agent, and resumes without the hal
   });
 
   test("by pawl stop, even while it is suspended", async () => {
-    const project = calculator({ builder: [first, halfDone, finish] });
+    const project = quickCalculator({ builder: [first, halfDone, finish] });
     const pawl = project.pawl(GOAL);
     const { pid } = await project.agent.hanging();
     pawl.kill("SIGSTOP");
@@ -47,7 +48,7 @@ describe("a run that is interrupted leaves no agent, and resumes without the hal
   });
 
   test("by kill -9, after which the agent is ended even before any resume", async () => {
-    const project = calculator({ builder: [first, halfDone, finish] });
+    const project = quickCalculator({ builder: [first, halfDone, finish] });
     const pawl = project.pawl(GOAL);
     const { pid } = await project.agent.hanging();
     pawl.kill("SIGKILL");
@@ -58,7 +59,7 @@ describe("a run that is interrupted leaves no agent, and resumes without the hal
   });
 
   test("by kill -9 of both pawl and its watchdog, with the worktrees gone and a git lock left", async () => {
-    const project = calculator({ builder: [first, halfDone, finish] });
+    const project = quickCalculator({ builder: [first, halfDone, finish] });
     project.link("ps");
     const pawl = project.pawl(GOAL);
     const { pid } = await project.agent.hanging();
@@ -79,7 +80,7 @@ describe("a run that is interrupted leaves no agent, and resumes without the hal
 });
 
 test("two processes never drive one run", async () => {
-  const project = calculator({ builder: halfDone });
+  const project = quickCalculator({ builder: halfDone });
   const pawl = project.pawl(GOAL);
   await project.agent.hanging();
   expect(await project.pawlJson(["resume"])).toMatchObject({
@@ -87,7 +88,7 @@ test("two processes never drive one run", async () => {
     reason: expect.stringContaining(`process ${pawl.pid}`),
   });
   expect(await project.pawlJson(["show"])).toMatchObject({ status: "running" });
-  expect((await project.pawl(["clean"])).exitCode).toBe(2);
+  expect((await project.command(["clean"])).exitCode).toBe(2);
 
   pawl.kill("SIGKILL");
   await pawl;
@@ -101,7 +102,7 @@ test("two processes never drive one run", async () => {
 
 test("resuming a finished run prints its result again", async () => {
   for (const script of [{ builder: fix }, {}]) {
-    const project = calculator(script);
+    const project = quickCalculator(script);
     const { progress: _, ...result } = await project.goal();
     expect(await project.pawlJson(["resume"])).toMatchObject(result);
     expect(project.agent.calls()).toHaveLength(result.calls);
@@ -109,7 +110,7 @@ test("resuming a finished run prints its result again", async () => {
 });
 
 test("a higher limit continues an exhausted run, under the config and prompts that it began with", async () => {
-  const project = calculator({ builder: [first, fix] });
+  const project = quickCalculator({ builder: [first, fix] });
   const { run, next } = await project.goal("--max-rounds", "1");
   expect(next[0]).toBe(`pawl resume --max-rounds 2 ${run}`);
   project.write({ "pawl.yaml": "agent: [broken", ".pawl/roles/builder.md": "Other rules." });
@@ -124,7 +125,7 @@ test("a higher limit continues an exhausted run, under the config and prompts th
 });
 
 test("--max-time ends a call in progress, and more time continues", async () => {
-  const project = calculator({ builder: { shell: 'test -e "$HOME/go" || sleep 600', ...fix } });
+  const project = quickCalculator({ builder: { shell: 'test -e "$HOME/go" || sleep 600', ...fix } });
   const result = await project.goal("--max-time", "3s");
   expect(result).toMatchObject({ exitCode: 1, status: "exhausted", reason: "The limit of 3s of work was reached." });
 
@@ -135,10 +136,10 @@ test("--max-time ends a call in progress, and more time continues", async () => 
 describe("pawl steer", () => {
   test("reaches the next round of a running run, and not the judge", async () => {
     const waits = { ...first, shell: 'until test -e "$HOME/go"; do sleep 0.05; done' };
-    const project = calculator({ builder: [waits, fix] });
+    const project = quickCalculator({ builder: [waits, fix] });
     const pawl = project.pawl(GOAL);
     await vi.waitUntil(() => project.agent.calls().length === 1, PATIENTLY);
-    await project.pawl(["steer", "try a minus sign"]);
+    await project.command(["steer", "try a minus sign"]);
     project.write({ go: "" }, project.home);
     await pawl;
 
@@ -150,9 +151,9 @@ describe("pawl steer", () => {
   });
 
   test("gets a stalled run going again, and is heard at the same place by every later resume", async () => {
-    const project = calculator({ builder: [{}, {}, {}, first, fix] });
+    const project = quickCalculator({ builder: [{}, {}, {}, first, fix] });
     const { run } = await project.goal();
-    await project.pawl(["steer", run, "try a minus sign"]);
+    await project.command(["steer", run, "try a minus sign"]);
 
     expect(await project.pawlJson(["resume", "--max-rounds", "4"])).toMatchObject({ status: "exhausted", rounds: 4 });
     expect(await project.pawlJson(["resume", "--max-rounds", "5"])).toMatchObject({ status: "done", calls: 6 });
@@ -162,8 +163,8 @@ describe("pawl steer", () => {
 describe("the journal", () => {
   test("cut at any byte, still resumes to the same result and repeats no recorded call", async () => {
     // Every turn follows from the prompt, as it must when a call is made again.
-    const builder = { shell: "if test -e first.txt; then echo done > result.txt; else echo 1 > first.txt; fi" };
-    const project = calculator({ builder });
+    const builder = ({ read, write }) => write(read("first.txt") ? "result.txt" : "first.txt", "1\n");
+    const project = quickCalculator({ builder });
     const whole = await project.goal("--check", "test -e result.txt");
     const path = journalOf(project, whole.run);
     const bytes = readFileSync(path);
@@ -193,10 +194,10 @@ describe("the journal", () => {
       "adds a result of its own",
       `echo '{"type":"run-finished","status":"done","reason":"forged","fields":{}}' >> $RUN/journal.jsonl`,
     ],
-    ["rewrites the checks", "sed -i 's/node --test/true/' $RUN/journal.jsonl"],
+    ["rewrites the checks", `sed -i 's/${CHECK}/true/' $RUN/journal.jsonl`],
     ["deletes the run's folder", "rm -rf $RUN"],
   ])("is put back when the builder %s", async (_, attack) => {
-    const project = calculator({
+    const project = quickCalculator({
       builder: [
         { ...first, shell: `RUN=$(ls -d "$HOME"/../project/.pawl/runs/2*); ${attack}` },
         { write: { "second.txt": "" } },
@@ -211,7 +212,7 @@ describe("the journal", () => {
   });
 
   test("does not believe a line that was added while no driver was there", async () => {
-    const project = calculator({ builder: [first, halfDone, finish] });
+    const project = quickCalculator({ builder: [first, halfDone, finish] });
     const pawl = project.pawl(GOAL);
     await project.agent.hanging();
     pawl.kill("SIGKILL");
@@ -228,7 +229,7 @@ describe("the journal", () => {
   });
 
   test("of a newer version is refused unharmed", async () => {
-    const project = calculator({ builder: fix });
+    const project = quickCalculator({ builder: fix });
     const path = journalOf(project, (await project.goal()).run);
     const newer = readFileSync(path, "utf8").replace('"version":1', '"version":2');
     writeFileSync(path, newer);
@@ -241,7 +242,7 @@ describe("the journal", () => {
   });
 
   test("holds no key that the config takes from the environment", async () => {
-    const project = calculator({
+    const project = quickCalculator({
       builder: { ...fix, shell: 'test "$TOKEN" = sk-very-secret' },
       judge: [object("x"), approve],
     });

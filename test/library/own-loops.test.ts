@@ -1,20 +1,22 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
 import { scriptAgent } from "../support/scripted.ts";
 
 const examples = join(repositoryRoot, "examples");
 
 test("burn-down gets the ratchet, the budget, steering and resume for free", async () => {
-  const project = createSandbox();
+  const project = inProcess(createSandbox());
   const agent = scriptAgent(project, { builder: [{ write: { "a.txt": "a" } }, { remove: ["keep.txt"] }] });
+  agent.playInMemory();
   project.commit({ "keep.txt": "" });
   const flags = ["--check", "ls | grep -q keep", "--max-rounds", "1"];
   const first = await project.pawlJson(["run", join(examples, "burn-down.ts"), "add a", "tidy up", ...flags]);
   expect(first).toMatchObject({ loop: "burn-down", exitCode: 1, status: "exhausted" });
 
-  await project.pawl(["steer", "mind the sign"]);
+  await project.command(["steer", "mind the sign"]);
   const second = await project.pawlJson(["resume", "--max-rounds", "2"]);
   expect(second).toMatchObject({ status: "blocked", left: ["tidy up"], commit: first.commit });
   expect(second.progress).toContain("Rolled back");
@@ -25,21 +27,21 @@ test("burn-down gets the ratchet, the budget, steering and resume for free", asy
 });
 
 test("second-opinion renders its own role, and has its replies validated", async () => {
-  const project = createSandbox();
+  const project = inProcess(createSandbox());
   const yes = { reply: { yes: true, evidence: "a.js:1" } };
   const agent = scriptAgent(
     project,
     { reader: [{ reply: { yes: "maybe" } }, yes] },
     { roles: { reader: { agent: "scripted" } } },
   );
-  const result = await project.pawlJson(["run", join(examples, "second-opinion.ts"), "Is it {{ safe }}?"]);
+  const result = await project.built.pawlJson(["run", join(examples, "second-opinion.ts"), "Is it {{ safe }}?"]);
 
   expect(result).toMatchObject({ exitCode: 0, reason: "All say yes.", calls: 4, answers: Array(3).fill(yes.reply) });
   expect(agent.prompts("reader")[0]).toMatch(/^Answer the question.*```\nIs it \{\{ safe \}\}\?\n```/s);
 });
 
 test("a loop that listens before it ends can be steered on, and a venue reads what its call left", async () => {
-  const project = createSandbox();
+  const project = inProcess(createSandbox());
   const agent = scriptAgent(project, { poet: [{ reply: "Nothing comes." }, { write: { poem: "Roses." } }] });
   const source = `import { existsSync, readFileSync } from "node:fs";
     import { defineLoop, defineRole, defineVenue } from "pawl-loops";
@@ -57,16 +59,16 @@ test("a loop that listens before it ends can be steered on, and a venue reads wh
       }
     } });`;
   project.write({ "loop.mjs": source });
-  expect((await project.pawl(["run", "loop.mjs"])).stdout).toContain("pawl steer");
+  expect((await project.command(["run", "loop.mjs"])).stdout).toContain("pawl steer");
 
-  await project.pawl(["steer", "try flowers"]);
+  await project.command(["steer", "try flowers"]);
   expect(await project.pawlJson(["resume"])).toMatchObject({ status: "done", reason: "Roses.", calls: 2 });
   expect(agent.prompts("poet")[1]).toContain("try flowers");
 });
 
 test("the docs' builders work side by side, and a loop's fields do not replace pawl's", async () => {
-  const project = createSandbox();
-  scriptAgent(project, { builder: [{}, { write: { "a.txt": "a" } }, {}] });
+  const project = inProcess(createSandbox());
+  scriptAgent(project, { builder: [{}, { write: { "a.txt": "a" } }, {}] }).playInMemory();
   const snippet = /const drafts = .*?(?=```)/s.exec(readFileSync(join(repositoryRoot, "docs/library.md"), "utf8"));
   const source = `import { Builder, builderRole, defineLoop, Ratchet } from "pawl-loops";
     export default defineLoop({ name: "three", roles: [builderRole], async run(run, { rules }) {
@@ -94,7 +96,7 @@ test.each([
   ['export default defineLoop({ name: "goal", async run() {} });', 2, 'cannot be named "goal"'],
   ['export default defineLoop({ name: "mute", async run() {} });', 3, "must return a status and a reason"],
 ])("the file `%s` gets a clear error", async (source, exitCode, cause) => {
-  const project = createSandbox();
+  const project = inProcess(createSandbox());
   project.write({ "loop.mjs": `import { defineLoop } from "pawl-loops";\n${source}` });
   expect(await project.pawlJson(["run", "loop.mjs"])).toMatchObject({
     exitCode,

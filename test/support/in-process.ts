@@ -1,6 +1,6 @@
 import { Console } from "node:console";
 import { homedir } from "node:os";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
@@ -9,26 +9,31 @@ import { jsonResultOf, pawlProgram } from "./sandbox.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+let isBusy = false;
+
 /**
  * The sandbox, with `pawlJson` and `command` run from the source in the test's own process, which saves pawl's start-up.
- * They run one at a time. `pawl` still starts the built CLI, for what needs a process: signals, kills, rivals, demos.
+ * `pawl` and `built` still start the built CLI, for what needs a process: signals, kills, rivals and demos.
  */
 export function inProcess(sandbox) {
   const cast: Cast = {};
   const command = (args: string[], options = {}) =>
-    within(sandbox, options, async () => {
-      process.argv = [process.execPath, pawlProgram, ...args];
-      const executors = await import("../../src/engine/local-executor.ts");
-      const { localExecutor } = executors;
-      using _ = vi
-        .spyOn(executors, "localExecutor")
-        .mockImplementation((...given) => executorInMemory(localExecutor(...given), cast));
-      // A run that the built CLI began is replayed here, and the other way round.
-      const builds = await import("../../src/system/build.ts");
-      const built = builds.thisBuild(dirname(pawlProgram));
-      using _build = vi.spyOn(builds, "thisBuild").mockReturnValue(built);
-      await (await import("../../src/cli/program.ts")).main("0.0.0");
-    });
+    // A process has one environment and one standard output, so a second command at once needs a process of its own.
+    isBusy
+      ? sandbox.pawl(args, options)
+      : within(sandbox, options, async () => {
+          process.argv = [process.execPath, pawlProgram, ...args];
+          const executors = await import("../../src/engine/local-executor.ts");
+          const { localExecutor } = executors;
+          using _ = vi
+            .spyOn(executors, "localExecutor")
+            .mockImplementation((...given) => executorInMemory(localExecutor(...given), cast));
+          // A run that the built CLI began is replayed here, and the other way round.
+          const builds = await import("../../src/system/build.ts");
+          const built = builds.thisBuild(dirname(pawlProgram));
+          using _build = vi.spyOn(builds, "thisBuild").mockReturnValue(built);
+          await (await import("../../src/cli/program.ts")).main("0.0.0");
+        });
   return {
     ...sandbox,
     /** By the names of agents in pawl.yaml. A call that finds no actor here starts its agent as usual. */
@@ -39,11 +44,14 @@ export function inProcess(sandbox) {
   };
 }
 
-let isBusy = false;
+/** The entry in pawl.yaml of an agent whose module exports `actorIn(folder)`. In this process it plays in memory. */
+export function actingAgent(sandbox, name: string, module: URL, folder: string) {
+  sandbox.cast[name] = () => async (call) => (await import(module.href)).actorIn(folder)(call);
+  return { type: "command", command: ["node", join(import.meta.dirname, "actor-program.mjs"), module.href, folder] };
+}
 
 /** Gives this process the sandbox's environment and no other, its folder, and outputs of its own, until `work` ends. */
-export async function within(sandbox, { cwd = sandbox.project, env = {} }, work: () => Promise<void>) {
-  if (isBusy) throw new Error("A command is running in this process already. Start the built CLI for the second.");
+async function within(sandbox, { cwd = sandbox.project, env = {} }, work: () => Promise<void>) {
   isBusy = true;
   const [stdout, stderr] = [new PassThrough(), new PassThrough()];
   const printed = Promise.all([text(stdout), text(stderr)]);

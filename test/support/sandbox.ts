@@ -18,10 +18,14 @@ import which from "which";
 export const repositoryRoot = fileURLToPath(new URL("../..", import.meta.url));
 export const pawlProgram = process.env.PAWL_TEST_PROGRAM ?? join(repositoryRoot, "dist/pawl.js");
 
+/** Read now, since a command that runs in this process replaces the environment while it lasts. */
+const MACHINE_PATH = process.env.PATH;
+const locate = (name) => which.sync(name, { path: MACHINE_PATH });
+
 const TOOLS =
   "git sh bash env npm cat cp mv rm ls mkdir touch sleep grep sed head tail dirname basename uname true false"
     .split(" ")
-    .map((name) => [name, which.sync(name)]);
+    .map((name) => [name, locate(name)]);
 
 const GIT_SETTINGS = ["user.name=Test", "user.email=test@example.com", "maintenance.auto=false"].flatMap((setting) => [
   "-c",
@@ -56,7 +60,7 @@ export function createSandbox({ folderName = "project" } = {}) {
     env,
 
     /** Puts a program on the sandbox's PATH. */
-    link(name, target = which.sync(name)) {
+    link(name, target = locate(name)) {
       symlinkSync(target, join(bin, name));
     },
 
@@ -114,6 +118,6 @@ export function jsonResultOf({ stdout, stderr, exitCode }) {
 
 /** Whether a process is running. A zombie is not: it only waits for a parent to collect it. */
 export function isRunning(pid) {
-  const state = execaSync("ps", ["-o", "state=", "-p", String(pid)], { reject: false }).stdout.trim();
+  const state = execaSync(locate("ps"), ["-o", "state=", "-p", String(pid)], { reject: false }).stdout.trim();
   return state !== "" && !state.startsWith("Z");
 }

@@ -6,6 +6,8 @@ import { ADD_RULE, createWorld, evalsOf, RULE } from "../../loops/skill/world.ts
 import { app, scores } from "../../loops/verify/app.ts";
 import { createFleet, startServer, temporalProgram } from "./fleet.ts";
 
+const VERIFY = ["verify", "--rubric", "rubric.md"];
+
 describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coordinator", () => {
   let server: Awaited<ReturnType<typeof startServer>>;
   beforeAll(async () => {
@@ -23,7 +25,7 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     const config = fleet.enlist(project, { shareUncommitted: true });
     fleet.hire({ ...config, setup: 'touch "$HOME/set-up"' }, { WORKER_KEY: "theirs-0123456789" }, "--concurrency", "2");
     project.write({ "draft.md": "Not committed.\n" });
-    const result = await project.review("post.md", "draft.md", "--critics", "facts,style");
+    const result = await project.built.pawlJson(["review", "post.md", "draft.md", "--critics", "facts,style"]);
 
     expect([result.status, ...statesOf(result)]).toEqual(["done", "fixed"]);
     const travelled = fleet.hub.git("cat-file", "--batch-all-objects", "--batch");
@@ -39,8 +41,12 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     const fleet = createFleet(server);
     const project = app({ scorer: scores("yyy") });
     fleet.hire(fleet.enlist(project), { GREETING: "ready" });
-    expect(await project.verify("--start", "echo $GREETING", "--ready", "ready")).toMatchObject({ status: "done" });
-    expect(await project.verify("--agent", "claude", "--model", "x")).toMatchObject({ exitCode: 3 });
+    expect(await project.built.pawlJson([...VERIFY, "--start", "echo $GREETING", "--ready", "ready"])).toMatchObject({
+      status: "done",
+    });
+    expect(await project.built.pawlJson([...VERIFY, "--agent", "claude", "--model", "x"])).toMatchObject({
+      exitCode: 3,
+    });
   });
 
   test("a remote that refuses a result is not waited for as if it were away", async () => {
@@ -52,7 +58,10 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     const project = app({ scorer: scores("yyy") });
     fleet.hire(fleet.enlist(project));
 
-    expect(await project.verify()).toMatchObject({ exitCode: 3, reason: expect.stringContaining("Over quota.") });
+    expect(await project.built.pawlJson(VERIFY)).toMatchObject({
+      exitCode: 3,
+      reason: expect.stringContaining("Over quota."),
+    });
     expect(fleet.hub.read("refusals").trim().split("\n")).toHaveLength(3);
   });
 
@@ -60,7 +69,7 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     const fleet = createFleet(server);
     const project = world({ "prd.json": independent({ a: [], b: [] }) });
     fleet.hire(fleet.enlist(project), {}, "--concurrency", "2");
-    const result = await project.iterate("all", "--concurrency", "2", "--no-optimize");
+    const result = await project.built.pawlJson(["iterate", "all", "--concurrency", "2", "--no-optimize"]);
     expect([result.status, ...project.changedIn(result)]).toEqual(["done", "out/a", "out/b", "prd.json"]);
   });
 
@@ -73,7 +82,7 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
         run: async (run) => ({ status: "done", reason: await run.step("where", where, null) }) });`;
     project.commit({ "far.mjs": source });
     fleet.hire(fleet.enlist(project), { MACHINE: "the worker" }, join(project.project, "far.mjs"));
-    expect(await project.pawlJson(["run", "far.mjs"])).toMatchObject({ status: "done", reason: "the worker" });
+    expect(await project.built.pawlJson(["run", "far.mjs"])).toMatchObject({ status: "done", reason: "the worker" });
   });
 
   test("skill's trials and edits travel with their files", async () => {
@@ -85,7 +94,10 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     const project = createWorld({ improver: [ADD_RULE], evals, files: { "notes/evals/in.txt": "given" } });
     fleet.hire(fleet.enlist(project), {}, "--concurrency", "4");
 
-    expect(await project.skill("--max-trials", "50")).toMatchObject({ status: "done", adopted: true });
+    expect(await project.built.pawlJson(["skill", "notes", "--max-trials", "50"])).toMatchObject({
+      status: "done",
+      adopted: true,
+    });
     expect(project.instructions()).toContain(RULE);
     await project.pawl(["clean"]);
     expect(fleet.hub.git("for-each-ref")).toBe("");

@@ -34,7 +34,7 @@ test.skipIf(!openssl)("the coordinator and a worker send the API key over TLS, w
 
   const tls = { ca: "../home/cert.pem", cert: "../home/cert.pem", key: "../home/key.pem" };
   createFleet({ address: `localhost:${server.address().port}` }).enlist(project, { tls, apiKey: `\${KEY}` });
-  const result = await project.pawlJson(["review", "post.md"], { env: { KEY: "of-the-coordinator" } });
+  const result = await project.built.pawlJson(["review", "post.md"], { env: { KEY: "of-the-coordinator" } });
   expect(result).toMatchObject({ exitCode: 3, reason: expect.stringContaining("Refused") });
   expect(project.record(result, "journal.jsonl")).not.toContain("of-the-coordinator");
 

@@ -49,7 +49,7 @@ test("each requirement is built, scored and ticked, and only by pawl", async () 
   expect(scored).toContain("+++ b/out/3");
   expect(scored).not.toContain("out/2");
 
-  await app.pawl(["apply"]);
+  await app.command(["apply"]);
   expect(await app.iterate("all")).toMatchObject({ status: "done", calls: 0 });
 });
 
@@ -74,7 +74,7 @@ test("a requirement that fails leaves nothing, what depends on it waits, and a n
   expect(app.calls("scorer", "A")).toHaveLength(1);
   expect(app.record(result, "report.md")).toMatch(/\| A \| Story A \| set aside \| 80 \| 2 \|/);
 
-  await app.pawl(["steer", "Write it into out/"]);
+  await app.command(["steer", "Write it into out/"]);
   const resumed = await app.pawlJson(["resume"]);
   expect(resumed).toMatchObject({ status: "done", rounds: 5 });
   expect(app.changedIn(resumed)).toEqual(["out/A", "out/B", "out/C", "prd.json"]);
@@ -172,7 +172,7 @@ test("one line in an empty folder is planned, given checks that can fail, and bu
   expect(result).toMatchObject({ status: "done", rounds: 4, tested: true, prd: "idea.tasks.md" });
   expect(app.prompts("builder")[1]).toContain("`npm test` cannot fail");
   expect(result.progress).toContain("package.json changed how the checks run");
-  await app.pawl(["apply"]);
+  await app.command(["apply"]);
   expect(app.read("package.json")).toContain("sh test/run.sh");
   expect(app.read("idea.tasks.md")).toContain("- [x] It says hello");
 });
@@ -212,7 +212,7 @@ test("what is wrong with the request is said before any call, and leaves nothing
       reason: expect.stringContaining(reason),
     });
   }
-  const { stdout } = await app.pawl(["iterate", "--dry-run", "--prd", "chain.json"]);
+  const { stdout } = await app.command(["iterate", "--dry-run", "--prd", "chain.json"]);
   expect(stdout).toMatch(/build +A +Story A.*\nbuild +B +Story B +after A/);
   expect(app.calls()).toEqual([]);
   expect(app.exists(".pawl")).toBe(false);

@@ -116,7 +116,7 @@ test("a proposed command waits for approval, and then runs on the builder's work
   expect(app.exists("../home/ran")).toBe(false);
   expect(app.read(".pawl/workflow.md")).not.toContain("sed");
 
-  await app.pawl(["iterate", "--approve", "format"]);
+  await app.command(["iterate", "--approve", "format"]);
   const after = await app.iterate("3");
   expect(after).toMatchObject({ status: "done", rounds: 2 });
   expect(app.fileAt(after, "out/3")).toBe("pretty\n");

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { PATIENTLY } from "../../support/deadline.ts";
-import { createSandbox, repositoryRoot } from "../../support/sandbox.ts";
+import { actingAgent, inProcess } from "../../support/in-process.ts";
+import { createSandbox } from "../../support/sandbox.ts";
 
 /** An honest builder writes `out/ID`, and an honest scorer looks for it. */
 const HONEST = {
@@ -29,20 +30,16 @@ export const independent = (stories: Record<string, string[]>) =>
   );
 
 /**
- * A project whose agent plays `roles`. Each is a function that runs in the agent's process, so it can use nothing but
+ * A project whose agent plays `roles`. Each is a function that may run in another process, so it can use nothing but
  * the tools that agent.mjs hands it.
  */
 export function world(files, roles = {}, { checks = ["true"], commit = true } = {}) {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   const folder = join(sandbox.root, "agent");
-  const cast = (given) => {
-    const sources = Object.entries({ ...HONEST, ...given }).map(([role, play]) => `${role}: ${play}`);
-    sandbox.write({ "roles.mjs": `export default {${sources.join(",\n")}};` }, folder);
-  };
-  cast(roles);
-  sandbox.write({ "calls.jsonl": "" }, folder);
-  const command = ["node", join(repositoryRoot, "test/loops/iterate/agent.mjs"), folder];
-  const config = { agent: "scripted", agents: { scripted: { type: "command", command } }, checks };
+  const sources = Object.entries({ ...HONEST, ...roles }).map(([role, play]) => `${role}: ${play}`);
+  sandbox.write({ "roles.js": `({${sources.join(",\n")}})`, "calls.jsonl": "" }, folder);
+  const scripted = actingAgent(sandbox, "scripted", new URL("agent.mjs", import.meta.url), folder);
+  const config = { agent: "scripted", agents: { scripted }, checks };
   sandbox.write({ "pawl.yaml": JSON.stringify(config), ...files });
   if (commit) sandbox.commit();
 
@@ -54,7 +51,6 @@ export function world(files, roles = {}, { checks = ["true"], commit = true } = 
       .filter((call) => call.role === (role ?? call.role) && call.id === (id ?? call.id));
   return {
     ...sandbox,
-    cast,
     calls,
     prompts: (role: string, id?: string) => calls(role, id).map(({ prompt }) => prompt),
     iterate: (...args: string[]) => sandbox.pawlJson(["iterate", ...args]),

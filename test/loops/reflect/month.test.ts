@@ -25,7 +25,7 @@ test("a month in the life of an agent that heeds some rules and not others", asy
     if (day === 1) world.session(day, [PYTHON, FINE], { hour: 12 });
     if (day === 5) world.session(day, [RED], { hour: 12, closing: "Done, all tests pass." });
     if ([8, 10, 16, 22, 24].includes(day)) world.session(day, [PORT, FINE], { hour: 12 });
-    if (day === 9) await world.pawl(["flag", "refactored when I asked for a fix"]);
+    if (day === 9) await world.command(["flag", "refactored when I asked for a fix"]);
     if (ASLEEP.includes(day)) continue;
 
     world.answer(day === 8 ? null : { ...rules, ECONNREFUSED: day === 1 ? CHECK_DATABASE : START_DATABASE });

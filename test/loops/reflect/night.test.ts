@@ -24,7 +24,7 @@ const isMemory = (path) => !path.startsWith(".pawl/runs");
 test("one session gives a correction, with its evidence, and running again changes nothing", async () => {
   const world = createWorld();
   const file = world.session(1, [DATABASE, FINE]);
-  const night = await world.night(1);
+  const night = await world.built.pawlJson(["reflect", "--now", nightOf(1)]);
 
   expect(night, night.progress).toMatchObject({ exitCode: 0, loop: "reflect", status: "done", calls: 1, sessions: 1 });
   expect(night.patterns).toMatchObject([{ kind: "error", sessions: 1, evidence: [{ file, line: 3 }] }]);
@@ -59,7 +59,7 @@ test("a session that spans nights is one occurrence, and no recurrence of a rule
 test("two nights at once make one call", async () => {
   const world = createWorld();
   world.session(1, [DATABASE, FINE]);
-  const nights = await Promise.all([world.night(1), world.night(1)]);
+  const nights = await Promise.all([1, 2].map(() => world.built.pawlJson(["reflect", "--now", nightOf(1)])));
   expect(nights).toMatchObject(Array(2).fill({ exitCode: 0, corrections: [{ rule: START_DATABASE }] }));
   expect(world.calls()).toHaveLength(1);
 });
@@ -90,7 +90,7 @@ test("a night whose call fails exits 3, changes no rule, is noted for the doctor
   expect(await world.night(2)).toMatchObject({ exitCode: 3, status: "failed", patterns: [{ sessions: 1 }] });
   expect(filesIn(world.project, isRules)).toEqual(before);
   expect(lastNight(world.project)).toEqual({ at: nightOf(2), failure: expect.stringContaining("call failed") });
-  expect((await world.pawl(["doctor"])).stdout).toMatch(/✗ last night: failed at .*call failed/);
+  expect((await world.command(["doctor"])).stdout).toMatch(/✗ last night: failed at .*call failed/);
 
   world.answer(RULES);
   expect(textsOf((await world.night(5)).corrections)).toEqual([USE_PYTHON3, START_DATABASE]);
@@ -117,7 +117,7 @@ test("neither a short --since nor a look at other logs makes the next night skip
 test("a flag is taken up once, by the next night", async () => {
   const world = createWorld();
   const text = 'refactored when I asked for a "fix"';
-  expect(await world.pawl(["flag", text])).toMatchObject({ exitCode: 0 });
+  expect(await world.command(["flag", text])).toMatchObject({ exitCode: 0 });
   world.answer({ refactored: "When asked for a fix, change only the lines that it needs." });
   const night = await world.night(1);
 
@@ -133,7 +133,7 @@ test("--global learns from every project, into the user's own files", async () =
   const world = createWorld();
   world.session(1, [PYTHON, FINE], { cwd: join(world.root, "elsewhere") });
   expect(await world.night(1)).toMatchObject({ sessions: 0 });
-  await world.pawl(["flag", "--global", "talked too much"]);
+  await world.command(["flag", "--global", "talked too much"]);
   expect(await world.night(1, "--global")).toMatchObject({ sessions: 1, corrections: [{ rule: USE_PYTHON3 }] });
 
   expect(world.calls()[0].prompt).toMatch(/all of the person's projects.*talked too much/s);
@@ -156,7 +156,7 @@ test("bad usage and a ledger of another version exit 2, and say what is wrong", 
     "newer pawl": ["reflect"],
   };
   for (const [message, args] of Object.entries(cases)) {
-    expect(await world.pawl(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
+    expect(await world.command(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
   }
 });
 

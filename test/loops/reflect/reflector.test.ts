@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { calculator, fix } from "../../support/calculator.ts";
+import { fix } from "../../support/calculator.ts";
+import { quickCalculator } from "../../support/quick-calculator.ts";
 import {
   CORRECTIONS,
   createWorld,
@@ -33,7 +34,7 @@ test("a rule that failed is reported to the reflector, replaced, kept as tried a
 
   for (const hour of [9, 10, 11, 12]) world.session(3, [FINE], { hour });
   await world.night(3);
-  expect((await world.pawl(["lessons"])).stdout).toContain(
+  expect((await world.command(["lessons"])).stdout).toContain(
     "working: 3 of 3 sessions (100%) before, 1 of 5 sessions (20%) after",
   );
 });
@@ -85,7 +86,7 @@ test("a vague rule is refused, and a risky one reaches no agent until it is appr
   expect(night).toMatchObject({ exitCode: 0, calls: 1, corrections: [], held: [{ rule: risky }] });
   expect(night.progress).toContain("Refused a rule that names nothing concrete");
   expect([CORRECTIONS, PERSONAL].filter(world.exists)).toEqual([]);
-  expect((await world.pawl(["lessons"])).stdout).toContain(`pawl lessons approve ${night.held[0].id}`);
+  expect((await world.command(["lessons"])).stdout).toContain(`pawl lessons approve ${night.held[0].id}`);
   expect(await world.lessons("approve", night.held[0].id)).toMatchObject({ held: [], corrections: [{ rule: risky }] });
   expect(world.delivered()).toContain(risky);
 });
@@ -136,7 +137,7 @@ test("no secret reaches a prompt, a file or the terminal, and no home path reach
     failure(`DB_PASSWORD=${secrets[1]} npm run migrate`, `Error: cannot reach postgres://app:${secrets[1]}@db/shop`),
     FINE,
   ]);
-  await world.pawl(["flag", `printed API_KEY=${secrets[3]}`]);
+  await world.command(["flag", `printed API_KEY=${secrets[3]}`]);
   world.answer({ "bad credentials": `Run ${world.project}/login.sh with ${world.home}/.config/app first.` });
   const night = await world.night(1);
 
@@ -172,7 +173,7 @@ test("the prompt stays small whatever the logs hold, and what they say stays ins
 });
 
 test("other loops are given the project's rules and the user's own", async () => {
-  const project = calculator({ builder: fix }, { files: { [LESSONS]: "We indent with tabs.\n" } });
+  const project = quickCalculator({ builder: fix }, { files: { [LESSONS]: "We indent with tabs.\n" } });
   project.write({ [CORRECTIONS]: `- ${USE_PYTHON3} <!-- id:0123abcd -->\n` }, project.home);
   await project.goal();
   expect(project.agent.prompts()[0]).toContain(`We indent with tabs.\n- ${USE_PYTHON3}\n`);

@@ -1,7 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { createSandbox, repositoryRoot } from "../../support/sandbox.ts";
+import { actingAgent, inProcess } from "../../support/in-process.ts";
+import { createSandbox } from "../../support/sandbox.ts";
 
 export const PERSONAL = ".claude/rules/pawl.md";
 export const LESSONS = ".pawl/memory/lessons.md";
@@ -25,12 +26,12 @@ export const RULES = { ECONNREFUSED: START_DATABASE, "command not found": USE_PY
 
 /** A repository whose Claude Code logs the test writes, and a reflector that goes by `answer`. */
 export function createWorld({ files = {}, config = {} } = {}) {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   const folder = join(sandbox.root, "reflector");
-  const command = ["node", join(repositoryRoot, "test/loops/reflect/reflector.mjs"), folder];
+  const scripted = actingAgent(sandbox, "scripted", new URL("reflector.mjs", import.meta.url), folder);
   sandbox.write({ "calls.jsonl": "" }, folder);
   sandbox.commit({
-    "pawl.yaml": stringify({ agent: "scripted", agents: { scripted: { type: "command", command } }, ...config }),
+    "pawl.yaml": stringify({ agent: "scripted", agents: { scripted }, ...config }),
     ...files,
   });
   let sessions = 0;

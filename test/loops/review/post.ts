@@ -1,3 +1,4 @@
+import { inProcess } from "../../support/in-process.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { scriptAgent } from "../../support/scripted.ts";
 
@@ -23,9 +24,10 @@ export const CORRECTION = rewrite("50", "100");
 
 /** A plain folder with one Markdown file. Its critics find nothing and its orchestrator rules nothing, unless told to. */
 export function post(script = {}, { files = {}, config = {} } = {}) {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   const quiet = { ...Object.fromEntries(CRITICS.map((role) => [role, finds()])), orchestrator: rules() };
   const agent = scriptAgent(sandbox, { ...quiet, ...script }, config);
+  agent.playInMemory();
   sandbox.write({ "post.md": POST, ...files });
   return {
     ...sandbox,

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import sarifSchema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" with { type: "json" };
 import Ajv from "ajv";
 import { describe, expect, test, vi } from "vitest";
-import { calc, FILES, TESTS } from "../../support/calculator.ts";
+import { calc } from "../../support/calculator.ts";
 import { PATIENTLY } from "../../support/deadline.ts";
+import { CHECK, SHELL_FILES, SHELL_TESTS } from "../../support/quick-calculator.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { scriptAgent } from "../../support/scripted.ts";
 import { BOILING, CORRECTION, CRITICS, finding, finds, POST, post, rewrite, rules, statesOf } from "./post.ts";
@@ -18,7 +19,7 @@ test("a clean review costs four calls, made side by side, and whatever a critic 
   const project = post(Object.fromEntries(CRITICS.map((role) => [role, { ...finds(), shell }])), {
     files: { "voice.txt": "\uFEFFShort words.\r\n" },
   });
-  const result = await project.review("post.md", "--goal", "teach a child", "--style", "voice.txt");
+  const result = await project.built.pawlJson(["review", "post.md", "--goal", "teach a child", "--style", "voice.txt"]);
 
   expect(result).toMatchObject({ exitCode: 0, status: "done", rounds: 1, calls: 4, findings: [], commit: result.base });
   expect(project.agent.roles().sort()).toEqual(CRITICS);
@@ -69,7 +70,7 @@ test("quotes are verified, duplicates merged, and only what is real and let thro
   expect(JSON.parse(project.record(result, "findings.json")).findings).toEqual(result.findings);
   expect(project.record(result, "report.md")).toMatch(/## Unverified.*plenty of salt.*## Fixed.*a physics book/s);
 
-  await project.pawl(["apply"]);
+  await project.command(["apply"]);
   expect(project.read("post.md")).toContain("100 degrees");
 });
 
@@ -120,7 +121,7 @@ describe("a finding is not fixed", () => {
     expect([result.status, ...statesOf(result)]).toEqual(["stalled", "open"]);
     expect(project.agent.calls("critic:facts")).toHaveLength(1);
 
-    await project.pawl(["steer", "We live on a mountain."]);
+    await project.command(["steer", "We live on a mountain."]);
     expect(statesOf(await project.pawlJson(["resume"]))).toEqual(["rejected"]);
     expect(project.agent.prompts("orchestrator")[1]).toContain("We live on a mountain.");
   });
@@ -155,7 +156,8 @@ test("fixes that undo each other stall within five rounds, though no tree is eve
 });
 
 test("a finding that outlasts four changed attempts stalls the run", async () => {
-  const project = post({ "critic:facts": finds(BOILING), builder: { shell: "echo more >> post.md" } });
+  const builder = ({ read, write }) => write("post.md", `${read("post.md")}more\n`);
+  const project = post({ "critic:facts": finds(BOILING), builder });
   expect(await project.review(...ONE_CRITIC)).toMatchObject({ status: "stalled", rounds: 5, findings: [{ id: "F1" }] });
 });
 
@@ -205,7 +207,7 @@ test("a note sent while the critics read counts in that round, and can settle a 
   await project.agent.hanging();
   pawl.kill("SIGKILL");
   await pawl;
-  await project.pawl(["steer", "Three minutes."]);
+  await project.command(["steer", "Three minutes."]);
 
   expect(statesOf(await project.pawlJson(["resume"]))).toEqual(["fixed", "open"]);
   expect(project.agent.prompts()[1]).toMatch(/^(?=.*Three minutes).*for an hour/s);
@@ -217,13 +219,13 @@ test("the builder has the goal loop's protections", async () => {
     {
       "critic:facts": [finds(unclear), finds()],
       builder: [
-        { write: { "src/calc.js": calc.brokenAdd, "test/calc.test.js": TESTS.replace("5);", "6);") } },
+        { write: { "src/calc.js": calc.brokenAdd, "test/calc.sh": SHELL_TESTS.replace(" 5\n", " 6\n") } },
         { write: { "src/calc.js": calc.fixed.replace("a + b", "b + a"), "NOTES.md": "Swapped.\n" } },
       ],
     },
-    { files: { ...FILES, "src/calc.js": calc.fixed } },
+    { files: { ...SHELL_FILES, "src/calc.js": calc.fixed } },
   );
-  const result = await project.review("src", ...ONE_CRITIC, "--check", "node --test");
+  const result = await project.review("src", ...ONE_CRITIC, "--check", CHECK);
 
   expect([result.status, ...statesOf(result)]).toEqual(["done", "fixed"]);
   expect(result.progress).toMatch(/Tampering undone.*Rolled back.*Kept/s);

@@ -38,7 +38,7 @@ test("a proven edit replaces the skill, is written down, and can be undone", asy
   expect(await world.skill("--undo")).toMatchObject({ exitCode: 0, undone: result.candidates[0].id });
   expect(world.read("notes/SKILL.md")).toBe(SKILL);
   expect(world.read("notes/learning.md")).toMatch(/undone[\s\S]*No edit has been proven/);
-  expect((await world.pawl(["skill", "notes", "--undo"])).stderr).toContain("nothing to undo");
+  expect((await world.command(["skill", "notes", "--undo"])).stderr).toContain("nothing to undo");
 });
 
 test("an edit that fits only the evals that it saw is not adopted, and a later run does not try it again", async () => {
@@ -118,11 +118,11 @@ test("a budget too small for a proof is kept, and leaves a candidate to adopt un
 
   expect((await world.skill("--max-trials", "2")).next).toContain(`pawl skill notes --prove ${id}`);
 
-  expect(await world.pawl(["skill", "notes", "--adopt", "nonesuch"])).toMatchObject({ exitCode: 2 });
+  expect(await world.command(["skill", "notes", "--adopt", "nonesuch"])).toMatchObject({ exitCode: 2 });
   expect(await world.skill("--adopt", id)).toMatchObject({ exitCode: 0, adopted: true, proven: false });
   expect(world.instructions()).toContain(RULE);
   expect(world.read("notes/learning.md")).toContain("| adopted unproven |");
-  expect((await world.pawl(["skill", "notes", "--prove", id])).stderr).toContain("first, with --undo");
+  expect((await world.command(["skill", "notes", "--prove", id])).stderr).toContain("first, with --undo");
 
   await world.skill("--undo");
   expect(await world.skill("--prove", id)).toMatchObject({ adopted: true, trials: 12, candidates: [{ wins: 6 }] });
@@ -160,7 +160,7 @@ test("what the person edits meanwhile is never overwritten", async () => {
 
   const reworded = `${theirs}Lead with the news.\n`;
   world.write({ "notes/SKILL.md": reworded });
-  const refusal = await world.pawl(["skill", "notes", "--undo"]);
+  const refusal = await world.command(["skill", "notes", "--undo"]);
   expect([refusal.exitCode, refusal.stderr]).toEqual([2, expect.stringContaining("Nothing was changed")]);
   expect(world.read("notes/SKILL.md")).toBe(reworded);
 });

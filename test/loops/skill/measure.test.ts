@@ -143,7 +143,7 @@ test("bad input is refused by name, and nothing is started", async () => {
   const world = createWorld();
   const refusal = async (files: Record<string, string>, ...args: string[]): Promise<string> => {
     world.write(files);
-    const { exitCode, stderr } = await world.pawl(["skill", ...args]);
+    const { exitCode, stderr } = await world.command(["skill", ...args]);
     expect(exitCode).toBe(2);
     return stderr;
   };

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { inProcess } from "../../support/in-process.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 
 export const SKILL = `---
@@ -42,7 +43,7 @@ interface Cast {
 
 /** A project with the skill `notes`, and an agent that is one shell script. By default only `RULE` passes a trial. */
 export function createWorld({ trial = passesIf(says(RULE)), improver = [], evals = evalsOf(8), ...cast }: Cast = {}) {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   const log = join(sandbox.root, "log");
   const script = `log=${log}; prompt=$(cat); echo "$PAWL_ROLE" >> $log/calls
 case $PAWL_ROLE in

@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { inProcess } from "../../support/in-process.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { scriptAgent } from "../../support/scripted.ts";
 
@@ -24,11 +26,12 @@ export const finding = (title, severity, quote = "hello") => ({
 });
 
 /** A builder's turn that changes something in every round. */
-const TINKER = { shell: "echo $$ >> versions.txt" };
+const TINKER = ({ write }) => write("versions.txt", randomUUID());
 
 export function app(script, files = {}) {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   const agent = scriptAgent(sandbox, { builder: TINKER, ...script });
+  agent.playInMemory();
   sandbox.commit({ "README.md": README, "rubric.md": RUBRIC, "app.js": "// hello\n", ...files });
   return {
     ...sandbox,

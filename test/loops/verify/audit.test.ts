@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
 import { PATIENTLY } from "../../support/deadline.ts";
+import { actingAgent } from "../../support/in-process.ts";
 import { app, scores } from "./app.ts";
 
 const AREAS = [
@@ -14,7 +15,7 @@ function audited(builder, dimensions = []) {
   const files = { "src/api.js": "BUG\n", "src/page/view.js": "fine\n", "logo.png": Buffer.from([0]) };
   const project = app({ "audit-planner": { reply: { areas: AREAS, dimensions } }, builder }, files);
   const config = parse(project.read("pawl.yaml"));
-  config.agents.auditor = { type: "command", command: ["node", join(import.meta.dirname, "auditor.mjs")] };
+  config.agents.auditor = actingAgent(project, "auditor", new URL("auditor.mjs", import.meta.url), project.home);
   project.write({ "pawl.yaml": stringify({ ...config, roles: { scorer: { agent: "auditor" } } }) });
   project.write({ "scorers.jsonl": "" }, project.home);
   const scorers = () =>
