@@ -86,3 +86,17 @@ test("Ctrl-C ends an apply that hangs between two files, and neither is changed"
   expect([project.read("0.txt"), project.read("a.dat")]).toEqual(["old\n", "old\n"]);
   project.expectFiltersGone();
 });
+
+test("--max-time ends a run that hangs in `run.read`", async () => {
+  const project = filtered("smudge");
+  const loop = `import { defineLoop } from "pawl-loops";
+const look = { name: "look", run: (commit, { workspace }) => workspace.borrow("reader", commit, (files) => files.checkOut(commit)) };
+export default defineLoop({ name: "look", roles: [], async run(run) {
+  await run.read("look", look, run.origin.base.commit);
+  return { status: "done", reason: "Looked." };
+} });`;
+  project.write({ "loop.mjs": loop }, project.root);
+  project.arm();
+  expect((await project.pawlJson(["run", "../loop.mjs", "--max-time", "1s"])).status).toBe("exhausted");
+  project.expectFiltersGone();
+});

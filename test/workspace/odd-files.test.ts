@@ -81,3 +81,15 @@ test("a check that names the project's path runs, whatever the home folder is ca
     (await sandbox.pawlJson(["goal", "make it new", "--check", check, "--max-rounds", "1"], { env: { HOME } })).status,
   ).toBe("done");
 });
+
+test.runIf(process.platform === "linux")("dependencies and copied files come along, whatever their names", async () => {
+  const sandbox = createSandbox();
+  scriptAgent(sandbox, { builder: { shell: "cat node_modules/p/*/* local/* > a.txt" } }, { copy: ["local"] });
+  sandbox.commit({ "a.txt": "old\n", "package.json": "{}", ".gitignore": "node_modules\nlocal\n" });
+  for (const folder of ["node_modules/p/\xe9", "local"]) {
+    mkdirSync(inLatin1(sandbox.project, folder), { recursive: true });
+    writeFileSync(inLatin1(sandbox.project, `${folder}/\xe8`), "new\n");
+  }
+  const { status, commit } = await sandbox.pawlJson([...GOAL, "--max-rounds", "1"]);
+  expect([status, sandbox.git("show", `${commit}:a.txt`)]).toEqual(["done", "new\nnew"]);
+});

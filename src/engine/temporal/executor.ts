@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import type { Config, ExecutorConfig } from "../../config/schema.ts";
+import { interruptible } from "../../system/run-process.ts";
 import type { GitTransport } from "../../workspace/git-transport.ts";
 import type { Machine } from "../local-executor.ts";
 import type { Recorder } from "../records/recorder.ts";
@@ -35,7 +36,7 @@ export function temporalExecutor(
 
   async function send(request: StepRequest, task: AnyTask, luggage: Luggage, signal: AbortSignal): Promise<unknown> {
     const { run, key, input } = request;
-    route ??= openRoute(luggage);
+    route ??= interruptible(signal, () => openRoute(luggage));
     const { transport, dispatcher } = await route;
     const origin = workspace && { base: workspace.origin.base, subfolder: workspace.origin.subfolder };
     const remote: RemoteRequest = { request, origin, terms: termsOf(config) };

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import type { Config } from "../../config/schema.ts";
 import { keepAwake, startWatchdog } from "../../system/companions.ts";
 import { messageOf, PawlError } from "../../system/errors.ts";
+import { interruptible } from "../../system/run-process.ts";
 import { repositoryOf } from "../../workspace/places.ts";
 import type { Project } from "../../workspace/project.ts";
 import type { AnyTask } from "../task.ts";
@@ -35,7 +36,7 @@ export async function work({ project, config, tasks, slots, signal, log }: Worke
   const cache = new WorkerCache(project, await repositoryOf(project), config);
   const { DefaultLogger, NativeConnection, Runtime, Worker } = await loadSdk(import("@temporalio/worker"));
   // A worker that cannot fetch would take steps all the same, and fail every run on its queue.
-  await transport.requireRemote();
+  await interruptible(signal, () => transport.requireRemote());
   const step = await stepActivity({ project, config, tasks, transport, cache }, log);
 
   const quiet = { logging: { filter: "ERROR", forward: {} } };

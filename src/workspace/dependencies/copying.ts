@@ -1,6 +1,7 @@
 import { constants, type Dirent, existsSync, lstatSync, mkdirSync, rmSync, type Stats, statSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, readlink, realpath, stat, symlink, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { decodeNames, encodeNames } from "../../system/file-names.ts";
 import { MEGABYTE } from "../../system/files.ts";
 import { gitList } from "../git.ts";
 import { foldersAbove } from "../paths.ts";
@@ -38,11 +39,12 @@ async function makeRoom({ source, worktree }: DependencySite, paths: readonly st
   const tracked = await gitList(worktree, ["ls-files", "-z"]);
   const taken = new Set(tracked.flatMap((path) => [path, ...foldersAbove(path)]));
   const vacant = paths.filter(
-    (path) => !taken.has(path) && existsSync(join(source.cwd, path)) && liesInPlainFolders(worktree.cwd, path),
+    (path) =>
+      !taken.has(path) && existsSync(encodeNames(join(source.cwd, path))) && liesInPlainFolders(worktree.cwd, path),
   );
   for (const path of vacant.map((name) => join(worktree.cwd, name))) {
-    rmSync(path, { recursive: true, force: true });
-    mkdirSync(dirname(path), { recursive: true });
+    rmSync(encodeNames(path), { recursive: true, force: true });
+    mkdirSync(encodeNames(dirname(path)), { recursive: true });
   }
   return vacant;
 }
@@ -51,50 +53,59 @@ async function makeRoom({ source, worktree }: DependencySite, paths: readonly st
 function liesInPlainFolders(root: string, path: string): boolean {
   return foldersAbove(path)
     .reverse()
-    .every((folder) => lstatSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory() ?? true);
+    .every((folder) => lstatSync(encodeNames(join(root, folder)), { throwIfNoEntry: false })?.isDirectory() ?? true);
 }
 
 /** The copy shares nothing that could be written through: where `path` is itself a link, its target is copied. */
 async function copyTree(site: DependencySite, path: string, signal: AbortSignal): Promise<OutwardLink[]> {
-  const from = await realpath(join(site.source.cwd, path));
+  const from = await realPathOf(join(site.source.cwd, path));
   const to = join(site.worktree.cwd, path);
   const moves = [
     { from, to },
     { from: site.source.cwd, to: site.worktree.cwd },
   ];
   const job: CopyJob = { moves, signal, outwardLinks: [] };
-  await copyEntry(await stat(from), from, to, job);
+  await copyEntry(await stat(encodeNames(from)), from, to, job);
   return job.outwardLinks;
 }
 
-async function copyEntry(entry: Dirent | Stats, from: string, to: string, job: CopyJob): Promise<void> {
+async function copyEntry(entry: Dirent<Buffer> | Stats, from: string, to: string, job: CopyJob): Promise<void> {
   if (entry.isDirectory()) return copyFolder(from, to, job);
   if (entry.isSymbolicLink()) return copyLink(from, to, job);
   if (!entry.isFile()) return;
   // Without EXCL, Node truncates each new file, which makes ext4 write it to the disk at once.
-  await copyFile(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
-  if (holdsOwnLocation(to)) await relocateFile(to, job.moves);
+  await copyFile(encodeNames(from), encodeNames(to), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+  if (holdsOwnLocation(to)) await relocateFile(encodeNames(to), job.moves);
 }
 
 async function copyFolder(from: string, to: string, job: CopyJob): Promise<void> {
   job.signal.throwIfAborted();
-  const [entries] = await Promise.all([readdir(from, { withFileTypes: true }), mkdir(to)]);
-  const copy = (entry: Dirent): Promise<void> => copyEntry(entry, join(from, entry.name), join(to, entry.name), job);
+  const listing = readdir(encodeNames(from), { withFileTypes: true, encoding: "buffer" });
+  const [entries] = await Promise.all([listing, mkdir(encodeNames(to))]);
+  const copy = (entry: Dirent<Buffer>): Promise<void> => {
+    const name = decodeNames(entry.name);
+    return copyEntry(entry, join(from, name), join(to, name), job);
+  };
   await Promise.all(entries.filter((entry) => !entry.isDirectory()).map(copy));
   // One folder at a time keeps memory flat. Python's bytecode holds the old paths, and is made again on demand.
-  for (const entry of entries) if (entry.isDirectory() && entry.name !== "__pycache__") await copy(entry);
+  for (const entry of entries) if (entry.isDirectory() && String(entry.name) !== "__pycache__") await copy(entry);
 }
 
 async function copyLink(from: string, to: string, job: CopyJob): Promise<void> {
-  const written = await readlink(from);
+  const written = decodeNames(await readlink(encodeNames(from), "buffer"));
   const target = resolve(dirname(from), written);
   const moved = movedPath(target, job.moves);
   const staysRelative = moved !== undefined && !isAbsolute(written);
-  await symlink(staysRelative ? relative(dirname(to), moved) || "." : (moved ?? target), to, linkTypeFor(from));
+  const content = staysRelative ? relative(dirname(to), moved) || "." : (moved ?? target);
+  await symlink(encodeNames(content), encodeNames(to), linkTypeFor(from));
 
   // A linked package's command leaves the project by way of the package's link.
-  const end = await realpath(from).catch(() => target);
+  const end = await realPathOf(from).catch(() => target);
   if (movedPath(end, job.moves) === undefined) job.outwardLinks.push({ path: to, target: end });
+}
+
+async function realPathOf(path: string): Promise<string> {
+  return decodeNames(await realpath(encodeNames(path), "buffer"));
 }
 
 /** Only Windows asks. There a junction is the one link that needs no privilege. */
@@ -102,7 +113,7 @@ export function linkTypeFor(target: string): "junction" | "file" {
   return existsSync(target) && statSync(target).isDirectory() ? "junction" : "file";
 }
 
-async function relocateFile(path: string, moves: readonly Relocation[]): Promise<void> {
+async function relocateFile(path: Buffer, moves: readonly Relocation[]): Promise<void> {
   if ((await stat(path)).size > MEGABYTE) return;
   const text = await readFile(path, "utf8");
   // A path of another length would break a binary.

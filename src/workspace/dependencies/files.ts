@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { hasCode } from "../../system/errors.ts";
+import { encodeNames } from "../../system/file-names.ts";
 
 /** A file's text without its BOM, or "" if there is no such file. An agent may have put anything in its place. */
 export function textOf(path: string): string {
@@ -9,7 +10,7 @@ export function textOf(path: string): string {
 /** Changes whenever the file does: a program can set a file's mtime back, but not its ctime. */
 export function stampFile(path: string): string {
   try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const stats = lstatSync(encodeNames(path), { throwIfNoEntry: false });
     return stats ? `${stats.size}@${stats.ctimeMs}` : "";
   } catch (error) {
     if (hasCode(error, "ENOTDIR")) return "";

@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE } from "../../../system/duration.ts";
 import { PawlError } from "../../../system/errors.ts";
 import { ProcessLock } from "../../../system/lock.ts";
+import { retry } from "../../../system/retry.ts";
 import { makePrivateFolder, memoryPath, type Place } from "./place.ts";
 import { finishUpdate } from "./update.ts";
 
@@ -25,14 +25,19 @@ export async function withLock<Result>(
   }
 }
 
-async function waitForLock(place: Place, name: string): Promise<ProcessLock> {
-  const began = performance.now();
-  for (;;) {
+function waitForLock(place: Place, name: string): Promise<ProcessLock> {
+  const until = performance.now() + PATIENCE_MS;
+  const held = new PawlError(
+    "surroundings",
+    `Another pawl is at work on ${memoryPath(place)}.`,
+    "`pawl runs` shows it.",
+  );
+  const take = async (): Promise<ProcessLock> => {
     const attempt = ProcessLock.tryTake(memoryPath(place, "state", `${name}.claims`));
-    if (attempt.kind === "taken") return attempt.lock;
-    if (performance.now() - began > PATIENCE_MS) {
-      throw new PawlError("surroundings", `Another pawl is at work on ${memoryPath(place)}.`, "`pawl runs` shows it.");
-    }
-    await sleep(randomInt(MAX_PAUSE_MS));
-  }
+    if (attempt.kind !== "taken") throw held;
+    return attempt.lock;
+  };
+  return retry(take, {
+    pauseMs: (error) => (error === held && performance.now() < until ? randomInt(MAX_PAUSE_MS) : undefined),
+  });
 }
