@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MEGABYTE } from "./files.ts";
+import { MEGABYTE, requireSize } from "./files.ts";
 
 /** No more of a line is held, so that memory stays flat whatever a file holds. */
 const MAX_OUTPUT_LINE_BYTES = 8 * MEGABYTE;
@@ -40,21 +40,31 @@ export async function readLines(
   }
 }
 
-/** Shared by all logs: a chunk is split before the next read. */
-const logChunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-
 /** A log's lines, a chunk's worth at a time. One that is too long is cut off: to skip it would shift the numbers. */
-export function* lineBatches(path: string): Generator<string[]> {
+export function lineBatches(path: string): Generator<string[]> {
+  return batchesOf(path, MAX_LOG_LINE_BYTES, "with the last");
+}
+
+/** The lines of a file of at most `maxBytes`. None is cut short, and a last one that has no end is left out. */
+export function* wholeLinesOf(path: string, maxBytes: number): Generator<string> {
+  requireSize(path, maxBytes);
+  for (const lines of batchesOf(path, maxBytes, "ended only")) yield* lines;
+}
+
+/** Shared by all files: a chunk is split before the next read. */
+const sharedChunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+
+function* batchesOf(path: string, maxLineBytes: number, which: "with the last" | "ended only"): Generator<string[]> {
   const lines: string[] = [];
   const keep = (line: string): number => lines.push(line);
-  const splitter = new LineSplitter(MAX_LOG_LINE_BYTES, keep, keep);
+  const splitter = new LineSplitter(maxLineBytes, keep, keep);
   const file = openSync(path, "r");
   try {
-    for (let size = readSync(file, logChunk); size > 0; size = readSync(file, logChunk)) {
-      splitter.push(logChunk.subarray(0, size));
+    for (let size = readSync(file, sharedChunk); size > 0; size = readSync(file, sharedChunk)) {
+      splitter.push(sharedChunk.subarray(0, size));
       yield lines.splice(0);
     }
-    splitter.end();
+    if (which === "with the last") splitter.end();
     yield lines;
   } finally {
     closeSync(file);

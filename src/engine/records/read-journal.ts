@@ -1,7 +1,7 @@
-import { closeSync, existsSync, openSync, readSync } from "node:fs";
-import { StringDecoder } from "node:string_decoder";
+import { existsSync } from "node:fs";
 import { z } from "zod";
-import { MEGABYTE, requireSize } from "../../system/files.ts";
+import { MEGABYTE } from "../../system/files.ts";
+import { wholeLinesOf } from "../../system/lines.ts";
 import { parseJson } from "../../system/text.ts";
 import { refuseNewer } from "../../system/version.ts";
 import type { Entry, RunManifest } from "../events.ts";
@@ -11,8 +11,6 @@ export const JOURNAL_VERSION = 1;
 
 /** A repair writes it as one string, and V8 allows those little more. */
 const MAX_BYTES = 500 * MEGABYTE;
-
-const CHUNK_BYTES = 64 * 1024;
 
 const header = z.object({ type: z.literal("run-started"), version: z.number() });
 
@@ -58,32 +56,13 @@ export function readManifest(path: string): RunManifest | undefined {
 /** Each whole line, with its entry's JSON if it belongs to the chain. */
 function* checkedLinesOf(path: string): Generator<{ line: string; json: string | undefined }> {
   if (!existsSync(path)) return;
-  requireSize(path, MAX_BYTES);
   let previousLine = "";
-  for (const line of wholeLinesOf(path)) {
+  for (const line of wholeLinesOf(path, MAX_BYTES)) {
     // Before the sum, since a newer format may seal its lines in another way.
     if (!previousLine) refuseNewer(path, header.safeParse(parseJson(line)).data?.version, JOURNAL_VERSION);
     const json = unsealed(line, previousLine);
     if (json) previousLine = line;
     yield { line, json };
-  }
-}
-
-/** Unlike a log's reader, it cuts no line short, and leaves out a last one that has no end. */
-function* wholeLinesOf(path: string): Generator<string> {
-  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  const decoder = new StringDecoder();
-  const file = openSync(path, "r");
-  try {
-    let unended = "";
-    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) {
-      const lines = decoder.write(chunk.subarray(0, size)).split("\n");
-      lines[0] = unended + lines[0];
-      unended = lines.pop() ?? "";
-      for (const line of lines) yield line.endsWith("\r") ? line.slice(0, -1) : line;
-    }
-  } finally {
-    closeSync(file);
   }
 }
 
