@@ -1,75 +1,56 @@
-import { messageOf, PawlError } from "../../../system/errors.ts";
-import { oneLine, parseJson } from "../../../system/text.ts";
+import { type Node, type ParseErrorCode, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+import { oneLine } from "../../../system/text.ts";
 import { type Data, errorAt, MAX_DEPTH, TOO_DEEP } from "./data.ts";
-import type { TaskSource } from "./requirement.ts";
-
-/** Where a value stands in the text. */
-interface JsonSpan {
-  start: number;
-  end: number;
-  /** Of an object by key, of an array by index. */
-  members?: Map<string | number, JsonSpan>;
-  /** The space before an object's keys. */
-  gap?: string;
-}
-
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[^\s{}[\],:"]+/g;
+import type { Splice, TaskSource } from "./requirement.ts";
 
 export function parseJsonData(source: TaskSource): Data {
-  const value = jsonValueOf(source);
-  const root = spansIn(source);
+  // A space in place of the BOM keeps every offset.
+  const text = source.text.replace(/^\ufeff/, " ");
+  refuseInvalid({ ...source, text });
+  let root: Node | undefined;
   return {
-    value,
+    value: JSON.parse(text),
     set(path, key, held) {
-      const object = path.reduce<JsonSpan | undefined>((span, name) => span?.members?.get(name), root);
-      const old = object?.members?.get(key);
-      const text = JSON.stringify(held);
-      if (old) return { start: old.start, end: old.end, text };
-      const end = source.text.slice(0, (object?.end ?? 1) - 1).trimEnd().length;
-      return { start: end, end, text: `,${object?.gap}${JSON.stringify(key)}: ${text}` };
+      root ??= parseTree(text);
+      return setIn(text, path.reduce(memberOf, root), key, JSON.stringify(held));
     },
   };
 }
 
-function jsonValueOf(source: TaskSource): unknown {
-  try {
-    return JSON.parse(source.text.replace(/^\ufeff/, " "));
-  } catch (error) {
-    const [, problem, offset] = /^(.*) in JSON at position (\d+)/s.exec(messageOf(error)) ?? [];
-    if (offset) throw errorAt(source, Number(offset), `this is not valid JSON: ${problem}.`);
-    // Of a stray word, such as a comment, the parser does not say where it is.
-    for (const { 0: token, index } of source.text.matchAll(TOKEN)) {
-      if (/^[^{}[\],:]/.test(token) && parseJson(token) === undefined) {
-        throw errorAt(source, index, `this is not valid JSON: ${oneLine(token, 40)} has no place here.`);
-      }
-    }
-    throw new PawlError("usage", `${source.path} is not valid JSON: ${oneLine(messageOf(error))}`);
-  }
+/** `JSON.parse` does not always say where a fault is, and would take any depth. */
+function refuseInvalid(source: TaskSource): void {
+  let depth = 0;
+  const enter = (offset: number): void => {
+    if (++depth > MAX_DEPTH) throw errorAt(source, offset, TOO_DEEP);
+  };
+  const leave = (): void => {
+    depth--;
+  };
+  const onError = (code: ParseErrorCode, offset: number, length: number): never => {
+    throw errorAt(source, offset, `this is not valid JSON: ${faultOf(code, source.text.substr(offset, length))}.`);
+  };
+  const visitor = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError };
+  visit(source.text, visitor, { disallowComments: true });
 }
 
-/** `JSON.parse` keeps no positions. It has found the text valid, so following the brackets is enough. */
-function spansIn(source: TaskSource): JsonSpan | undefined {
-  const { text } = source;
-  const document: JsonSpan = { start: 0, end: text.length, members: new Map() };
-  const open: JsonSpan[] = [];
-  let key: string | undefined;
-  let previousEnd = 0;
-  for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
-    const outer = open.at(-1) ?? document;
-    const end = start + token.length;
-    if (token === "}" || token === "]") {
-      outer.end = end;
-      open.pop();
-    } else if (token.startsWith('"') && key === undefined && outer !== document && text[outer.start] === "{") {
-      key = String(JSON.parse(token));
-      outer.gap = text.slice(previousEnd, start);
-    } else if (token !== "," && token !== ":") {
-      const span: JsonSpan = { start, end, members: token === "{" || token === "[" ? new Map() : undefined };
-      outer.members?.set(key ?? outer.members.size, span);
-      key = undefined;
-      if (span.members && open.push(span) > MAX_DEPTH) throw errorAt(source, start, TOO_DEEP);
-    }
-    previousEnd = end;
-  }
-  return document.members?.get(0);
+function faultOf(code: ParseErrorCode, token: string): string {
+  const name = printParseErrorCode(code);
+  if (name === "InvalidCommentToken") return `${token.slice(0, 2)} has no place here`;
+  if (name === "InvalidSymbol") return `${oneLine(token, 40) || "a special space"} has no place here`;
+  return name.replace(/\B[A-Z]/g, " $&").toLowerCase();
+}
+
+/** Of a repeated key the last counts, as in `JSON.parse`. The library's `findNodeAtLocation` takes the first. */
+function memberOf(node: Node | undefined, name: string | number): Node | undefined {
+  if (typeof name === "number") return node?.children?.[name];
+  return node?.children?.findLast(({ children }) => children?.[0]?.value === name)?.children?.[1];
+}
+
+/** The library's `modify` would format the lines around a new key. */
+function setIn(text: string, object: Node | undefined, key: string, value: string): Splice {
+  const old = memberOf(object, key);
+  if (old) return { start: old.offset, end: old.offset + old.length, text: value };
+  const { offset = 0, length = 0 } = object?.children?.at(-1) ?? {};
+  const gap = text.slice(text.slice(0, offset).trimEnd().length, offset);
+  return { start: offset + length, end: offset + length, text: `,${gap}${JSON.stringify(key)}: ${value}` };
 }
