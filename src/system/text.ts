@@ -58,14 +58,38 @@ export function markdownTable(headings: readonly string[], rows: readonly (reado
 /** Far more than real data has, and far less than overflows the stack of whatever walks it later. */
 const MAX_JSON_DEPTH = 200;
 
-/** The value of a JSON text, or `undefined` if it is not JSON or nests too deep. */
-export function parseJson(text: string): unknown {
+/** Each value costs some hundred bytes once it is parsed, though it may take only two of the text. */
+const MAX_JSON_VALUES = 1_000_000;
+
+/** The value of a JSON text, or `undefined` if it is not JSON, nests too deep or holds too many values. */
+export function parseJson(text: string, maxValues = MAX_JSON_VALUES): unknown {
+  if (text.length > maxValues && countJsonValues(text) > maxValues) return undefined;
   try {
     const value: unknown = JSON.parse(text);
     return text.length > 2 * MAX_JSON_DEPTH && nestsDeeper(value, MAX_JSON_DEPTH) ? undefined : value;
   } catch {
     return undefined;
   }
+}
+
+/** A value is the whole, or comes after a comma or an opening bracket. So an empty list or object counts as two. */
+export function countJsonValues(text: string): number {
+  let values = 1;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, at);
+    else if (character === "," || character === "[" || character === "{") values++;
+  }
+  return values;
+}
+
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
 }
 
 function nestsDeeper(value: unknown, depth: number): boolean {

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Rules, Snapshot } from "../../../api.ts";
 import type { GateRules } from "../../../judging/gate.ts";
 import { fewestPairs, smallestProvableGain } from "../../../judging/gate-power.ts";
-import { count, parseJson } from "../../../system/text.ts";
+import { MEGABYTE } from "../../../system/files.ts";
+import { count } from "../../../system/text.ts";
+import { inspectVersioned } from "../../../system/version.ts";
 import { type Brief, briefSchema } from "../job/brief.ts";
 
 export const REPLAYS_FILE = "replays.json";
@@ -18,7 +19,9 @@ const replay = z.object({
   start: z.object({ commit: z.hex(), tree: z.hex() }),
   rules: z.object({ checks: z.array(check), holdout: z.null(), allowFailing: globs, protect: globs, unprotect: globs }),
 });
-export const replaysFile = z.object({ version: z.literal(1), replays: z.array(replay) });
+const VERSION = 1;
+export const replaysFile = z.object({ version: z.literal(VERSION), replays: z.array(replay) });
+const FORMAT = { schema: replaysFile, version: VERSION, maxBytes: 128 * MEGABYTE };
 
 /** All that it takes to build a finished requirement again. */
 export interface Replay {
@@ -28,13 +31,13 @@ export interface Replay {
 }
 
 export function printReplays(replays: readonly Replay[]): string {
-  return `${JSON.stringify({ version: 1, replays: replays.slice(-MAX_REPLAYS) })}\n`;
+  return `${JSON.stringify({ version: VERSION, replays: replays.slice(-MAX_REPLAYS) })}\n`;
 }
 
 /** Those that the run with this folder has finished. */
 export function readReplays(folder: string): Replay[] {
-  const path = join(folder, REPLAYS_FILE);
-  return (existsSync(path) && replaysFile.safeParse(parseJson(readFileSync(path, "utf8"))).data?.replays) || [];
+  const file = inspectVersioned(join(folder, REPLAYS_FILE), FORMAT);
+  return file.kind === "valid" ? file.value.replays : [];
 }
 
 /** It never gives up early, which would hide a step that does harm. */

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { PawlError } from "../../../system/errors.ts";
-import { asFields } from "../../../system/fields.ts";
-import { parseJson } from "../../../system/text.ts";
-import { refuseNewer } from "../../../system/version.ts";
+import { MEGABYTE } from "../../../system/files.ts";
+import { readVersioned } from "../../../system/version.ts";
 
 const VERSION = 1;
 
@@ -67,6 +65,13 @@ const ledger = z.object({
   history: z.array(z.object({ occasion: z.string(), text: z.string() })).default([]),
 });
 
+const FORMAT = {
+  schema: ledger,
+  version: VERSION,
+  maxBytes: MEGABYTE,
+  remedy: "Restore it, or delete it: the steps stay, and only their evidence is lost.",
+};
+
 /** `workflow.json`: what pawl has seen of the steps, and how they came to be. */
 export type WorkflowLedger = z.output<typeof ledger>;
 export type StepEvidence = z.output<typeof evidence>;
@@ -75,10 +80,5 @@ export type Showing = z.output<typeof showing>;
 export type EditOnTrial = z.output<typeof trial>;
 
 export function parseLedger(path: string, text: string | null): WorkflowLedger {
-  const json = text === null ? { version: VERSION } : parseJson(text);
-  refuseNewer(path, asFields(json).version, VERSION);
-  const parsed = ledger.safeParse(json);
-  if (parsed.success) return parsed.data;
-  const hint = "Restore it, or delete it: the steps stay, and only their evidence is lost.";
-  throw new PawlError("usage", `${path} is not a workflow's history as pawl writes it.`, hint);
+  return readVersioned(path, FORMAT, text) ?? ledger.parse({ version: VERSION });
 }

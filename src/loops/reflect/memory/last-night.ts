@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { parseJson } from "../../../system/text.ts";
-import { readBytes, writeIfChanged } from "./bytes.ts";
+import { MEGABYTE } from "../../../system/files.ts";
+import { inspectVersioned } from "../../../system/version.ts";
+import { writeIfChanged } from "./bytes.ts";
 import { makePrivateFolder, memoryPath, type Place } from "./place.ts";
 
 const VERSION = 1;
@@ -11,8 +12,7 @@ const record = z.object({
   failure: z.object({ reason: z.string(), since: z.number() }).optional(),
 });
 
-/** Left as it is. The ledger beside it is what refuses the night. */
-const newer = z.object({ version: z.number().gt(VERSION) });
+const FORMAT = { schema: record, version: VERSION, maxBytes: 16 * MEGABYTE };
 
 type NightRecord = z.output<typeof record>;
 
@@ -28,7 +28,8 @@ export function unreadSince(place: Place): number {
 }
 
 export function recordNight(place: Place, now: number, failed?: NightRecord["failure"]): void {
-  if (newer.safeParse(readJson(place)).success) return;
+  // Left as it is. The ledger beside it is what refuses the night.
+  if (inspectVersioned(recordPath(place), FORMAT).kind === "newer") return;
   const failure = failed && { ...failed, since: Math.min(failed.since, unreadSince(place)) };
   const night: NightRecord = { version: VERSION, at: new Date(now).toISOString(), failure };
   makePrivateFolder(place, "state");
@@ -36,11 +37,8 @@ export function recordNight(place: Place, now: number, failed?: NightRecord["fai
 }
 
 function readRecord(place: Place): NightRecord | undefined {
-  return record.safeParse(readJson(place)).data;
-}
-
-function readJson(place: Place): unknown {
-  return parseJson(readBytes(recordPath(place)).toString());
+  const file = inspectVersioned(recordPath(place), FORMAT);
+  return file.kind === "valid" ? file.value : undefined;
 }
 
 function recordPath(place: Place): string {

@@ -1,14 +1,9 @@
-import { existsSync } from "node:fs";
 import { z } from "zod";
-import { PawlError } from "../../../system/errors.ts";
-import { asFields } from "../../../system/fields.ts";
-import { MEGABYTE, readText } from "../../../system/files.ts";
-import { parseJson } from "../../../system/text.ts";
-import { refuseNewer } from "../../../system/version.ts";
+import { MEGABYTE } from "../../../system/files.ts";
+import { readVersioned } from "../../../system/version.ts";
 import { memoryPath, type Place } from "./place.ts";
 
 const VERSION = 1;
-const MAX_BYTES = 128 * MEGABYTE;
 
 /** Epoch milliseconds. */
 const time = z.number();
@@ -65,19 +60,20 @@ const ledger = z.object({
   undo: z.object({ before: z.array(rule), after: z.array(rule), held: z.array(z.string()) }).optional(),
 });
 
+const FORMAT = {
+  schema: ledger,
+  version: VERSION,
+  maxBytes: 128 * MEGABYTE,
+  remedy: "Restore it, or delete it: the rules stay, and only the counts start again.",
+};
+
 export type MemoryLedger = z.output<typeof ledger>;
 export type Rule = z.output<typeof rule>;
 export type Suggestion = z.output<typeof suggestion>;
 export type Session = MemoryLedger["sessions"][number];
 
 export function readLedger(place: Place): MemoryLedger {
-  const path = ledgerPath(place);
-  const json = existsSync(path) ? parseJson(readText(path, MAX_BYTES)) : { version: VERSION };
-  refuseNewer(path, asFields(json).version, VERSION);
-  const parsed = ledger.safeParse(json);
-  if (parsed.success) return parsed.data;
-  const hint = "Restore it, or delete it: the rules stay, and only the counts start again.";
-  throw new PawlError("usage", `${path} is damaged.`, hint);
+  return readVersioned(ledgerPath(place), FORMAT) ?? ledger.parse({ version: VERSION });
 }
 
 /** Through the schema, so that the same ledger always gives the same bytes. */

@@ -2,16 +2,13 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { writeAtomically } from "../../../system/atomic.ts";
-import { asFields } from "../../../system/fields.ts";
 import { MEGABYTE, stateFolder } from "../../../system/files.ts";
 import { sha256 } from "../../../system/hash.ts";
-import { parseJson } from "../../../system/text.ts";
-import { refuseNewer } from "../../../system/version.ts";
+import { readVersioned } from "../../../system/version.ts";
 import { isLink, readBytes, writeIfChanged } from "./bytes.ts";
 import type { Place } from "./place.ts";
 
 const VERSION = 1;
-const MAX_BYTES = 500 * MEGABYTE;
 
 /** New contents by path, in the order in which they are written. A file that is left empty is removed. */
 export type Writes = Map<string, Buffer>;
@@ -24,6 +21,8 @@ const update = z.object({
   result: z.unknown(),
 });
 type Update = z.output<typeof update>;
+
+const FORMAT = { schema: update, version: VERSION, maxBytes: 500 * MEGABYTE };
 
 export function writeAll(writes: Writes): void {
   for (const [path, content] of writes) {
@@ -65,10 +64,7 @@ export function resultOfUpdate(place: Place, id: string): unknown {
 }
 
 function load(place: Place): Update | undefined {
-  const path = updatePath(place);
-  const json = parseJson(readBytes(path, MAX_BYTES).toString());
-  refuseNewer(path, asFields(json).version, VERSION);
-  return update.safeParse(json).data;
+  return readVersioned(updatePath(place), FORMAT);
 }
 
 function save(place: Place, current: Update): void {

@@ -3,24 +3,30 @@ import { join } from "node:path";
 import { z } from "zod";
 import { writeAtomically } from "../../../system/atomic.ts";
 import { hasCode, PawlError } from "../../../system/errors.ts";
-import { asFields } from "../../../system/fields.ts";
-import { readText, stateFolder } from "../../../system/files.ts";
-import { parseJson } from "../../../system/text.ts";
-import { refuseNewer } from "../../../system/version.ts";
+import { MEGABYTE, stateFolder } from "../../../system/files.ts";
+import { readVersioned } from "../../../system/version.ts";
 import { type Candidate, candidateSchema } from "../result.ts";
 import { contentId, type Files, readFiles, writeFiles } from "../source/files.ts";
 import type { Skill } from "../source/skill.ts";
 
-const FORMAT = 1;
+const VERSION = 1;
 
 const catalogue = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal(VERSION),
   candidates: z.array(candidateSchema),
   /** The candidates that are in the skill, oldest first. */
   adopted: z.array(candidateSchema),
 });
 
 type Catalogue = z.output<typeof catalogue>;
+
+const FORMAT = {
+  schema: catalogue,
+  version: VERSION,
+  versionField: "format",
+  maxBytes: MEGABYTE,
+  remedy: "Restore it, or delete it to forget the skill's saved candidates.",
+};
 
 /** One skill's versions and candidates. They are kept away from it, where no agent takes them for further skills. */
 export class Store {
@@ -60,13 +66,7 @@ export class Store {
   }
 
   catalogue(): Catalogue {
-    if (!existsSync(this.catalogueFile)) return { format: FORMAT, candidates: [], adopted: [] };
-    const json = parseJson(readText(this.catalogueFile));
-    refuseNewer(this.catalogueFile, asFields(json).format, FORMAT);
-    const found = catalogue.safeParse(json).data;
-    if (found) return found;
-    const hint = "Restore it, or delete it to forget the skill's saved candidates.";
-    throw new PawlError("usage", `${this.catalogueFile} is damaged.`, hint);
+    return readVersioned(this.catalogueFile, FORMAT) ?? { format: VERSION, candidates: [], adopted: [] };
   }
 
   /** The candidate whose id starts so. */
