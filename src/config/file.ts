@@ -1,8 +1,10 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isScalar, visit } from "yaml";
 import type { z } from "zod";
-import { messageOf, PawlError } from "../system/errors.ts";
+import { PawlError } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
+import { count } from "../system/text.ts";
 import { refuseNewer } from "../system/version.ts";
+import { parseYaml, yamlValueOf } from "../system/yaml.ts";
 import { type ConfigPath, type ConfigProblem, misspeltRoles, problemsOf } from "./problems.ts";
 import { CONFIG_VERSION, configSchema } from "./schema.ts";
 
@@ -16,49 +18,35 @@ const PASTE_MARKS: [RegExp, string][] = [
 ];
 
 const MAX_BYTES = 256 * 1024;
+const MAX_SHOWN = 20;
 
 /** What one file says, valid and without defaults. `roles` are the names that pawl itself casts. */
 export function readConfigFile(file: string, roles: readonly string[]): Written {
-  const lineCounter = new LineCounter();
   const text = readText(file, MAX_BYTES);
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
-  const at = (offset: number, message: string): string => `${file}:${lineCounter.linePos(offset).line}: ${message}`;
+  const { document, value, error: syntax, lineAt } = parseYaml(text, { merge: true });
+  const at = (offset: number, message: string): string => `${file}:${lineAt(offset)}: ${message}`;
   const refuseAny = (problems: ConfigProblem[]): void => {
-    const lines = problems.map(({ path, message }) => at(offsetOf(document, path), message));
+    const lines = problems.slice(0, MAX_SHOWN).map(({ path, message }) => at(offsetOf(document, path), message));
+    if (problems.length > MAX_SHOWN) lines.push(`${file}: and ${count(problems.length - MAX_SHOWN, "more mistake")}.`);
     if (lines.length > 0) throw new PawlError("usage", lines.join("\n"));
   };
 
   refuseNewer(file, document.get("version"), CONFIG_VERSION);
-  const [syntax] = document.errors;
   if (syntax) {
+    const complaint = syntax.code === "DUPLICATE_KEY" ? `Map keys must be unique: ${syntax.message}` : syntax.message;
     const pasted = PASTE_MARKS.find(([mark]) => mark.test(text));
-    throw new PawlError("usage", pasted ? at(text.search(pasted[0]), pasted[1]) : at(syntax.pos[0], syntax.message));
+    throw new PawlError("usage", pasted ? at(text.search(pasted[0]), pasted[1]) : at(syntax.pos[0], complaint));
   }
-  visit(document, {
-    Alias(_, alias) {
-      if (alias.resolve(document)) return;
-      const message = `YAML takes *${alias.source} for an alias. Put a glob in quotes: "*${alias.source}"`;
-      throw new PawlError("usage", at(alias.range?.[0] ?? 0, message));
-    },
-  });
 
   // Looked for first, since a misspelt key may be among the empty ones that go next.
-  const issues = configSchema.safeParse(valuesOf(document, file)).error?.issues ?? [];
+  const issues = configSchema.safeParse(value ?? {}).error?.issues ?? [];
   refuseAny(issues.filter(({ code }) => code === "unrecognized_keys").flatMap(problemsOf));
   // A key with nothing after it, as when its items are commented out, is as good as absent.
-  visit(document, { Pair: (_, { value }) => (isEmpty(value) ? visit.REMOVE : undefined) });
-  const values = valuesOf(document, file);
+  visit(document, { Pair: (_, pair) => (isEmpty(pair.value) ? visit.REMOVE : undefined) });
+  const values = yamlValueOf(document) ?? {};
   const parsed = configSchema.safeParse(values);
   refuseAny(parsed.success ? misspeltRoles(parsed.data, roles) : parsed.error.issues.flatMap(problemsOf));
   return values as Written;
-}
-
-function valuesOf(document: Document, file: string): unknown {
-  try {
-    return document.toJS() ?? {};
-  } catch (error) {
-    throw new PawlError("usage", `${file}: ${messageOf(error)}`);
-  }
 }
 
 function isEmpty(value: unknown): boolean {

@@ -70,8 +70,12 @@ function nearest(name: string, known: readonly string[]): string {
   return closest(name.toLowerCase(), known);
 }
 
+/** Made once, and only for a config with a mistake. */
+let jsonSchema: z.core.JSONSchema.JSONSchema | undefined;
+
 function keysAt(path: ConfigPath): string[] {
-  let schema: z.core.JSONSchema._JSONSchema | undefined = z.toJSONSchema(configSchema, { io: "input" });
+  jsonSchema ??= z.toJSONSchema(configSchema, { io: "input" });
+  let schema: z.core.JSONSchema._JSONSchema | undefined = jsonSchema;
   for (const key of path) {
     if (typeof schema === "object") schema = schema.properties?.[String(key)] ?? schema.additionalProperties;
   }

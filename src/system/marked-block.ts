@@ -1,8 +1,9 @@
 import { PawlError } from "./errors.ts";
 import { sha256 } from "./hash.ts";
 
-const BEGIN = /(?<=^(?:\xEF\xBB\xBF)?[ \t]*)<!-- pawl:begin ([\da-f]{8}) -->(?=[ \t]*$)/gm;
-const END = /(?<=^[ \t]*)<!-- pawl:end -->(?=[ \t]*$)/gm;
+// Each looks back only once its mark is found: otherwise it would go over a run of spaces again from each of them.
+const BEGIN = /<!-- pawl:begin (?<=^(?:\xEF\xBB\xBF)?[ \t]*<!-- pawl:begin )([\da-f]{8}) -->(?=[ \t]*$)/gm;
+const END = /<!-- pawl:end -->(?<=^[ \t]*<!-- pawl:end -->)(?=[ \t]*$)/gm;
 
 interface Block {
   /** The id of the body that pawl wrote there, whatever has been made of it since. */

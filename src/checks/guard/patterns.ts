@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import picomatch from "picomatch";
 import { AGENTS } from "../../agents/index.ts";
+import { globMatcher } from "../../system/glob.ts";
 
 type PathTest = (path: string) => boolean;
 
@@ -9,7 +9,7 @@ export function matching(globs: readonly string[]): PathTest {
   const forms = new Set(globs.flatMap((glob) => [glob, withLiteralStart(glob)]));
   const patterns = [...forms].flatMap((glob) => [glob, `${glob}/**`]);
   // A name may hold a line break, at which `**` would otherwise stop.
-  return picomatch(patterns, { dot: true, flags: "s" });
+  return globMatcher(patterns, { dot: true, flags: "s" });
 }
 
 /** A folder's name may read as a glob that does not match it, as in `app/(shop)/*.ts`. */

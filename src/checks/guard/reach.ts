@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import picomatch from "picomatch";
 import { z } from "zod";
+import { globMatcher } from "../../system/glob.ts";
 import { parseJson } from "../../system/text.ts";
 import type { History, TreeEntry } from "../../workspace/history.ts";
 import type { Check } from "../check.ts";
@@ -100,7 +100,7 @@ function scriptsRunBy(words: string[], declared: string[]): string[] {
   const wanted = words
     .flatMap((word) => word.split(" "))
     .map((word) => (word === "t" ? "test" : word.replace(/^npm:/, "")));
-  const isWanted = picomatch(wanted.filter((word) => /^[\w:*.-]+$/.test(word)));
+  const isWanted = globMatcher(wanted.filter((word) => /^[\w:*.-]+$/.test(word)));
   return declared.filter((name) => isWanted(name) || isWanted(name.replace(/^(pre|post)/, "")));
 }
 

@@ -3,6 +3,10 @@ import { clip, oneLine, parseJson } from "../../system/text.ts";
 
 export type ParsedReply<Value> = { valid: true; value: Value } | { valid: false; problem: string };
 
+/** Each that does not fit the schema costs a list of complaints. */
+const MAX_VALUES = 100_000;
+const MAX_PARTS = 100;
+
 /** The schema as a model is given it: every property required and no others, which strict modes insist on. */
 export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema, {
@@ -16,9 +20,11 @@ export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
 
 /** Finds the JSON in a reply, bare, in a code block or among prose, and validates it. */
 export function readReply<Value>(reply: string, schema: z.ZodType<Value>): ParsedReply<Value> {
-  const whole = parseJson(reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1));
-  const parts = [...reply.split(/^\s*```.*$/m), reply.trim().split("\n").at(-1) ?? ""].map(parseJson);
-  const found = whole === undefined ? parts.filter((part) => typeof part === "object") : [whole];
+  const whole = parseJson(reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1), MAX_VALUES);
+  const parts = whole === undefined ? jsonLikeParts(reply) : [];
+  if (parts.length > MAX_PARTS) return { valid: false, problem: `It holds more than ${MAX_PARTS} blocks of JSON.` };
+  const maxValues = MAX_VALUES / parts.length;
+  const found = [whole, ...parts.map((part) => parseJson(part, maxValues))].filter((json) => json !== undefined);
   const readings = found.map((json) => schema.safeParse(json));
   const values = readings.flatMap((reading) => (reading.success ? [reading.data] : []));
 
@@ -29,6 +35,12 @@ export function readReply<Value>(reply: string, schema: z.ZodType<Value>): Parse
   if (values[0] !== undefined) return { valid: true, value: values[0] };
   const error = readings.at(-1)?.error;
   return { valid: false, problem: error ? clip(z.prettifyError(error), 1000) : "It holds no JSON object." };
+}
+
+/** What stands in and between code blocks, and the last line. */
+function jsonLikeParts(reply: string): string[] {
+  const parts = [...reply.split(/^[^\S\r\n\u2028\u2029]*```.*$/m), reply.trim().split("\n").at(-1) ?? ""];
+  return parts.filter((part) => /^\s*(?:[{[]|null\s*$)/.test(part));
 }
 
 /** The reason on a last line `BLOCKED: reason`, however it is marked up. The word anywhere else means nothing. */

@@ -1,16 +1,16 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, isSeq } from "yaml";
+import { parseYaml } from "../../system/yaml.ts";
 import { type Draft, type Refuse, truthOf, weightOf } from "./draft.ts";
 
 const TEXT_KEYS = ["text", "name", "title", "criterion", "description"];
 
 /** Reads `criteria: [{id, text, weight, required}]`, the bare list, or a map by id. A criterion may be just its text. */
 export function yamlDrafts(source: string, refuse: Refuse): Draft[] {
-  const lineCounter = new LineCounter();
   // Every value stays text, so that an id such as 1.10 is not taken for a number.
-  const { contents, errors } = parseDocument(source, { lineCounter, schema: "failsafe", prettyErrors: false });
-  const [error] = errors;
-  if (error) refuse(lineCounter.linePos(error.pos[0]).line, `this is not valid YAML. ${error.message}.`);
-  const lineOf = (node: unknown): number => lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line;
+  const { document, error, lineAt } = parseYaml(source, { schema: "failsafe" });
+  if (error) refuse(lineAt(error.pos[0]), `this is not valid YAML. ${error.message}.`);
+  const { contents } = document;
+  const lineOf = (node: unknown): number => lineAt((isNode(node) && node.range?.[0]) || 0);
 
   const list = isMap(contents) ? contents.items.find(({ key }) => /^criteria$/i.test(String(key)))?.value : contents;
   const draftOf = (item: unknown, start: Omit<Draft, "text">): Draft => {

@@ -1,6 +1,6 @@
 import { isAbsolute, join, posix } from "node:path";
-import picomatch from "picomatch";
 import { PawlError } from "../../system/errors.ts";
+import { globMatcher } from "../../system/glob.ts";
 import type { GitPlace } from "../git.ts";
 import { foldersAbove, isUnder, outermost } from "../paths.ts";
 import { copyPaths } from "./copying.ts";
@@ -64,6 +64,5 @@ function copyMatcher(configFolder: string, copy: readonly string[]): (path: stri
     return [fromRoot, posix.join(fromRoot, "**")];
   });
   // Read as a negation, a leading "!" would bring every other ignored file.
-  const matches = picomatch(globs, { dot: true, nonegate: true });
-  return (path) => matches(path);
+  return globMatcher(globs, { dot: true, nonegate: true });
 }

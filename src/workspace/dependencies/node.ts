@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import picomatch from "picomatch";
-import { parseDocument } from "yaml";
 import { z } from "zod";
+import { globMatcher } from "../../system/glob.ts";
 import { parseJson } from "../../system/text.ts";
+import { parseYaml } from "../../system/yaml.ts";
 import { foldersAbove } from "../paths.ts";
 import { textOf } from "./files.ts";
 import { demandsOf, type ManifestChange } from "./manifests.ts";
@@ -34,10 +34,9 @@ function projectOf(root: string, path: string): string | undefined {
 }
 
 function hasMember(folder: string, member: string): boolean {
-  const pnpmWorkspace = parseDocument(textOf(join(folder, "pnpm-workspace.yaml"))).toJS();
+  const pnpmWorkspace = parseYaml(textOf(join(folder, "pnpm-workspace.yaml"))).value;
   const patterns = [...workspace.parse(pnpmWorkspace), ...manifestIn(folder).workspaces];
-  const matches = (pattern: string): boolean =>
-    picomatch.isMatch(posix.relative(folder, member), posix.join(pattern, "."));
+  const matches = (pattern: string): boolean => globMatcher([posix.join(pattern, ".")])(posix.relative(folder, member));
   return (
     patterns.some((pattern) => !pattern.startsWith("!") && matches(pattern)) &&
     !patterns.some((pattern) => pattern.startsWith("!") && matches(pattern.slice(1)))

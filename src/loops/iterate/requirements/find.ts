@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join, relative } from "node:path";
-import picomatch from "picomatch";
 import { PawlError } from "../../../system/errors.ts";
 import { listFolder } from "../../../system/files.ts";
+import { globMatcher } from "../../../system/glob.ts";
 import { listSome } from "../../../system/text.ts";
 
 /** In any case, and in this order: a list of tasks goes before the prose that it was made from. */
@@ -52,7 +52,7 @@ export function findTaskFile(folders: readonly string[]): string | undefined {
 function expand(folder: string, pattern: string): string[] {
   return pattern.split("/").reduce(
     (parents, part) => {
-      const isMatch = picomatch(part, { nocase: true });
+      const isMatch = globMatcher([part], { nocase: true });
       return parents.flatMap((parent) =>
         listFolder(parent).flatMap((name) => (isMatch(name) ? join(parent, name) : [])),
       );

@@ -27,8 +27,9 @@ const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 export function parseRuleFile(text: string): RuleFileEntry[] {
   const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
   const entries: RuleFileEntry[] = [];
+  const lastCommentEnd = lines.findLastIndex(endsComment);
   for (let start = 0; start < lines.length; start = Math.max(start + 1, entries.at(-1)?.end ?? 0)) {
-    if (lines[start]?.trim()) entries.push(entryAt(lines, start));
+    if (lines[start]?.trim()) entries.push(entryAt(lines, start, lastCommentEnd));
   }
   return entries;
 }
@@ -70,7 +71,7 @@ export function updateRuleFile(file: Buffer, rules: readonly WrittenRule[]): Buf
   return Buffer.from(bom + ended.join(""), "latin1");
 }
 
-function entryAt(lines: readonly string[], start: number): RuleFileEntry {
+function entryAt(lines: readonly string[], start: number, lastCommentEnd: number): RuleFileEntry {
   const line = lines[start] ?? "";
   const upTo = (kind: RuleFileEntry["kind"], last: number): RuleFileEntry => {
     const text = lines.slice(start, last + 1).join("\n");
@@ -87,7 +88,8 @@ function entryAt(lines: readonly string[], start: number): RuleFileEntry {
 
   if (fence) return upTo("prose", closedAt(start + 1, endsFence));
   if (isFrontMatter) return upTo("hidden", closedAt(start + 1, endsFrontMatter));
-  if (line.trimStart().startsWith("<!--")) return upTo("hidden", closedAt(start, endsComment));
+  if (line.trimStart().startsWith("<!--"))
+    return upTo("hidden", start > lastCommentEnd ? start : closedAt(start, endsComment));
   if (EVIDENCE.test(line)) return upTo("evidence", start);
   return startsItem(line) || MARK.test(line) ? ruleAt(lines, start) : upTo("prose", start);
 }
@@ -107,7 +109,7 @@ function ruleAt(lines: readonly string[], start: number): RuleFileEntry {
   let end = start + 1;
   for (; continues(first, lines[end] ?? ""); end++) whole += ` ${lines[end]}`;
   const text = whole
-    .replace(/<!--.*?-->/g, " ")
+    .replace(/<!--.*?(-->|$)/gs, (comment, end) => (end ? " " : comment))
     .replace(/\s+/g, " ")
     .trim();
   return { kind: text ? "rule" : "hidden", text, mark: MARK.exec(whole)?.[1], start, end };

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { listOf } from "../../../config/values.ts";
 import { messageOf, PawlError } from "../../../system/errors.ts";
 import { MEGABYTE, readText } from "../../../system/files.ts";
-import { oneLine } from "../../../system/text.ts";
+import { count, countJsonValues, oneLine } from "../../../system/text.ts";
 
 /** One task that a skill should help with, and how to tell whether it was done. */
 export interface Eval {
@@ -23,6 +23,7 @@ export interface Eval {
 }
 
 const MAX_EVALS = 500;
+const MAX_VALUES = 100_000;
 
 const text = z.string("must be text").trim();
 const required = text.min(1, "must not be empty");
@@ -80,6 +81,7 @@ const trigger = fields({
 export function readEvals(file: string, areTriggers: boolean): Eval[] {
   const refuse = (problem: string, hint?: string): PawlError => new PawlError("usage", `${file}: ${problem}.`, hint);
   const source = readText(file, 4 * MEGABYTE);
+  if (countJsonValues(source) > MAX_VALUES) throw refuse(`it holds over ${count(MAX_VALUES, "value")}`);
   let json: unknown;
   try {
     json = JSON.parse(source);

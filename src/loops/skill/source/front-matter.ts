@@ -1,5 +1,5 @@
-import { parseDocument } from "yaml";
 import { z } from "zod";
+import { parseYaml } from "../../../system/yaml.ts";
 
 /** `body` is the text below it, or all of it where none opens and closes. */
 export type FrontMatter = { body: string } & (
@@ -22,21 +22,12 @@ export function frontMatterOf(text: string): FrontMatter {
   const source = rest.slice(0, closing.index);
   const body = rest.slice(closing.index + closing[0].length);
   const invalid = (problem: string): FrontMatter => ({ kind: "invalid", problem, source, body });
-  const document = parseDocument(source, { logLevel: "silent" });
-  const [error] = document.errors;
+  const { value, error, lineAt } = parseYaml(source);
   if (error) {
-    const line = opening.split("\n").length - 1 + (error.linePos?.[0].line ?? 1);
+    const line = opening.split("\n").length - 1 + lineAt(error.pos[0]);
+    if (error.code === "RESOURCE_EXHAUSTION") return invalid(`line ${line} is past a limit: ${error.message}`);
     return invalid(`line ${line} is not valid YAML (look for a ": " outside quotes, a tab or a no-break space)`);
   }
-  const keys = z.record(z.string(), z.unknown()).safeParse(contentOf(document)).data;
+  const keys = z.record(z.string(), z.unknown()).safeParse(value ?? {}).data;
   return keys ? { kind: "valid", keys, body } : invalid("its front matter is not a list of `key: value` lines");
-}
-
-function contentOf(document: ReturnType<typeof parseDocument>): unknown {
-  try {
-    return document.toJS() ?? {};
-  } catch {
-    // An alias that leads nowhere, or to too much.
-    return undefined;
-  }
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import type { Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
+import { parseMarkdown } from "../../../system/markdown.ts";
 import { type Files, textOf } from "./files.ts";
 import { frontMatterOf } from "./front-matter.ts";
 import { EVALS_FOLDER, type Skill } from "./skill.ts";
@@ -28,7 +28,7 @@ export function lint(skill: Skill, files: Files): Faults {
   const text = textOf(main);
   if (text.trim() === "") return fatal("it is empty");
 
-  const warnings = missingLinks(skill, files, text).map((path) => `it refers to ${path}, which is missing`);
+  const warnings = linkWarnings(skill, files, text);
   if (text.trimEnd().split("\n").length > ADVISED_LINES) {
     warnings.push(`it has over ${ADVISED_LINES} lines, which the agent reads at every use`);
   }
@@ -57,14 +57,17 @@ function descriptionError(description: unknown): string | undefined {
   return `its \`description\` has ${length} characters, and may have ${MAX_DESCRIPTION_LENGTH}`;
 }
 
-function missingLinks(skill: Skill, files: Files, text: string): string[] {
+function linkWarnings(skill: Skill, files: Files, text: string): string[] {
+  const markdown = parseMarkdown(text);
+  if (markdown.kind === "too complex") return [`its links are not checked, since ${markdown.excess}`];
   const paths = [...files.keys()];
   const exists = (path: string): boolean => {
     const isOutside =
       skill.isWorkflow || [".", "..", EVALS_FOLDER, skill.learningFile].includes(`${path.split("/")[0]}`);
     return isOutside ? existsSync(join(skill.folder, path)) : paths.some((own) => `${own}/`.startsWith(`${path}/`));
   };
-  return [...new Set(linksIn(fromMarkdown(text)))].filter((path) => !exists(path));
+  const missing = [...new Set(linksIn(markdown.root))].filter((path) => !exists(path));
+  return missing.map((path) => `it refers to ${path}, which is missing`);
 }
 
 function linksIn(node: Nodes): string[] {

@@ -70,6 +70,7 @@ export function parseLearning(text: string, path: string): Learning {
   refuseNewer(path, format, FORMAT);
   const rounds = text.split(/\r\n?|\n/).flatMap((line) => {
     const cells = line.match(/\|(?:\\.|[^\\|])*/g)?.map((cell) => cell.slice(1).trim().replace(/\\(.)/g, "$1")) ?? [];
+    if (cells.length < COLUMNS.length) return [];
     return roundRecord.safeParse(Object.fromEntries(COLUMNS.map((column, index) => [column, cells[index]]))).data ?? [];
   });
   return { rounds, olderEdits: older.split(" ").filter(Boolean) };
