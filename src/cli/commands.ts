@@ -1,3 +1,4 @@
+import { CLI_AGENT_NAMES } from "../agents/index.ts";
 import type { ArgumentSpec, Declaration, PreparedCommand } from "../command/declaration.ts";
 import { JSON_FLAG, OWN_LOOP_FLAGS, RESULT_AS_JSON, RESUME_FLAGS } from "../command/shared-flags.ts";
 import { DURATION, oneOf, PORT, path, text, wholeFrom } from "../command/values.ts";
@@ -143,7 +144,7 @@ export const COMMANDS: (PreparedCommand | GeneralCommand)[] = [
     flags: {
       "--skills": { help: "install the agents' commands, in place of writing pawl.yaml" },
       "--agent": {
-        takes: oneOf("name", ["claude", "codex", "gemini", "opencode"]),
+        takes: oneOf("name", CLI_AGENT_NAMES),
         help: "only this agent's commands",
         implies: "--skills",
       },

@@ -1,3 +1,4 @@
+import { CLI_AGENT_NAMES } from "../agents/index.ts";
 import type { FlagTable } from "./flags.ts";
 import { DOLLARS, DURATION, path, SCORE, text, wholeFrom } from "./values.ts";
 
@@ -10,7 +11,7 @@ export const RESULT_AS_JSON = {
 export const AGENT_FLAGS = {
   "--agent": {
     takes: { kind: "agent", label: "name", offer: "agents" },
-    help: "claude, codex, gemini, opencode, or one from pawl.yaml",
+    help: `${CLI_AGENT_NAMES.join(", ")}, or one from pawl.yaml`,
   },
   "--model": { takes: text("name"), help: "the agent's model" },
 } as const satisfies FlagTable;

@@ -1,4 +1,4 @@
-import { AGENT_KINDS } from "../../agents/index.ts";
+import { CLI_AGENT_NAMES } from "../../agents/index.ts";
 import type { Declaration } from "../../command/declaration.ts";
 import type { Offer } from "../../command/values.ts";
 import { helpOf } from "../flags.ts";
@@ -16,9 +16,8 @@ export interface Completion {
 
 /** Read from the same declarations as `--help`, so that the two cannot differ. */
 export function completionOf({ name, summary, args = [], flags }: Declaration, shells: string[]): Completion {
-  const agents = AGENT_KINDS.flatMap(({ cli, type }) => (cli ? type : []));
   const spelledOut = (offer: Offer = []): ShellOffer =>
-    offer === "agents" ? agents : offer === "shells" ? shells : offer;
+    offer === "agents" ? CLI_AGENT_NAMES : offer === "shells" ? shells : offer;
   return {
     name,
     summary,

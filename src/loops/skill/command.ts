@@ -37,7 +37,7 @@ export const skill: LoopCommand<typeof FLAGS, [folder: string], SkillResult> = {
   rank: 4,
   args: [{ label: "dir", isRequired: true, offer: "files" }],
   summary: "measure a skill with and without, and keep only the edits that are proven to help",
-  example: "pawl skill .claude/skills/release-notes --measure",
+  example: "pawl skill .agents/skills/release-notes --measure",
   flags: FLAGS,
   roles: ["trial", "grader", "improver", "eval-writer"],
   inAgent: {
