@@ -13,7 +13,7 @@ interface Labelled {
 }
 
 /** From a program, `any text` may be empty, `text or number` a whole number, and `agent` an agent's settings. */
-interface TextType<Kind = "text" | "any text" | "text or number" | "agent"> extends Labelled {
+export interface TextType<Kind = "text" | "any text" | "text or number" | "agent"> extends Labelled {
   kind: Kind;
 }
 
@@ -27,7 +27,7 @@ export interface NumberType<Kind = "number" | "duration"> extends Labelled {
   allows(value: number): boolean;
 }
 
-interface ChoiceType<Choice extends string = string> extends Labelled {
+export interface ChoiceType<Choice extends string = string> extends Labelled {
   kind: "choice";
   offer: readonly Choice[];
 }
