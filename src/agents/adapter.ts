@@ -1,5 +1,5 @@
 import type { Environment } from "../system/process.ts";
-import type { AgentSettings, CallRequest, Failure, Isolation } from "./agent.ts";
+import type { AgentSettings, CallRequest, Driver, Failure, Isolation } from "./agent.ts";
 import type { Undo } from "./isolation.ts";
 import type { StreamParser } from "./progress.ts";
 
@@ -9,6 +9,7 @@ export interface Adapter {
   launch(request: CallRequest, settings: AgentSettings): Invocation | Failure;
   parser: StreamParser;
   loginHint: string;
+  endpoint?: Driver["endpoint"];
   /** Readies the working folder of a call in isolation, where flags are not enough. */
   prepare?(request: CallRequest, isolation: Isolation): Undo[];
 }

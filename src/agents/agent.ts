@@ -1,9 +1,13 @@
 import type { Environment } from "../system/process.ts";
+import type { Sandbox } from "../system/sandbox/sandbox.ts";
+import type { Cloud } from "./profile.ts";
 
 /** Calls the external program that does the thinking. */
 export interface Driver {
   /** Never rejects for the agent's own failures. When it settles, no process of the call is left. */
   call(request: CallRequest, settings: AgentSettings): Promise<CallResult>;
+  /** What else its settings say that it needs to reach its model. */
+  endpoint?(env: Environment): { variables?: string[]; clouds?: Partial<Record<Cloud, boolean>> };
 }
 
 /** One agent from the config, with its `${VARIABLES}` filled in and its defaults applied. */
@@ -12,6 +16,7 @@ export interface AgentSettings {
   command: string[];
   args: string[];
   env: Record<string, string>;
+  /** Whether the person has asked for the CLI's own. */
   sandbox: boolean;
   allowOverage: boolean;
 }
@@ -34,6 +39,10 @@ export interface CallRequest {
   /** An existing folder of this call's own, for its prompt, its transcript and any file that the CLI needs. */
   folder: string;
   isolation?: Isolation;
+  /** pawl's own, in which the CLI's is to be off. */
+  sandbox: Sandbox | null;
+  /** Without that, what the CLI's own sandbox is to hide. */
+  hidden: string[];
   signal: AbortSignal;
   onEvent(event: AgentEvent): void;
 }

@@ -1,3 +1,4 @@
+import type { Environment } from "../system/process.ts";
 import type { AgentSettings, Driver } from "./agent.ts";
 import type { AgentLogs } from "./log-events.ts";
 import type { StreamParser } from "./progress.ts";
@@ -10,6 +11,7 @@ export interface AgentProfile {
   /** Its name in flags, in the config and in what pawl stores. */
   type: string;
   variables?: AgentVariables;
+  storage?(env: Environment): AgentStorage;
   /** Globs of the files through which a project can run code in this agent, and so in a judge. */
   trustedFiles?: string[];
   instructions?: Instructions;
@@ -29,8 +31,8 @@ export interface AgentKind extends AgentProfile {
   smallModel?(settings: AgentSettings): string | undefined;
   reportsCost: boolean;
   hasSandbox: boolean;
-  /** Whether that sandbox can be counted on here, when nobody has asked for it. */
-  isSandboxReady?(settings: AgentSettings): boolean | Promise<boolean>;
+  /** It has no tools but a shell, so in a read role only a sandbox keeps it from writing. */
+  readsByShell?: boolean;
   /** A warning of what a call in isolation cannot keep from this agent. */
   isolationGap?: string;
   loadDriver(): Promise<Driver>;
@@ -47,6 +49,19 @@ export interface Cli {
   testedVersion: string;
 }
 
+/** What an agent keeps outside the project, by absolute paths. */
+interface AgentStorage {
+  /** The folders that it writes. */
+  state: string[];
+  /** What in those would run in the person's next session, or steer it. */
+  settings: string[];
+  /** Hidden from checks and from other agents. */
+  logins: string[];
+}
+
+/** Whose login also opens a vendor's models. */
+export type Cloud = "aws" | "google";
+
 interface AgentVariables {
   /** Those that say where its settings and logs are. They hold no secret, and a schedule carries them. */
   places?: string[];
@@ -54,6 +69,10 @@ interface AgentVariables {
   session?: RegExp[];
   /** What decides its login and endpoint. An address counts as a secret, since it can hold a password. */
   login?: RegExp;
+  /** Its vendor's keys, which the sandbox passes to agents. */
+  keys?: RegExp;
+  /** Those that name its temporary folder. */
+  temporary?: string[];
   /** Each is sent to whichever endpoint is set, so an agent that is given one must not inherit another. */
   credentials?: string[];
 }

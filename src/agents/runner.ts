@@ -16,6 +16,7 @@ const REFUSALS: FailureKind[] = ["setup", "login", "usage-limit"];
 /** Drives a CLI that an adapter describes. */
 export function cliDriver(adapter: Adapter): Driver {
   return {
+    endpoint: adapter.endpoint,
     async call(request, settings) {
       const undos = request.isolation && adapter.prepare?.(request, request.isolation);
       try {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readTail } from "../system/files.ts";
 import { type Exit, startProcess } from "../system/process.ts";
-import type { Deadline, Worktree } from "../workspace/worktree.ts";
+import type { ProcessBounds, Worktree } from "../workspace/worktree.ts";
 import { aimAt } from "./aim.ts";
 import { reportingEnvironment } from "./reports/environment.ts";
 import { expectReport, type ParsedOutput } from "./reports/read.ts";
@@ -24,7 +24,7 @@ export interface CheckResult {
   excerpt: string;
 }
 
-interface CheckSite extends Deadline {
+interface CheckSite extends ProcessBounds {
   worktree: Worktree;
   projectRoot: string;
   /** What the check's command goes on to run. */
@@ -46,6 +46,7 @@ export async function runCheck(check: Check, site: CheckSite): Promise<CheckResu
     stderr: logFile,
     timeoutMs,
     signal,
+    sandbox: worktree.confined(site.sandbox),
   }).exit;
   signal.throwIfAborted();
 

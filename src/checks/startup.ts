@@ -7,7 +7,7 @@ import { PawlError } from "../system/errors.ts";
 import { MEGABYTE, readTail } from "../system/files.ts";
 import { describeExit, startProcess } from "../system/process.ts";
 import { printable } from "../system/text.ts";
-import type { Worktree } from "../workspace/worktree.ts";
+import type { ProcessBounds, Worktree } from "../workspace/worktree.ts";
 import type { Check } from "./check.ts";
 
 /** How to start an app, and how to tell that it has. */
@@ -33,7 +33,7 @@ export async function tryStartup(
   startup: Startup,
   worktree: Worktree,
   logFile: string,
-  signal: AbortSignal,
+  { signal, sandbox }: ProcessBounds,
 ): Promise<StartupResult> {
   const { command, folder, deadlineMs } = startup;
   const ready = portIn(startup.ready) ?? startup.ready;
@@ -50,6 +50,7 @@ export async function tryStartup(
     stderr: logFile,
     timeoutMs: deadlineMs + 4 * SETTLE_MS,
     signal,
+    sandbox: worktree.confined(sandbox),
   });
   // A package manager first echoes the script, whose words are not the app's.
   const lines = (): string[] =>

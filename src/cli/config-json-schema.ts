@@ -16,7 +16,11 @@ const DESCRIPTIONS: Record<string, string> = {
   "agents.*.env": `Its variables. \${NAME} is read from the environment.`,
   roles: "The agent and model of a role, such as builder, judge or critic.",
   fallback: "Agents to use while the first choice is unavailable.",
-  sandbox: "Use each CLI's own sandbox, and fail where there is none.",
+  sandbox:
+    "false turns pawl's sandbox off. true puts an agent in its CLI's own, where it has one, which has no network.",
+  writable: "More that the sandbox may write.",
+  readable: "What the sandbox would otherwise hide.",
+  passEnv: "Secret variables that the sandbox would otherwise withhold.",
   allowOverage: "Let an agent go on into paid overage once its plan's limit is reached.",
   prices: "US dollars for a million tokens, by model or by agent.",
   checks: "Commands that must pass.",

@@ -18,7 +18,7 @@ export interface CommandRequest<Options> {
   openProject(options: ProjectOptions, leadRole?: string): Promise<ConfiguredProject>;
 }
 
-export type ProjectOptions = OptionsOf<typeof AGENT_FLAGS & typeof LIMIT_FLAGS>;
+export type ProjectOptions = OptionsOf<typeof AGENT_FLAGS & typeof LIMIT_FLAGS> & { sandbox?: boolean };
 
 export interface ConfiguredProject {
   project: Project;

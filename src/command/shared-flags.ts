@@ -41,6 +41,7 @@ export const LIMIT_FLAGS = {
 /** Of every command that drives a run. */
 export const RUN_FLAGS = {
   ...LIMIT_FLAGS,
+  "--no-sandbox": { help: "let agents and checks reach all that you can" },
   ...RESULT_AS_JSON,
   "--detach": { help: "run in the background, and print the run's id", isCliOnly: true },
 } as const satisfies FlagTable;

@@ -20,6 +20,8 @@ const agent = z.strictObject({
   args: z.array(word).optional(),
   env: z.record(z.string(), word).optional(),
   sandbox: z.boolean().optional(),
+  /** Where it keeps its own state. */
+  writable: listOf(text).optional(),
   allowOverage: z.boolean().optional(),
   prices: prices.optional(),
 });
@@ -51,6 +53,9 @@ export const configSchema = z.strictObject({
   roles: z.record(z.string(), z.strictObject({ agent: text.optional(), model: text.optional() })).default({}),
   fallback: listOf(text).default([]),
   sandbox: z.boolean().optional(),
+  writable: listOf(text).optional(),
+  readable: listOf(text).optional(),
+  passEnv: listOf(text).optional(),
   allowOverage: z.boolean().optional(),
   /** By model, or by agent. */
   prices: z.record(z.string(), prices).default({}),

@@ -3,6 +3,7 @@ import { writeAtomically } from "../system/atomic.ts";
 import { keepAwake, startWatchdog } from "../system/companions.ts";
 import { diskTrouble } from "../system/disk.ts";
 import { hasCode, messageOf, PawlError } from "../system/errors.ts";
+import { describeDenial } from "../system/sandbox/denials.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { Activity, Entry, Outcome } from "./events.ts";
 import { Halt } from "./halt.ts";
@@ -14,9 +15,12 @@ import type { Records } from "./records/records.ts";
 import type { RunState } from "./records/state.ts";
 import { isOfThisBuild, recordRestart } from "./restart/restart.ts";
 import type { Loop, Run } from "./run.ts";
+import { sandboxOf } from "./sandbox.ts";
 import type { Executor } from "./task.ts";
 import { UnawaitedError } from "./unawaited.ts";
 import { reportOf } from "./views/report.ts";
+
+const MAX_DENIALS_IN_HINT = 3;
 
 /** Whoever has a run driven: they can stop it, and they see it go. */
 export interface Observer {
@@ -39,7 +43,10 @@ export async function drive(
   const over = new AbortController();
   const stop = AbortSignal.any([observer.signal, recorder.lock.stopRequest(over.signal)]);
   const signal = AbortSignal.any([stop, recorder.budget.signal]);
-  const executor = await executorOf({ workspace, config, records, onActivity: observer.onActivity }, recorder);
+  const sandbox = sandboxOf(config, records.project, (denial) => recorder.recordDenial(denial));
+  const holdout = loop.holdoutPaths?.(state.manifest.input as never, records.project) ?? [];
+  const machine = { workspace, config, records, sandbox, holdout, onActivity: observer.onActivity };
+  const executor = await executorOf(machine, recorder);
 
   async function playToEnd(cause: string | undefined): Promise<Exclude<Played, { kind: "diverged" }>> {
     if (cause) await recordRestart(loop, recorder, workspace?.history, cause);
@@ -72,7 +79,9 @@ export async function drive(
 
 function finish(recorder: Recorder, { fields, highlights, details }: Run, outcome: Outcome): void {
   const { records, state } = recorder;
-  const ending = { ...outcome, fields, highlights };
+  const denials = outcome.status === "done" ? [] : state.denials.slice(-MAX_DENIALS_IN_HINT).map(describeDenial);
+  const hint = [outcome.hint ?? [], denials].flat().join("\n") || undefined;
+  const ending = { ...outcome, hint, fields, highlights };
   // The report comes first: after a kill between the two, a finished run would never be driven again to write it.
   records.create();
   writeAtomically(records.report, reportOf({ ...state, ending }, recorder.entries, details));

@@ -3,6 +3,7 @@ import type { Tampering } from "../checks/guard/guard.ts";
 import type { Standing } from "../checks/standing.ts";
 import type { Config } from "../config/schema.ts";
 import type { PawlBuild } from "../system/build.ts";
+import type { Denial } from "../system/sandbox/denials.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Origin } from "../workspace/workspace.ts";
 
@@ -60,9 +61,22 @@ export interface RunManifest {
   lessons: string;
   /** None for a loop that needs no workspace. */
   origin: Origin | null;
+  /** Version 0.1.0 had none. */
+  sandbox?: SandboxNote | null;
   /** The pawl that started it. Version 0.1.0 did not say. */
   pawl?: PawlBuild;
 }
+
+/** How a run is confined, for the person. */
+export interface SandboxNote {
+  mechanism: string;
+  /** The names of the secret variables that nothing is given, and of those that only agents are. */
+  withheld: string[];
+  forAgentsOnly: string[];
+}
+
+/** The keys of the config that a resume takes afresh, since a denial tells the person to edit them. */
+export type SandboxConfig = Pick<Config, "sandbox" | "writable" | "readable" | "passEnv">;
 
 /** Where a loop starts from once its journal no longer fits its code. */
 export interface Restart {
@@ -145,7 +159,8 @@ export interface CallFailure {
 
 export type JournalEvent =
   | ({ type: "run-started"; version: number } & RunManifest)
-  | { type: "run-resumed"; limits: Limits; unpriced: string[] }
+  | { type: "run-resumed"; limits: Limits; unpriced: string[]; config?: SandboxConfig; sandbox?: SandboxNote | null }
+  | ({ type: "denied" } & Denial)
   | ({ type: "run-restarted" } & RestartRecord)
   | { type: "step-finished"; key: string; task: string; inputHash: string; output: unknown }
   | { type: "call-started"; key: string; role: string; agent: string; model?: string }

@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import { removeFolder } from "../system/files.ts";
 import { interruptible } from "../system/run-process.ts";
+import type { Sandbox } from "../system/sandbox/sandbox.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { castingOf } from "./calls/casting.ts";
 import type { Activity } from "./events.ts";
@@ -13,12 +14,16 @@ export interface Machine {
   workspace: Workspace | null;
   config: Config;
   records: Records;
+  sandbox: Sandbox | null;
+  /** Files that only the holdout may read. */
+  holdout: string[];
   onActivity(activity: Activity): void;
 }
 
 /** Runs steps in this process, a limited number at a time. */
 export function localExecutor(concurrency: number, machine: Machine): Executor {
-  const { workspace, config, records, onActivity } = machine;
+  const { workspace, config, records, onActivity, holdout } = machine;
+  const sandbox = machine.sandbox?.with({ hidden: holdout }) ?? null;
   const limit = pLimit(concurrency);
 
   async function execute(task: AnyTask, { key, input, timeoutMs }: StepRequest, signal: AbortSignal): Promise<unknown> {
@@ -34,6 +39,8 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
       castingOf: (role) => castingOf(config, role, records.project.home),
       timeoutMs,
       signal,
+      sandbox,
+      holdoutSandbox: machine.sandbox,
       transcripts() {
         transcripts = records.transcripts(key);
         records.create();

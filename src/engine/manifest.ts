@@ -6,6 +6,7 @@ import { agentsOfUnknownCost, requireAgents, requireKnownCost } from "./calls/pr
 import { promptOf } from "./calls/role.ts";
 import type { Limits, RunManifest } from "./events.ts";
 import type { Loop } from "./run.ts";
+import { sandboxNoteOf } from "./sandbox.ts";
 
 export interface NewRun<Input> {
   project: Project;
@@ -25,6 +26,8 @@ export function manifestOf<Input>(loop: Loop<Input>, request: NewRun<Input>): Om
   const { project, objective, input } = request;
   const roles = loop.roles(input);
   const config = { ...request.config, agent: roles.length > 0 ? defaultAgent(request.config) : undefined };
+  // With no agent and no worktree there is nothing to confine.
+  if (roles.length === 0 && loop.needsWorkspace === false) config.sandbox = false;
   if (config.limits.maxCost !== undefined) requireKnownCost(config, roles, project.home);
   if (config.executor?.type !== "temporal") requireAgents(config, roles, project.home);
   return {
@@ -34,6 +37,7 @@ export function manifestOf<Input>(loop: Loop<Input>, request: NewRun<Input>): Om
     config,
     limits: { ...DEFAULT_LIMITS, ...loop.limits, ...request.limits, ...config.limits },
     unpriced: agentsOfUnknownCost(config, roles, project.home),
+    sandbox: sandboxNoteOf(config, project),
     prompts: Object.fromEntries(roles.map((role) => [role.name, promptOf(role, project.home)])),
     lessons: request.lessons ?? "",
   };

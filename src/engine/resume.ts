@@ -2,7 +2,7 @@ import { PawlError } from "../system/errors.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { requireAgents, requireKnownCost } from "./calls/preflight.ts";
 import { drive, type Observer } from "./drive.ts";
-import type { Limits } from "./events.ts";
+import type { Limits, SandboxConfig } from "./events.ts";
 import { Halt } from "./halt.ts";
 import { outsideSteps } from "./outside-steps.ts";
 import { unreadNotes } from "./records/inbox.ts";
@@ -12,18 +12,21 @@ import { Recorder } from "./records/recorder.ts";
 import type { Records } from "./records/records.ts";
 import { type RunState, stateOf } from "./records/state.ts";
 import type { Loop } from "./run.ts";
+import { sandboxNoteOf } from "./sandbox.ts";
 
 /** What a resume may change. */
 interface Amendments {
   limits: Partial<Limits>;
   unprotect: string[];
+  /** As it is today. */
+  sandbox: SandboxConfig;
 }
 
 /** Goes on with a run. One that has ended, and has been given nothing new, is returned as it is. */
 export async function resumeRun(
   loop: Loop<never>,
   records: Records,
-  { limits, unprotect }: Amendments,
+  { limits, unprotect, sandbox: today }: Amendments,
   observer: Observer,
 ): Promise<RunState> {
   const lock = await Lock.take(records);
@@ -31,7 +34,11 @@ export async function resumeRun(
     const journal = new Journal(records.journal, records.backup);
     const state = stateOf(journal.entries, records.run);
     const { ending, manifest } = state;
-    const hasNews = Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0;
+    const { writable = [], readable = [], passEnv = [] } = today;
+    const config = { sandbox: today.sandbox ?? manifest.config.sandbox, writable, readable, passEnv };
+    const hasNews =
+      Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0 ||
+      allowsMore(config, manifest.config);
     const wasCutShort = !ending || ending.status === "stopped" || ending.status === "failed";
     if (ending?.status === "done" || ending?.isFinal || !(hasNews || wasCutShort)) return state;
 
@@ -40,6 +47,7 @@ export async function resumeRun(
     if (limits.maxCost !== undefined) requireKnownCost(manifest.config, roles, records.project.home);
     if (manifest.config.executor?.type !== "temporal") requireAgents(manifest.config, roles, records.project.home);
 
+    const sandbox = sandboxNoteOf({ ...manifest.config, ...config }, records.project);
     records.backup.start();
     const bounds = { lock, signal: observer.signal, leftMs: (limits.maxTime ?? state.limits.maxTime) - state.workMs };
     const leftovers = await outsideSteps("reading the worktree", bounds, () => takeBackBranch(records, state)).catch(
@@ -48,7 +56,13 @@ export async function resumeRun(
       },
     );
     const recorder = new Recorder(records, journal, lock, state, observer.onEntry);
-    recorder.record({ type: "run-resumed", limits: { ...state.limits, ...limits }, unpriced: manifest.unpriced });
+    recorder.record({
+      type: "run-resumed",
+      limits: { ...state.limits, ...limits },
+      unpriced: manifest.unpriced,
+      config,
+      sandbox,
+    });
     if (journal.hadForeignLines)
       recorder.warn(`Lines that pawl did not write were moved to ${records.journal}.rejected.`);
     if (leftovers) recorder.warn(`The worktree or branch had been changed by hand. That is kept as ${leftovers}.`);
@@ -57,6 +71,12 @@ export async function resumeRun(
   } finally {
     lock.release();
   }
+}
+
+function allowsMore(now: SandboxConfig, before: SandboxConfig): boolean {
+  const lists = ["writable", "readable", "passEnv"] as const;
+  const hasGrown = lists.some((list) => now[list]?.some((item) => !before[list]?.includes(item)));
+  return hasGrown || (now.sandbox === false && before.sandbox !== false);
 }
 
 /** Puts the branch at the checkpoint. Resolves to the ref that keeps what the person had done there, if anything. */

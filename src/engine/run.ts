@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Project } from "../workspace/project.ts";
 import type { Origin } from "../workspace/workspace.ts";
 import type { Calls } from "./calls/calls.ts";
 import type { AnyRole } from "./calls/role.ts";
@@ -19,6 +20,8 @@ export interface Loop<Input> {
   needsWorkspace?: boolean;
   /** Its calls run side by side but start at different times, so the first must not be given all the money. */
   hasStaggeredCalls?: boolean;
+  /** Files and folders that its holdout needs. The sandbox hides them from all else. */
+  holdoutPaths?(input: Input, project: Project): string[];
   /** Its defaults, where they differ from the usual ones. */
   limits?: Partial<Limits>;
   run(run: Run, input: Input): Promise<Outcome>;

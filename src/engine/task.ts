@@ -2,7 +2,7 @@ import type { Usage } from "../agents/agent.ts";
 import type { Config } from "../config/schema.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Deadline } from "../workspace/worktree.ts";
+import type { ProcessBounds } from "../workspace/worktree.ts";
 import type { Casting } from "./calls/casting.ts";
 import type { AnyRole } from "./calls/role.ts";
 
@@ -25,12 +25,14 @@ export interface Luggage {
   ownPaths?: string[];
 }
 
-/** What the machine that runs a task gives it. The deadline is for each process that the task starts. */
-export interface TaskContext extends Deadline {
+/** What the machine that runs a task gives it. The bounds are for each process that the task starts. */
+export interface TaskContext extends ProcessBounds {
   project: Project;
   readonly workspace: Pick<Workspace, "origin" | "source" | "history" | "borrow" | "ref" | "setBranch">;
+  /** The same as `sandbox`, but that it can read the holdout. */
+  holdoutSandbox: ProcessBounds["sandbox"];
   config: Config;
-  castingOf(role: AnyRole): Promise<Casting>;
+  castingOf(role: AnyRole): Casting;
   /** An empty folder for the step's prompt and output. */
   transcripts(): string;
   showActivity(text: string, usage?: Usage): void;

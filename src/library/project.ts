@@ -20,6 +20,7 @@ export async function openProject(options: ProjectOptions, leadRole = "builder")
     roles,
     agent: flags.agent ?? file.agent,
     model: flags.model ?? (isOtherAgent ? undefined : file.model),
+    sandbox: flags.sandbox === false ? false : file.sandbox,
     limits: { ...file.limits, ...limitsGiven(flags) },
   };
   return { project, config };

@@ -11,6 +11,7 @@ import type { Loop } from "../engine/run.ts";
 import type { Launch } from "./launch.ts";
 import { loopOf } from "./loops.ts";
 import { limitsGiven } from "./options.ts";
+import { openProject } from "./project.ts";
 
 export async function prepareResume(
   records: Records,
@@ -23,6 +24,8 @@ export async function prepareResume(
   const loop = await loopOf(manifest, own);
   // From where the run began, so that the command it printed works wherever it is pasted.
   const folder = join(project.root, manifest.origin?.subfolder ?? "");
-  const amendments = { limits: limitsGiven(options), unprotect: rootedGlobs(project, folder, options.unprotect) };
+  const { config } = await openProject({ cwd: project.home, sandbox: options.sandbox });
+  const unprotect = rootedGlobs(project, folder, options.unprotect);
+  const amendments = { limits: limitsGiven(options), unprotect, sandbox: config };
   return { project, start: (observer) => resumeRun(loop, records, amendments, observer) };
 }

@@ -1,4 +1,4 @@
-import type { CheckResult } from "../checks/check.ts";
+import type { Check, CheckResult } from "../checks/check.ts";
 import type { Measure } from "../checks/guard/measure.ts";
 import { describeRegression, type Regression, subjectOf } from "../checks/regressions.ts";
 import type { Run } from "../engine/run.ts";
@@ -35,9 +35,16 @@ export class Checker {
     return this;
   }
 
-  async once(key: string, commit: string, { reach }: Measure, checks = this.rules.checks): Promise<ChecksOutput> {
+  /** With a holdout, it runs that in place of the checks. */
+  async once(key: string, commit: string, { reach }: Measure, holdout?: Check): Promise<ChecksOutput> {
+    const checks = holdout ? [holdout] : this.rules.checks;
     if (checks.length === 0) return { results: [], unprepared: null };
-    return this.run.step(key, checksTask, { commit, checks, reachedCommands: reach.commands });
+    return this.run.step(key, checksTask, {
+      commit,
+      checks,
+      reachedCommands: reach.commands,
+      isHoldout: holdout && true,
+    });
   }
 
   /** Runs them until a run shows no fault, or one fault has been seen often enough to be believed. */

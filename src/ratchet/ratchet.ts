@@ -171,7 +171,7 @@ export class Ratchet {
 
   /** Nothing else of its result leaves this method, so that no prompt can come to hold it. */
   async passesUnseen(key: string, check: Check): Promise<boolean> {
-    const [result] = (await this.checker.once(key, this.checkpoint.commit, this.measure, [check])).results;
+    const [result] = (await this.checker.once(key, this.checkpoint.commit, this.measure, check)).results;
     if (result && lacksProgram(result)) {
       throw new PawlError("surroundings", `The holdout runs a program that does not exist: ${oneLine(result.excerpt)}`);
     }

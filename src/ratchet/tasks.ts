@@ -57,6 +57,7 @@ interface ChecksInput {
   commit: string;
   checks: Check[];
   reachedCommands: string[];
+  isHoldout?: boolean;
 }
 
 /** Runs the checks one after another, on exactly what the commit holds. */
@@ -78,6 +79,7 @@ export const checksTask: Task<ChecksInput, ChecksOutput> = {
 async function runChecks(input: ChecksInput, worktree: Worktree, context: TaskContext): Promise<ChecksOutput> {
   const { commit, checks, reachedCommands } = input;
   const { project, timeoutMs, signal } = context;
+  const sandbox = input.isHoldout ? context.holdoutSandbox : context.sandbox;
   context.showActivity("preparing the checks");
   const unprepared = (await worktree.setUp(commit, context)) ?? null;
   const folder = context.transcripts();
@@ -86,7 +88,7 @@ async function runChecks(input: ChecksInput, worktree: Worktree, context: TaskCo
     context.showActivity(`check: ${check.command}`);
     mkdirSync(join(worktree.root, check.folder), { recursive: true });
     const logFile = join(folder, `check-${index + 1}.log`);
-    const site = { worktree, projectRoot: project.root, reachedCommands, logFile, timeoutMs, signal };
+    const site = { worktree, projectRoot: project.root, reachedCommands, logFile, timeoutMs, signal, sandbox };
     results.push(await runCheck(check, site));
   }
   return { results, unprepared };

@@ -1,7 +1,11 @@
 import type { ChildProcess } from "node:child_process";
 import { closeSync, openSync, realpathSync } from "node:fs";
 import { LONGEST_TIMER_MS } from "./duration.ts";
+import { readTail } from "./files.ts";
 import { type Launched, launch, type SpawnRequest } from "./process-launch.ts";
+import type { Sandbox } from "./sandbox/sandbox.ts";
+
+const EXPLAINED_BYTES = 64 * 1024;
 
 export type Environment = Record<string, string | undefined>;
 
@@ -17,6 +21,8 @@ export interface ProcessOptions extends SpawnRequest {
   signal: AbortSignal;
   /** How long it may go on after `signal` has aborted. */
   graceMs?: number;
+  /** For whatever an agent controls. `null` is for the person's own commands, and for when they have waived it. */
+  sandbox: Sandbox | null;
 }
 
 export type Exit =
@@ -36,7 +42,7 @@ export interface RunningProcess {
 
 /** The one way to start a process. It has a deadline, and when it is ended so is all that it has started. */
 export function startProcess(options: ProcessOptions): RunningProcess {
-  const { child, endTree } = launchWithFiles(options);
+  const { child, endTree, release } = launchWithFiles(options);
 
   let settle: (exit: Exit) => void;
   const firstEnding = new Promise<Exit>((resolve) => {
@@ -61,6 +67,7 @@ export function startProcess(options: ProcessOptions): RunningProcess {
     clearTimeout(grace);
     options.signal.removeEventListener("abort", onAbort);
     await endTree();
+    release(ending);
     return ending;
   });
   return { child, exit, end };
@@ -82,13 +89,24 @@ export function describeExit(exit: Exit): string {
   }
 }
 
-function launchWithFiles({ stdin, stdout, stderr, ...request }: ProcessOptions): Launched {
+function launchWithFiles(options: ProcessOptions): Launched & { release(exit: Exit): void } {
+  const { stdin, stdout, stderr, command, cwd, env, kind } = options;
   const open = (path: string, flags: string): number | "pipe" => (path === "pipe" ? path : openSync(path, flags));
   const output = open(stdout, "w");
   const stdio = [stdin ? open(stdin, "r") : "ignore", output, stderr === stdout ? output : open(stderr, "w")] as const;
   try {
-    const outputs = [stdout, stderr].filter((path) => path !== "pipe").map((path) => realpathSync(path));
-    return launch(request, [...stdio], outputs);
+    const outputs = [...new Set([stdout, stderr])].filter((path) => path !== "pipe").map((path) => realpathSync(path));
+    // A script that writes to /dev/stderr opens that file anew.
+    const sandbox = options.sandbox?.with({ writable: outputs });
+    const confined = sandbox?.confine(command, cwd, env);
+    return {
+      ...launch({ command: confined?.command ?? command, env: confined?.env ?? env, cwd, kind }, [...stdio], outputs),
+      release(exit) {
+        confined?.release();
+        if (exit.kind !== "exited" || exit.code !== 0)
+          for (const path of outputs) sandbox?.explain(readTail(path, EXPLAINED_BYTES));
+      },
+    };
   } finally {
     for (const file of new Set(stdio)) if (typeof file === "number") closeSync(file);
   }

@@ -4,10 +4,12 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "./duration.ts";
 import { describeExit, type Exit, startProcess } from "./process.ts";
 import type { SpawnRequest } from "./process-launch.ts";
+import type { Sandbox } from "./sandbox/sandbox.ts";
 
 interface RunOptions extends SpawnRequest {
   input?: string | Buffer;
   timeoutMs: number;
+  sandbox?: Sandbox | null;
 }
 
 export interface ProcessResult {
@@ -35,6 +37,7 @@ export async function runProcess({ input, ...options }: RunOptions): Promise<Pro
   setMaxListeners(0, signal);
   const running = startProcess({
     kind: "tool",
+    sandbox: null,
     ...options,
     stdin: input === undefined ? undefined : "pipe",
     stdout: "pipe",

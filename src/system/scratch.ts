@@ -1,4 +1,5 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hasCode } from "./errors.ts";
 import { listFolder, removeFolder, stateFolder } from "./files.ts";
@@ -15,10 +16,17 @@ export async function inScratchFolder<Result>(use: (folder: string) => Promise<R
   }
 }
 
+/** For one process. It lies in the system's own, since the path of a socket in it may have only about 100 bytes. */
+export function temporaryFolder(): { path: string; remove(): void } {
+  const path = realpathSync.native(mkdtempSync(join(tmpdir(), scratchPrefix(OWNER_MARK))));
+  return { path, remove: () => discard(path) };
+}
+
 /** For when the pawl with this owner mark has died. */
 export function removeScratchFolders(ownerMark: string): void {
-  for (const name of listFolder(scratchFolders()).filter((name) => name.startsWith(scratchPrefix(ownerMark)))) {
-    discard(join(scratchFolders(), name));
+  for (const parent of [scratchFolders(), tmpdir()]) {
+    const names = listFolder(parent).filter((name) => name.startsWith(scratchPrefix(ownerMark)));
+    for (const name of names) discard(join(parent, name));
   }
 }
 
@@ -26,8 +34,8 @@ function discard(folder: string): void {
   try {
     removeFolder(folder);
   } catch (error) {
-    // On Windows a process that pawl could not find may still work there, which is no reason to fail the run.
-    if (!hasCode(error, "EBUSY")) throw error;
+    // On Windows a process that pawl could not find may still work there, and Go leaves folders that are read-only.
+    if (!hasCode(error, "EBUSY", "EACCES")) throw error;
   }
 }
 
@@ -36,5 +44,5 @@ function scratchFolders(): string {
 }
 
 function scratchPrefix(ownerMark: string): string {
-  return `call-${ownerMark.slice(-8)}-`;
+  return `pawl-${ownerMark.slice(-8)}-`;
 }

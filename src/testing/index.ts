@@ -30,7 +30,7 @@ export interface ScriptedCall {
 
 export interface ScriptedAgent {
   /** For a loop's `agent` option, or to stand under `agents:` in pawl.yaml. */
-  agent: { type: "command"; command: string[] };
+  agent: { type: "command"; command: string[]; writable: string[] };
   /** So far, of one role or of all. */
   calls(role?: string): ScriptedCall[];
 }
@@ -48,6 +48,7 @@ export function scriptedAgent(
     agent: {
       type: "command",
       command: [process.execPath, fileURLToPath(new URL("player.js", import.meta.url)), folder],
+      writable: [folder],
     },
     calls: (role) =>
       readFileSync(log, "utf8")

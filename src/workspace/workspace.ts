@@ -9,6 +9,7 @@ import type { History, Snapshot } from "./history.ts";
 import { findPlaces, ignoreFileIn, type Places, repositoryOf } from "./places.ts";
 import { Pool } from "./pool.ts";
 import { type Project, pathInProject } from "./project.ts";
+import { findProjectLinks, type ProjectLink } from "./project-links.ts";
 import { register, registrationsIn, unregisterAll } from "./registration.ts";
 import { stageAll, withPersonsFiles } from "./staging.ts";
 import { StandIn } from "./stand-in.ts";
@@ -62,6 +63,7 @@ export class Workspace {
   };
   /** Git trips over a worktree that another git is still adding. */
   private readonly oneAtATime = pLimit(1);
+  private links: Promise<ProjectLink[]> | undefined;
   private standIn: Promise<StandIn> | undefined;
 
   private constructor(
@@ -159,13 +161,16 @@ export class Workspace {
     const isOnBranch = purpose === "agent" && slot === 0;
     const gitDir = await this.oneAtATime(register, history, root, isOnBranch ? origin.branch : origin.base.commit);
     this.standIn ??= StandIn.of(history, origin.branch, ignoreFile);
+    this.links ??= findProjectLinks(history, origin.base.commit, project.root);
+    const [standIn, links] = await Promise.all([this.standIn, this.links]);
     return new Worktree({
       root,
       gitDir,
       isOnBranch,
       history,
       source,
-      standIn: await this.standIn,
+      standIn,
+      links,
       base: origin.base.commit,
       copy: config.copy,
       setup: config.setup,

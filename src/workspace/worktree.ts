@@ -2,12 +2,15 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { inheritedEnvironment } from "../system/environment.ts";
 import type { Environment } from "../system/process.ts";
+import type { Sandbox } from "../system/sandbox/sandbox.ts";
 import { Dependencies } from "./dependencies/dependencies.ts";
-import type { Deadline, DependencySite } from "./dependencies/site.ts";
+import { cargoTargetIn } from "./dependencies/environment.ts";
+import type { DependencySite, ProcessBounds } from "./dependencies/site.ts";
 import { removeUntracked } from "./dependencies/untracked.ts";
 import { type GitPlace, git } from "./git.ts";
 import { type Change, type History, type Snapshot, SUBMODULE_MODE } from "./history.ts";
 import { foldersAbove } from "./paths.ts";
+import { type ProjectLink, pointLinks } from "./project-links.ts";
 import { stageAll } from "./staging.ts";
 import type { StandIn } from "./stand-in.ts";
 
@@ -17,9 +20,10 @@ interface WorktreeSite extends Omit<DependencySite, "worktree" | "stateFolder"> 
   isOnBranch: boolean;
   history: History;
   standIn: StandIn;
+  links: ProjectLink[];
 }
 
-export type { Deadline };
+export type { ProcessBounds };
 
 /** What an agent left in a worktree, committed. */
 export interface Work extends Snapshot {
@@ -53,12 +57,18 @@ export class Worktree {
     this.root = site.root;
     this.place = { ...site.source, cwd: site.root, env: { GIT_DIR: site.gitDir, GIT_WORK_TREE: site.root } };
     const stateFolder = this.beside("dependencies");
-    mkdirSync(stateFolder, { recursive: true });
+    mkdirSync(cargoTargetIn(stateFolder), { recursive: true });
     this.dependencies = new Dependencies({ ...site, worktree: this.place, stateFolder });
   }
 
   get environment(): Environment {
     return this.dependencies.environment(inheritedEnvironment());
+  }
+
+  /** The sandbox for a process that works here. */
+  confined(sandbox: Sandbox | null): Sandbox | null {
+    const writable = [this.root, this.beside("stand-in.git"), cargoTargetIn(this.beside("dependencies"))];
+    return sandbox?.with({ writable }) ?? null;
   }
 
   /** Whether something has removed the folder from under us. What lies beside it tells even if it was made again. */
@@ -76,16 +86,19 @@ export class Worktree {
     this.matches = undefined;
     this.site.standIn.write(this.beside("stand-in.git"), commit, join(this.site.gitDir, "index"));
     this.pointAt(this.beside("stand-in.git"));
+    pointLinks(this.site.links, this.root, "worktree");
   }
 
   /** With its dependencies. Resolves to why the dependencies could not be installed, if they could not. */
-  async setUp(commit: string, deadline: Deadline): Promise<string | undefined> {
+  async setUp(commit: string, { timeoutMs, signal, sandbox }: ProcessBounds): Promise<string | undefined> {
     await this.checkOut(commit);
     const changes = this.setUpFor ? await this.site.history.changes(this.setUpFor, commit) : undefined;
     this.setUpFor = undefined;
     const changed = changes?.map(({ path }) => path);
-    const problem = await this.dependencies.sync(changed, deadline);
-    deadline.signal.throwIfAborted();
+    const problem = await this.dependencies.sync(changed, { timeoutMs, signal, sandbox: this.confined(sandbox) });
+    signal.throwIfAborted();
+    // After an install, git has put back the tracked files.
+    pointLinks(this.site.links, this.root, "worktree");
     if (problem === undefined) this.setUpFor = commit;
     return problem;
   }
@@ -107,6 +120,7 @@ export class Worktree {
   /** Commits the files as they are, on top of `parent`, whatever was done with git in the folder. */
   async commit(parent: Snapshot, message: string): Promise<Work> {
     const { history } = this.site;
+    pointLinks(this.site.links, this.root, "project");
     const tree = await stageAll(this.place);
     const all = tree === parent.tree ? parent : await history.commit(tree, parent.commit, message);
     const changes = await history.changes(parent.commit, all.commit);
@@ -145,7 +159,7 @@ export class Worktree {
   }
 }
 
-/** Whether a change is to a submodule, or adds a dependency or another of the dependencies. */
+/** Whether a change is to a submodule, or adds something that pawl has installed or copied. */
 function isForeign({ path, before, after }: Change, installed: ReadonlySet<string>): boolean {
   if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return true;
   const isInstalled = (part: string): boolean => installed.has(part) || basename(part) === "node_modules";

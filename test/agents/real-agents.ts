@@ -92,6 +92,8 @@ export async function callAgent(sandbox, type, request = {}, settings = {}) {
     timeoutMs: WAIT_DEADLINE_MS,
     cwd: sandbox.project,
     folder,
+    sandbox: null,
+    hidden: [],
     signal: new AbortController().signal,
     ...request,
     env: { ...sandbox.env, ...request.env },

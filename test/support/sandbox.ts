@@ -46,6 +46,8 @@ export function createSandbox({ folderName = "project" } = {}) {
     HOME: home,
     PATH: bin,
     TMPDIR: tmp,
+    // Scripted agents and checks leave their marks all over it. The tests of pawl's own sandbox take this away.
+    PAWL_WRITABLE: root,
     GIT_CONFIG_NOSYSTEM: "1",
     npm_config_offline: "true",
     npm_config_update_notifier: "false",

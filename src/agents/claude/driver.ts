@@ -3,13 +3,17 @@ import type { AgentSettings, CallRequest, Driver } from "../agent.ts";
 import { agentEnvironment } from "../environment.ts";
 import { schemaText } from "../reply.ts";
 import { cliDriver } from "../runner.ts";
-import { isolate } from "./isolation.ts";
+import { isolate, readRules, usersLogin } from "./isolation.ts";
 import { isForeignModel } from "./models.ts";
 import { claudeParser } from "./stream.ts";
 
 export const driver: Driver = cliDriver({
   launch,
   parser: claudeParser,
+  endpoint(given) {
+    const env = { ...given, ...usersLogin(given).env };
+    return { clouds: { aws: Boolean(env.CLAUDE_CODE_USE_BEDROCK), google: Boolean(env.CLAUDE_CODE_USE_VERTEX) } };
+  },
   loginHint: "Run `claude auth login`, or set ANTHROPIC_API_KEY (ANTHROPIC_AUTH_TOKEN for another endpoint).",
 });
 
@@ -21,10 +25,13 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation {
   const web = request.webSearch ? ["WebSearch", "WebFetch"] : [];
   const { isolation } = request;
   const isolated = isolation && isolate(isolation, request.env);
+  const hidden = [...request.hidden, ...(isolated?.hidden ?? [])];
   const overrides = {
     ...isolated?.settings,
     ...(reads && { disableAllHooks: true }),
-    ...(settings.sandbox && { sandbox: { ...SANDBOX, filesystem: isolated && { denyRead: isolated.hidden } } }),
+    ...(hidden.length > 0 && { permissions: { deny: hidden.flatMap(readRules) } }),
+    ...(settings.sandbox && { sandbox: { ...SANDBOX, filesystem: { denyRead: hidden } } }),
+    ...(request.sandbox && { sandbox: { enabled: false } }),
   };
   return {
     args: [

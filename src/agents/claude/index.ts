@@ -6,6 +6,7 @@ import type { AgentKind } from "../profile.ts";
 import { knowsHaiku } from "./models.ts";
 
 const PERSONAL_FILE = ".claude/rules/pawl.md";
+const SETTINGS = ["settings.json", "CLAUDE.md", "hooks", "rules", "skills", "commands", "agents", "plugins", "local"];
 
 export const claude: AgentKind = {
   type: "claude",
@@ -18,7 +19,6 @@ export const claude: AgentKind = {
   smallModel: ({ env }) => (knowsHaiku({ ...process.env, ...env }) ? "haiku" : undefined),
   reportsCost: true,
   hasSandbox: true,
-  isSandboxReady: async () => (await import("./isolation.ts")).isSandboxReady(),
   loadDriver: async () => (await import("./driver.ts")).driver,
   loadParser: async () => (await import("./stream.ts")).claudeParser,
   logs: { load: async () => (await import("./logs.ts")).logs },
@@ -30,7 +30,18 @@ export const claude: AgentKind = {
       /^CLAUDE_CODE_(CHILD|MESSAGING|STARTER|PERSONS)_/,
     ],
     login: /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN|USE_))/,
+    keys: /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN|CLIENT_KEY))/,
+    temporary: ["CLAUDE_CODE_TMPDIR"],
     credentials: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
+  },
+  storage(env) {
+    const [folder, home] = [claudeFolder(env), homeOf(env)];
+    return {
+      // On macOS its login is in the keychain.
+      state: [folder, ...(process.platform === "darwin" ? [join(home, "Library", "Keychains")] : [])],
+      settings: SETTINGS.map((name) => join(folder, name)),
+      logins: [join(folder, ".credentials.json"), join(home, ".claude.json")],
+    };
   },
   trustedFiles: [".claude/settings.json"],
   instructions: {

@@ -1,11 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import which from "which";
 import { z } from "zod";
-import { SECOND } from "../../system/duration.ts";
 import { MEGABYTE, readTail, withSlashes } from "../../system/files.ts";
 import type { Environment } from "../../system/process.ts";
-import { runProcess } from "../../system/run-process.ts";
 import { parseJson } from "../../system/text.ts";
 import type { Isolation } from "../agent.ts";
 import { claudeFolder } from "./index.ts";
@@ -35,32 +32,23 @@ export function isolate({ kit, skillName, hidden: asked }: Isolation, inherited:
   mkdirSync(join(kit, ".claude-plugin"), { recursive: true });
   writeFileSync(join(kit, ".claude-plugin", "plugin.json"), JSON.stringify({ name: "local" }));
   const home = claudeFolder(inherited);
-  const { env, ...settings } = login.parse(parseJson(readTail(join(home, "settings.json"), MEGABYTE).trim()));
+  const { env, ...settings } = usersLogin(inherited);
   const hidden = [...asked, join(home, "skills", skillName)];
   return {
     args: ["--setting-sources", "", "--strict-mcp-config", "--plugin-dir", kit, "--add-dir", kit],
-    settings: { ...settings, permissions: { deny: hidden.flatMap(readRules) } },
+    settings,
     // Not on the command line, where any process could read a key. An agent's own `env` in pawl.yaml comes first.
     env: { ...env, ...inherited },
     hidden,
   };
 }
 
-/** In a rule an absolute path starts with two slashes, and `C:\Users` is `//c/Users`. */
-function readRules(path: string): string[] {
-  const posixPath = withSlashes(path).replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
-  return [`Read(/${posixPath})`, `Read(/${posixPath}/**)`];
+export function usersLogin(env: Environment): z.output<typeof login> {
+  return login.parse(parseJson(readTail(join(claudeFolder(env), "settings.json"), MEGABYTE).trim()));
 }
 
-let canUnshare: boolean | undefined;
-
-/** Many containers have `bwrap` and forbid what it does. There every command of every trial would fail. */
-export async function isSandboxReady(): Promise<boolean> {
-  if (process.platform !== "linux") return process.platform === "darwin";
-  const [bwrap, socat] = ["bwrap", "socat"].map((tool) => which.sync(tool, { nothrow: true }));
-  if (!bwrap || !socat) return false;
-  const probe = ["--unshare-net", "--unshare-pid", "--ro-bind", "/", "/", "--proc", "/proc", "/bin/sh", "-c", ":"];
-  const request = { command: [bwrap, ...probe], cwd: "/", env: process.env, timeoutMs: 10 * SECOND };
-  canUnshare ??= (await runProcess(request)).code === 0;
-  return canUnshare;
+/** In a rule an absolute path starts with two slashes, and `C:\Users` is `//c/Users`. */
+export function readRules(path: string): string[] {
+  const posixPath = withSlashes(path).replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+  return [`Read(/${posixPath})`, `Read(/${posixPath}/**)`];
 }

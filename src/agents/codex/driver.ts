@@ -4,13 +4,21 @@ import { saveFile } from "../agent-process.ts";
 import { offerSkill } from "../isolation.ts";
 import { schemaText } from "../reply.ts";
 import { cliDriver } from "../runner.ts";
-import { isolate, placeholderSweep, withoutProject } from "./isolation.ts";
+import {
+  hiding,
+  installedCopies,
+  placeholderSweep,
+  providersVariables,
+  withoutProject,
+  withoutUsersSkills,
+} from "./isolation.ts";
 import { codexParser } from "./stream.ts";
 
 export const driver: Driver = cliDriver({
   launch,
   parser: codexParser,
   loginHint: "Run `codex login`, or set CODEX_API_KEY.",
+  endpoint: (env) => ({ variables: providersVariables(env) }),
   prepare: (request) => [placeholderSweep(request.cwd), ...offerSkill(request, ".agents/skills")],
 });
 
@@ -29,7 +37,7 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation {
     args: [
       ...["exec", "--json", "--skip-git-repo-check"],
       // A rule that allows a command runs it outside the sandbox.
-      ...(reads ? ["--sandbox", "read-only", "--ignore-rules"] : []),
+      ...(reads ? ["--sandbox", request.sandbox ? "danger-full-access" : "read-only", "--ignore-rules"] : []),
       ...config.flatMap((setting) => ["--config", setting]),
       ...flag("--model", request.model),
       ...flag("--output-schema", request.schema && saveFile(request, "schema.json", schemaText(request.schema))),
@@ -41,5 +49,9 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation {
 
 function accessConfig(request: CallRequest): string[] {
   if (request.access === "read") return withoutProject(request);
-  return request.isolation ? isolate(request.isolation, request.env) : ['sandbox_mode="workspace-write"'];
+  const { isolation, sandbox, env } = request;
+  const skills = isolation ? withoutUsersSkills(env) : [];
+  if (sandbox) return [...skills, 'sandbox_mode="danger-full-access"'];
+  const hidden = [...request.hidden, ...(isolation ? [...isolation.hidden, ...installedCopies(isolation, env)] : [])];
+  return [...skills, ...(hidden.length > 0 ? hiding(hidden) : ['sandbox_mode="workspace-write"'])];
 }

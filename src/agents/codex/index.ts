@@ -3,12 +3,14 @@ import type { Environment } from "../../system/process.ts";
 import { homeOf } from "../home.ts";
 import type { AgentKind } from "../profile.ts";
 
+const SETTINGS = ["config.toml", "hooks.json", "AGENTS.md", "AGENTS.override.md", "rules", "prompts", "plugins"];
+
 export const codex: AgentKind = {
   type: "codex",
   cli: { program: "codex", title: "Codex", installCommand: "npm install -g @openai/codex", testedVersion: "0.177.3" },
   reportsCost: false,
   hasSandbox: true,
-  isSandboxReady: ({ args }) => !args.some((arg) => /^(--yolo|--dangerously-)|danger-full-access/.test(arg)),
+  readsByShell: true,
   loadDriver: async () => (await import("./driver.ts")).driver,
   loadParser: async () => (await import("./stream.ts")).codexParser,
   logs: { load: async () => (await import("./logs.ts")).logs },
@@ -16,7 +18,13 @@ export const codex: AgentKind = {
     places: ["CODEX_HOME"],
     session: [/^CODEX_(CI|VERSION|(THREAD|SESSION|TOOL_CALL)_ID|APPLY_PATCH_\w+|SANDBOX\w*|MANAGED_\w+|INTERNAL_\w+)$/],
     login: /^(CODEX_API_KEY|OPENAI_)/,
+    keys: /^(CODEX_(API_KEY|ACCESS_TOKEN)|OPENAI_)/,
   },
+  storage: (env) => ({
+    state: [codexFolder(env)],
+    settings: SETTINGS.map((name) => join(codexFolder(env), name)),
+    logins: [join(codexFolder(env), "auth.json")],
+  }),
   instructions: {
     order: 0,
     inProject: () => ({ read: ["AGENTS.override.md"], usual: "AGENTS.md" }),

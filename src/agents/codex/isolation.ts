@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, realpathSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
+import { asFields, asList, asTexts, type Fields } from "../../system/fields.ts";
 import { foldersUpFrom, listFolder, readText } from "../../system/files.ts";
 import type { Environment } from "../../system/process.ts";
 import type { CallRequest, Isolation } from "../agent.ts";
@@ -24,22 +25,32 @@ export function withoutProject({ cwd, env }: CallRequest): string[] {
   ];
 }
 
-/** A workspace sandbox that also denies reading what is hidden, and none of the person's own skills. */
-export function isolate({ hidden, skillName }: Isolation, env: Environment): string[] {
-  const roots = [join(homeOf(env), ".agents"), join(homeOf(env), ".codex"), codexFolder(env), "/etc/codex"];
-  const installed = [...new Set(roots)].flatMap((root) => skillsIn(join(root, "skills"), MAX_DEPTH));
-  const copies = installed.map(dirname).filter((folder) => basename(folder) === skillName);
-  const denied = new Set([...hidden, ...copies].filter(existsSync).map((path) => realpathSync.native(path)));
+/** A workspace sandbox that also denies reading these. */
+export function hiding(paths: string[]): string[] {
+  const denied = new Set(paths.filter(existsSync).map((path) => realpathSync.native(path)));
   const rules = [...denied].map((path) => `${JSON.stringify(path)}="deny"`);
+  return [`permissions.pawl={extends=":workspace",filesystem={${rules}}}`, 'default_permissions="pawl"'];
+}
+
+export function withoutUsersSkills(env: Environment): string[] {
   return [
-    `permissions.pawl={extends=":workspace",filesystem={${rules}}}`,
-    'default_permissions="pawl"',
     // By name, the skill that pawl gives would go too.
-    `skills.config=[${installed.map((path) => `{path=${JSON.stringify(path)},enabled=false}`)}]`,
+    `skills.config=[${usersSkills(env).map((path) => `{path=${JSON.stringify(path)},enabled=false}`)}]`,
     "features.plugins=false",
     // Otherwise the model is told a skill's name alone, and no description could make it fire.
     "features.omit_skill_descriptions=false",
   ];
+}
+
+export function installedCopies({ skillName }: Isolation, env: Environment): string[] {
+  return usersSkills(env)
+    .map(dirname)
+    .filter((folder) => basename(folder) === skillName);
+}
+
+function usersSkills(env: Environment): string[] {
+  const roots = [join(homeOf(env), ".agents"), join(homeOf(env), ".codex"), codexFolder(env), "/etc/codex"];
+  return [...new Set(roots)].flatMap((root) => skillsIn(join(root, "skills"), MAX_DEPTH));
 }
 
 /** Its sandbox makes these to mount over, and on a busy machine Codex may end before it has removed them. */
@@ -65,11 +76,22 @@ function skillsIn(folder: string, depth: number): string[] {
 
 /** The names of the user's MCP servers, which can be switched off only one by one. */
 function usersServers(env: Environment): string[] {
-  const path = join(codexFolder(env), "config.toml");
+  return Object.keys(asFields(usersConfig(env).mcp_servers));
+}
+
+/** The variables from which the user's providers take their keys and headers. */
+export function providersVariables(env: Environment): string[] {
+  const providers = asList(Object.values(asFields(usersConfig(env).model_providers)));
+  return asTexts(
+    providers.flatMap(({ env_key, env_http_headers }) => [env_key, ...Object.values(asFields(env_http_headers))]),
+  );
+}
+
+function usersConfig(env: Environment): Fields {
   try {
-    return Object.keys(parseToml(readText(path)).mcp_servers ?? {});
+    return parseToml(readText(join(codexFolder(env), "config.toml")));
   } catch {
     // There is no such file, or Codex will say what is wrong with it.
-    return [];
+    return {};
   }
 }

@@ -13,6 +13,7 @@ export const driver: Driver = cliDriver({
   launch,
   prepare,
   parser: geminiParser,
+  endpoint: (env) => ({ clouds: { google: Boolean(env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_CLOUD_LOCATION) } }),
   loginHint: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
 });
 
@@ -22,7 +23,8 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation | Fai
   if (request.access === "write") {
     // No narrower mode has a shell.
     const mode = ["--approval-mode", "yolo", ...(settings.sandbox ? ["--sandbox"] : [])];
-    return { args: [...common, ...mode, ...settings.args], prompt, env: { GEMINI_CLI_TRUST_WORKSPACE: "true" } };
+    const env = { GEMINI_CLI_TRUST_WORKSPACE: "true", ...(request.sandbox && { GEMINI_SANDBOX: "false" }) };
+    return { args: [...common, ...mode, ...settings.args], prompt, env };
   }
   const policy = saveFile(request, "policy.toml", readOnlyPolicy(request.webSearch));
   if (policy.includes(",")) {

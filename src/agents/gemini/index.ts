@@ -2,6 +2,8 @@ import { join } from "node:path";
 import type { AgentKind } from "../profile.ts";
 import { geminiFolder, instructionNames } from "./settings.ts";
 
+const SETTINGS = ["settings.json", ".env", "GEMINI.md", "hooks", "policies", "commands", "extensions", "skills"];
+
 export const gemini: AgentKind = {
   type: "gemini",
   cli: {
@@ -19,7 +21,13 @@ export const gemini: AgentKind = {
     places: ["GEMINI_CLI_HOME"],
     session: [/^GEMINI_CLI(_NO_RELAUNCH|_IN_SHELL|_NESTED_SESSION|_TRUST_WORKSPACE|_IDE_\w+)?$/],
     login: /^(GEMINI_API_KEY|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|CLOUD_|GEMINI_|GENAI_))/,
+    keys: /^(GEMINI|GOOGLE)_API_KEY$/,
   },
+  storage: (env) => ({
+    state: [geminiFolder(env)],
+    settings: SETTINGS.map((name) => join(geminiFolder(env), name)),
+    logins: ["oauth_creds.json", ".env"].map((name) => join(geminiFolder(env), name)),
+  }),
   trustedFiles: [".gemini/settings.json", ".gemini/.env"],
   instructions: {
     order: 2,

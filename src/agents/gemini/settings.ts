@@ -7,8 +7,8 @@ import { parseJson } from "../../system/text.ts";
 
 const MAX_SETTINGS_BYTES = 16 * MEGABYTE;
 
-export function geminiFolder(): string {
-  return join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini");
+export function geminiFolder(env: NodeJS.ProcessEnv = process.env): string {
+  return join(env.GEMINI_CLI_HOME || homedir(), ".gemini");
 }
 
 /** What the settings in a folder call the instruction files, if they say. */

@@ -1,4 +1,7 @@
+import { join } from "node:path";
 import { z } from "zod";
+import { MEGABYTE, readTail } from "../../system/files.ts";
+import type { Environment } from "../../system/process.ts";
 import { parseJson } from "../../system/text.ts";
 import { flag, type Invocation } from "../adapter.ts";
 import type { AgentSettings, CallRequest, Driver, Failure } from "../agent.ts";
@@ -6,11 +9,13 @@ import { offerSkill } from "../isolation.ts";
 import { promptWithSchema } from "../reply.ts";
 import { cliDriver } from "../runner.ts";
 import { ALIAS_SUFFIX } from "../skill-signs.ts";
+import { opencodeFolder } from "./index.ts";
 import { opencodeParser } from "./stream.ts";
 
 export const driver: Driver = cliDriver({
   launch,
   parser: opencodeParser,
+  endpoint,
   loginHint: "Run `opencode auth login`, or set the provider's API key.",
   // Of two skills with one name, OpenCode keeps whichever it happens to read last.
   prepare: (request) => offerSkill(request, ".opencode/skills", ALIAS_SUFFIX),
@@ -55,6 +60,19 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation | Fai
       ...(isolation && { OPENCODE_DISABLE_EXTERNAL_SKILLS: "1" }),
       ...(reads && { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
     },
+  };
+}
+
+/** Its config takes a key from a variable as `{env:NAME}`. */
+function endpoint(env: Environment): ReturnType<NonNullable<Driver["endpoint"]>> {
+  const files = [
+    env.OPENCODE_CONFIG,
+    ...["opencode.json", "opencode.jsonc"].map((name) => join(opencodeFolder(), name)),
+  ];
+  const config = [env.OPENCODE_CONFIG_CONTENT, ...files.map((file) => file && readTail(file, MEGABYTE))].join("\n");
+  return {
+    variables: [...config.matchAll(/\{env:(\w+)\}/g)].map(([, name = ""]) => name),
+    clouds: { aws: config.includes("amazon-bedrock"), google: config.includes("google-vertex") },
   };
 }
 

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { configHome } from "../../config/folders.ts";
+import { homeOf } from "../home.ts";
 import type { AgentKind } from "../profile.ts";
 
 export const opencode: AgentKind = {
@@ -19,6 +20,17 @@ export const opencode: AgentKind = {
   variables: {
     places: ["OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"],
     session: [/^OPENCODE(_PID|_CLIENT|_PRINT_LOGS|_LOG_LEVEL|_PURE)?$/],
+    keys: /^OPENCODE_API_KEY$/,
+  },
+  storage(env) {
+    const folderOf = (variable: string, usual: string): string =>
+      join(env[variable] || join(homeOf(env), usual), "opencode");
+    const data = folderOf("XDG_DATA_HOME", ".local/share");
+    return {
+      state: [data, folderOf("XDG_STATE_HOME", ".local/state"), folderOf("XDG_CACHE_HOME", ".cache")],
+      settings: [],
+      logins: [join(data, "auth.json")],
+    };
   },
   trustedFiles: ["opencode.{json,jsonc}", ".opencode/{plugin,plugins,tool,tools}"],
   instructions: {
@@ -39,6 +51,6 @@ export const opencode: AgentKind = {
   },
 };
 
-function opencodeFolder(): string {
+export function opencodeFolder(): string {
   return join(configHome(), "opencode");
 }

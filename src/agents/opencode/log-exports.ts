@@ -18,7 +18,12 @@ export async function* exportSessions({ since, isWanted, unreadable, signal }: E
   const stdout = join(cwd, "output.json");
   const succeeds = async (...args: string[]): Promise<boolean> => {
     const options = { cwd, stdout, stderr: join(cwd, "errors"), timeoutMs: MINUTE, signal };
-    const exit = await startProcess({ ...options, command: [program, ...args], env: inheritedEnvironment() }).exit;
+    const exit = await startProcess({
+      ...options,
+      sandbox: null,
+      command: [program, ...args],
+      env: inheritedEnvironment(),
+    }).exit;
     signal.throwIfAborted();
     const hasSucceeded = exit.kind === "exited" && exit.code === 0;
     if (!hasSucceeded) unreadable.push(`opencode ${args[0]} ${args[1]}`);

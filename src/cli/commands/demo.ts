@@ -48,7 +48,8 @@ function setUpProject(root: string, source: string, { files, agent }: Demo): Con
   const scripted = { type: "command", command: [process.execPath, join(source, agent)] };
   return {
     project: { root, home: root, cwd: root, gitDir: undefined },
-    config: configSchema.parse({ agent: "scripted", agents: { scripted } }),
+    // The script is pawl's own, and a demo has to run where no sandbox does.
+    config: configSchema.parse({ agent: "scripted", agents: { scripted }, sandbox: false }),
   };
 }
 

@@ -4,8 +4,10 @@ import which from "which";
 import { agentEnvironment } from "../../agents/environment.ts";
 import { CLI_AGENTS } from "../../agents/index.ts";
 import type { Config } from "../../config/schema.ts";
+import { callAgent, siteIn } from "../../engine/calls/agent-call.ts";
 import { type ConfiguredAgent, configuredAgent, defaultAgent, playerOf } from "../../engine/calls/casting.ts";
 import { findProgram } from "../../engine/calls/preflight.ts";
+import { sandboxOf } from "../../engine/sandbox.ts";
 import { MINUTE } from "../../system/duration.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { PawlError } from "../../system/errors.ts";
@@ -13,6 +15,7 @@ import { readTail } from "../../system/files.ts";
 import { startProcess } from "../../system/process.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import { oneLine } from "../../system/text.ts";
+import type { Project } from "../../workspace/project.ts";
 import { type Diagnosis, problemOf } from "./diagnosis.ts";
 
 const DEADLINE = { timeoutMs: 2 * MINUTE, signal: new AbortController().signal };
@@ -22,7 +25,7 @@ const SCRIPT = /^[^-].*\.([cm]?[jt]s|py|rb|pl|sh)$/;
 /** Each agent that is installed, defined or in use. With `call`, those in use are called once. */
 export async function diagnoseAgents(
   config: Config,
-  projectHome: string,
+  project: Project,
   { call }: { call: boolean },
 ): Promise<Diagnosis[]> {
   const inUse = new Set([...Object.values(config.roles).flatMap(({ agent }) => agent ?? []), ...config.fallback]);
@@ -39,12 +42,11 @@ export async function diagnoseAgents(
   const diagnoses = [...names].map(async (name): Promise<Diagnosis[]> => {
     const subject = `agent ${name}${name === main ? " (default)" : ""}`;
     try {
-      // One that is not in use is not held to what the config asks of those that are.
-      const agent = configuredAgent(inUse.has(name) ? config : { ...config, sandbox: false }, name, projectHome);
-      requireScript(agent, projectHome);
+      const agent = configuredAgent(config, name, project.home);
+      requireScript(agent, project.home);
       const version = await diagnoseVersion(subject, agent);
       if (!call || !inUse.has(name)) return [version];
-      return [version, await diagnoseCall(subject, agent, playerOf(config, name, { small: true }, projectHome).model)];
+      return [version, await diagnoseCall(subject, agent, config, project)];
     } catch (error) {
       const problem = problemOf(subject, error, "Correct it in pawl.yaml.");
       return [inUse.has(name) ? problem : { ...problem, level: "warning" }];
@@ -76,6 +78,7 @@ async function diagnoseVersion(subject: string, agent: ConfiguredAgent): Promise
       stdout: log,
       stderr: log,
       ...DEADLINE,
+      sandbox: null,
     }).exit;
     return readTail(log, 2000);
   });
@@ -91,8 +94,9 @@ async function diagnoseVersion(subject: string, agent: ConfiguredAgent): Promise
 
 async function diagnoseCall(
   subject: string,
-  { kind, settings }: ConfiguredAgent,
-  model: string | undefined,
+  { name, settings }: ConfiguredAgent,
+  config: Config,
+  project: Project,
 ): Promise<Diagnosis> {
   const question = {
     role: "doctor",
@@ -100,23 +104,12 @@ async function diagnoseCall(
     prompt: "Reply with the one word: ready",
     schema: undefined,
     webSearch: false,
+    at: null,
+    message: "",
   } as const;
-  const driver = await kind.loadDriver();
-  const result = await inScratchFolder((cwd) =>
-    driver.call(
-      {
-        ...question,
-        ...DEADLINE,
-        model,
-        maxCostUsd: undefined,
-        cwd,
-        folder: cwd,
-        env: inheritedEnvironment(),
-        onEvent() {},
-      },
-      settings,
-    ),
-  );
+  const input = { question, player: playerOf(config, name, { small: true }, project.home), maxCostUsd: undefined };
+  const context = { ...DEADLINE, config, project, sandbox: sandboxOf(config, project), showActivity() {} };
+  const result = await inScratchFolder((cwd) => callAgent(input, siteIn(cwd, cwd), context));
   if (result.kind === "answered") return { level: "ok", subject, text: "answered a call" };
   const { kind: failure, message, hint } = result.failure;
   const text = `a call failed (${failure}): ${oneLine(message, 400)}`;

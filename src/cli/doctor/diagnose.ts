@@ -11,6 +11,7 @@ import { locateProject, type Project } from "../../workspace/project.ts";
 import { diagnoseAgents } from "./agents.ts";
 import { diagnoseChecks } from "./checks.ts";
 import { type Diagnosis, problemOf } from "./diagnosis.ts";
+import { diagnoseSandbox } from "./sandbox.ts";
 
 /** The first with `git worktree`, `rev-parse --show-object-format` and all else that pawl uses. */
 const OLDEST_GIT = "2.30";
@@ -41,11 +42,12 @@ async function diagnoseConfig(project: Project, config: Config, options: DoctorO
   const { call = false, agent = config.agent } = options;
   const file = join(project.home, CONFIG_FILE);
   const temporal = config.executor?.type === "temporal" ? config.executor : undefined;
-  const agents = await diagnoseAgents({ ...config, agent }, project.home, { call });
+  const agents = await diagnoseAgents({ ...config, agent }, project, { call });
   // A coordinator's calls run on its workers.
   const needsAgents = call || !temporal;
   return [
     { level: "ok", subject: "config", text: existsSync(file) ? file : "none in this project" },
+    await diagnoseSandbox(project, config),
     ...agents.map((one): Diagnosis => (needsAgents || one.level === "ok" ? one : { ...one, level: "warning" })),
     ...(await diagnoseChecks(project, config)),
     ...(temporal ? [await (await import("./executor.ts")).diagnoseExecutor(project, temporal)] : []),

@@ -2,10 +2,13 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Access, AgentEvent, CallRequest, CallResult, Usage } from "../../agents/agent.ts";
 import type { Config } from "../../config/schema.ts";
+import { inheritedEnvironment } from "../../system/environment.ts";
+import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import type { TaskContext } from "../task.ts";
-import { configuredAgent, hasOwnEndpoint, isSandboxed, type Player, pricesOf } from "./casting.ts";
+import { agentSandbox, confinementOf } from "./agent-sandbox.ts";
+import { configuredAgent, hasOwnEndpoint, type Player, pricesOf } from "./casting.ts";
 
 /** The files that an agent finds: a commit's, a copy of a folder that an earlier step left, or none. */
 export type Scene = Snapshot | { copyOf: string } | null;
@@ -28,8 +31,12 @@ export interface CallInput {
   maxCostUsd: number | undefined;
 }
 
-type Site = Pick<CallRequest, "cwd" | "env" | "folder" | "isolation"> & Partial<Pick<CallRequest, "onEvent">>;
-type CallContext = Omit<TaskContext, "workspace" | "castingOf" | "transcripts">;
+type Site = Pick<CallRequest, "cwd" | "env" | "folder" | "isolation"> &
+  Partial<Pick<CallRequest, "onEvent">> & {
+    /** Lets the call write its own folders. */
+    confine(sandbox: Sandbox): Sandbox | null;
+  };
+type CallContext = Omit<TaskContext, "workspace" | "castingOf" | "transcripts" | "holdoutSandbox">;
 
 /** Of a reply in prose the journal keeps the end. The whole is in `reply.md`. */
 const MAX_PROSE_LENGTH = 4000;
@@ -38,8 +45,12 @@ const MAX_PROSE_LENGTH = 4000;
 export async function callAgent(input: CallInput, site: Site, context: CallContext): Promise<CallResult> {
   const { question, player, maxCostUsd } = input;
   const { config, project, timeoutMs, signal } = context;
-  const { kind, settings } = configuredAgent(config, player.agent, project.home);
-  if (site.isolation) settings.sandbox = await isSandboxed(config, player.agent, project.home);
+  const agent = configuredAgent(config, player.agent, project.home);
+  const { kind, settings } = agent;
+  const isReadOnly = question.access === "read" && kind.readsByShell && !settings.sandbox;
+  const own =
+    context.sandbox && (isReadOnly ? context.sandbox.with({ readable: [site.cwd] }) : site.confine(context.sandbox));
+  const sandbox = own && (await agentSandbox(own.with({ readable: [site.folder] }), agent, config, project));
 
   let doing = "starting";
   let usage: Usage | undefined;
@@ -47,16 +58,29 @@ export async function callAgent(input: CallInput, site: Site, context: CallConte
   const onEvent = (event: AgentEvent): void => {
     if (event.type === "usage") usage = priced(event.usage, config, player);
     else doing = describe(event) || doing;
+    if (event.type === "command-failed") sandbox?.explain(event.output);
     show();
     site.onEvent?.(event);
   };
   show();
-  const request = { ...question, ...site, model: player.model, maxCostUsd, timeoutMs, signal, onEvent };
+  const bounds = { maxCostUsd, timeoutMs, signal, ...confinementOf(sandbox, settings, site.env) };
+  const request = { ...question, ...site, ...bounds, model: player.model, onEvent };
   const driver = await kind.loadDriver();
   const result = await driver.call(request, settings);
 
+  if (result.kind === "answered" && question.access === "write") sandbox?.explain(result.reply);
   if (result.kind === "answered" && existsSync(site.folder)) writeFileSync(join(site.folder, "reply.md"), result.reply);
   return { ...result, usage: priced(result.usage, config, player) };
+}
+
+/** For a call that works in a plain folder. */
+export function siteIn(cwd: string, transcripts: string): Site {
+  return {
+    cwd,
+    env: inheritedEnvironment(),
+    folder: transcripts,
+    confine: (sandbox) => sandbox.with({ writable: [cwd] }),
+  };
 }
 
 export function forJournal(result: CallResult, { question }: CallInput): CallResult {

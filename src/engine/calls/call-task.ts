@@ -1,13 +1,14 @@
 import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentEvent, CallResult, Failure } from "../../agents/agent.ts";
-import { inheritedEnvironment } from "../../system/environment.ts";
 import { PawlError } from "../../system/errors.ts";
+import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import type { Work, Worktree } from "../../workspace/worktree.ts";
 import type { Task, TaskContext } from "../task.ts";
-import { type CallInput, callAgent, forJournal } from "./agent-call.ts";
+import { type CallInput, callAgent, forJournal, siteIn } from "./agent-call.ts";
+import { aimedAtWorktree } from "./project-paths.ts";
 import { emptyTrail, follow, type Trail } from "./trail.ts";
 
 export interface CallOutput {
@@ -33,7 +34,7 @@ export const callTask: Task<CallInput, CallOutput> = {
     }
     const result = await inScratchFolder((cwd) => {
       if (at && existsSync(at.copyOf)) cpSync(at.copyOf, cwd, { recursive: true });
-      return callAgent(input, { cwd, env: inheritedEnvironment(), folder: context.transcripts() }, context);
+      return callAgent(input, siteIn(cwd, context.transcripts()), context);
     });
     return { result: forJournal(result, input), work: null };
   },
@@ -54,8 +55,10 @@ async function callInWorktree(
   mkdirSync(cwd, { recursive: true });
   const trail = emptyTrail();
   const onEvent = (event: AgentEvent): void => follow(trail, event);
-  const site = { cwd, env: worktree.environment, folder: context.transcripts(), onEvent };
-  const result = forJournal(await callAgent(input, site, context), input);
+  const confine = (sandbox: Sandbox): Sandbox | null => worktree.confined(sandbox);
+  const site = { cwd, env: worktree.environment, folder: context.transcripts(), onEvent, confine };
+  const question = { ...input.question, prompt: aimedAtWorktree(input.question, context.project.root, worktree.root) };
+  const result = forJournal(await callAgent({ ...input, question }, site, context), input);
   if (worktree.isGone) {
     const failure: Failure = { kind: "crash", message: "its worktree was deleted" };
     return { result: { kind: "failed", usage: result.usage, failure }, work: null };

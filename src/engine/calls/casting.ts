@@ -51,14 +51,7 @@ export function configuredAgent(config: Config, name: string, projectHome: strin
   const command = entry?.command ?? (kind.cli && [kind.cli.program]);
   if (!command) throw new PawlError("usage", `Agent "${name}" needs a \`command\` under \`agents:\` in pawl.yaml.`);
   const fill = (text: string): string => withVariables(text, name);
-  const sandbox = entry?.sandbox ?? config.sandbox ?? false;
-  if (sandbox && !kind.hasSandbox) {
-    throw new PawlError(
-      "usage",
-      `\`sandbox: true\` is set, but agent "${name}" has no sandbox.`,
-      "Choose another agent.",
-    );
-  }
+  const sandbox = kind.hasSandbox && (entry?.sandbox ?? config.sandbox ?? false);
   return {
     name,
     kind,
@@ -83,10 +76,11 @@ export function playersOf(config: Config, role: AnyRole, projectHome: string): P
   });
 }
 
-export async function castingOf(config: Config, role: AnyRole, projectHome: string): Promise<Casting> {
+export function castingOf(config: Config, role: AnyRole, projectHome: string): Casting {
   const [{ agent = "", model } = {}] = playersOf(config, role, projectHome);
   const { type, hasSandbox, isolationGap } = kindOf(config, agent);
-  const sandbox = (await isSandboxed(config, agent, projectHome)) ? "on" : hasSandbox ? "off" : "none";
+  const isOn = config.sandbox !== false || configuredAgent(config, agent, projectHome).settings.sandbox;
+  const sandbox = isOn ? "on" : hasSandbox ? "off" : "none";
   return { agent, model, type, sandbox, isolationGap };
 }
 
@@ -96,12 +90,6 @@ export function playerOf(config: Config, agent: string, role: { small?: boolean 
   // Another provider behind a known CLI has none of that CLI's models.
   const canBeSmall = role.small && !(usual && hasOwnEndpoint(config, agent));
   return { agent, model: (canBeSmall ? kind.smallModel?.(settings) : undefined) ?? usual };
-}
-
-/** For a call in isolation, which gets a sandbox that is ready for use unless the config declines it. */
-export async function isSandboxed(config: Config, agent: string, projectHome: string): Promise<boolean> {
-  const { kind, settings } = configuredAgent(config, agent, projectHome);
-  return config.agents[agent]?.sandbox ?? config.sandbox ?? (await kind.isSandboxReady?.(settings)) ?? false;
 }
 
 export function pricesOf(config: Config, { agent, model }: Player): Prices | undefined {

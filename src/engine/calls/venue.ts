@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentEvent, CallResult, Isolation } from "../../agents/agent.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
+import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import type { Luggage, Task, TaskContext } from "../task.ts";
 import { type CallInput, callAgent, forJournal } from "./agent-call.ts";
@@ -78,6 +79,7 @@ async function callInIsolation(
   { skillName = "given", hidden = [], onEvent, hasSeenEnough }: Direction,
   context: TaskContext,
 ): Promise<CallResult> {
+  const { gitDir } = context.project;
   const enough = new AbortController();
   // The first two lead back to the project. A home folder kept in git is not the trial's repository.
   const env = { ...inheritedEnvironment(), OLDPWD: undefined, INIT_CWD: undefined, GIT_CEILING_DIRECTORIES: scratch };
@@ -86,14 +88,17 @@ async function callInIsolation(
     env,
     folder: transcripts,
     isolation: { skillName, hidden, kit: join(scratch, "kit") },
+    // The repository may hold the same files.
+    confine: (sandbox: Sandbox): Sandbox =>
+      sandbox.with({ writable: [scratch], hidden: hidden.length > 0 && gitDir ? [...hidden, gitDir] : hidden }),
     onEvent(event: AgentEvent): void {
       onEvent?.(event);
       if (hasSeenEnough?.()) enough.abort();
     },
   };
-  const { project, config, timeoutMs, showActivity } = context;
+  const { project, config, timeoutMs, showActivity, sandbox } = context;
   const signal = AbortSignal.any([context.signal, enough.signal]);
-  const result = await callAgent(input, site, { project, config, timeoutMs, showActivity, signal });
+  const result = await callAgent(input, site, { project, config, timeoutMs, showActivity, signal, sandbox });
   return enough.signal.aborted && result.kind === "failed"
     ? { kind: "answered", reply: "", usage: result.usage }
     : result;

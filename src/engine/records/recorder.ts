@@ -1,3 +1,4 @@
+import type { Denial } from "../../system/sandbox/denials.ts";
 import { Budget } from "../budget.ts";
 import type { Entry, JournalEvent } from "../events.ts";
 import type { Journal } from "./journal.ts";
@@ -48,6 +49,11 @@ export class Recorder {
     this.onEntry(entry, this.state);
     const remark = this.remarks.on(entry);
     if (remark) this.warn(remark);
+  }
+
+  /** Once, however many processes meet it. */
+  recordDenial(denial: Denial): void {
+    if (!this.state.denials.some(({ allow }) => allow === denial.allow)) this.record({ type: "denied", ...denial });
   }
 
   warn(text: string): void {

@@ -1,6 +1,7 @@
 import type { Usage } from "../../agents/agent.ts";
 import type { Standing } from "../../checks/standing.ts";
 import { PawlError } from "../../system/errors.ts";
+import type { Denial } from "../../system/sandbox/denials.ts";
 import type { Origin } from "../../workspace/workspace.ts";
 import type { Ending, Entry, Limits, RestartRecord, RunManifest } from "../events.ts";
 
@@ -20,6 +21,8 @@ export interface RunState {
   branch: Branch | null;
   standing: Standing | undefined;
   flaky: Set<string>;
+  /** Since it was last resumed. */
+  denials: Denial[];
   waiting: { until: number; reason: string } | undefined;
   isHeldUp: boolean;
   ending: Ending | undefined;
@@ -58,6 +61,7 @@ export function stateOf(entries: readonly Entry[], run: string): RunState {
     branch: first.origin && { origin: first.origin, checkpoint: first.origin.base.commit },
     standing: undefined,
     flaky: new Set(),
+    denials: [],
     waiting: undefined,
     isHeldUp: false,
     ending: undefined,
@@ -75,9 +79,18 @@ export function advance(state: RunState, entry: Entry): void {
       if (state.openCalls.size > 0) state.usage.costUsd = null;
       state.openCalls.clear();
       state.limits = entry.limits;
+      state.manifest = {
+        ...state.manifest,
+        config: { ...state.manifest.config, ...entry.config },
+        sandbox: entry.sandbox,
+      };
+      state.denials = [];
       state.ending = undefined;
       state.isHeldUp = false;
       state.waiting = undefined;
+      break;
+    case "denied":
+      state.denials.push(entry);
       break;
     case "run-restarted":
       state.restart = entry;

@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import type { Config } from "../../config/schema.ts";
 import { PawlError } from "../../system/errors.ts";
+import { describeDenial } from "../../system/sandbox/denials.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import type { GitTransport } from "../../workspace/git-transport.ts";
 import type { Project } from "../../workspace/project.ts";
 import { localExecutor } from "../local-executor.ts";
 import { Records } from "../records/records.ts";
+import { sandboxOf } from "../sandbox.ts";
 import type { AnyTask } from "../task.ts";
 import { pack, unpack } from "./bundle.ts";
 import { type BundleRef, remoteRequestSchema, resultRef } from "./protocol.ts";
@@ -18,11 +20,12 @@ export interface WorkerContext {
   tasks: readonly AnyTask[];
   transport: GitTransport;
   cache: WorkerCache;
+  log(line: string): void;
 }
 
 /** Fetches a step's bundle, runs its task here, and sends back the output with its transcripts and commits. */
 export function runRemoteStep(
-  { project, config: own, tasks, transport, cache }: WorkerContext,
+  { project, config: own, tasks, transport, cache, log }: WorkerContext,
   bundleRef: BundleRef,
   signal: AbortSignal,
   show: (text: string) => void,
@@ -42,7 +45,12 @@ export function runRemoteStep(
     const records = new Records(project, run, scratch);
     const output = await cache.serve(remote, (workspace) => {
       const onActivity = ({ text }: { text?: string }): void => show(text ?? "sending its result");
-      return localExecutor(1, { workspace, config, records, onActivity }).execute(task, request, signal);
+      const sandbox = sandboxOf(config, project, (denial) => log(describeDenial(denial)));
+      return localExecutor(1, { workspace, config, records, sandbox, holdout: [], onActivity }).execute(
+        task,
+        request,
+        signal,
+      );
     });
     signal.throwIfAborted();
     // The task has made this output from that input.

@@ -6,6 +6,7 @@ import { messageOf, PawlError } from "../../system/errors.ts";
 import { interruptible } from "../../system/run-process.ts";
 import { repositoryOf } from "../../workspace/places.ts";
 import type { Project } from "../../workspace/project.ts";
+import { sandboxOf } from "../sandbox.ts";
 import type { AnyTask } from "../task.ts";
 import { bundleRefSchema, type Receipt, resultRef } from "./protocol.ts";
 import { transportOf } from "./remote.ts";
@@ -32,12 +33,14 @@ export async function work({ project, config, tasks, slots, signal, log }: Worke
     const hint = "Add `executor: { type: temporal, address: …, remote: … }` to pawl.yaml.";
     throw new PawlError("usage", "A worker needs a Temporal server.", hint);
   }
+  // A worker with no sandbox would take steps all the same, and fail each.
+  sandboxOf(config, project);
   const transport = await transportOf(project, settings);
   const cache = new WorkerCache(project, await repositoryOf(project), config);
   const { DefaultLogger, NativeConnection, Runtime, Worker } = await loadSdk(import("@temporalio/worker"));
   // A worker that cannot fetch would take steps all the same, and fail every run on its queue.
   await interruptible(signal, () => transport.requireRemote());
-  const step = await stepActivity({ project, config, tasks, transport, cache }, log);
+  const step = await stepActivity({ project, config, tasks, transport, cache, log });
 
   const quiet = { logging: { filter: "ERROR", forward: {} } };
   Runtime.install({ logger: new DefaultLogger("ERROR"), shutdownSignals: [], telemetryOptions: quiet });
@@ -66,10 +69,8 @@ export async function work({ project, config, tasks, slots, signal, log }: Worke
   }
 }
 
-async function stepActivity(
-  worker: WorkerContext,
-  log: WorkerOptions["log"],
-): Promise<(bundleRef: unknown) => Promise<Receipt>> {
+async function stepActivity(worker: WorkerContext): Promise<(bundleRef: unknown) => Promise<Receipt>> {
+  const { log } = worker;
   const { ApplicationFailure, Context } = await loadSdk(import("@temporalio/activity"));
   return async (given) => {
     const context = Context.current();

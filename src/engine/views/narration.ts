@@ -1,8 +1,9 @@
 import { describeStanding } from "../../checks/describe.ts";
 import type { Standing } from "../../checks/standing.ts";
 import { formatDuration } from "../../system/duration.ts";
+import { describeDenial } from "../../system/sandbox/denials.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
-import type { Entry, Limits } from "../events.ts";
+import type { Entry, Limits, SandboxNote } from "../events.ts";
 
 /** One sentence of a run's story. Its text is a single printable line. */
 export interface Line {
@@ -27,11 +28,13 @@ function sentences(entry: Entry): Sentence[] {
         ["heading", `pawl ${entry.loop}: ${oneLine(entry.objective, 100)}`],
         ["plain", `Run ${entry.run}, with ${entry.config.agent ? `agent ${entry.config.agent}` : "no agent"}`],
         ["plain", entry.config.agent ? describeLimits(entry.limits, entry.unpriced) : ""],
+        ["plain", entry.config.agent ? describeSandbox(entry.sandbox) : ""],
       ];
     case "run-resumed":
       return [
         ["heading", "Resumed"],
         ["plain", describeLimits(entry.limits, entry.unpriced)],
+        ["plain", describeSandbox(entry.sandbox)],
       ];
     case "run-restarted": {
       const from = entry.checkpoint
@@ -39,6 +42,8 @@ function sentences(entry: Entry): Sentence[] {
         : "from what it has saved";
       return [["warning", `${entry.cause}, so the run goes on ${from}, under today's rules.`]];
     }
+    case "denied":
+      return [["warning", describeDenial(entry)]];
     case "baseline":
       if (entry.standing.checks.total === 0)
         return [["warning", "There are no checks, and without one nothing is tested."]];
@@ -106,6 +111,17 @@ function failing({ failures }: Standing): Sentence[] {
   const lines = failures.slice(0, MAX_LINES).map((failure) => `fails: ${failure}`);
   if (failures.length > MAX_LINES) lines.push(`and ${failures.length - MAX_LINES} more`);
   return lines.map((text) => ["plain", text]);
+}
+
+function describeSandbox(note: SandboxNote | null | undefined): string {
+  if (!note) return note === null ? "No sandbox: agents and checks can reach all that you can" : "";
+  const { mechanism, withheld, forAgentsOnly } = note;
+  const parts = [
+    `Sandbox: ${mechanism}`,
+    withheld.length > 0 && `withheld, unless listed in \`passEnv:\`: ${listSome(withheld, 15)}`,
+    forAgentsOnly.length > 0 && `for agents only: ${listSome(forAgentsOnly)}`,
+  ];
+  return parts.filter(Boolean).join("; ");
 }
 
 function describeLimits({ maxRounds, maxTime, maxCost, maxTokens, timeout }: Limits, unpriced: string[]): string {

@@ -106,6 +106,7 @@ async function deliver(command: string, unredacted: Notice, records: Records): P
       stdout: output,
       stderr: output,
       timeoutMs: TIMEOUT_MS,
+      sandbox: null,
       // A run that was stopped is news too.
       signal: new AbortController().signal,
     }).exit;

@@ -27,6 +27,8 @@ export interface Result {
   /** At `commit`. */
   checks: Standing | null;
   flaky: string[];
+  /** The name of the mechanism that confines it. */
+  sandbox: string | null;
   usage: Spending;
 }
 
@@ -47,7 +49,7 @@ export function statusOf({ ending }: RunState, isDriven: boolean): Status | "run
 /** The same fields for a loop's command that had no need to start a run. */
 export function resultWithoutRun(loop: string): Record<string, unknown> {
   const usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
-  return { run: null, loop, status: "done", rounds: 0, calls: 0, branch: null, commit: null, usage };
+  return { run: null, loop, status: "done", rounds: 0, calls: 0, branch: null, commit: null, sandbox: null, usage };
 }
 
 /** The object that `--json` prints. `remaining` is what a clean-up has left of the run. */
@@ -70,6 +72,7 @@ export function resultOf(state: RunState, isDriven = false, remaining = state): 
     usage,
     checks: state.standing ?? null,
     flaky: [...state.flaky],
+    sandbox: manifest.sandbox?.mechanism ?? null,
     next: isDriven ? [] : nextCommands(remaining).map(({ command }) => command),
   };
   // pawl's own fields come first, and no loop's can replace them.

@@ -3,6 +3,7 @@ import { NOTHING_TESTED } from "../../checks/describe.ts";
 import { inRounds } from "../../judging/rounds.ts";
 import { oneLine } from "../../system/text.ts";
 import { requireHoldoutProgram, warnOfConfig } from "./config-warnings.ts";
+import { holdoutPaths } from "./holdout.ts";
 import { judge, judgeRole } from "./judge.ts";
 import type { GoalFields } from "./result.ts";
 import { testWriterRole, writeTests } from "./test-writer.ts";
@@ -20,6 +21,7 @@ const MAX_HIGHLIGHTS = 5;
 export const goalLoop: Loop<Goal> = defineLoop({
   name: "goal",
   roles: (goal) => [builderRole, ...(goal.judge ? [judgeRole] : []), ...(goal.testsFirst ? [testWriterRole] : [])],
+  holdoutPaths: ({ rules }, project) => holdoutPaths(rules, project),
   run: pursue,
 });
 

@@ -39,7 +39,7 @@ export const examineTask: Task<Pick<SkillInput, "skill" | "ofTriggers" | "retest
     }
     // A branch may move while the run goes on.
     for (const one of examined.evals) one.commit &&= await resolveCommit(project, one.commit, `Eval ${one.id}`);
-    const casting = await castingOf(trialRole);
+    const casting = castingOf(trialRole);
     examined.warnings.push(...isolationGaps(casting));
     const waiting = candidates.filter(
       ({ base, verdict }) => base === examined.version.id && verdict === "inconclusive",
@@ -49,13 +49,9 @@ export const examineTask: Task<Pick<SkillInput, "skill" | "ofTriggers" | "retest
 };
 
 /** What the agent lacks for trials in isolation, as warnings for the person. */
-function isolationGaps({ agent, sandbox, isolationGap }: Casting): string[] {
-  const cure = sandbox === "off" ? " docs/agents.md says what its sandbox needs." : "";
-  return [
-    sandbox !== "on" &&
-      `Agent ${agent} has no sandbox here: trials run any command as you, and could go looking for the answers.${cure}`,
-    isolationGap,
-  ].filter((gap) => typeof gap === "string");
+function isolationGaps({ sandbox, isolationGap }: Casting): string[] {
+  const unconfined = "With no sandbox, trials run any command as you, and could go looking for the answers.";
+  return [sandbox !== "on" && unconfined, isolationGap].filter((gap) => typeof gap === "string");
 }
 
 /** Saves a finalist, and installs it if it is proven. Gives the person's edits, if those stood in the way. */

@@ -9,8 +9,10 @@ import {
   type Stage,
   type TaskContext,
 } from "../../api.ts";
+import type { SandboxRules } from "../../system/sandbox/sandbox.ts";
 import { clip } from "../../system/text.ts";
 import { copyProject } from "../../workspace/project-copy.ts";
+import type { ProcessBounds } from "../../workspace/worktree.ts";
 import { type CommandResult, runInTrial } from "./evals/eval-command.ts";
 import type { ReadyEval } from "./evals/fixtures.ts";
 import { collectOutputs, listFiles, type TrialOutput } from "./evals/outputs.ts";
@@ -145,7 +147,10 @@ async function setUpFolder(setting: TrialSetup, hidden: string[], stage: Stage, 
       paths: [...hidden, ...answerPaths(skill)],
       skillName: name,
     });
-    if (config.setup && (await runInTrial("setup", config.setup, stage, context)).kind !== "passed") {
+    if (
+      config.setup &&
+      (await runInTrial("setup", config.setup, stage, boundsIn(stage, context, { hidden }))).kind !== "passed"
+    ) {
       throw new PawlError("surroundings", `\`setup\` failed in a copy of the project. See ${stage.transcripts}.`);
     }
   }
@@ -160,7 +165,20 @@ async function runCheck(setting: TrialSetup, stage: Stage, context: TaskContext)
   if (!theEval.check) return null;
   const evalsFolder = join(new Store(skill).pathOf(material), EVALS_FOLDER);
   const env = { PAWL_REPLY: join(stage.transcripts, "reply.md"), PAWL_EVALS: evalsFolder };
-  return runInTrial("check", theEval.check, { ...stage, env }, context);
+  return runInTrial(
+    "check",
+    theEval.check,
+    { ...stage, env },
+    boundsIn(stage, context, { readable: Object.values(env) }),
+  );
+}
+
+function boundsIn(
+  { cwd }: Stage,
+  { timeoutMs, signal, sandbox }: TaskContext,
+  rules: Partial<SandboxRules>,
+): ProcessBounds {
+  return { timeoutMs, signal, sandbox: sandbox?.with({ ...rules, writable: [cwd] }) ?? null };
 }
 
 function faultOf(result: CallResult, { peek }: Witness, check: CommandResult | null): TrialResult["fault"] {

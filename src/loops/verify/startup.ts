@@ -12,7 +12,7 @@ export const startupTask: Task<{ commit: string; startup: Startup }, StartupResu
       context.showActivity(`starting: ${startup.command}`);
       const problem = await worktree.setUp(commit, context);
       if (problem) return { hasStarted: false, reason: "its dependencies could not be installed", output: problem };
-      return tryStartup(startup, worktree, join(context.transcripts(), "start.log"), context.signal);
+      return tryStartup(startup, worktree, join(context.transcripts(), "start.log"), context);
     }),
 };
 

@@ -9,7 +9,7 @@ import { findCopies, restoreCopies } from "./ignored-files.ts";
 import { findDependencies, mendLinks, stampDependencies } from "./installed.ts";
 import { planInstalls, runInstalls } from "./installs.ts";
 import { fingerprintOf, isManifest, type ManifestChange, manifestChanges } from "./manifests.ts";
-import type { Deadline, DependencySite } from "./site.ts";
+import type { DependencySite, ProcessBounds } from "./site.ts";
 import { type Inventory, loadState, NOTHING_INSTALLED, type State, saveState } from "./state.ts";
 import { captureSubmodules, restoreSubmodules } from "./submodules.ts";
 import { listIgnored, removeUntracked, undoVisibleChanges } from "./untracked.ts";
@@ -29,19 +29,19 @@ export class Dependencies {
    * last call, if they are known. Resolves to a description of a failed install or setup, which the next call tries
    * again. Rejects when `signal` cuts the work short.
    */
-  async sync(changed: readonly string[] | undefined, deadline: Deadline): Promise<string | undefined> {
+  async sync(changed: readonly string[] | undefined, bounds: ProcessBounds): Promise<string | undefined> {
     const { site } = this;
     if (!changed || changed.some((path) => isManifest(path) || isBuildFile(path))) this.fingerprint = undefined;
-    const inventory = this.state.inventory ?? (await this.takeInventory(deadline));
+    const inventory = this.state.inventory ?? (await this.takeInventory(bounds));
     if (this.fingerprint === undefined) await this.readManifests();
 
     const submodules = await restoreSubmodules(site, inventory.submodules, this.kept);
-    const copyStamps = await restoreCopies(site, inventory.copies.files, this.state.copyStamps, deadline.signal);
+    const copyStamps = await restoreCopies(site, inventory.copies.files, this.state.copyStamps, bounds.signal);
     if (copyStamps) this.save({ copyStamps });
 
     const { fingerprint, stamp, dependencies } = this.state.installed;
     if (fingerprint === this.fingerprint && stamp === stampDependencies(site, dependencies)) return undefined;
-    return this.reinstall(inventory, submodules, deadline);
+    return this.reinstall(inventory, submodules, bounds);
   }
 
   /** Paths from the root that cleaning must spare. */
@@ -56,9 +56,9 @@ export class Dependencies {
     return worktreeEnvironment(this.site, env, inventory?.editables ?? [], installed.activated);
   }
 
-  private async takeInventory(deadline: Deadline): Promise<Inventory> {
+  private async takeInventory(bounds: ProcessBounds): Promise<Inventory> {
     const { site } = this;
-    const [submodules, editables] = await Promise.all([captureSubmodules(site), findOutsideEditables(site, deadline)]);
+    const [submodules, editables] = await Promise.all([captureSubmodules(site), findOutsideEditables(site, bounds)]);
     const folders = submodules.map(({ path }) => path);
     const ignored = await listIgnored(site.source, folders);
     const dependencies = findDependencies(site.source.cwd, ignored);
@@ -76,14 +76,18 @@ export class Dependencies {
   }
 
   /** Always starts again from the person's dependencies, so that the result owes nothing to earlier attempts. */
-  private async reinstall(inventory: Inventory, submodules: string[], deadline: Deadline): Promise<string | undefined> {
+  private async reinstall(
+    inventory: Inventory,
+    submodules: string[],
+    bounds: ProcessBounds,
+  ): Promise<string | undefined> {
     const { site } = this;
     this.save({ installed: NOTHING_INSTALLED });
     await removeUntracked(site.worktree, this.kept);
-    const outwardLinks = await copyPaths(site, inventory.dependencies, deadline.signal);
+    const outwardLinks = await copyPaths(site, inventory.dependencies, bounds.signal);
 
     const installs = planInstalls(site, inventory.dependencies, this.changes);
-    const failure = await runInstalls(site, installs, this.environment(inheritedEnvironment()), deadline);
+    const failure = await runInstalls(site, installs, this.environment(inheritedEnvironment()), bounds);
     let made: string[] = [];
     if (installs.length > 0) {
       mendLinks(outwardLinks);

@@ -6,7 +6,7 @@ import { startProcess } from "../../system/process.ts";
 import { PYTHON } from "../../system/python.ts";
 import { foldersAbove } from "../paths.ts";
 import { textOf } from "./files.ts";
-import type { Deadline, DependencySite } from "./site.ts";
+import type { DependencySite, ProcessBounds } from "./site.ts";
 
 const PACKAGE_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
 const PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
@@ -15,10 +15,10 @@ const PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersit
  * The folders of the project from which the Python on PATH imports editable installs. An environment outside the
  * project is not copied, and would go on importing the person's code unless PYTHONPATH put the worktree's first.
  */
-export async function findOutsideEditables(site: DependencySite, deadline: Deadline): Promise<string[]> {
+export async function findOutsideEditables(site: DependencySite, bounds: ProcessBounds): Promise<string[]> {
   const root = site.source.cwd;
   if (!holdsPythonPackage(site)) return [];
-  const folders = (await sitePackages(site, deadline))
+  const folders = (await sitePackages(site, bounds))
     .filter((packages) => !isWithin(root, packages))
     .flatMap((packages) => listFolder(packages).flatMap((name) => importFolders(join(packages, name))))
     .filter((folder) => isAbsolute(folder) && isWithin(root, folder));
@@ -37,7 +37,7 @@ function holdsPythonPackage({ source, configFolder }: DependencySite): boolean {
 /** None where there is no Python. */
 async function sitePackages(
   { worktree, configFolder, stateFolder }: DependencySite,
-  deadline: Deadline,
+  bounds: ProcessBounds,
 ): Promise<string[]> {
   const stdout = join(stateFolder, "site-packages.txt");
   await startProcess({
@@ -46,9 +46,9 @@ async function sitePackages(
     env: inheritedEnvironment(),
     stdout,
     stderr: join(stateFolder, "site-packages.log"),
-    ...deadline,
+    ...bounds,
   }).exit;
-  deadline.signal.throwIfAborted();
+  bounds.signal.throwIfAborted();
   return textOf(stdout).split(/\r?\n/).filter(isAbsolute);
 }
 

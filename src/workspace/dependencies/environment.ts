@@ -40,9 +40,13 @@ export function worktreeEnvironment(
   for (const folder of editables.toReversed()) prepend("PYTHONPATH", inWorktree(folder));
   // Cargo takes another checkout's build for its own when the two share a target folder.
   for (const name of ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"]) {
-    if (isAbsolute(env[name] ?? "")) env[name] = join(site.stateFolder, "cargo-target");
+    if (isAbsolute(env[name] ?? "")) env[name] = cargoTargetIn(site.stateFolder);
   }
   return env;
+}
+
+export function cargoTargetIn(stateFolder: string): string {
+  return join(stateFolder, "cargo-target");
 }
 
 function redirect({ source, worktree }: DependencySite, name: string, path: string): string[] {

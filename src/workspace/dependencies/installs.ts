@@ -6,7 +6,7 @@ import { printable } from "../../system/text.ts";
 import type { ManifestChange } from "./manifests.ts";
 import { nodeInstalls } from "./node.ts";
 import { pythonInstalls } from "./python.ts";
-import type { Deadline, DependencySite, Install } from "./site.ts";
+import type { DependencySite, Install, ProcessBounds } from "./site.ts";
 
 const SHOWN_BYTES = 3000;
 
@@ -27,7 +27,7 @@ export async function runInstalls(
   site: DependencySite,
   installs: readonly Install[],
   env: Environment,
-  deadline: Deadline,
+  bounds: ProcessBounds,
 ): Promise<string | undefined> {
   for (const [index, install] of installs.entries()) {
     const { command, folder } = install;
@@ -38,9 +38,9 @@ export async function runInstalls(
       env: { ...env, ...install.env },
       stdout: log,
       stderr: log,
-      ...deadline,
+      ...bounds,
     }).exit;
-    deadline.signal.throwIfAborted();
+    bounds.signal.throwIfAborted();
     if (install.optional || (exit.kind === "exited" && exit.code === 0)) continue;
 
     const line = typeof command === "string" ? command : command.map(shellWord).join(" ");

@@ -1,4 +1,5 @@
 import type { Environment } from "../../system/process.ts";
+import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import type { GitPlace } from "../git.ts";
 
 export interface DependencySite {
@@ -21,10 +22,12 @@ export interface DependencySite {
   stateFolder: string;
 }
 
-export interface Deadline {
+/** What a process is held to. */
+export interface ProcessBounds {
   /** For one command. */
   timeoutMs: number;
   signal: AbortSignal;
+  sandbox: Sandbox | null;
 }
 
 /** One command that installs dependencies in the worktree. */

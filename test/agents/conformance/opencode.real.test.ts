@@ -1,5 +1,7 @@
 import { conformsInCalls } from "./calls.ts";
 import { conformsInRuns } from "./runs.ts";
+import { conformsInSandbox } from "./sandbox.ts";
 
 conformsInRuns("opencode");
 conformsInCalls("opencode");
+conformsInSandbox("opencode");

@@ -46,14 +46,14 @@ const commandTask: Task<{ command: string; at: Snapshot }, { failure: string; le
   name: "workflow-command",
   run: ({ command, at }, context) =>
     context.workspace.borrow("agent", at.commit, async (worktree) => {
-      const { project, timeoutMs, signal } = context;
+      const { project, timeoutMs, signal, sandbox } = context;
       context.showActivity(`workflow: ${command}`);
       const unprepared = await worktree.setUp(at.commit, context);
       if (unprepared) return { failure: unprepared, left: { ...at, changed: [], dropped: [] } };
       const folder = pathInProject(project, project.home);
       mkdirSync(join(worktree.root, folder), { recursive: true });
       const logFile = join(context.transcripts(), "command.log");
-      const site = { worktree, projectRoot: project.root, reachedCommands: [], logFile, timeoutMs, signal };
+      const site = { worktree, projectRoot: project.root, reachedCommands: [], logFile, timeoutMs, signal, sandbox };
       const result = await runCheck({ command, folder }, site);
       return {
         failure: passes(result) ? "" : describeFailure(result, 2000),

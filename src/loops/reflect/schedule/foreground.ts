@@ -32,6 +32,7 @@ async function runNight(
   tell: (line: string) => void,
 ): Promise<void> {
   const { child, exit } = startProcess({
+    sandbox: null,
     command,
     cwd: folder,
     env: process.env,

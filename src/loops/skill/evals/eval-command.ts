@@ -14,7 +14,7 @@ interface TrialSite {
   transcripts: string;
 }
 
-type CommandDeadline = Pick<ProcessOptions, "timeoutMs" | "signal">;
+type CommandDeadline = Pick<ProcessOptions, "timeoutMs" | "signal" | "sandbox">;
 
 const OUTPUT_BYTES = 1500;
 /** A shell's ways to say that it could not start a program. */
@@ -27,11 +27,12 @@ export async function runInTrial(
   name: string,
   command: string,
   site: TrialSite,
-  { timeoutMs, signal }: CommandDeadline,
+  { timeoutMs, signal, sandbox }: CommandDeadline,
 ): Promise<CommandResult> {
   const log = join(site.transcripts, `${name}.log`);
   const env = { CI: "true", ...inheritedEnvironment(), ...site.env };
-  const exit = await startProcess({ command, cwd: site.cwd, env, stdout: log, stderr: log, timeoutMs, signal }).exit;
+  const exit = await startProcess({ command, cwd: site.cwd, env, stdout: log, stderr: log, timeoutMs, signal, sandbox })
+    .exit;
   signal.throwIfAborted();
   const output = printable(readTail(log, OUTPUT_BYTES)).trim();
   // A command with `||` may have an answer to a missing program.

@@ -1,0 +1,66 @@
+import { homedir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { loginFilesOfAll, VENDOR_KEYS } from "../agents/sandbox-rules.ts";
+import { configHome } from "../config/folders.ts";
+import type { Config } from "../config/schema.ts";
+import { listFolder, stateFolder } from "../system/files.ts";
+import { makeFolder, packageCaches } from "../system/sandbox/caches.ts";
+import type { Denial } from "../system/sandbox/denials.ts";
+import { keyStores } from "../system/sandbox/key-stores.ts";
+import { requireMechanism } from "../system/sandbox/mechanism.ts";
+import { Sandbox } from "../system/sandbox/sandbox.ts";
+import type { Project } from "../workspace/project.ts";
+import type { SandboxNote } from "./events.ts";
+
+/** What every confined process of a project's runs is held to. None if the person has waived it. */
+export function sandboxOf(
+  config: Config,
+  project: Project,
+  onDenial: (denial: Denial) => void = () => {},
+): Sandbox | null {
+  if (config.sandbox === false) return null;
+  const userConfig = join(configHome(), "pawl", "config.yaml");
+  const mechanism = requireMechanism(
+    `To run with none, put \`sandbox: false\` in ${userConfig}, or pass --no-sandbox. Agents can then reach all that you can.`,
+  );
+  const fromEnvironment = (process.env.PAWL_WRITABLE ?? "").split(delimiter).filter(Boolean);
+  const persons = [...new Set([project.root, project.home])];
+  return new Sandbox(mechanism, onDenial).with({
+    writable: pathsFrom(project.home, [...(config.writable ?? []), ...fromEnvironment]).filter(makeFolder),
+    readable: pathsFrom(project.home, config.readable ?? []),
+    passEnv: config.passEnv ?? [],
+    shared: packageCaches(),
+    readOnly: [project.root, project.gitDir ?? project.root, stateFolder()],
+    hidden: [
+      ...keyStores(configHome()),
+      ...loginFilesOfAll(),
+      ...persons.flatMap((folder) =>
+        listFolder(folder).flatMap((name) => (/^\.env/.test(name) ? join(folder, name) : [])),
+      ),
+      userConfig,
+      ...[project.home, homedir()].map((folder) => join(folder, ".pawl", "runs")),
+      ...(project.gitDir ? [join(project.gitDir, "pawl")] : []),
+      ...["scratch", "skills", "memory", "schedule"].map((name) => join(stateFolder(), name)),
+    ],
+  });
+}
+
+/** Refuses, before anything is written, where no sandbox works. */
+export function sandboxNoteOf(config: Config, project: Project): SandboxNote | null {
+  const sandbox = sandboxOf(config, project);
+  if (!sandbox) return null;
+  const secret = Object.keys(process.env)
+    .filter((name) => sandbox.withholds(name))
+    .sort();
+  const forAgents = sandbox.with({ passEnv: VENDOR_KEYS });
+  return {
+    mechanism: sandbox.name,
+    withheld: secret.filter((name) => forAgents.withholds(name)),
+    forAgentsOnly: secret.filter((name) => !forAgents.withholds(name)),
+  };
+}
+
+/** Paths of the config: `~` is the home folder, and a relative one starts beside pawl.yaml. */
+export function pathsFrom(folder: string, paths: readonly string[]): string[] {
+  return paths.map((path) => resolve(folder, path.replace(/^~(?=\/|$)/, homedir)));
+}

@@ -1,0 +1,77 @@
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { foldersUpFrom, isWithin } from "../files.ts";
+import type { Grants } from "./mechanism.ts";
+
+/** Something that the sandbox kept from a process. */
+export interface Denial {
+  path: string;
+  /** The line of pawl.yaml that allows it. */
+  allow: string;
+}
+
+const REFUSAL = /permission denied|operation not permitted|\bE(ACCES|PERM)\b|AccessDenied/i;
+/** In quotes, or up to the colon that comes before the reason, or as a bare word. */
+const PATHS =
+  /["'`‘](\/[^"'`’]+)["'`’]|(?<![\w.~/])(\/[^:"'`]+?)(?=: [A-Za-z ]*(?:denied|permitted)| \(Perm)|(?<![\w.~/])(\/[^\s:"'`,)]+)/g;
+/** Cargo names the path in one paragraph and the reason in the next. */
+const LINES_BEFORE = 3;
+const MAX_DENIALS = 3;
+
+/** The kernel does not tell what it has refused. So this reads a failure's output, and holds each path against the grants. */
+export function denialsIn(output: string, grantsNow: () => Grants): Denial[] {
+  if (!REFUSAL.test(output)) return [];
+  const grants = grantsNow();
+  const lines = output.split("\n").map((line) => line.slice(0, 1000));
+  const found = new Map<string, Denial>();
+  for (const [index, line] of lines.entries()) {
+    if (!REFUSAL.test(line) || found.size === MAX_DENIALS) continue;
+    const nearby = lines.slice(Math.max(0, index - LINES_BEFORE), index + 1);
+    const telling = nearby.findLast((one) => pathsIn(one).length > 0) ?? "";
+    // A line that names several begins with the program that complains.
+    const path = pathsIn(telling).at(-1);
+    const allow = path && lineThatAllows(path, /mkdir|create directory/i.test(telling), grants);
+    if (path && allow) found.set(allow, { path, allow });
+  }
+  return [...found.values()];
+}
+
+export function describeDenial({ path, allow }: Denial): string {
+  return `The sandbox denied ${path}. To allow that, add \`${allow}\` to pawl.yaml.`;
+}
+
+function pathsIn(line: string): string[] {
+  return [...line.matchAll(PATHS)].map(([, quoted, beforeReason, bare]) => quoted ?? beforeReason ?? bare ?? "");
+}
+
+function lineThatAllows(named: string, isFolder: boolean, grants: Grants): string | undefined {
+  const existing = foldersUpFrom(named).find(existsSync) ?? "/";
+  const path = join(realpathSync.native(existing), relative(existing, named));
+  const among = (paths: string[]): string | undefined => paths.find((one) => isWithin(one, path));
+  if (among(grants.writable)) return undefined;
+  const hidden = among(grants.readable) ? undefined : among(grants.hidden);
+  if (hidden) return mayAccess(existing, constants.R_OK) ? `readable: [${spelled(hidden)}]` : undefined;
+  if (among(grants.shared) && !among([...grants.readOnly, ...grants.settings])) return undefined;
+  // The person could not have written it either.
+  if (!mayAccess(existing, constants.W_OK)) return undefined;
+  // A folder that holds something hidden cannot even be listed, which no line mends.
+  if (existing === named && grants.hidden.some((one) => isWithin(path, one))) return undefined;
+  const isWhole = isFolder || (existing === named && (statSync(path).isDirectory() || dirname(path) === homedir()));
+  return `writable: [${spelled(isWhole ? path : dirname(path))}]`;
+}
+
+function mayAccess(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** As YAML. */
+function spelled(path: string): string {
+  const short = isWithin(homedir(), path) ? `~/${relative(homedir(), path)}` : path;
+  return /^[\w~/.@+-]+$/.test(short) ? short : JSON.stringify(short);
+}

@@ -1,0 +1,120 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import which from "which";
+import { isWithin } from "../files.ts";
+import type { Environment } from "../process.ts";
+import { temporaryFolder } from "../scratch.ts";
+import { isSecretName } from "../secret-names.ts";
+import { isInstalled } from "./caches.ts";
+import { type Denial, denialsIn } from "./denials.ts";
+import type { Grants, Mechanism } from "./mechanism.ts";
+
+/** What a sandbox allows. Paths are absolute, and need not exist. */
+export interface SandboxRules extends Grants {
+  /** The names of secret variables that are passed on all the same. */
+  passEnv: (string | RegExp)[];
+  /** Variables, besides the usual ones, that are to name the process's temporary folder. */
+  temporaryEnv: string[];
+}
+
+interface Confined {
+  command: string[];
+  env: Environment;
+  /** For when the process and all that it started are gone. */
+  release(): void;
+}
+
+const NO_RULES: SandboxRules = {
+  ...{ writable: [], shared: [], readOnly: [], settings: [], hidden: [], readable: [] },
+  ...{ passEnv: [], temporaryEnv: [] },
+};
+
+/** They lead to services that would act outside the sandbox. */
+const SOCKET_VARIABLES = ["SSH_AUTH_SOCK", "GPG_AGENT_INFO", "DOCKER_HOST", "DBUS_SESSION_BUS_ADDRESS"];
+
+/** Confines what an agent controls. Each process gets one that adds its own folder to the run's. */
+export class Sandbox {
+  constructor(
+    private readonly mechanism: Mechanism,
+    private readonly onDenial: (denial: Denial) => void,
+    private readonly rules: SandboxRules = NO_RULES,
+  ) {}
+
+  get name(): string {
+    return this.mechanism.name;
+  }
+
+  with(more: Partial<SandboxRules>): Sandbox {
+    const rules = { ...this.rules };
+    for (const key of Object.keys(more) as (keyof SandboxRules)[]) {
+      Object.assign(rules, { [key]: [...rules[key], ...(more[key] ?? [])] });
+    }
+    return new Sandbox(this.mechanism, this.onDenial, rules);
+  }
+
+  withholds(variable: string): boolean {
+    const isPassed = (name: string | RegExp): boolean =>
+      typeof name === "string" ? name === variable : name.test(variable);
+    return (isSecretName(variable) || SOCKET_VARIABLES.includes(variable)) && !this.rules.passEnv.some(isPassed);
+  }
+
+  environment(env: Environment): Environment {
+    return Object.fromEntries(Object.entries(env).filter(([name]) => !this.withholds(name)));
+  }
+
+  /** For an agent's own sandbox, which can make no exception below what it hides. */
+  get hidden(): string[] {
+    const { hidden, writable, readable } = this.grants();
+    return hidden.filter((path) => ![...writable, ...readable].some((allowed) => isWithin(path, allowed)));
+  }
+
+  /** How to start a command in it. */
+  confine(command: readonly string[] | string, cwd: string, given: Environment): Confined {
+    const words = typeof command === "string" ? ["/bin/sh", "-c", command] : [...command];
+    const [program = ""] = words;
+    if (!which.sync(program.includes("/") ? resolve(cwd, program) : program, { nothrow: true, path: given.PATH })) {
+      // Below a file nothing can exist. So it fails to start, as it would unconfined, where the wrapper would exit.
+      return { command: [`/dev/null/${program}`], env: {}, release() {} };
+    }
+    const temporary = temporaryFolder();
+    const env = this.environment(given);
+    for (const name of ["TMPDIR", "TMP", "TEMP", ...this.rules.temporaryEnv]) env[name] = temporary.path;
+    // Java goes by none of those.
+    if (given.JAVA_HOME || isInstalled("java")) {
+      env.JAVA_TOOL_OPTIONS = `"-Djava.io.tmpdir=${temporary.path}" ${given.JAVA_TOOL_OPTIONS ?? ""}`.trim();
+    }
+    const wrapped = this.mechanism.wrap(words, this.with({ writable: [temporary.path] }).grants());
+    return {
+      command: wrapped.command,
+      env,
+      release() {
+        wrapped.release();
+        temporary.remove();
+      },
+    };
+  }
+
+  /** Tells the person of whatever a failure's output shows to have been denied. */
+  explain(output: string): void {
+    for (const denial of denialsIn(output, () => this.grants())) this.onDenial(denial);
+  }
+
+  /** Looked up for each process, since files come and go while a run lasts. */
+  private grants(): Grants {
+    const real = (paths: string[]): string[] => [
+      ...new Set(paths.filter(existsSync).map((path) => realpathSync.native(path))),
+    ];
+    const { rules } = this;
+    const [writable, readable] = [real(rules.writable), real(rules.readable)];
+    const isOpened = (path: string): boolean => [...writable, ...readable].some((allowed) => isWithin(allowed, path));
+    const hidden = real(rules.hidden).filter((path) => !isOpened(path));
+    return {
+      writable,
+      readable,
+      hidden,
+      shared: real(rules.shared),
+      readOnly: real(rules.readOnly),
+      settings: rules.settings,
+    };
+  }
+}
