@@ -1,66 +1,89 @@
-const MASK = "[redacted]";
-const SEPARATOR = "\n\0\n";
+import { guessesIn, literalsIn, type SecretSpan, tokensIn } from "./secret-shapes.ts";
+import { occurrencesOf, partsOf, type Secret, secretsAmong, spellingsOf } from "./secret-values.ts";
 
-const SECRET_NAME = String.raw`[\w.-]{0,40}(?:secret|passw(?:or)?d|passphrase|token|credentials?|(?:api|access|private|auth)[_-]?key|[_-](?:key|pass|pwd|pat|dsn))(?:[_-][\w-]{0,30})?`;
-const VALUE = String.raw`(?:\\?"[^"\n]+"?|'[^'\n]+'?|[^\s"'&]+)`;
+export const MASK = "[redacted]";
 
-/** What secretlint lets through, tokens that an excerpt has cut short among it. The first group of each stays. */
-const PATTERNS = [
-  /()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*?(?:-----END [A-Z ]*-----|$)/g,
-  /(\b[a-z][\w+.-]{0,20}:\/\/[^\s:/@]*:)[^\s/]+(?=@)/gi,
-  /(\b(?:authorization|(?:set-)?cookie)\\?["']?\s?[:=]\s?\\?["']?(?:(?:bearer|basic|token) )?)[^\s"']{8,}/gi,
-  /(\bbearer )(?=[\w.~+/-]*\d|\S{20})[\w.~+/=-]{8,}/gi,
-  /()\beyJ[\w-]{10,}(?:\.[\w-]+){0,2}/g,
-  /()\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|[sr]k_(?:live|test)_|whsec_|sk-(?=ant-|proj-|\w{16})|AIza|ya29\.)[^\s"'`,;)]{8,}/g,
-  /()\b(?:A[KS]IA[A-Z\d]{12,}|(?:npm|hf)_[A-Za-z\d]{20,})/g,
-  new RegExp(String.raw`((?<![\w.-])(?:${SECRET_NAME}|key)=(?!=))${VALUE}`, "gi"),
-  // After a colon, only what is quoted or looks made up: "Unexpected token: export" is an error worth reading.
-  new RegExp(
-    String.raw`((?<![\w.-])${SECRET_NAME}\\?["']?(?: ?: ?| = ))(?=\\?["'][^\s"']{6}|(?=\S{6})\S*\d|\S{16})${VALUE}`,
-    "gi",
-  ),
-  new RegExp(`(--(?:password|token|secret|api-key) )(?!-)${VALUE}`, "g"),
-  /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]+:)[^\s"']+/g,
-];
+/** Finds and masks the secrets that pawl knows, and those that a text gives away by itself. */
+export class Secrets {
+  private readonly spellings: Secret[];
 
-/** A copy of JSON data, with the secrets in its strings masked. */
+  constructor(private readonly known: readonly Secret[]) {
+    this.spellings = known.flatMap(spellingsOf);
+  }
+
+  /** For where there is no project. `knownSecrets` also knows those of a project's files and agents. */
+  static ofEnvironment(): Secrets {
+    return new Secrets(secretsAmong(Object.entries(process.env)));
+  }
+
+  /** What is a secret beyond doubt, in order: known values, and tokens of well-known formats. Fit for scanning code. */
+  find(text: string): (Secret & SecretSpan)[] {
+    return merged(this.certain(text)).map((span) => ({ ...span, value: text.slice(span.start, span.end) }));
+  }
+
+  /** Also masks what an excerpt has left of a secret, and literal passwords. What stands in `spared` stays. */
+  mask(text: string, spared = ""): string {
+    const isSpared = ({ start, end }: SecretSpan): boolean => spared.includes(text.slice(start, end));
+    return masked(
+      text,
+      this.likely(text).filter((span) => !isSpared(span)),
+    );
+  }
+
+  /** A copy of JSON data with its strings masked. Code stays code. */
+  maskData<Data>(data: Data): Data {
+    return mapStrings(data, (text) => this.mask(text));
+  }
+
+  /** The same for logs and shell commands, where it also takes whatever follows a telling name. */
+  maskLogs<Data>(data: Data): Data {
+    // A value that one text shows to be a secret may stand in another without the name that gave it away.
+    const shown = new Set<string>();
+    mapStrings(data, (text) => {
+      for (const { start, end } of [...literalsIn(text), ...guessesIn(text)])
+        shown.add(text.slice(start, end).replace(/^\\?["']|\\?["']$/g, ""));
+      return text;
+    });
+    const values = [...shown].filter((value) => /^(?=.*\d)(?=.*[a-z])\w[\w+/=-]{11,}$/i.test(value));
+    const all = new Secrets([...this.known, ...values.map((value) => ({ name: "a password", value }))]);
+    return mapStrings(data, (text) => masked(text, [...all.likely(text), ...guessesIn(text)]));
+  }
+
+  private certain(text: string): SecretSpan[] {
+    return [...this.spellings.flatMap((secret) => occurrencesOf(secret, text)), ...tokensIn(text)];
+  }
+
+  private likely(text: string): SecretSpan[] {
+    return [...this.certain(text), ...this.spellings.flatMap((secret) => partsOf(secret, text)), ...literalsIn(text)];
+  }
+}
+
+/** `maskLogs` with the secrets of the environment. */
 export async function redact<Data>(data: Data): Promise<Data> {
-  const texts = new Set<string>();
-  const json = JSON.stringify(data, (_, value: unknown) => {
-    if (typeof value === "string") texts.add(value);
-    return value;
-  });
-  const secrets = [...(await knownSecrets([...texts].join(SEPARATOR))), ...new Set([...texts].flatMap(namedSecrets))];
-  const masked = new Map([...texts].map((text) => [text, mask(text, secrets)]));
-  return JSON.parse(json, (_, value: unknown) => (typeof value === "string" ? masked.get(value) : value));
+  return Secrets.ofEnvironment().maskLogs(data);
 }
 
-function mask(text: string, secrets: readonly string[]): string {
-  const rest = secrets.reduce((left, secret) => left.replaceAll(secret, MASK), text);
-  return PATTERNS.reduce((left, pattern) => left.replace(pattern, `$1${MASK}`), rest);
+function masked(text: string, spans: SecretSpan[]): string {
+  let from = 0;
+  let result = "";
+  for (const { start, end } of merged(spans)) {
+    result += text.slice(from, start) + MASK;
+    from = end;
+  }
+  return result + text.slice(from);
 }
 
-/** A value that one text shows to be a secret may stand in another without the name that gave it away. */
-function namedSecrets(text: string): string[] {
-  return PATTERNS.flatMap((pattern) => [...text.matchAll(pattern)])
-    .map(([whole, name = ""]) => whole.slice(name.length).replace(/^\\?["']|\\?["']$/g, ""))
-    .filter((value) => /^(?=.*\d)(?=.*[a-z])\w[\w+/=-]{11,}$/i.test(value));
+function merged(spans: SecretSpan[]): SecretSpan[] {
+  const apart: SecretSpan[] = [];
+  for (const span of spans.sort((one, other) => one.start - other.start)) {
+    const last = apart.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else apart.push({ ...span });
+  }
+  return apart;
 }
 
-/** Loaded here, as it takes longer than most commands do. */
-async function knownSecrets(content: string): Promise<string[]> {
-  const [{ lintSource }, preset] = await Promise.all([
-    import("@secretlint/core"),
-    import("@secretlint/secretlint-rule-preset-recommend"),
-  ]);
-  // That rule obeys a `secretlint-disable` comment, which any log may hold.
-  const rules = preset.rules
-    .filter(({ meta }) => !meta.id.endsWith("filter-comments"))
-    .map((rule) => ({ id: rule.meta.id, rule }));
-  const { messages } = await lintSource({
-    source: { content, filePath: "text", contentType: "text" },
-    options: { config: { rules }, noPhysicFilePath: true },
-  });
-  const found = messages.flatMap(({ range }) => content.slice(...range).split(SEPARATOR, 1));
-  return [...new Set(found)].filter(Boolean);
+function mapStrings<Data>(data: Data, change: (text: string) => string): Data {
+  const json = JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? change(value) : value));
+  return json === undefined ? data : JSON.parse(json);
 }

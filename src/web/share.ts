@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Records } from "../engine/records/records.ts";
 import { withoutHomePaths } from "../loops/reflect/memory/wording.ts";
 import { MEGABYTE } from "../system/files.ts";
-import { redact } from "../system/redact.ts";
+import { knownSecrets } from "../workspace/known-secrets.ts";
 import { apiOf } from "./api.ts";
 import { documentOf } from "./document.ts";
 import { RunCache } from "./runs/cache.ts";
@@ -18,11 +18,7 @@ export async function sharedPageOf(records: Records): Promise<{ page: string; is
   const recording = new Recording(cache);
   await record(recording, `runs/${records.run}`);
 
-  // Written as assignments, the variables that hold secrets give their values away wherever else those stand.
-  const variables = [process.env, ...Object.values(config.agents).map(({ env }) => env)].flatMap((env) =>
-    Object.entries(env ?? {}).map(([name, value]) => `${name}=${value}`),
-  );
-  const { answers } = await redact({ answers: recording.answers, variables });
+  const answers = (await knownSecrets(records.project, config)).maskData(recording.answers);
   const { status, objective, reason } = answers[`runs/${records.run}`] as RunView;
   const preamble = { project: basename(records.project.home), shared: { run: records.run, answers } };
   const page = documentOf(preamble, `${objective}\n\n${status}: ${reason}\n\nThe rest of this page needs JavaScript.`);

@@ -54,7 +54,7 @@ export async function uncopiedFiles(source: GitPlace, configFolder: string, copy
 }
 
 /** Tests paths from the root. A glob that names a folder takes all that it holds. */
-function copyMatcher(configFolder: string, copy: readonly string[]): (path: string) => boolean {
+export function copyMatcher(configFolder: string, copy: readonly string[]): (path: string) => boolean {
   const folder = configFolder.replace(/[\\*?[\]{}()|]/g, "\\$&");
   const globs = copy.flatMap((glob) => {
     const fromRoot = posix.join(folder, glob, ".");

@@ -1,0 +1,69 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Config } from "../config/schema.ts";
+import { stateFolder } from "../system/files.ts";
+import { Secrets } from "../system/redact.ts";
+import { type Secret, secretsAmong } from "../system/secret-values.ts";
+import { copyMatcher } from "./dependencies/ignored-files.ts";
+import { tryGit } from "./git.ts";
+import { type Project, pathInProject } from "./project.ts";
+import { mayHoldSecrets, secretsInFile, secretsInSettings } from "./secret-files.ts";
+
+/** The nearest to the top come first, and that is where settings are. */
+const MAX_FOLDERS = 1000;
+const MAX_FILES = 200;
+const NOT_ENTERED = /^(\.git|\.pawl|node_modules|\.?venv|__pycache__|target|vendor|\.cache|\.next|\.tox|\.gradle)$/;
+
+/**
+ * The secrets of the environment, the agents' `env`, the project's `.env` and its kind, what `copy` brings, and the
+ * schedule. A value that stands in the commit `committed` is none: it is `postgres`, or out already.
+ */
+export async function knownSecrets(
+  project: Project,
+  config: Pick<Config, "agents" | "copy">,
+  committed = "HEAD",
+): Promise<Secrets> {
+  const secrets = [
+    ...secretsAmong(Object.entries(process.env)),
+    ...Object.entries(config.agents).flatMap(([agent, { env = {} }]) =>
+      secretsInSettings(Object.entries(env), ` of the agent "${agent}"`),
+    ),
+    ...filesToRead(project, config.copy).flatMap((file) => secretsInFile(file, pathInProject(project, file))),
+    ...secretsInFile(join(stateFolder(), "schedule", "secrets.env"), "the schedule's secrets.env"),
+  ];
+  const distinct = [...new Map(secrets.map((secret) => [secret.value, secret])).values()];
+  return new Secrets(await notCommitted(project, committed, distinct));
+}
+
+function filesToRead(project: Project, copy: readonly string[]): string[] {
+  const isCopied = copyMatcher(pathInProject(project, project.home), copy);
+  const files = new Set(copy.map((path) => resolve(project.home, path)));
+  const folders = new Set([project.cwd, project.home, project.root]);
+  for (const folder of folders) {
+    for (const entry of entriesOf(folder)) {
+      const path = join(folder, entry.name);
+      if (!entry.isDirectory()) {
+        if (mayHoldSecrets(path) || (copy.length > 0 && isCopied(pathInProject(project, path)))) files.add(path);
+      } else if (folders.size < MAX_FOLDERS && !NOT_ENTERED.test(entry.name) && folder !== homedir()) folders.add(path);
+    }
+  }
+  return [...files].sort((one, other) => +mayHoldSecrets(other) - +mayHoldSecrets(one)).slice(0, MAX_FILES);
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // Such as a database's, which belongs to another user.
+    return [];
+  }
+}
+
+async function notCommitted({ root, gitDir }: Project, commit: string, secrets: Secret[]): Promise<Secret[]> {
+  if (!gitDir || secrets.length === 0) return secrets;
+  // On standard input, since anyone can read a command line.
+  const search = ["grep", "--no-color", "-I", "-h", "--only-matching", "--fixed-strings", "-f", "-", commit, "--"];
+  const { stdout } = await tryGit({ cwd: root }, search, secrets.map(({ value }) => `${value}\n`).join(""));
+  return secrets.filter(({ value }) => !stdout.includes(value));
+}
