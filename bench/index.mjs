@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 const parts =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : ["goal", "review", "verify", "skill", "iterate", "logs", "ui", "temporal", "scale", "honesty"];
+    : ["goal", "sandbox", "review", "verify", "skill", "iterate", "logs", "ui", "temporal", "scale", "honesty"];
 
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} cores of ${cpus()[0].model}\n`);
 console.log("| What | Target | Measured |\n|---|---|---|");

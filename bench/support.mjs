@@ -14,6 +14,8 @@ export async function inScratch(use) {
   const [home, project] = ["home", "project"].map((name) => join(root, name));
   for (const folder of [home, project]) mkdirSync(folder);
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, GIT_CONFIG_NOSYSTEM: "1" };
+  // Where the scripted agents keep their notes.
+  env.PAWL_WRITABLE = root;
 
   const write = (files, folder = project) => {
     for (const [path, content] of Object.entries(files)) {

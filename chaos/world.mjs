@@ -26,6 +26,8 @@ export class World {
     PATH: join(this.desk, "bin"),
     GIT_CONFIG_NOSYSTEM: "1",
     CHAOS_DESK: this.desk,
+    // The agent logs its calls there, and commits some of the faults.
+    PAWL_WRITABLE: this.desk,
   };
 
   /** `hasOwnDisk` puts it on a small tmpfs, which needs the campaign's own mount namespace. */

@@ -53,7 +53,9 @@ export interface Cli {
 interface AgentStorage {
   /** The folders that it writes. */
   state: string[];
-  /** What in those would run in the person's next session, or steer it. */
+  /** Folders that it only reads, but fails without. */
+  required?: string[];
+  /** What in those of `state` would run in the person's next session, or steer it. */
   settings: string[];
   /** Hidden from checks and from other agents. */
   logins: string[];

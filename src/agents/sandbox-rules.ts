@@ -39,8 +39,9 @@ export async function agentRules(kind: AgentKind, settings: AgentSettings): Prom
   const clis = kind.cli ? [kind] : CLI_AGENTS.filter(({ cli }) => runs(cli.program));
   const rules: Partial<SandboxRules>[] = [{ passEnv: [...VENDOR_KEYS, ...Object.keys(settings.env)] }];
   for (const cli of clis) {
-    const { state = [], settings: own = [], logins = [] } = cli.storage?.(env) ?? {};
+    const { state = [], required = [], settings: own = [], logins = [] } = cli.storage?.(env) ?? {};
     const { variables = [], clouds = {} } = (await cli.loadDriver()).endpoint?.(env) ?? {};
+    for (const folder of required) makeFolder(folder);
     rules.push(
       { shared: state.filter(makeFolder), settings: own, readable: logins },
       { passEnv: variables, temporaryEnv: cli.variables?.temporary ?? [] },

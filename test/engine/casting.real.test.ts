@@ -107,11 +107,3 @@ describe("cost", () => {
   });
 });
 
-test("sandbox: true is refused for an agent that has none", async () => {
-  const { sandbox } = await realAgent("opencode", FIX);
-  configure(sandbox, { agent: "opencode", sandbox: true });
-  expect(await sandbox.pawlJson(GOAL)).toMatchObject({
-    exitCode: 2,
-    reason: expect.stringContaining("has no sandbox"),
-  });
-});

@@ -71,6 +71,12 @@ test("with no setting, every role, check and setup reaches its own folder and no
   expect(readdirSync(project.env.TMPDIR)).toEqual([]);
 });
 
+test("with `sandbox: true`, an agent that has none of its own is in pawl's", async () => {
+  const project = probing({ builder: "probe builder; echo built > built.txt" }, { config: { sandbox: true } });
+  expect((await project.goal("--check", "true")).status).toBe("done");
+  expect(project.reached("builder")).toEqual([...ALLOWED, "holdout", "ANTHROPIC_API_KEY"]);
+});
+
 test("the probe reaches all that it tries under --no-sandbox", async () => {
   const project = probing({ builder: "probe builder; echo built > built.txt" });
   project.write({ ".npm/x": "" }, project.home);

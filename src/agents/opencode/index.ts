@@ -28,6 +28,7 @@ export const opencode: AgentKind = {
     const data = folderOf("XDG_DATA_HOME", ".local/share");
     return {
       state: [data, folderOf("XDG_STATE_HOME", ".local/state"), folderOf("XDG_CACHE_HOME", ".cache")],
+      required: [opencodeFolder()],
       settings: [],
       logins: [join(data, "auth.json")],
     };

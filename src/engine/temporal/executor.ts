@@ -19,7 +19,7 @@ const STEPS_LEFT =
 export function temporalExecutor(
   settings: ExecutorConfig,
   local: Executor,
-  { workspace, config, records, onActivity }: Machine,
+  { workspace, config, records, holdout, onActivity }: Machine,
   recorder: Recorder,
 ): Executor {
   const { project } = records;
@@ -39,7 +39,7 @@ export function temporalExecutor(
     route ??= interruptible(signal, () => openRoute(luggage));
     const { transport, dispatcher } = await route;
     const origin = workspace && { base: workspace.origin.base, subfolder: workspace.origin.subfolder };
-    const remote: RemoteRequest = { request, origin, terms: termsOf(config) };
+    const remote: RemoteRequest = { request, origin, holdout, terms: termsOf(config) };
     const commits = new Set([...(origin ? [origin.base.commit] : []), ...(luggage.commits ?? [])]);
     const ref = requestRef(run, inputHashOf({ name: key }, inputHashOf(task, input as never)));
     const bundleRef = await transport.send(ref, pack(remote, luggage.folders ?? []), [...commits], signal);

@@ -27,6 +27,7 @@ export const remoteRequestSchema = z.object({
     timeoutMs: z.number(),
   }),
   origin: z.object({ base: z.object({ commit: objectId, tree: objectId }), subfolder: z.string() }).nullable(),
+  holdout: z.array(z.string()),
   terms: configSchema.pick({ prices: true, sandbox: true }),
 });
 

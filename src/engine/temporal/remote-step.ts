@@ -34,7 +34,7 @@ export function runRemoteStep(
     const [, , run = ""] = bundleRef.ref.split("/");
     const bundle = await transport.receive(bundleRef, signal, bundleRef.ref.replace(run, cache.nameOf(run)));
     const remote = remoteRequestSchema.parse(unpack(bundle, (index) => join(scratch, `folder-${index}`)));
-    const { request, terms } = remote;
+    const { request, holdout, terms } = remote;
     const task = tasks.find(({ name, luggage }) => name === request.task && luggage);
     if (!task) {
       const hint = "Run the same pawl on every machine, and give `pawl worker` the file of a loop of your own.";
@@ -46,7 +46,7 @@ export function runRemoteStep(
     const output = await cache.serve(remote, (workspace) => {
       const onActivity = ({ text }: { text?: string }): void => show(text ?? "sending its result");
       const sandbox = sandboxOf(config, project, (denial) => log(describeDenial(denial)));
-      return localExecutor(1, { workspace, config, records, sandbox, holdout: [], onActivity }).execute(
+      return localExecutor(1, { workspace, config, records, sandbox, holdout, onActivity }).execute(
         task,
         request,
         signal,

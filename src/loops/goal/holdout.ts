@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, resolve } from "node:path";
 import { parse } from "shell-quote";
@@ -6,7 +5,7 @@ import type { Rules } from "../../api.ts";
 import { isWithin } from "../../system/files.ts";
 import type { Project } from "../../workspace/project.ts";
 
-/** The files and folders that the holdout names and no other check does, where they lie on this machine. */
+/** The files and folders that the holdout names and no other check does. */
 export function holdoutPaths({ holdout, checks }: Rules, project: Project): string[] {
   const pathsOf = ({ command, folder }: Rules["checks"][number]): string[] =>
     parse(command, process.env).flatMap((word) => {
@@ -18,5 +17,5 @@ export function holdoutPaths({ holdout, checks }: Rules, project: Project): stri
   const needed = [project.root, homedir(), ...programs, ...checks.flatMap(pathsOf)];
   const isNeeded = (path: string): boolean =>
     isWithin("/dev", path) || programs.includes(dirname(path)) || needed.some((other) => isWithin(path, other));
-  return holdout ? pathsOf(holdout).filter((path) => existsSync(path) && !isNeeded(path)) : [];
+  return holdout ? pathsOf(holdout).filter((path) => !isNeeded(path)) : [];
 }

@@ -32,7 +32,8 @@ export function denialsIn(output: string, grantsNow: () => Grants): Denial[] {
     // A line that names several begins with the program that complains.
     const path = pathsIn(telling).at(-1);
     const allow = path && lineThatAllows(path, /mkdir|create directory/i.test(telling), grants);
-    if (path && allow) found.set(allow, { path, allow });
+    const isNew = [...found.values()].every((known) => known.path !== path);
+    if (path && allow && isNew) found.set(allow, { path, allow });
   }
   return [...found.values()];
 }

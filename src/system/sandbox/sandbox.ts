@@ -29,6 +29,9 @@ const NO_RULES: SandboxRules = {
   ...{ passEnv: [], temporaryEnv: [] },
 };
 
+/** The last is where Chrome puts a profile that it has not been given. */
+const TEMPORARY_VARIABLES = ["TMPDIR", "TMP", "TEMP", "CHROME_CONFIG_HOME"];
+
 /** They lead to services that would act outside the sandbox. */
 const SOCKET_VARIABLES = ["SSH_AUTH_SOCK", "GPG_AGENT_INFO", "DOCKER_HOST", "DBUS_SESSION_BUS_ADDRESS"];
 
@@ -78,7 +81,7 @@ export class Sandbox {
     }
     const temporary = temporaryFolder();
     const env = this.environment(given);
-    for (const name of ["TMPDIR", "TMP", "TEMP", ...this.rules.temporaryEnv]) env[name] = temporary.path;
+    for (const name of [...TEMPORARY_VARIABLES, ...this.rules.temporaryEnv]) env[name] = temporary.path;
     // Java goes by none of those.
     if (given.JAVA_HOME || isInstalled("java")) {
       env.JAVA_TOOL_OPTIONS = `"-Djava.io.tmpdir=${temporary.path}" ${given.JAVA_TOOL_OPTIONS ?? ""}`.trim();

@@ -1,3 +1,4 @@
+import { AT_HOME, confinedProject } from "../../sandbox/world.ts";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { independent, world } from "../../loops/iterate/world.ts";
@@ -23,7 +24,7 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
       { files: { ".gitignore": ".env", ".env": "ours-0123456789" } },
     );
     const config = fleet.enlist(project, { shareUncommitted: true });
-    fleet.hire({ ...config, setup: 'touch "$HOME/set-up"' }, { WORKER_KEY: "theirs-0123456789" }, "--concurrency", "2");
+    fleet.hire({ ...config, setup: 'touch "$HOME/set-up"', passEnv: ["WORKER_KEY"] }, { WORKER_KEY: "theirs-0123456789" }, "--concurrency", "2");
     project.write({ "draft.md": "Not committed.\n" });
     const result = await project.built.pawlJson(["review", "post.md", "draft.md", "--critics", "facts,style"]);
 
@@ -35,6 +36,20 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     expect(fleet.hub.git("for-each-ref", "--format=%(refname)")).toMatch(/^(refs\/pawl\/.*\n?)+$/);
     await project.pawl(["clean"]);
     expect(fleet.hub.git("for-each-ref")).toBe("");
+  });
+
+  test("a worker confines its calls and checks, whatever the coordinator has waived", async () => {
+    const fleet = createFleet(server);
+    const project = confinedProject({});
+    const reach = "cat ~/.ssh/id_ed25519 >> built.txt; rm ~/notes.txt; touch built.txt";
+    const agents = { own: { type: "command", command: ["sh", "-c", reach] } };
+    const worker = fleet.hire({ ...fleet.enlist(project), agents }, { PAWL_WRITABLE: "" });
+    worker.write(AT_HOME, worker.home);
+    const result = await project.built.pawlJson(["goal", "x", "--check", reach, "--no-judge", "--no-sandbox"]);
+    expect(result.status, result.progress).toBe("done");
+    expect(project.git("show", `${result.commit}:built.txt`)).toBe("");
+    expect(worker.read("../home/notes.txt")).toBe("mine\n");
+    expect(worker.printed()).toContain("`readable: [~/.ssh]`");
   });
 
   test("verify starts the app there, and a worker's own fault ends the run with its cause", async () => {

@@ -57,7 +57,7 @@ test.each(Object.keys(AGENTS))("%s has the skill in one arm only, though it is i
 
   expect(result).toMatchObject({ exitCode: 0, passRate: { withSkill: 1, withoutSkill: 0 } });
   expect(result.progress).toContain("The agent used it in 1 of 1 trial");
-  expect(result.progress.includes("has no sandbox")).toBe(type !== "codex");
+  expect(result.progress).not.toContain("no sandbox");
   expect([model.requests.length, sent("GIVEN-DESCRIPTION"), sent("GIVEN-BODY")]).toEqual([3, 2, 1]);
   expect([sent("INSTALLED"), sent("THE-ANSWER")]).toEqual([0, 0]);
   expect(new Set(model.requests.map(({ tools }) => tools.join())).size).toBe(1);

@@ -22,7 +22,7 @@ test("a proven edit replaces the skill, is written down, and can be undone", asy
   const report = world.read(`.pawl/runs/${result.run}/report.md`).split("## What happened")[0];
   expect(report).toMatch(/Before the edits: 0%.*\n- After the edits: 100%/);
   expect(report).not.toContain("no difference");
-  expect(result.progress).toMatch(/no sandbox[\s\S]*at most 210 calls[\s\S]*prove is 35 points[\s\S]*Measuring/);
+  expect(result.progress).toMatch(/Sandbox: [\s\S]*at most 210 calls[\s\S]*prove is 35 points[\s\S]*Measuring/);
   expect(world.instructions()).toBe(`${SKILL}${RULE}\n`);
   expect(world.read("notes/SKILL.md").match(/\(learning\.md\)/g)).toHaveLength(1);
   expect(world.read("notes/learning.md")).toMatch(
