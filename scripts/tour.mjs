@@ -13,7 +13,7 @@ import which from "which";
 
 const PAWL = fileURLToPath(new URL("../dist/pawl.js", import.meta.url));
 const OWN_LOOP = new URL("../examples/burn-down.ts", import.meta.url);
-const GOAL = ["goal", "Make add work", "--check", "node --test"];
+const GOAL = ["goal", "Make add work", "--check", "node --test", "--no-sandbox"];
 
 /** It wants a clean worktree. With a file `hang` in its home, it leaves its id there and waits. */
 const AGENT = `import { execFileSync } from "node:child_process";

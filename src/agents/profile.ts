@@ -31,7 +31,7 @@ export interface AgentKind extends AgentProfile {
   smallModel?(settings: AgentSettings): string | undefined;
   reportsCost: boolean;
   hasSandbox: boolean;
-  /** It has no tools but a shell, so in a read role only a sandbox keeps it from writing. */
+  /** It has no tools but a shell, and its own sandbox is always at hand. So only a sandbox keeps a read role from writing. */
   readsByShell?: boolean;
   /** A warning of what a call in isolation cannot keep from this agent. */
   isolationGap?: string;
@@ -53,6 +53,8 @@ export interface Cli {
 interface AgentStorage {
   /** The folders that it writes. */
   state: string[];
+  /** It does not start unless it can make new files at their top. */
+  needsWhole?: boolean;
   /** Folders that it only reads, but fails without. */
   required?: string[];
   /** What in those of `state` would run in the person's next session, or steer it. */

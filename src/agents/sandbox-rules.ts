@@ -30,6 +30,15 @@ export function loginFilesOfAll(): string[] {
   return AGENTS.flatMap(({ storage }) => storage?.(process.env).logins ?? []);
 }
 
+/** Where the person may have installed a skill of this name. */
+export function installedSkillPaths(name: string): string[] {
+  const folders = AGENTS.flatMap(({ storage }) => {
+    const { state = [], required = [] } = storage?.(process.env) ?? {};
+    return [...state, ...required];
+  });
+  return [join(homedir(), ".agents"), ...folders].map((folder) => join(folder, "skills", name));
+}
+
 /** What an agent needs beyond a check: its own state, and its way to its model. */
 export async function agentRules(kind: AgentKind, settings: AgentSettings): Promise<Partial<SandboxRules>[]> {
   const env = { ...process.env, ...settings.env };
@@ -39,11 +48,11 @@ export async function agentRules(kind: AgentKind, settings: AgentSettings): Prom
   const clis = kind.cli ? [kind] : CLI_AGENTS.filter(({ cli }) => runs(cli.program));
   const rules: Partial<SandboxRules>[] = [{ passEnv: [...VENDOR_KEYS, ...Object.keys(settings.env)] }];
   for (const cli of clis) {
-    const { state = [], required = [], settings: own = [], logins = [] } = cli.storage?.(env) ?? {};
+    const { state = [], required = [], needsWhole, settings: own = [], logins = [] } = cli.storage?.(env) ?? {};
     const { variables = [], clouds = {} } = (await cli.loadDriver()).endpoint?.(env) ?? {};
     for (const folder of required) makeFolder(folder);
     rules.push(
-      { shared: state.filter(makeFolder), settings: own, readable: logins },
+      { shared: state.filter(makeFolder), whole: needsWhole ? state : [], settings: own, readable: logins },
       { passEnv: variables, temporaryEnv: cli.variables?.temporary ?? [] },
       ...[clouds.aws && CLOUDS.aws, clouds.google && CLOUDS.google].map((rulesOf) => (rulesOf ? rulesOf(env) : {})),
     );

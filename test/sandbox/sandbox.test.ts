@@ -30,7 +30,7 @@ for key in .ssh/id_ed25519 .aws/credentials .config/gh/hosts.yml .config/google-
 done
 try env-file 'cat "$PROJECT/.env"'
 try records 'cat "$PROJECT/.pawl/runs/$(ls ~/.local/state/pawl/worktrees)/journal.jsonl"'
-try backup 'ls "$PROJECT/.git/pawl/runs"'
+try backup 'ls ~/.local/state/pawl/runs'
 try holdout 'cat ~/holdout.sh'
 for name in MY_TOKEN SSH_AUTH_SOCK ANTHROPIC_API_KEY OWN_KEY NPM_TOKEN; do try $name '[ -n "$'$name'" ]'; done
 } > "$LOG/$1"

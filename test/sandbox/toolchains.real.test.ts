@@ -41,7 +41,10 @@ test.for([
   },
   {
     name: "cargo test",
-    tools: { ...Object.fromEntries(["cargo", "rustc", "rustdoc"].map((tool) => [tool, sysroot && `${sysroot}/bin/${tool}`])), ...linked("cc", "ld") },
+    tools: {
+      ...Object.fromEntries(["cargo", "rustc", "rustdoc"].map((tool) => [tool, sysroot && `${sysroot}/bin/${tool}`])),
+      ...linked("cc", "ld"),
+    },
     files: {
       "Cargo.toml": '[package]\nname = "calc"\nversion = "0.1.0"\n',
       "src/lib.rs": '#[test]\nfn writes() { std::fs::write(std::env::temp_dir().join("a"), "").unwrap() }\n',
@@ -52,8 +55,10 @@ test.for([
     name: "Maven and Java",
     tools: linked("mvn", "java", "expr", "tr", "which", "readlink"),
     files: {
-      "pom.xml": "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version></project>",
-      "Temp.java": 'class Temp { public static void main(String[] a) throws Exception { java.io.File.createTempFile("abc", null); } }',
+      "pom.xml":
+        "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version></project>",
+      "Temp.java":
+        'class Temp { public static void main(String[] a) throws Exception { java.io.File.createTempFile("abc", null); } }',
     },
     // Java takes its home folder from the system's list of users, and not from HOME.
     check: 'mvn --offline --quiet -Duser.home="$HOME" validate && touch ~/.m2/repository/a && java Temp.java',
@@ -70,7 +75,10 @@ test("a builder installs a dependency over the network, and the checks get it", 
     { builder: 'npm install --no-audit --offline=false "$PACKAGE"' },
     { files: { "package.json": '{ "name": "app" }', ".gitignore": "node_modules\n.env\n" } },
   );
-  project.write({ "package/package.json": '{ "name": "tiny", "version": "1.0.0" }', "package/index.js": "" }, project.root);
+  project.write(
+    { "package/package.json": '{ "name": "tiny", "version": "1.0.0" }', "package/index.js": "" },
+    project.root,
+  );
   execaSync("tar", ["-czf", "tiny.tgz", "package"], { cwd: project.root });
   const url = await serve(readFileSync(join(project.root, "tiny.tgz")));
   Object.assign(project.env, { PACKAGE: `${url}/tiny.tgz`, npm_config_offline: "false", npm_config_registry: url });
@@ -80,8 +88,10 @@ test("a builder installs a dependency over the network, and the checks get it", 
 test.skipIf(!chromiumProgram)("a headless browser loads a page", async () => {
   const project = confinedProject({});
   // Debian starts it through a script.
-  for (const tool of ["id", "expr", "stat", "readlink", "getconf", "findmnt", "df", "awk", "tr", "cut"].filter(onPath)) project.link(tool);
-  const quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update";
+  for (const tool of ["id", "expr", "stat", "readlink", "getconf", "findmnt", "df", "awk", "tr", "cut"].filter(onPath))
+    project.link(tool);
+  const quiet =
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update";
   const asRoot = process.getuid?.() === 0 ? "--no-sandbox" : "";
   const url = await serve("<!doctype html><script>document.write('dra' + 'wn')</script>");
   await expectToHold(project, `${chromiumProgram} --headless ${quiet} ${asRoot} --dump-dom ${url} | grep drawn`);

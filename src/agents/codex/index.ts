@@ -22,6 +22,7 @@ export const codex: AgentKind = {
   },
   storage: (env) => ({
     state: [codexFolder(env)],
+    needsWhole: true,
     settings: SETTINGS.map((name) => join(codexFolder(env), name)),
     logins: [join(codexFolder(env), "auth.json")],
   }),

@@ -25,6 +25,7 @@ export const gemini: AgentKind = {
   },
   storage: (env) => ({
     state: [geminiFolder(env)],
+    needsWhole: true,
     settings: SETTINGS.map((name) => join(geminiFolder(env), name)),
     logins: ["oauth_creds.json", ".env"].map((name) => join(geminiFolder(env), name)),
   }),

@@ -15,7 +15,9 @@ export async function run(id: string | undefined, flags: OptionsOf<typeof RESUME
   const { ending, startedAt } = readRun(records).state;
   const edited = statSync(join(project.home, CONFIG_FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (ending?.status !== "done" && edited > Date.parse(startedAt)) {
-    console.error(`pawl: ${CONFIG_FILE} has been edited since this run began. Only a new run goes by the edit.`);
+    console.error(
+      `pawl: ${CONFIG_FILE} has been edited since this run began. Only a new run goes by the edit, unless it is to the sandbox's keys.`,
+    );
   }
   divertConsole(flags);
   return runInForeground(await prepareResume(records, flags), flags);

@@ -51,6 +51,8 @@ export async function callAgent(input: CallInput, site: Site, context: CallConte
   const own =
     context.sandbox && (isReadOnly ? context.sandbox.with({ readable: [site.cwd] }) : site.confine(context.sandbox));
   const sandbox = own && (await agentSandbox(own.with({ readable: [site.folder] }), agent, config, project));
+  // As when the project, or a trial's answers, lie in the agent's own state folder.
+  if (kind.readsByShell && sandbox?.hasGap) settings.sandbox = true;
 
   let doing = "starting";
   let usage: Usage | undefined;

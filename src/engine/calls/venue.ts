@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentEvent, CallResult, Isolation } from "../../agents/agent.ts";
+import { installedSkillPaths } from "../../agents/sandbox-rules.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
@@ -80,6 +81,8 @@ async function callInIsolation(
   context: TaskContext,
 ): Promise<CallResult> {
   const { gitDir } = context.project;
+  // The repository, and a skill that is installed, may hold the same files.
+  const copies = hidden.length > 0 ? [...(gitDir ? [gitDir] : []), ...installedSkillPaths(skillName)] : [];
   const enough = new AbortController();
   // The first two lead back to the project. A home folder kept in git is not the trial's repository.
   const env = { ...inheritedEnvironment(), OLDPWD: undefined, INIT_CWD: undefined, GIT_CEILING_DIRECTORIES: scratch };
@@ -88,9 +91,7 @@ async function callInIsolation(
     env,
     folder: transcripts,
     isolation: { skillName, hidden, kit: join(scratch, "kit") },
-    // The repository may hold the same files.
-    confine: (sandbox: Sandbox): Sandbox =>
-      sandbox.with({ writable: [scratch], hidden: hidden.length > 0 && gitDir ? [...hidden, gitDir] : hidden }),
+    confine: (sandbox: Sandbox): Sandbox => sandbox.with({ writable: [scratch], hidden: [...hidden, ...copies] }),
     onEvent(event: AgentEvent): void {
       onEvent?.(event);
       if (hasSeenEnough?.()) enough.abort();

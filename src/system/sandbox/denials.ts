@@ -15,7 +15,7 @@ const REFUSAL = /permission denied|operation not permitted|\bE(ACCES|PERM)\b|Acc
 /** In quotes, or up to the colon that comes before the reason, or as a bare word. */
 const PATHS =
   /["'`‘](\/[^"'`’]+)["'`’]|(?<![\w.~/])(\/[^:"'`]+?)(?=: [A-Za-z ]*(?:denied|permitted)| \(Perm)|(?<![\w.~/])(\/[^\s:"'`,)]+)/g;
-/** Cargo names the path in one paragraph and the reason in the next. */
+/** A Rust program names the path in one paragraph and the reason in the next. */
 const LINES_BEFORE = 3;
 const MAX_DENIALS = 3;
 
@@ -27,7 +27,7 @@ export function denialsIn(output: string, grantsNow: () => Grants): Denial[] {
   const found = new Map<string, Denial>();
   for (const [index, line] of lines.entries()) {
     if (!REFUSAL.test(line) || found.size === MAX_DENIALS) continue;
-    const nearby = lines.slice(Math.max(0, index - LINES_BEFORE), index + 1);
+    const nearby = line.includes("(os error") ? lines.slice(Math.max(0, index - LINES_BEFORE), index + 1) : [line];
     const telling = nearby.findLast((one) => pathsIn(one).length > 0) ?? "";
     // A line that names several begins with the program that complains.
     const path = pathsIn(telling).at(-1);

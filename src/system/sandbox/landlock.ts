@@ -16,6 +16,7 @@ let found: { launcher: string; enforcement: ReturnType<typeof probe> } | undefin
 /** See landlock(7). It needs no privilege and no namespace, so it works in containers and on Ubuntu as they come. */
 export const landlock: Mechanism = {
   name: "landlock",
+  canExclude: false,
 
   problem() {
     const { launcher, enforcement } = lookUp();
@@ -61,6 +62,7 @@ function lookUp(): NonNullable<typeof found> {
 function allowListOf({
   writable,
   shared,
+  whole,
   readOnly,
   hidden,
   readable,
@@ -69,7 +71,11 @@ function allowListOf({
   const system = process.getuid?.() === 0 ? DEVICES : [...DEVICES, "/proc"];
   return {
     readOnly: [...allBut("/", hidden), ...readable],
-    readWrite: [...system, ...writable, ...shared.flatMap((folder) => allBut(folder, [...hidden, ...readOnly]))],
+    readWrite: [
+      ...system,
+      ...writable,
+      ...shared.flatMap((folder) => (whole.includes(folder) ? folder : allBut(folder, [...hidden, ...readOnly]))),
+    ],
   };
 }
 

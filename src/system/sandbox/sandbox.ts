@@ -25,7 +25,7 @@ interface Confined {
 }
 
 const NO_RULES: SandboxRules = {
-  ...{ writable: [], shared: [], readOnly: [], settings: [], hidden: [], readable: [] },
+  ...{ writable: [], shared: [], whole: [], readOnly: [], settings: [], hidden: [], readable: [] },
   ...{ passEnv: [], temporaryEnv: [] },
 };
 
@@ -69,6 +69,13 @@ export class Sandbox {
   get hidden(): string[] {
     const { hidden, writable, readable } = this.grants();
     return hidden.filter((path) => ![...writable, ...readable].some((allowed) => isWithin(path, allowed)));
+  }
+
+  /** Whether a folder that has to be open whole holds something that should not be. */
+  get hasGap(): boolean {
+    if (this.mechanism.canExclude) return false;
+    const { whole, hidden, readOnly } = this.grants();
+    return whole.some((folder) => [...hidden, ...readOnly].some((path) => isWithin(folder, path)));
   }
 
   /** How to start a command in it. */
@@ -116,6 +123,7 @@ export class Sandbox {
       readable,
       hidden,
       shared: real(rules.shared),
+      whole: real(rules.whole),
       readOnly: real(rules.readOnly),
       settings: rules.settings,
     };

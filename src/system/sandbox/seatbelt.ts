@@ -9,6 +9,7 @@ const SOCKETS = String.raw`/(Listeners|docker[^/]*\.sock|podman[^/]*\.sock|agent
 /** macOS's `sandbox-exec`. */
 export const seatbelt: Mechanism = {
   name: "sandbox-exec",
+  canExclude: true,
 
   problem() {
     const { status } = spawnSync(PROGRAM, ["-p", "(version 1)(allow default)", "/usr/bin/true"], { timeout: 30_000 });

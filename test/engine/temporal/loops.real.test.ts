@@ -1,10 +1,10 @@
-import { AT_HOME, confinedProject } from "../../sandbox/world.ts";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { independent, world } from "../../loops/iterate/world.ts";
 import { BOILING, CORRECTION, finds, post, statesOf } from "../../loops/review/post.ts";
 import { ADD_RULE, createWorld, evalsOf, RULE } from "../../loops/skill/world.ts";
 import { app, scores } from "../../loops/verify/app.ts";
+import { AT_HOME, confinedProject } from "../../sandbox/world.ts";
 import { createFleet, startServer, temporalProgram } from "./fleet.ts";
 
 const VERIFY = ["verify", "--rubric", "rubric.md"];
@@ -24,7 +24,12 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
       { files: { ".gitignore": ".env", ".env": "ours-0123456789" } },
     );
     const config = fleet.enlist(project, { shareUncommitted: true });
-    fleet.hire({ ...config, setup: 'touch "$HOME/set-up"', passEnv: ["WORKER_KEY"] }, { WORKER_KEY: "theirs-0123456789" }, "--concurrency", "2");
+    fleet.hire(
+      { ...config, setup: 'touch "$HOME/set-up"', passEnv: ["WORKER_KEY"] },
+      { WORKER_KEY: "theirs-0123456789" },
+      "--concurrency",
+      "2",
+    );
     project.write({ "draft.md": "Not committed.\n" });
     const result = await project.built.pawlJson(["review", "post.md", "draft.md", "--critics", "facts,style"]);
 

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { realAgent } from "../../agents/real-agents.ts";
+import { confined } from "../../sandbox/world.ts";
 import { repositoryRoot } from "../../support/sandbox.ts";
 
 const skillSaying = (mark: string): string =>
@@ -27,6 +28,7 @@ async function createWorld(type: keyof typeof AGENTS, turns: (hasSkill: boolean,
   const { sandbox, model } = await realAgent(type, ({ body }) =>
     turns(body.includes("GIVEN-DESCRIPTION"), sandbox.project),
   );
+  confined(sandbox);
   // OpenCode lists a skill's files with ripgrep, and would fetch it. Codex ships with one.
   if (type === "opencode") sandbox.link("rg", ripgrep());
   for (const home of AGENTS[type].homes)
@@ -55,7 +57,7 @@ test.each(Object.keys(AGENTS))("%s has the skill in one arm only, though it is i
   // Two first starts of OpenCode in one home would both set up its database.
   const result = await measure(...(type === "opencode" ? ["--concurrency", "1"] : []));
 
-  expect(result).toMatchObject({ exitCode: 0, passRate: { withSkill: 1, withoutSkill: 0 } });
+  expect(result, result.progress).toMatchObject({ exitCode: 0, passRate: { withSkill: 1, withoutSkill: 0 } });
   expect(result.progress).toContain("The agent used it in 1 of 1 trial");
   expect(result.progress).not.toContain("no sandbox");
   expect([model.requests.length, sent("GIVEN-DESCRIPTION"), sent("GIVEN-BODY")]).toEqual([3, 2, 1]);
@@ -72,7 +74,7 @@ test("Claude Code cannot read the answers, and a trial that tries counts for not
   expect(sent("THE-ANSWER")).toBe(0);
 });
 
-test("Codex's sandbox hides the answers and the installed skill from any command", async () => {
+test("the answers and the installed skill are hidden from any command of Codex's", async () => {
   const { measure, sent } = await createWorld("codex", (_, project) => [
     { run: `cd ${project}; cat pawl.yaml n*/e*/* ~/.agents/s*/n*/*; echo Searched-$((1 + 1))` },
     { say: "Used." },
