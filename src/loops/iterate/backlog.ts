@@ -3,7 +3,7 @@ import { count } from "../../system/text.ts";
 import type { Round } from "./job/round.ts";
 import type { Chosen } from "./requirements/order.ts";
 import type { Requirement } from "./requirements/requirement.ts";
-import type { Restored } from "./restored.ts";
+import type { Row } from "./result.ts";
 import type { Clash } from "./trunk.ts";
 
 /** A chosen requirement, and how far it has come. */
@@ -39,7 +39,7 @@ export class Backlog {
     this.byId = new Map(this.tickets.map((ticket) => [ticket.requirement.id, ticket]));
   }
 
-  restore({ doneIds, rows }: Restored): void {
+  restore({ doneIds, rows }: { doneIds: string[]; rows: Row[] }): void {
     const rowsById = new Map(rows.map((row) => [row.id, row]));
     for (const ticket of doneIds.flatMap((id) => this.byId.get(id) ?? [])) {
       const row = rowsById.get(ticket.requirement.id);

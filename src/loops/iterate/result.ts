@@ -4,7 +4,7 @@ import { locatedFindingSchema } from "../../judging/findings.ts";
 import { answerSchema } from "../../judging/score.ts";
 
 /** A requirement as the result shows it. */
-export const rowSchema = z.object({
+const rowSchema = z.object({
   id: z.string(),
   title: z.string(),
   done: z.boolean(),
