@@ -29,6 +29,8 @@ export default defineConfig([
     loader: { ".md": "text" },
     checks: { pluginTimings: false },
     deps: { alwaysBundle: ["zod"], onlyBundle: BUNDLED },
+    // Help lists the agents. As a file each, their profiles would make it a tenth slower.
+    outputOptions: { codeSplitting: { groups: [{ name: "agents", test: /src[\\/]agents[\\/]index\.ts$/ }] } },
     copy: BUNDLED.map((name) => ({ from: `node_modules/${name}/LICENSE`, to: `dist/licenses/${name}` })),
     fixedExtension: false,
     dts: false,
