@@ -2,12 +2,15 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../../system/errors.ts";
 import { MEGABYTE } from "../../system/files.ts";
+import { count } from "../../system/text.ts";
 import type { TestCase } from "./junit-cases.ts";
 import type { TestResult } from "./report.ts";
 
 /** Of one file, or of all that a check prints. A document is parsed in memory. */
 export const MAX_XML_BYTES = 16 * MEGABYTE;
 const MAX_TOTAL_BYTES = 64 * MEGABYTE;
+/** Opening and closing tags and attributes, in all documents together. */
+const MAX_MARKUP = 1_000_000;
 const OPENING_BYTES = 4096;
 
 interface XmlReports {
@@ -32,12 +35,16 @@ export async function readXmlReports(files: readonly string[], printed: readonly
   const { readCases } = await import("./junit-cases.ts");
   const groups = new Map<string, TestCase[]>();
   const seen = new Set<string>();
+  let markup = 0;
   const read = (source: string, group: string, text: string): void => {
     // Dropping the prolog drops any entity declarations, which could expand without bound.
     const fromRoot = text.slice(Math.max(0, text.indexOf("<testsuite"))).trimEnd();
     // A report that is copied, or both printed and saved, counts once.
     if (seen.has(fromRoot)) return;
     seen.add(fromRoot);
+    for (const mark = /<|=\s*["']/g; mark.test(fromRoot); ) {
+      if (++markup > MAX_MARKUP) throw new Error(`it holds over ${count(MAX_MARKUP, "tag")} and attributes.`);
+    }
     try {
       groups.set(group, (groups.get(group) ?? []).concat(readCases(fromRoot)));
     } catch (error) {

@@ -77,6 +77,7 @@ test("does not expand declared entities", async () => {
 test.each([
   ["cut short", junit("a").slice(0, -12), "junit.xml: "],
   ["too deep", "<testsuite>".repeat(5000) + "</testsuite>".repeat(5000), "junit.xml: "],
+  ["of too many tags", `<testsuite>${"<a/>".repeat(999_999)}</testsuite>`, "it holds over 1,000,000 tags"],
   ["too large", junit("a".repeat(17 * 1024 * 1024)), "junit.xml is larger than 16 MB"],
 ])("falls back on the output when the XML is %s, and says so", async (_, xml, reason) => {
   const { report, excerpt } = await readCheck("ok 1 - b\n", { writes: { "junit.xml": xml } });
