@@ -89,7 +89,12 @@ module.exports = {
       severity: "error",
       from: { path: "^src/(loops/[^/]+/command|command/(flags|shared-flags|values))\\.ts$" },
       to: {
-        pathNot: ["^src/command/(shared-flags|values)\\.ts$", "^src/system/duration\\.ts$", "\\.md$"],
+        pathNot: [
+          "^src/command/(shared-flags|values)\\.ts$",
+          "^src/agents/index\\.ts$",
+          "^src/system/duration\\.ts$",
+          "\\.md$",
+        ],
         dependencyTypesNot: ["type-only", "dynamic-import"],
       },
     },
