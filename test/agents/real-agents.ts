@@ -1,5 +1,6 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { AGENT_KINDS } from "../../src/agents/index.ts";
 import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
@@ -66,6 +67,7 @@ model_providers.scripted = { name = "scripted", base_url = "${url}/v1", env_key 
 
 /** A sandbox whose project is a repository, and whose one agent is a real CLI that talks to a scripted model. */
 export async function realAgent(type: keyof typeof LOGINS, script: Script) {
+  expect(expect.getState().testPath, "`npm test` installs no agent CLI").toMatch(/\.real\.test\.ts$/);
   const model = await startModel(script);
   const sandbox = createSandbox();
   const { program, args = [], env, home = {} } = LOGINS[type](model.url);

@@ -1,15 +1,18 @@
-// An agent for any role: it touches one file, or gives the first reply that fits the schema.
-import { readFileSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
 
-function replyFor({ type, properties = {}, enum: choices }, name) {
+/** An agent for any role: it adds one file, or gives the first reply that fits the schema. */
+export function actorIn() {
+  return ({ role, schema, write }) => {
+    if (role === "builder") write(`work-${randomUUID()}.txt`, "work\n");
+    return schema ? replyFor(schema) : "Done.";
+  };
+}
+
+function replyFor({ type, properties = {}, items, enum: choices }, name) {
   if (choices) return choices[0];
   if (type === "object")
     return Object.fromEntries(Object.entries(properties).map(([key, part]) => [key, replyFor(part, key)]));
-  const ids = name === "criteria" && schema.properties.criteria.items.properties.id.enum;
+  const ids = name === "criteria" && items.properties?.id?.enum;
   if (ids) return ids.map((id) => ({ id, met: "yes", evidence: "" }));
   return { array: [], boolean: true }[type] ?? "";
 }
-
-const schema = process.env.PAWL_SCHEMA && JSON.parse(readFileSync(process.env.PAWL_SCHEMA, "utf8"));
-if (process.env.PAWL_ROLE === "builder") writeFileSync(`work-${process.pid}.txt`, "work\n");
-console.log(schema ? JSON.stringify(replyFor(schema)) : "Done.");

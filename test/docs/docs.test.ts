@@ -6,7 +6,7 @@ import { parse as shellWords } from "shell-quote";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { configSchema } from "../../src/config/schema.ts";
-import { inProcess } from "../support/in-process.ts";
+import { actingAgent, inProcess } from "../support/in-process.ts";
 import { createSandbox, pawlProgram, repositoryRoot } from "../support/sandbox.ts";
 
 const PAGES = [
@@ -47,7 +47,7 @@ function exampleProject() {
   );
   project.env.PATH = `${join(project.root, "stand-ins")}:${project.env.PATH}`;
   cpSync(join(repositoryRoot, "examples"), join(project.project, "examples"), { recursive: true });
-  const agents = { any: { type: "command", command: ["node", join(import.meta.dirname, "agent.mjs")] } };
+  const agents = { any: actingAgent(project, "any", new URL("agent.mjs", import.meta.url), project.root) };
   project.commit({
     "pawl.yaml": JSON.stringify({ agent: "any", agents }),
     "package.json": '{ "scripts": { "test": "true" } }',
