@@ -9,7 +9,7 @@ import { parseJson } from "./text.ts";
 const MAX_VALUES = 12_000_000;
 
 /** A kind of JSON file that pawl stores. */
-export interface VersionedFormat<Schema extends z.ZodObject> {
+interface VersionedFormat<Schema extends z.ZodObject> {
   schema: Schema;
   /** The newest that this pawl reads. */
   version: number;

@@ -20,12 +20,14 @@ import { messageOf } from "./errors.ts";
 import { count, oneLine } from "./text.ts";
 
 const MAX_DEPTH = 64;
+/** Words, signs and spaces: about eight to a line of `key: value`. Each costs the parser several objects. */
+const MAX_TOKENS = 500_000;
 /** The library searches them all for each alias. */
 const MAX_ANCHORS_AND_ALIASES = 12_000;
 /** The characters that all aliases together stand for. */
 const MAX_EXPANSION = 2_000_000;
 
-export interface ParsedYaml {
+interface ParsedYaml {
   /** Not to be relied on if there is an error. */
   document: Document;
   /** None if there is an error. */
@@ -71,7 +73,9 @@ export function yamlValueOf(document: Document): unknown {
 function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
+  let tokens = 0;
   for (const lexeme of new Lexer().lex(text)) {
+    if (++tokens > MAX_TOKENS) throw pastLimit(parser.offset, `YAML may hold ${count(MAX_TOKENS, "token")}`);
     for (const token of parser.next(lexeme)) {
       yield token;
       if (token.type === "error") return;

@@ -67,6 +67,7 @@ test.each([
   ["brackets", `${"[".repeat(66)}${"]".repeat(66)}`, "nested 64 deep"],
   ["dashes", `${"- ".repeat(66)}a`, "nested 64 deep"],
   ["indents", numbered(66, (index) => `${" ".repeat(index)}a:`), "nested 64 deep"],
+  ["tokens", `a:${"\n".repeat(500_000)}`, "500,000 tokens"],
   ["aliases", `[&a 1${", *a".repeat(12_000)}]`, "12,000 anchors and aliases"],
   ["aliases of aliases", `- &a0 x\n${numbered(20, (n) => `- &a${n + 1} [*a${n}, *a${n}]`)}`, "2,000,000 characters"],
   ["an alias of itself", "&a [*a]", "2,000,000 characters"],
