@@ -91,6 +91,7 @@ test.each([
   ["quotes", (more: number) => `${">".repeat(32 + more)}a`, "line 1 is nested over 32 deep"],
   ["brackets", (more: number) => "[".repeat(1000 + more), "the paragraph at line 1 has over 1,000 marks"],
   ["code", (more: number) => `${"`a`".repeat(500)}\n\n`.repeat(10) + "`".repeat(more), "over 10,000 marks of links"],
+  ["tags", (more: number) => "< ".repeat(1000).padEnd(10_000 + more, "a"), "too long for so many tags"],
   ["lines", (more: number) => "\n".repeat(4999 + more), "over 5,000 lines"],
 ])("Markdown is parsed up to its limit of %s", (_, textWith, excess) => {
   expect(parseMarkdown(textWith(0)).kind).toBe("parsed");
