@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { History } from "../../src/workspace/history.ts";
 import { patchesOf } from "../../src/workspace/patches.ts";
-import { within } from "../support/in-process.ts";
+import { useEnvironment } from "../support/environment.ts";
+import { inProcess } from "../support/in-process.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { scriptAgent } from "../support/scripted.ts";
 
@@ -11,7 +12,7 @@ const GOAL = ["goal", "make it new", "--check", "grep -q new a.txt"];
 const inLatin1 = (folder: string, name: string): Buffer => Buffer.from(join(folder, name), "latin1");
 
 function project(shell: string, options = {}) {
-  const sandbox = createSandbox(options);
+  const sandbox = inProcess(createSandbox(options));
   const agent = scriptAgent(sandbox, { builder: { write: { "a.txt": "new\n" }, shell } });
   sandbox.commit({ "a.txt": "old\n" });
   return { ...sandbox, agent };
@@ -39,16 +40,15 @@ test.runIf(process.platform === "linux")(
 
     await sandbox.pawlJson([...GOAL, "--max-rounds", "1"]);
     const files = ["a.txt", "w\udce8", "w\udce9"];
-    expect((await sandbox.pawlJson(["diff"])).files).toEqual(files);
+    expect((await sandbox.built.pawlJson(["diff"])).files).toEqual(files);
     expect((await sandbox.pawlJson(["apply", "--squash"], { env: IDENTITY })).changed).toEqual(files);
     expect(readFileSync(inLatin1(sandbox.project, "w\xe8"), "utf8")).toBe("new\n");
     expect(sandbox.git("status", "--porcelain")).toBe("");
 
-    await within(sandbox, {}, async () => {
-      const history = new History(join(sandbox.project, ".git"), sandbox.root);
-      const patches = await patchesOf(history, { from: "HEAD~", to: "HEAD" }, ["w\udce9"]);
-      expect(patches).toEqual([{ path: "w\udce9", text: expect.stringContaining("-old\n+new") }]);
-    });
+    useEnvironment(sandbox.env);
+    const history = new History(join(sandbox.project, ".git"), sandbox.root);
+    const patches = await patchesOf(history, { from: "HEAD~", to: "HEAD" }, ["w\udce9"]);
+    expect(patches).toEqual([{ path: "w\udce9", text: expect.stringContaining("-old\n+new") }]);
   },
 );
 
@@ -83,7 +83,7 @@ test("a check that names the project's path runs, whatever the home folder is ca
 });
 
 test.runIf(process.platform === "linux")("dependencies and copied files come along, whatever their names", async () => {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   scriptAgent(sandbox, { builder: { shell: "cat node_modules/p/*/* local/* > a.txt" } }, { copy: ["local"] });
   sandbox.commit({ "a.txt": "old\n", "package.json": "{}", ".gitignore": "node_modules\nlocal\n" });
   for (const folder of ["node_modules/p/\xe9", "local"]) {
