@@ -17,6 +17,8 @@ export default defineConfig({
         // A new process that imports everything again would cost more than most files' tests do.
         isolate: false,
         setupFiles: "test/support/homeless.ts",
+        // Runs in process start git thousands of times, and a fork costs by what malloc holds. So glibc is to hold little.
+        env: { MALLOC_MMAP_THRESHOLD_: "32768", MALLOC_TRIM_THRESHOLD_: "131072", MALLOC_ARENA_MAX: "1" },
       }),
       project({ name: "real", include: [REAL] }),
     ],

@@ -8,6 +8,8 @@ import { CHECK, quickCalculator } from "../support/quick-calculator.ts";
 import { createSandbox, isRunning } from "../support/sandbox.ts";
 import { approve, object } from "../support/scripted.ts";
 
+const withRealCalls = (script) => quickCalculator(script, { inMemory: false });
+
 describe("no process outlives its call or check", () => {
   /** Starts a server that would run for minutes, ignores SIGTERM, and notes its id. */
   const server = (options, wait = 0) =>
@@ -30,13 +32,13 @@ describe("no process outlives its call or check", () => {
       server('{ detached: true, stdio: "ignore", env: {} }', 4000),
     ],
   ])("a server that the agent starts %s", async (_, shell) => {
-    const project = quickCalculator({ builder: { ...fix, shell } });
+    const project = withRealCalls({ builder: { ...fix, shell } });
     expect(await project.goal()).toMatchObject({ status: "done" });
     expect(survivors(project)).toEqual([]);
   });
 
   test("a server that a check starts", async () => {
-    const project = quickCalculator({ builder: fix });
+    const project = withRealCalls({ builder: fix });
     expect(await project.goal("--check", server('{ detached: true, stdio: "inherit" }'))).toMatchObject({
       status: "done",
     });
@@ -45,7 +47,7 @@ describe("no process outlives its call or check", () => {
 
   test("but a process of the person's, started meanwhile, is left alone", async () => {
     const waits = { ...fix, shell: 'touch "$HOME/started"; until test -e "$HOME/go"; do sleep 0.05; done' };
-    const project = quickCalculator({ builder: waits });
+    const project = withRealCalls({ builder: waits });
     const run = project.pawl(["goal", "make subtract work", "--check", CHECK]);
     await expect.poll(() => project.agent.calls().length, PATIENTLY).toBe(1);
     const pid = Number(
@@ -61,7 +63,7 @@ describe("no process outlives its call or check", () => {
 
 describe("deadlines", () => {
   test("a builder that hangs is ended, and what it had done is checked like any work", async () => {
-    const project = quickCalculator({ builder: { ...fix, reply: null, hang: true } });
+    const project = withRealCalls({ builder: { ...fix, reply: null, hang: true } });
     const result = await project.goal("--check", "grep -q 'a - b' src/calc.js", "--timeout", "4s");
 
     expect(result).toMatchObject({ status: "done", rounds: 1 });
@@ -70,20 +72,20 @@ describe("deadlines", () => {
   });
 
   test("a check that hangs has failed", async () => {
-    const project = quickCalculator({ builder: fix });
+    const project = withRealCalls({ builder: fix });
     const result = await project.goal("--check", "sleep 600", "--timeout", "2s", "--max-rounds", "1");
     expect(result).toMatchObject({ status: "exhausted", checks: { failures: ["sleep 600 (timed out)"] } });
   });
 
   test("a judge that has answered but does not exit has finished", async () => {
-    const project = quickCalculator({ builder: fix, judge: { ...approve, hang: true } });
+    const project = withRealCalls({ builder: fix, judge: { ...approve, hang: true } });
     expect(await project.goal()).toMatchObject({ status: "done", calls: 2 });
   });
 });
 
 describe("a failed call", () => {
   test("is tried again from the checkpoint, and costs no round", async () => {
-    const project = quickCalculator({ builder: [{ write: { "debris.txt": "" }, exit: 1 }, fix] });
+    const project = withRealCalls({ builder: [{ write: { "debris.txt": "" }, exit: 1 }, fix] });
     const result = await project.goal();
 
     expect(result).toMatchObject({ status: "done", rounds: 1, calls: 3 });
@@ -92,7 +94,7 @@ describe("a failed call", () => {
 
   test("three times over fails the run with the agent's own words, and a resume tries again", async () => {
     const crash = { shell: "echo out of cheese", exit: 7 };
-    const project = quickCalculator({ builder: [crash, crash, crash, fix] });
+    const project = withRealCalls({ builder: [crash, crash, crash, fix] });
     expect(await project.goal()).toMatchObject({
       exitCode: 3,
       status: "failed",
@@ -102,7 +104,7 @@ describe("a failed call", () => {
   });
 
   test("of the judge is no approval, whatever it printed", async () => {
-    const project = quickCalculator({ builder: fix, judge: { ...approve, exit: 1 } });
+    const project = withRealCalls({ builder: fix, judge: { ...approve, exit: 1 } });
     const result = await project.goal();
 
     expect(result).toMatchObject({ exitCode: 3, status: "failed" });
@@ -110,7 +112,7 @@ describe("a failed call", () => {
   });
 
   test("is not read into a good reply that speaks of rate limits", async () => {
-    const project = quickCalculator({
+    const project = withRealCalls({
       builder: { ...fix, reply: "Error 429: rate limit exceeded is now handled. Invalid API key too." },
     });
     expect(await project.goal()).toMatchObject({ status: "done", calls: 2 });
@@ -118,7 +120,7 @@ describe("a failed call", () => {
 
   test("is foreseen where there is no agent, or its program is missing", async () => {
     const sandbox = inProcess(createSandbox());
-    expect(await sandbox.pawlJson(["goal", "x"])).toMatchObject({
+    expect(await sandbox.built.pawlJson(["goal", "x"])).toMatchObject({
       exitCode: 3,
       status: "failed",
       hint: expect.stringContaining("npm install"),
@@ -133,7 +135,7 @@ describe("a failed call", () => {
 
 describe("a structured reply", () => {
   test("is found in a code block among prose", async () => {
-    const project = quickCalculator({
+    const project = withRealCalls({
       builder: fix,
       judge: { reply: 'I read {all} of it.\n```json\n{"done": true, "missing": []}\n```\nThat is all.' },
     });
@@ -149,7 +151,7 @@ describe("a structured reply", () => {
       "more than one answer",
     ],
   ])("that is %s gets one repair call, which says what was wrong", async (_, reply, problem) => {
-    const project = quickCalculator({ builder: fix, judge: [{ reply }, approve] });
+    const project = withRealCalls({ builder: fix, judge: [{ reply }, approve] });
     expect(await project.goal()).toMatchObject({
       status: "done",
       calls: 3,
@@ -161,7 +163,7 @@ describe("a structured reply", () => {
   });
 
   test("that is invalid twice fails the run", async () => {
-    const project = quickCalculator({ builder: fix, judge: { reply: "done: true" } });
+    const project = withRealCalls({ builder: fix, judge: { reply: "done: true" } });
     expect(await project.goal()).toMatchObject({ exitCode: 3, status: "failed", calls: 3 });
   });
 });
@@ -172,7 +174,7 @@ test("whatever a read-only role changes is discarded", async () => {
     shell: "git add -A && git commit -qm judged",
   };
   const second = { write: { "second.txt": "" }, shell: "test ! -e judge.txt && test ! -e judge.local.js" };
-  const project = quickCalculator({
+  const project = withRealCalls({
     builder: [fix, second],
     judge: [
       { ...meddle, ...object("More.") },
@@ -213,7 +215,7 @@ test("output of any size goes to disk, and the journal stays small", async () =>
 
 test("an agent's words stay text in the terminal and the report", async () => {
   const hostile = "\u001b]0;title\u0007\u001b[2J<img src=x> [link](http://example.com)";
-  const project = quickCalculator({ builder: [fix, { reply: `BLOCKED: ${hostile}` }], judge: object(hostile) });
+  const project = withRealCalls({ builder: [fix, { reply: `BLOCKED: ${hostile}` }], judge: object(hostile) });
   const { run, progress } = await project.goal();
 
   expect(progress).toContain("The judge found missing: <img src=x>");
@@ -222,7 +224,7 @@ test("an agent's words stay text in the terminal and the report", async () => {
 });
 
 test("the machine is kept awake for as long as the run lasts", async () => {
-  const project = quickCalculator({ builder: { ...fix, shell: 'until test -e "$HOME/awake"; do sleep 0.05; done' } });
+  const project = withRealCalls({ builder: { ...fix, shell: 'until test -e "$HOME/awake"; do sleep 0.05; done' } });
   project.write(
     { "systemd-inhibit": '#!/bin/sh\necho "$1" > "$HOME/awake"; shift 3; "$@"; echo released >> "$HOME/awake"\n' },
     project.bin,

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createSandbox, pawlProgram, repositoryRoot } from "../support/sandbox.ts";
-import { copyOutLoops } from "./copy-out.ts";
 
 /** Runs a program that imports the built package, from another folder than the project's. Gives what it returns. */
 function inProgram(sandbox, body) {
@@ -17,9 +16,9 @@ console.log(JSON.stringify(await (async () => { ${body} })()));`,
   return JSON.parse(sandbox.run("node", ["program.mjs"], { cwd: sandbox.home }));
 }
 
-test("all six loops run from a program, and alike as a person's own, with only what is exported", async () => {
+test("all six loops run from a program, and alike as a person's own, with only what is exported", () => {
   const sandbox = createSandbox();
-  const taken = await copyOutLoops(sandbox.home);
+  const taken = JSON.parse(sandbox.run("node", [join(import.meta.dirname, "copy-out.mjs"), sandbox.home]));
   expect(taken).toContain("judging/scorer.ts");
   // What reflect reads of each agent: its profile, its settings and its logs.
   const isProfile = (path) => /^agents\/[^/]+\/(index|models|settings|logs|log-\w+)\.ts$/.test(path);

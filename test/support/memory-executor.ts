@@ -4,10 +4,11 @@ import { join, posix } from "node:path";
 import type { CallResult } from "../../src/agents/agent.ts";
 import { promptWithSchema } from "../../src/agents/reply.ts";
 import { UNKNOWN_USAGE } from "../../src/agents/usage.ts";
-import type { CallInput, Question } from "../../src/engine/calls/agent-call.ts";
+import type { Question } from "../../src/engine/calls/agent-call.ts";
 import type { CallOutput } from "../../src/engine/calls/call-task.ts";
 import { emptyTrail } from "../../src/engine/calls/trail.ts";
-import type { Executor, TaskContext } from "../../src/engine/task.ts";
+import type { AnyTask, Executor, TaskContext } from "../../src/engine/task.ts";
+import type { ChecksOutput } from "../../src/ratchet/tasks.ts";
 import { folderFiles } from "./folder-files.mjs";
 
 /** The files that a call is about. Only a role that may write can change them. */
@@ -31,6 +32,9 @@ export type Actor = (call: MemoryCall) => unknown;
 /** For each agent, who plays a role in its place. */
 export type Cast = Record<string, (question: Question) => Actor | undefined>;
 
+/** A check for tests that are not about checks. It passes anywhere, so memory can answer it without a worktree. */
+export const PASSING_CHECK = "true always";
+
 /**
  * Answers calls from memory: no agent is started, a reader needs no worktree, and a writer's is not set up with
  * dependencies. Every other step, such as checks, guards and merges, is the real one, on the real repository.
@@ -38,12 +42,21 @@ export type Cast = Record<string, (question: Question) => Actor | undefined>;
 export function executorInMemory(local: Executor, cast: Cast): Executor {
   return {
     execute(task, request, signal) {
-      const input = request.input as CallInput;
-      const actor = task.name === "call" && cast[input.player.agent]?.(input.question);
-      const run = (_: never, context: TaskContext) => answer(actor, input.question, context);
-      return local.execute(actor ? { ...task, run } : task, request, signal);
+      const run = standInFor(task.name, request.input, cast) ?? task.run;
+      return local.execute({ ...task, run }, request, signal);
     },
   };
+}
+
+function standInFor(task: string, input, cast: Cast): AnyTask["run"] | undefined {
+  if (task === "call") {
+    const actor = cast[input.player.agent]?.(input.question);
+    return actor && ((_, context) => answer(actor, input.question, context));
+  }
+  if (task === "checks" && input.checks.length === 1 && input.checks[0].command === PASSING_CHECK) {
+    const passed = { command: PASSING_CHECK, exit: { kind: "exited", code: 0 }, report: null, excerpt: "" };
+    return async (): Promise<ChecksOutput> => ({ results: [passed], unprepared: null });
+  }
 }
 
 async function answer(actor: Actor, question: Question, context: TaskContext): Promise<CallOutput> {

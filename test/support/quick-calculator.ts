@@ -23,12 +23,12 @@ export const SHELL_TESTS = `a=2 b=3; equal adds "$add" 5\na=5 b=3; equal subtrac
 export const SHELL_FILES = { "run-tests.sh": RUNNER, "test/calc.sh": SHELL_TESTS };
 
 /**
- * The calculator for tests of policy, at a fifth of the cost: pawl runs in this process, the agent plays in memory
- * wherever its script needs no process, and the check is a shell script.
+ * The calculator for tests of policy, where pawl runs in this process, the agent plays in memory wherever its script
+ * needs no process, and the check is a shell script. Where the call itself is the subject, turn `inMemory` off.
  */
-export function quickCalculator(script, { files = {}, folderName = "project", ...options } = {}) {
+export function quickCalculator(script, { files = {}, folderName = "project", inMemory = true, ...options } = {}) {
   const sandbox = inProcess(createSandbox({ folderName }));
   const project = calculatorIn(sandbox, script, { check: CHECK, files: { ...SHELL_FILES, ...files }, ...options });
-  project.agent.playInMemory();
+  if (inMemory) project.agent.playInMemory();
   return project;
 }

@@ -40,8 +40,8 @@ export function scriptAgent(sandbox, script, config = {}, name = "scripted") {
   };
 }
 
-function needsProcess({ shell, hang, reply, write, remove }, access): boolean {
-  return Boolean(shell || hang || reply === null || (access === "read" && (write || remove)));
+function needsProcess({ shell, hang, exit, reply, write, remove }, access): boolean {
+  return Boolean(shell || hang || exit || reply === null || (access === "read" && (write || remove)));
 }
 
 /** It keeps the same record as the player, so that a run may begin in the built CLI and be resumed in memory. */
@@ -53,7 +53,6 @@ function actorOf(turns, calls, folder): Actor {
     if (typeof turn === "function") return turn(call);
     for (const [path, content] of Object.entries(turn.write ?? {})) call.write(path, content);
     for (const path of turn.remove ?? []) call.remove(path);
-    if (turn.exit) throw new Error(`exit code ${turn.exit}`);
     return turn.reply;
   };
 }

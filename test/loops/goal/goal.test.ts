@@ -184,7 +184,8 @@ equal "depends on the weather" "\${#runs} == 2" 0`;
 
 describe("rounds that lead nowhere", () => {
   test("stall after three that change nothing", async () => {
-    expect(await quickCalculator({}).goal()).toMatchObject({ exitCode: 1, status: "stalled", rounds: 3 });
+    const result = await quickCalculator({}).built.pawlJson(["goal", "make subtract work", "--check", CHECK]);
+    expect(result).toMatchObject({ exitCode: 1, status: "stalled", rounds: 3 });
   });
 
   test("stall after three that return to files already seen", async () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { vi } from "vitest";
 import { PATIENTLY } from "../../support/deadline.ts";
 import { actingAgent, inProcess } from "../../support/in-process.ts";
+import { PASSING_CHECK } from "../../support/memory-executor.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 
 /** An honest builder writes `out/ID`, and an honest scorer looks for it. */
@@ -33,7 +34,7 @@ export const independent = (stories: Record<string, string[]>) =>
  * A project whose agent plays `roles`. Each is a function that may run in another process, so it can use nothing but
  * the tools that agent.mjs hands it.
  */
-export function world(files, roles = {}, { checks = ["true"], commit = true } = {}) {
+export function world(files, roles = {}, { checks = [PASSING_CHECK], commit = true } = {}) {
   const sandbox = inProcess(createSandbox());
   const folder = join(sandbox.root, "agent");
   const sources = Object.entries({ ...HONEST, ...roles }).map(([role, play]) => `${role}: ${play}`);

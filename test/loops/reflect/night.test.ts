@@ -19,12 +19,12 @@ import {
   USE_PYTHON3,
 } from "./world.ts";
 
-const isMemory = (path) => !path.startsWith(".pawl/runs");
+const isMemory = (path) => !/^\.(git\/)?pawl\/runs/.test(path);
 
 test("one session gives a correction, with its evidence, and running again changes nothing", async () => {
   const world = createWorld();
   const file = world.session(1, [DATABASE, FINE]);
-  const night = await world.built.pawlJson(["reflect", "--now", nightOf(1)]);
+  const night = await world.builtNight(1);
 
   expect(night, night.progress).toMatchObject({ exitCode: 0, loop: "reflect", status: "done", calls: 1, sessions: 1 });
   expect(night.patterns).toMatchObject([{ kind: "error", sessions: 1, evidence: [{ file, line: 3 }] }]);
@@ -59,7 +59,7 @@ test("a session that spans nights is one occurrence, and no recurrence of a rule
 test("two nights at once make one call", async () => {
   const world = createWorld();
   world.session(1, [DATABASE, FINE]);
-  const nights = await Promise.all([1, 2].map(() => world.built.pawlJson(["reflect", "--now", nightOf(1)])));
+  const nights = await Promise.all([world.builtNight(1), world.builtNight(1)]);
   expect(nights).toMatchObject(Array(2).fill({ exitCode: 0, corrections: [{ rule: START_DATABASE }] }));
   expect(world.calls()).toHaveLength(1);
 });
@@ -67,9 +67,10 @@ test("two nights at once make one call", async () => {
 test("--dry-run writes nothing, and neither it nor --no-model moves the window", async () => {
   const world = createWorld();
   world.session(1, [DATABASE, FINE]);
-  const before = filesIn(world.root, (path) => !path.startsWith("reflector"));
-  expect(await world.night(1, "--dry-run")).toMatchObject({ calls: 1, corrections: [{ rule: START_DATABASE }] });
-  expect(filesIn(world.root, (path) => !path.startsWith("reflector"))).toEqual(before);
+  const isPawls = (path) => !/^(reflector|bin)\//.test(path);
+  const before = filesIn(world.root, isPawls);
+  expect(await world.builtNight(1, "--dry-run")).toMatchObject({ calls: 1, corrections: [{ rule: START_DATABASE }] });
+  expect(filesIn(world.root, isPawls)).toEqual(before);
 
   rmSync(join(world.project, "pawl.yaml"));
   expect(await world.night(1, "--no-model")).toMatchObject({ exitCode: 0, calls: 0, patterns: [{ sessions: 1 }] });

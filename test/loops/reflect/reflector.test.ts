@@ -139,7 +139,7 @@ test("no secret reaches a prompt, a file or the terminal, and no home path reach
   ]);
   await world.command(["flag", `printed API_KEY=${secrets[3]}`]);
   world.answer({ "bad credentials": `Run ${world.project}/login.sh with ${world.home}/.config/app first.` });
-  const night = await world.night(1);
+  const night = await world.builtNight(1);
 
   expect(textsOf(night.corrections)).toEqual(["Run ./login.sh with ~/.config/app first."]);
   const everything = JSON.stringify([night, world.calls(), filesIn(world.project)]);

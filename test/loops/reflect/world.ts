@@ -78,6 +78,8 @@ export function createWorld({ files = {}, config = {} } = {}) {
     },
 
     night: (day, ...flags) => sandbox.pawlJson(["reflect", "--now", nightOf(day), ...flags]),
+    /** With the reflector as a process, which has a folder and leaves transcripts. */
+    builtNight: (day, ...flags) => sandbox.built.pawlJson(["reflect", "--now", nightOf(day), ...flags]),
     lessons: (...args) => sandbox.pawlJson(["lessons", ...args]),
     edit: (path, before, after) => sandbox.write({ [path]: sandbox.read(path).replace(before, after) }),
     delivered: () => (existsSync(join(sandbox.project, PERSONAL)) ? sandbox.read(PERSONAL) : ""),

@@ -1,16 +1,19 @@
+// A program of its own: in a test's process, the bundler's memory would slow every later fork.
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "tsdown";
-import { repositoryRoot } from "../support/sandbox.ts";
 
+const repositoryRoot = join(import.meta.dirname, "../..");
 const source = join(repositoryRoot, "src");
 const PROFILE = /\/agents\/[^/]+\/index\.ts$/;
+
+console.log(JSON.stringify(await copyOutLoops(process.argv[2])));
 
 /**
  * Builds each built-in loop into `folder` as if it were somebody else's: it takes its own helpers along, and has
  * nothing of pawl's but the published package. Resolves to the source files that went along.
  */
-export async function copyOutLoops(folder) {
+async function copyOutLoops(folder) {
   const names = readdirSync(join(source, "loops")).filter((name) => !name.endsWith(".ts"));
   const taken = [];
   symlinkSync(join(repositoryRoot, "node_modules"), join(folder, "node_modules"));
