@@ -1,13 +1,14 @@
-import { appendFileSync, cpSync, existsSync, mkdirSync } from "node:fs";
-import { join, relative } from "node:path";
-import { listFolder, removeFolder } from "../../system/files.ts";
+import { appendFileSync, cpSync, existsSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { listFolder, removeFolder, stateFolder } from "../../system/files.ts";
 import { shortHash } from "../../system/hash.ts";
 import type { Project } from "../../workspace/project.ts";
 
-/** In the repository, like the runs' branches. A plain folder has no git to clean it. */
+/** A plain folder has no git to clean it. */
 export function backupsFolder({ gitDir, home }: Project): string | undefined {
-  // Several projects may share one repository, and may be moved with it.
-  return gitDir && join(gitDir, "pawl", "runs", shortHash(relative(gitDir, home)));
+  // A new clone in the same place is another project, with none of the runs' branches.
+  const repository = gitDir && statSync(gitDir, { throwIfNoEntry: false })?.ino;
+  return gitDir && join(stateFolder(), "runs", shortHash(`${repository} ${home}`));
 }
 
 /** A copy of a run's records, less its transcripts, where `git clean` does not reach. */
@@ -52,6 +53,6 @@ function attempt(write: () => void): void {
   try {
     write();
   } catch {
-    // A run is correct without its backup, and some loops work where the repository is read-only.
+    // A run is correct without its backup.
   }
 }
