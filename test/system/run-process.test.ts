@@ -5,7 +5,7 @@ import { interruptible, runProcess } from "../../src/system/run-process.ts";
 import { git } from "../../src/workspace/git.ts";
 import { GitTransport } from "../../src/workspace/git-transport.ts";
 import { PATIENTLY, WAIT_DEADLINE_MS } from "../support/deadline.ts";
-import { within } from "../support/in-process.ts";
+import { useEnvironment } from "../support/environment.ts";
 import { createSandbox, isRunning } from "../support/sandbox.ts";
 
 function shell(command: string, options = {}) {
@@ -34,10 +34,9 @@ test("a quick write is finished though the signal has aborted", async () => {
 
 test("git has a deadline", async () => {
   const sandbox = createSandbox();
-  await within(sandbox, {}, async () => {
-    const place = { cwd: sandbox.project, settings: ["alias.hang=!sleep 600"], timeoutMs: 100 };
-    await expect(git(place, ["hang"])).rejects.toThrow("git hang did not end");
-  });
+  useEnvironment(sandbox.env);
+  const place = { cwd: sandbox.project, settings: ["alias.hang=!sleep 600"], timeoutMs: 100 };
+  await expect(git(place, ["hang"])).rejects.toThrow("git hang did not end");
 });
 
 test("a step's signal ends a remote that hangs", async () => {
@@ -45,14 +44,12 @@ test("a step's signal ends a remote that hangs", async () => {
   sandbox.commit();
   sandbox.git("remote", "add", "origin", sandbox.project);
   sandbox.git("config", "remote.origin.uploadpack", "echo $$ > pid; exec sleep 600; :");
-  let pid = 0;
-  await within(sandbox, {}, async () => {
-    const stop = new AbortController();
-    const listing = new GitTransport(sandbox.project, ".git", "origin").list("*", stop.signal);
-    pid = await vi.waitUntil(() => sandbox.exists("pid") && Number(sandbox.read("pid")), PATIENTLY);
-    stop.abort(new Error("stopped"));
-    await expect(listing).rejects.toThrow("stopped");
-  });
+  useEnvironment(sandbox.env);
+  const stop = new AbortController();
+  const listing = new GitTransport(sandbox.project, ".git", "origin").list("*", stop.signal);
+  const pid = await vi.waitUntil(() => sandbox.exists("pid") && Number(sandbox.read("pid")), PATIENTLY);
+  stop.abort(new Error("stopped"));
+  await expect(listing).rejects.toThrow("stopped");
   expect(isRunning(pid)).toBe(false);
 });
 
