@@ -151,7 +151,7 @@ describe("a structured reply", () => {
       "more than one answer",
     ],
   ])("that is %s gets one repair call, which says what was wrong", async (_, reply, problem) => {
-    const project = withRealCalls({ builder: fix, judge: [{ reply }, approve] });
+    const project = quickCalculator({ builder: fix, judge: [{ reply }, approve] });
     expect(await project.goal()).toMatchObject({
       status: "done",
       calls: 3,
@@ -163,7 +163,7 @@ describe("a structured reply", () => {
   });
 
   test("that is invalid twice fails the run", async () => {
-    const project = withRealCalls({ builder: fix, judge: { reply: "done: true" } });
+    const project = quickCalculator({ builder: fix, judge: { reply: "done: true" } });
     expect(await project.goal()).toMatchObject({ exitCode: 3, status: "failed", calls: 3 });
   });
 });

@@ -12,14 +12,14 @@ import type { ChecksOutput } from "../../src/ratchet/tasks.ts";
 import { folderFiles } from "./folder-files.mjs";
 
 /** The files that a call is about. Only a role that may write can change them. */
-export interface Files {
+interface Files {
   /** Empty where there is no such file. */
   read(path: string): string;
   write(path: string, text: string): void;
   remove(path: string): void;
 }
 
-export interface MemoryCall extends Files {
+interface MemoryCall extends Files {
   role: string;
   /** As a command agent would read it. */
   prompt: string;
