@@ -19,7 +19,7 @@ import {
   USE_PYTHON3,
 } from "./world.ts";
 
-const isMemory = (path) => !/^\.(git\/)?pawl\/runs/.test(path);
+const isMemory = (path) => !path.startsWith(".pawl/runs");
 
 test("one session gives a correction, with its evidence, and running again changes nothing", async () => {
   const world = createWorld();
