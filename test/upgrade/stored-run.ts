@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execaSync } from "execa";
+import { inProcess } from "../support/in-process.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { callsIn, programsFor } from "./agent.mjs";
 
@@ -21,7 +22,7 @@ type Replacement = [before: string, after: string];
 
 /** A sandbox that holds a stored run, as if that release had made it there. Its worktrees are gone. */
 export function storedRun(name: string, release = "0.1.0") {
-  const sandbox = createSandbox();
+  const sandbox = inProcess(createSandbox());
   execaSync("tar", ["-xzf", join(FIXTURES, release, `${name}.tar.gz`), "--no-same-owner", "-C", sandbox.root]);
   const manifest: Manifest = JSON.parse(readFileSync(join(sandbox.root, "fixture.json"), "utf8"));
   const replacements = replacementsFor(manifest, sandbox.root);

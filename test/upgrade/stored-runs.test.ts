@@ -172,7 +172,7 @@ describe.each(Object.entries(CASES))("%s", (name, expected) => {
     }
     if (expected.candidate) {
       expect(result.candidates).toHaveLength(1);
-      if (!result.adopted) await sandbox.pawl(["skill", "notes", "--adopt", result.candidates[0].id]);
+      if (!result.adopted) await sandbox.command(["skill", "notes", "--adopt", result.candidates[0].id]);
       expect(sandbox.read("notes/SKILL.md")).toContain(expected.candidate);
     }
   });

@@ -73,7 +73,7 @@ test("files that cannot be read are refused with the cause", () => {
   expect(() => open("1. a\n".repeat(13))).toThrow("workflow.md:13: a workflow has at most 12 steps");
   expect(() => open("<!-- pawl workflow, format 2 -->\n1. a")).toThrow("newer pawl");
   expect(() => open(null, '{"version": 2}')).toThrow("newer pawl");
-  expect(() => open(null, "{")).toThrow("workflow.json is not");
+  expect(() => open(null, "{")).toThrow("workflow.json is damaged");
 });
 
 test("an unused step is gone without, and comes back for good if it is missed", () => {
