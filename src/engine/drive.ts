@@ -36,16 +36,16 @@ export async function drive(
   unprotect: string[],
   observer: Observer,
 ): Promise<void> {
-  const { records, state } = recorder;
+  const { records, state, secrets } = recorder;
   const { config, origin } = state.manifest;
   const isResumed = recorder.entries.some(({ type }) => type === "run-resumed");
-  const workspace = origin && (await Workspace.open(records.project, origin, records.run, config));
+  const workspace = origin && (await Workspace.open(records.project, origin, records.run, config, secrets));
   const over = new AbortController();
   const stop = AbortSignal.any([observer.signal, recorder.lock.stopRequest(over.signal)]);
   const signal = AbortSignal.any([stop, recorder.budget.signal]);
   const sandbox = sandboxOf(config, records.project, (denial) => recorder.recordDenial(denial));
   const holdout = loop.holdoutPaths?.(state.manifest.input as never, records.project) ?? [];
-  const machine = { workspace, config, records, sandbox, holdout, onActivity: observer.onActivity };
+  const machine = { workspace, config, records, sandbox, secrets, holdout, onActivity: observer.onActivity };
   const executor = await executorOf(machine, recorder);
 
   async function playToEnd(cause: string | undefined): Promise<Exclude<Played, { kind: "diverged" }>> {
@@ -84,7 +84,8 @@ function finish(recorder: Recorder, { fields, highlights, details }: Run, outcom
   const ending = { ...outcome, hint, fields, highlights };
   // The report comes first: after a kill between the two, a finished run would never be driven again to write it.
   records.create();
-  writeAtomically(records.report, reportOf({ ...state, ending }, recorder.entries, details));
+  const report = reportOf({ ...recorder.shown, ending }, recorder.entries, details);
+  writeAtomically(records.report, recorder.secrets.mask(report));
   records.backup.update(basename(records.report));
   recorder.record({ type: "run-finished", ...ending });
   if (!state.branch && (ending.status === "done" || ending.isFinal)) records.backup.remove();

@@ -189,6 +189,8 @@ export type Entry = JournalEvent & {
   at: string;
   /** How long the run had worked by then. */
   workMs: number;
+  /** Where secrets in it are masked: the entry as it was, encrypted. */
+  original?: string;
 };
 
 /** What is going on this moment. Shown live, never recorded. */

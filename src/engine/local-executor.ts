@@ -2,12 +2,14 @@ import { existsSync, mkdirSync } from "node:fs";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import { removeFolder } from "../system/files.ts";
+import type { Secrets } from "../system/redact.ts";
 import { interruptible } from "../system/run-process.ts";
 import type { Sandbox } from "../system/sandbox/sandbox.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { castingOf } from "./calls/casting.ts";
 import type { Activity } from "./events.ts";
 import type { Records } from "./records/records.ts";
+import { maskTranscripts } from "./records/transcripts.ts";
 import type { AnyTask, Executor, StepRequest, TaskContext } from "./task.ts";
 
 export interface Machine {
@@ -15,6 +17,7 @@ export interface Machine {
   config: Config;
   records: Records;
   sandbox: Sandbox | null;
+  secrets: Secrets;
   /** Files that only the holdout may read. */
   holdout: string[];
   onActivity(activity: Activity): void;
@@ -22,7 +25,7 @@ export interface Machine {
 
 /** Runs steps in this process, a limited number at a time. */
 export function localExecutor(concurrency: number, machine: Machine): Executor {
-  const { workspace, config, records, onActivity, holdout } = machine;
+  const { workspace, config, records, onActivity, holdout, secrets } = machine;
   const sandbox = machine.sandbox?.with({ hidden: holdout }) ?? null;
   const limit = pLimit(concurrency);
 
@@ -36,6 +39,7 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
         return workspace;
       },
       config,
+      secrets,
       castingOf: (role) => castingOf(config, role, records.project.home),
       timeoutMs,
       signal,
@@ -48,7 +52,7 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
         mkdirSync(transcripts, { recursive: true });
         return transcripts;
       },
-      showActivity: (text, usage) => onActivity({ key, text, usage }),
+      showActivity: (text, usage) => onActivity({ key, text: secrets.mask(text), usage }),
     };
     // `Steps` has typed this input against the task.
     const attempt = (): Promise<unknown> => interruptible(signal, async () => task.run(input as never, context));
@@ -59,6 +63,7 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
       const isVoid = transcripts !== undefined && !existsSync(transcripts) && !task.name.startsWith("call");
       return await (isVoid && !signal.aborted ? attempt() : first);
     } finally {
+      if (transcripts) maskTranscripts(transcripts, secrets);
       onActivity({ key, text: undefined });
     }
   }

@@ -19,7 +19,7 @@ interface Parts {
 
 /** Puts the engine's parts together as a loop sees them. */
 export function openRun(loop: Loop<never>, { recorder, steps, listener, signal }: Parts): Run {
-  const { records, budget, state } = recorder;
+  const { records, budget, state, secrets } = recorder;
   const { manifest, restart } = state;
   const { run: id, objective, lessons, limits, origin } = manifest;
   const { replay } = steps;
@@ -45,7 +45,8 @@ export function openRun(loop: Loop<never>, { recorder, steps, listener, signal }
   });
   const caller = new Caller(recorder, steps, signal, loop);
   const calls = callsThrough(caller, (restart ?? manifest).prompts, warn);
-  const build = restart && origin ? reusingBuilds(calls.build, restart, origin.base, { steps, rounds }) : calls.build;
+  const build =
+    restart && origin ? reusingBuilds(calls.build, restart, origin.base, { steps, rounds, secrets }) : calls.build;
   const savedTask: Task<string, string | null> = { name: "saved-file", run: async (name) => records.saved(name) };
 
   return {
@@ -79,7 +80,8 @@ export function openRun(loop: Loop<never>, { recorder, steps, listener, signal }
 
     tell: (key, level, text) => report(scoped(key), { type: "notice", level, text }),
     report: (key, event) => report(scoped(key), event),
-    save: (name, text) => replay.defer(`file ${name}`, () => records.save(name, text)),
+    save: (name, text, { isVerbatim = false } = {}) =>
+      replay.defer(`file ${name}`, () => records.save(name, isVerbatim ? text : secrets.maskFile(text))),
     async saved(name, schema) {
       const key = scoped(`saved/${name}`);
       const text = restart ? await steps.take(key, savedTask, name) : null;

@@ -1,4 +1,5 @@
 import { PawlError } from "../system/errors.ts";
+import { knownSecrets } from "../workspace/known-secrets.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { requireAgents, requireKnownCost } from "./calls/preflight.ts";
 import { drive, type Observer } from "./drive.ts";
@@ -8,6 +9,7 @@ import { outsideSteps } from "./outside-steps.ts";
 import { unreadNotes } from "./records/inbox.ts";
 import { Journal } from "./records/journal.ts";
 import { Lock } from "./records/lock.ts";
+import { keysFolder } from "./records/originals.ts";
 import { Recorder } from "./records/recorder.ts";
 import type { Records } from "./records/records.ts";
 import { type RunState, stateOf } from "./records/state.ts";
@@ -55,7 +57,8 @@ export async function resumeRun(
         throw error instanceof Halt ? new PawlError("surroundings", error.message, "The run is as it was.") : error;
       },
     );
-    const recorder = new Recorder(records, journal, lock, state, observer.onEntry);
+    const secrets = await knownSecrets(records.project, manifest.config);
+    const recorder = new Recorder(records, journal, lock, secrets, observer.onEntry);
     recorder.record({
       type: "run-resumed",
       limits: { ...state.limits, ...limits },
@@ -66,8 +69,10 @@ export async function resumeRun(
     if (journal.hadForeignLines)
       recorder.warn(`Lines that pawl did not write were moved to ${records.journal}.rejected.`);
     if (leftovers) recorder.warn(`The worktree or branch had been changed by hand. That is kept as ${leftovers}.`);
+    if (recorder.entries.some(({ original }) => original))
+      recorder.warn(`The key to this run's secrets is not in ${keysFolder()}, so it goes on with them masked.`);
     await drive(loop, recorder, unprotect, observer);
-    return state;
+    return recorder.shown;
   } finally {
     lock.release();
   }

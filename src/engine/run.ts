@@ -27,6 +27,11 @@ export interface Loop<Input> {
   run(run: Run, input: Input): Promise<Outcome>;
 }
 
+interface SaveOptions {
+  /** For a copy of a file of the person's, which they may put in its place. In any other, secrets are masked. */
+  isVerbatim?: boolean;
+}
+
 /** What a loop works with. Every `key` names one place in the run, such as `round/3/build`. */
 export interface Run extends Calls {
   readonly id: string;
@@ -58,7 +63,7 @@ export interface Run extends Calls {
   /** Gives the views something that they chart, such as a score. */
   report(key: string, report: Report): void;
   /** Writes a file in the run's folder, for people and tools. It is also how a loop's state outlasts a restart. */
-  save(name: string, text: string): void;
+  save(name: string, text: string, options?: SaveOptions): void;
   /** The JSON that was saved under a name before a restart, if any. Ask before saving under that name again. */
   saved<Value>(name: string, schema: z.ZodType<Value>): Promise<Value | undefined>;
   /** The loop's own part of the result, kept up to date so that it is there however the run ends. */

@@ -1,16 +1,18 @@
 import { thisBuild } from "../system/build.ts";
+import { knownSecrets } from "../workspace/known-secrets.ts";
+import { describeLeftOut } from "../workspace/left-out.ts";
 import { beginWorkspace, type Origin } from "../workspace/workspace.ts";
 import { drive, type Observer } from "./drive.ts";
-import type { Entry } from "./events.ts";
 import { Halt } from "./halt.ts";
 import { manifestOf, type NewRun } from "./manifest.ts";
 import { outsideSteps } from "./outside-steps.ts";
 import { Journal } from "./records/journal.ts";
 import { Lock } from "./records/lock.ts";
+import { maskedEntry } from "./records/originals.ts";
 import { JOURNAL_VERSION } from "./records/read-journal.ts";
 import { Recorder } from "./records/recorder.ts";
 import { Records } from "./records/records.ts";
-import { type RunState, stateOf } from "./records/state.ts";
+import type { RunState } from "./records/state.ts";
 import type { Loop } from "./run.ts";
 
 /** Drives a new run to its end. Whatever can be known to be wrong beforehand is refused with nothing written. */
@@ -36,16 +38,19 @@ export async function startRun<Input>(
       loop = { ...loop, run: async () => error.outcome };
       return null;
     });
+    const secrets = await knownSecrets(project, manifest.config);
     const at = new Date().toISOString();
     const versions = { version: JOURNAL_VERSION, pawl: thisBuild() };
-    const first: Entry = { type: "run-started", ...versions, run, ...manifest, origin, at, workMs: 0 };
+    const first = maskedEntry({ type: "run-started", ...versions, run, ...manifest, origin, at, workMs: 0 }, secrets);
     const journal = new Journal(records.journal, records.backup);
     journal.append(first, { sync: true });
     records.backup.start();
-    const state = stateOf([first], run);
-    observer.onEntry(first, state);
-    await drive(loop, new Recorder(records, journal, lock, state, observer.onEntry), [], observer);
-    return state;
+    const recorder = new Recorder(records, journal, lock, secrets, observer.onEntry);
+    observer.onEntry(first, recorder.shown);
+    const leftOut = describeLeftOut(project, origin?.leftOut ?? [], manifest.config.copy);
+    if (leftOut) recorder.warn(leftOut);
+    await drive(loop, recorder, [], observer);
+    return recorder.shown;
   } finally {
     lock.release();
   }

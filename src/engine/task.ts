@@ -1,5 +1,6 @@
 import type { Usage } from "../agents/agent.ts";
 import type { Config } from "../config/schema.ts";
+import type { Secrets } from "../system/redact.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { ProcessBounds } from "../workspace/worktree.ts";
@@ -32,6 +33,8 @@ export interface TaskContext extends ProcessBounds {
   /** The same as `sandbox`, but that it can read the holdout. */
   holdoutSandbox: ProcessBounds["sandbox"];
   config: Config;
+  /** For what a task sends or writes by itself. Its output and its transcripts are masked for it. */
+  secrets: Secrets;
   castingOf(role: AnyRole): Casting;
   /** An empty folder for the step's prompt and output. */
   transcripts(): string;

@@ -1,10 +1,25 @@
+import { MASK, Secrets } from "../system/redact.ts";
+
 /** The line on which a quote starts in a text, whatever the whitespace and line ends of either. */
 export function locateQuote(text: string, quote: string): number | undefined {
   return quoteFinder(text)(quote);
 }
 
-/** For many quotes in one text, which is then prepared once. */
-export function quoteFinder(text: string): (quote: string) => number | undefined {
+type Finder = (quote: string) => number | undefined;
+
+/** For many quotes in one text, which is then prepared once. A model that was shown it masked quotes it so. */
+export function quoteFinder(text: string, secrets: Secrets = new Secrets([])): Finder {
+  const find = finderIn(text);
+  let findMasked: Finder | undefined;
+  return (quote) => {
+    const line = find(quote);
+    if (line !== undefined || !quote.includes(MASK)) return line;
+    findMasked ??= finderIn(secrets.mask(text));
+    return findMasked(secrets.mask(quote));
+  };
+}
+
+function finderIn(text: string): Finder {
   const lines = text.split(/\r\n?|\n/).map(squeezed);
   const whole = lines.join("");
   let length = 0;

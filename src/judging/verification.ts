@@ -21,7 +21,7 @@ export async function verifyClaims(
 
 const quotesTask: Task<{ commit: string; claims: Claim[]; shown?: string[] }, LocatedFinding[]> = {
   name: "quotes",
-  async run({ commit, claims, shown = [] }, { workspace: { history, origin } }) {
+  async run({ commit, claims, shown = [] }, { workspace: { history, origin }, secrets }) {
     const files = await history.files(commit);
     const isFolder = (path: string): boolean =>
       path === "." || [...files.keys()].some((file) => file.startsWith(`${path}/`));
@@ -34,7 +34,7 @@ const quotesTask: Task<{ commit: string; claims: Claim[]; shown?: string[] }, Lo
         : paths.filter((path) => shown.includes(path) || isFolder(path));
     });
     const texts = await history.texts(meanings.flat().map((path) => files.get(path)));
-    const finders = new Map([...texts].map(([id, text]) => [id, quoteFinder(text)]));
+    const finders = new Map([...texts].map(([id, text]) => [id, quoteFinder(text, secrets)]));
 
     return claims.map((claim, index): LocatedFinding => {
       const paths = meanings[index] ?? [];

@@ -1,7 +1,9 @@
 import {
+  chmodSync,
   closeSync,
   existsSync,
   fstatSync,
+  mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -52,6 +54,18 @@ export function listFolder(path: string): string[] {
     if (hasCode(error, "ENOENT", "ENOTDIR")) return [];
     throw error;
   }
+}
+
+/** Makes a folder, or one that is there, the user's alone, and with it all that lies below. */
+export function makePrivateFolder(path: string): string {
+  mkdirSync(path, { recursive: true });
+  try {
+    chmodSync(path, 0o700);
+  } catch (error) {
+    // It is another user's, or its disk has no modes.
+    if (!hasCode(error, "EPERM", "ENOTSUP", "ENOSYS", "EROFS")) throw error;
+  }
+  return path;
 }
 
 export function removeFolder(path: string): void {

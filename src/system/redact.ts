@@ -1,5 +1,6 @@
 import { guessesIn, literalsIn, type SecretSpan, tokensIn } from "./secret-shapes.ts";
 import { occurrencesOf, partsOf, type Secret, secretsAmong, spellingsOf } from "./secret-values.ts";
+import { parseJson } from "./text.ts";
 
 export const MASK = "[redacted]";
 
@@ -16,6 +17,11 @@ export class Secrets {
     return new Secrets(secretsAmong(Object.entries(process.env)));
   }
 
+  /** Knows the tokens in this text too, and so whatever part of one a subject line keeps. */
+  withThoseOf(text: string): Secrets {
+    return new Secrets([...this.known, ...this.find(text).filter(({ value }) => !value.startsWith("-----"))]);
+  }
+
   /** What is a secret beyond doubt, in order: known values, and tokens of well-known formats. Fit for scanning code. */
   find(text: string): (Secret & SecretSpan)[] {
     return merged(this.certain(text)).map((span) => ({ ...span, value: text.slice(span.start, span.end) }));
@@ -30,27 +36,45 @@ export class Secrets {
     );
   }
 
-  /** A copy of JSON data with its strings masked. Code stays code. */
+  /** Only the known values, for what has to go on working where it arrives: a check's command, a fixture. */
+  maskKnown(text: string): string {
+    return masked(text, this.occurrences(text));
+  }
+
+  /** JSON data with its strings masked: the very same object if it holds no secret. Code stays code. */
   maskData<Data>(data: Data): Data {
-    return mapStrings(data, (text) => this.mask(text));
+    // Most data holds none, and one search of all its strings is far quicker than one of each.
+    const isClean = this.likely(stringsOf(data).join("\n…\n")).length === 0;
+    return isClean ? data : mapStrings(data, (text) => this.mask(text));
+  }
+
+  /** The text of a file, which stays valid if it is JSON. */
+  maskFile(text: string): string {
+    const data = parseJson(text);
+    if (data === undefined) return this.mask(text);
+    const masked = this.maskData(data);
+    return masked === data ? text : `${JSON.stringify(masked, null, 2)}\n`;
   }
 
   /** The same for logs and shell commands, where it also takes whatever follows a telling name. */
   maskLogs<Data>(data: Data): Data {
     // A value that one text shows to be a secret may stand in another without the name that gave it away.
-    const shown = new Set<string>();
-    mapStrings(data, (text) => {
-      for (const { start, end } of [...literalsIn(text), ...guessesIn(text)])
-        shown.add(text.slice(start, end).replace(/^\\?["']|\\?["']$/g, ""));
-      return text;
-    });
-    const values = [...shown].filter((value) => /^(?=.*\d)(?=.*[a-z])\w[\w+/=-]{11,}$/i.test(value));
+    const shown = stringsOf(data).flatMap((text) =>
+      [...literalsIn(text), ...guessesIn(text)].map(({ start, end }) =>
+        text.slice(start, end).replace(/^\\?["']|\\?["']$/g, ""),
+      ),
+    );
+    const values = [...new Set(shown)].filter((value) => /^(?=.*\d)(?=.*[a-z])\w[\w+/=-]{11,}$/i.test(value));
     const all = new Secrets([...this.known, ...values.map((value) => ({ name: "a password", value }))]);
     return mapStrings(data, (text) => masked(text, [...all.likely(text), ...guessesIn(text)]));
   }
 
+  private occurrences(text: string): SecretSpan[] {
+    return this.spellings.flatMap((secret) => occurrencesOf(secret, text));
+  }
+
   private certain(text: string): SecretSpan[] {
-    return [...this.spellings.flatMap((secret) => occurrencesOf(secret, text)), ...tokensIn(text)];
+    return [...this.occurrences(text), ...tokensIn(text)];
   }
 
   private likely(text: string): SecretSpan[] {
@@ -59,7 +83,7 @@ export class Secrets {
 }
 
 /** `maskLogs` with the secrets of the environment. */
-export async function redact<Data>(data: Data): Promise<Data> {
+export function redact<Data>(data: Data): Data {
   return Secrets.ofEnvironment().maskLogs(data);
 }
 
@@ -83,7 +107,16 @@ function merged(spans: SecretSpan[]): SecretSpan[] {
   return apart;
 }
 
-function mapStrings<Data>(data: Data, change: (text: string) => string): Data {
+function stringsOf(data: unknown): string[] {
+  const strings: string[] = [];
+  JSON.stringify(data, (_, value: unknown) => {
+    if (typeof value === "string") strings.push(value);
+    return value;
+  });
+  return strings;
+}
+
+export function mapStrings<Data>(data: Data, change: (text: string) => string): Data {
   const json = JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? change(value) : value));
   return json === undefined ? data : JSON.parse(json);
 }

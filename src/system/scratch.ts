@@ -2,11 +2,12 @@ import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hasCode } from "./errors.ts";
-import { listFolder, removeFolder, stateFolder } from "./files.ts";
+import { listFolder, makePrivateFolder, removeFolder, stateFolder } from "./files.ts";
 import { OWNER_MARK } from "./process-tree.ts";
 
 /** Runs `use` in a new, empty folder. It lies in the state folder so that an agent's log of it is known for pawl's. */
 export async function inScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+  makePrivateFolder(stateFolder());
   mkdirSync(scratchFolders(), { recursive: true });
   const folder = realpathSync.native(mkdtempSync(join(scratchFolders(), scratchPrefix(OWNER_MARK))));
   try {

@@ -29,7 +29,8 @@ const TOKEN_FORMATS: Record<string, RegExp> = {
 const FORMAT_NAMES = Object.keys(TOKEN_FORMATS);
 const TOKEN = new RegExp(
   Object.values(TOKEN_FORMATS)
-    .map(({ source }) => `(${source})`)
+    // Markdown escapes an underscore that follows a hyphen.
+    .map(({ source }) => `(${source.replaceAll("[\\w-]", "(?:[\\w-]|\\\\_)")})`)
     .join("|"),
   "g",
 );
@@ -38,7 +39,7 @@ const PLACEHOLDER = /x{12}|X{12}|your[_-]/;
 
 /** One that is filled in later, or that opens only this machine or an example, is part of the code. */
 const URL_PASSWORD =
-  /:\/\/[\w.%+-]{0,80}:(?=[^@\s]{0,200}\d)(?<secret>[^\s/@"'`$<{[]{8,200})@(?!localhost|127\.0|(?:[\w-]+\.)?example\.)/dg;
+  /:\/\/[\w.%+-]{0,80}:(?=[^@\s]{0,200}\d)(?<secret>[^\s/@"'`$<{[\\]{8,200})@(?!localhost|127\.0|(?:[\w-]+\.)?example\.)/dg;
 
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 /** What lies between a key's lines in a string literal, a diff or a numbered listing. */
@@ -54,15 +55,20 @@ const NAME = String.raw`${WORD}(?:[_-][\w-]{0,30})?`;
 const QUOTE = String.raw`\\{0,3}["']`;
 const RANDOM = String.raw`(?=[\w+/=~-]{0,80}\d[A-Za-z]{1,20}\d)[\w+/=~-]{16,}(?![\w(]|\.\w)`;
 /** A word of a shell command that is no variable and no placeholder. */
-const LITERAL = String.raw`(?:'[^'\n$]{1,200}'|"[^"\n$]{1,200}"|[^\s"'\`$<{%[\\-][^\s"'\`\\]*)`;
+const LITERAL = String.raw`(?<=["'])(?![,}\]:;)\s[])[^"'\n$\\]{1,200}(?=\\*["'])|(?<!["'])[^\s"'\`$<{%[\\-][^\s"'\`\\]*`;
 const VALUE = String.raw`(?:\\?"[^"\n]+"?|'[^'\n]+'?|[^\s"'&]+)`;
 const after = (context: string, secret: string, flags = ""): RegExp =>
   new RegExp(`${context}(?<secret>${secret})`, `dg${flags}`);
 const inCommand = (program: string, flag: string): RegExp =>
-  after(String.raw`\b(?:${program}) (?:[^\n|;&]{0,200}? )?${flag}`, LITERAL);
+  after(String.raw`\b(?:${program}) (?:[^\n|;&]{0,200}? )?${flag}(?:${QUOTE})?`, LITERAL);
+
+const TOKEN_PREFIX =
+  "eyJ|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|[sr]k_(?:live|test)_|whsec_|sk-(?:ant|proj)-|AIza|A[KS]IA";
 
 /** What its surroundings show to be a literal secret. No expression fits these, so they may be used on code. */
 const LITERALS = [
+  // A token that pawl has cut short.
+  after(String.raw`\b`, String.raw`(?:${TOKEN_PREFIX})[\w-]{6,200}(?=\s?\[?…)`),
   after(`${NAME}(?:${QUOTE})? ?[:=] ?${QUOTE}`, RANDOM, "i"),
   after(`${WORD.toUpperCase()}(?:=|: )`, RANDOM),
   after(
@@ -90,10 +96,7 @@ const GUESSES = [
   ),
   after(String.raw`\bbearer `, String.raw`(?=[\w.~+/-]{0,20}\d|\S{20})[\w.~+/=-]{8,}`, "i"),
   // Tokens that an excerpt has cut short.
-  after(
-    String.raw`\b`,
-    String.raw`(?:eyJ|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|[sr]k_(?:live|test)_|whsec_|sk-(?:ant|proj)-|AIza|A[KS]IA|ya29\.)[\w.-]{8,}`,
-  ),
+  after(String.raw`\b`, String.raw`(?:${TOKEN_PREFIX})[\w.-]{8,}`),
   after(String.raw`(?:${NAME}|(?<![\w.-])key)=(?!=)`, VALUE, "i"),
   // After a colon, only what is quoted or looks made up: "Unexpected token: export" is an error worth reading.
   after(String.raw`${NAME}\\?["']?(?: ?: ?| = )(?=\\?["'][^\s"']{6}|(?=\S{6})\S{0,15}\d|\S{16})`, VALUE, "i"),

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isSecretName } from "./secret-names.ts";
 import { type SecretSpan, startsWord } from "./secret-shapes.ts";
+import { escaped } from "./text.ts";
 
 export interface Secret {
   /** What it is, fit to be shown: "a GitHub token", "DB_PASSWORD in .env". */
@@ -29,11 +30,14 @@ export function secretsAmong(variables: Iterable<[string, string | undefined]>, 
   });
 }
 
-/** The secret as it is, in JSON, in JSON within JSON, and in a URL. */
+/** The secret as it is, in JSON, in JSON within JSON, in a URL and in Markdown. */
 export function spellingsOf({ name, value }: Secret): Secret[] {
   const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
   const inUrl = encodeURIComponent(Buffer.from(value).toString());
-  return [...new Set([value, inJson(value), inJson(inJson(value)), inUrl])].map((value) => ({ name, value }));
+  return [...new Set([value, inJson(value), inJson(inJson(value)), inUrl, escaped(value)])].map((value) => ({
+    name,
+    value,
+  }));
 }
 
 export function occurrencesOf({ name, value }: Secret, text: string): SecretSpan[] {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Records } from "../engine/records/records.ts";
-import { withoutHomePaths } from "../loops/reflect/memory/wording.ts";
+import { withoutOwnPaths } from "../loops/reflect/memory/wording.ts";
 import { MEGABYTE } from "../system/files.ts";
 import { knownSecrets } from "../workspace/known-secrets.ts";
 import { apiOf } from "./api.ts";
@@ -67,7 +67,7 @@ class Recording {
       const json = await response.text();
       this.length += json.length;
       this.answers[path] = JSON.parse(json, (_, value: unknown) =>
-        typeof value === "string" ? withoutHomePaths(value, this.cache.project) : value,
+        typeof value === "string" ? withoutOwnPaths(value, this.cache.project) : value,
       );
     }
     // It is pawl's own answer to that path.

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { MEGABYTE } from "../system/files.ts";
+import { Secrets } from "../system/redact.ts";
 import { type GitPlace, git, gitList, readBlobs, tryGit } from "./git.ts";
 
 /** A commit with its tree. Two snapshots with one tree hold the same files. */
@@ -57,13 +58,15 @@ export class History {
   constructor(
     readonly gitDir: string,
     private readonly scratchFolder: string,
+    private readonly secrets: Secrets = Secrets.ofEnvironment(),
   ) {
     this.place = { cwd: gitDir, env: { GIT_DIR: gitDir } };
   }
 
   async commit(tree: string, parent: string | undefined, message: string): Promise<Snapshot> {
     const parents = parent ? ["-p", parent] : [];
-    return { commit: await git(this.place, ["commit-tree", "--no-gpg-sign", ...parents, "-m", message, tree]), tree };
+    const args = ["commit-tree", "--no-gpg-sign", ...parents, "-m", this.secrets.mask(message), tree];
+    return { commit: await git(this.place, args), tree };
   }
 
   /** `snapshot` with these edits made, as a child of `parent`; `parent` itself if they leave nothing else. */

@@ -2,12 +2,16 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { PawlError } from "../system/errors.ts";
-import { stateFolder } from "../system/files.ts";
+import { makePrivateFolder, stateFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
+import type { Secrets } from "../system/redact.ts";
 import { NEVER_COMMITTED } from "./dependencies/untracked.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import { History } from "./history.ts";
+import { leaveOutSecretFiles } from "./left-out.ts";
 import type { Project } from "./project.ts";
+
+const IGNORE_FILE = "ignore";
 
 /** Where a run works with git. */
 export interface Places {
@@ -16,33 +20,42 @@ export interface Places {
   history: History;
   /** The person's own files. */
   source: GitPlace;
+  /** The secret files that this very call has made the run ignore. */
+  leftOut: string[];
 }
 
-export async function findPlaces(project: Project, run: string, ownRepository: string | null): Promise<Places> {
+export async function findPlaces(
+  project: Project,
+  run: string,
+  ownRepository: string | null,
+  secrets?: Secrets,
+): Promise<Places> {
   const gitDir = ownRepository ?? project.gitDir;
   if (!gitDir || !existsSync(gitDir)) throw new PawlError("surroundings", `The repository of run ${run} is gone.`);
-  mkdirSync(join(stateFolder(), "worktrees"), { recursive: true });
+  mkdirSync(join(makePrivateFolder(stateFolder()), "worktrees"), { recursive: true });
   const folder = join(realpathSync.native(stateFolder()), "worktrees", run);
   const source = {
     cwd: project.root,
     env: ownRepository ? { GIT_DIR: ownRepository, GIT_WORK_TREE: project.root } : {},
-    settings: [`core.excludesFile=${await ignoreFileIn(folder, project)}`],
+    settings: [`core.excludesFile=${join(folder, IGNORE_FILE)}`],
   };
-  return { folder, history: new History(gitDir, folder), source };
+  const { leftOut } = await ignoreFileIn(folder, source);
+  return { folder, leftOut, history: new History(gitDir, folder, secrets), source };
 }
 
 /** Written again if something has deleted the run's folder. */
-export async function ignoreFileIn(folder: string, project: Project): Promise<string> {
-  const path = join(folder, "ignore");
-  if (!existsSync(path)) await writeIgnoreFile(project.root, path);
-  return path;
+export async function ignoreFileIn(folder: string, source: GitPlace): Promise<{ path: string; leftOut: string[] }> {
+  const path = join(folder, IGNORE_FILE);
+  if (existsSync(path)) return { path, leftOut: [] };
+  await writeIgnoreFile(source.cwd, path);
+  return { path, leftOut: await leaveOutSecretFiles(source, path) };
 }
 
 /** The project's repository, or for a plain folder one that pawl keeps. */
 export async function repositoryOf({ root, gitDir: own }: Project): Promise<string> {
   if (own) return own;
   const name = `${basename(root)}-${sha256(root, 12)}.git`;
-  const gitDir = join(stateFolder(), "repositories", name);
+  const gitDir = join(makePrivateFolder(stateFolder()), "repositories", name);
   await git({ cwd: root }, ["init", "--quiet", "--bare", gitDir]);
   return gitDir;
 }

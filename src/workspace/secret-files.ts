@@ -11,7 +11,7 @@ const KEY_STORE =
   /^(id_(rsa|dsa|ecdsa|ed25519)|[._]netrc|\.pgpass|\.git-credentials|\.htpasswd|master\.key|\.?credentials(\.json)?)$|\.(p12|pfx|jks|keystore|ppk)$/;
 /** Only what such a file holds tells whether it is secret: a `.pem` may be a certificate, an `.npmrc` a registry's name. */
 const SETTINGS_FILE =
-  /\.(pem|key|p8|tfvars|tfstate)$|\.local\.(json|ya?ml|toml)$|^(\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.mcp\.json|local\.properties|opencode\.jsonc?|auth\.json|kubeconfig)$|(secrets?|credentials?|service[_-]?account|adminsdk|(^|[_-])key)[\w.-]*\.(json|ya?ml|toml|ini|txt|properties)$|^id_\w+$|_(rsa|ed25519|key)$/i;
+  /\.(pem|key|p8|tfvars|tfstate)$|\.local\.(json|ya?ml|toml)$|^(\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.mcp\.json|local\.properties|opencode\.jsonc?|auth\.json|settings\.json|kubeconfig)$|(secrets?|credentials?|service[_-]?account|adminsdk|(^|[_-])key(?=\.))[\w.-]*\.(json|ya?ml|toml|ini|txt|properties)$|^id_\w+$|_(rsa|ed25519|key)$/i;
 
 const MAX_BYTES = 256 * 1024;
 const ASSIGNMENT = /([\w.-]{1,80})["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'{[][^\s,]*))/g;
@@ -50,7 +50,14 @@ export function secretsInFile(file: string, shownAs: string): Secret[] {
     name.replace(/[.-]/g, "_"),
     values.find(Boolean) ?? "",
   ]);
-  if (!isEnvFile(file)) return [...tokens, ...secretsAmong(assigned, where)];
+  if (!isEnvFile(file))
+    return [
+      ...tokens,
+      ...secretsAmong(
+        assigned.filter(([name]) => name !== "key"),
+        where,
+      ),
+    ];
   // A shell and dotenv disagree on quotes and `#`, so both readings count.
   return [...tokens, ...secretsInSettings([...Object.entries(parseEnv(text)), ...assigned], where)];
 }

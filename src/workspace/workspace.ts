@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import { PawlError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
+import type { Secrets } from "../system/redact.ts";
 import { type GitPlace, git, tryGit } from "./git.ts";
 import type { History, Snapshot } from "./history.ts";
 import { findPlaces, ignoreFileIn, type Places, repositoryOf } from "./places.ts";
@@ -26,6 +27,8 @@ export interface Origin {
   subfolder: string;
   /** For a folder that is no repository: the one that pawl keeps for it. */
   ownRepository: string | null;
+  /** Their untracked files that hold secrets, such as `.env`, which `base` lacks. Version 0.1.0 left none out. */
+  leftOut?: string[];
 }
 
 /** Write roles, checks and read roles never share a worktree, so the last two find nothing but the commit in theirs. */
@@ -34,7 +37,7 @@ type WorktreeUse = "agent" | "checks" | "reader";
 /** Commits the person's files as they are, on a new branch, changing nothing of theirs. */
 export async function beginWorkspace(project: Project, run: string): Promise<Origin> {
   const ownRepository = project.gitDir ? null : await repositoryOf(project);
-  const { history, source } = await findPlaces(project, run, ownRepository);
+  const { history, source, leftOut } = await findPlaces(project, run, ownRepository);
   const tree = await withPersonsFiles(history, source, async (staged) => staged);
   const found = await tryGit(source, ["rev-parse", "HEAD^{commit}", "HEAD^{tree}"]);
   const [head, headTree] = found.code === 0 ? found.stdout.toString().split("\n") : [];
@@ -48,7 +51,7 @@ export async function beginWorkspace(project: Project, run: string): Promise<Ori
     const hint = "Rename it with `git branch -m pawl NAME`.";
     throw new PawlError("usage", `git cannot make ${branch} while you have a branch called pawl.`, hint);
   });
-  return { branch, base, head: head ?? null, subfolder: pathInProject(project, project.cwd), ownRepository };
+  return { branch, base, head: head ?? null, subfolder: pathInProject(project, project.cwd), ownRepository, leftOut };
 }
 
 /** A run's place in git: its branch, its refs and its worktrees. */
@@ -77,8 +80,14 @@ export class Workspace {
   }
 
   /** For the process that holds the run's lock. */
-  static async open(project: Project, origin: Origin, run: string, config: Config): Promise<Workspace> {
-    const places = await findPlaces(project, run, origin.ownRepository);
+  static async open(
+    project: Project,
+    origin: Origin,
+    run: string,
+    config: Config,
+    secrets?: Secrets,
+  ): Promise<Workspace> {
+    const places = await findPlaces(project, run, origin.ownRepository, secrets);
     rmSync(join(places.history.gitDir, "refs", "heads", `${origin.branch}.lock`), { force: true });
     return new Workspace(project, origin, run, config, places);
   }
@@ -155,7 +164,7 @@ export class Workspace {
 
   private async openWorktree(purpose: WorktreeUse, slot: number): Promise<Worktree> {
     const { history, source, project, origin, config } = this;
-    const ignoreFile = await ignoreFileIn(this.folder, project);
+    const { path: ignoreFile } = await ignoreFileIn(this.folder, source);
     const name = slot === 0 ? purpose : `${purpose}-${slot + 1}`;
     const root = join(this.folder, name, worktreeName(project.root));
     const isOnBranch = purpose === "agent" && slot === 0;

@@ -33,7 +33,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     const { file } = await world.pawlJson(["show", "--html", run.slice(-5)], { env });
 
     for (const [url, secrets] of [
-      [`${address}#/runs/${run}`, `${TOKEN} ${UNMARKED_SECRET}`],
+      [`${address}#/runs/${run}`, `[redacted] ${UNMARKED_SECRET}`],
       [pathToFileURL(file), "[redacted] [redacted]"],
     ]) {
       const page = await visit(url, { viewport: { width: 380, height: 800 } });

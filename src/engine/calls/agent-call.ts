@@ -36,7 +36,7 @@ type Site = Pick<CallRequest, "cwd" | "env" | "folder" | "isolation"> &
     /** Lets the call write its own folders. */
     confine(sandbox: Sandbox): Sandbox | null;
   };
-type CallContext = Omit<TaskContext, "workspace" | "castingOf" | "transcripts" | "holdoutSandbox">;
+type CallContext = Omit<TaskContext, "workspace" | "castingOf" | "transcripts" | "holdoutSandbox" | "secrets">;
 
 /** Of a reply in prose the journal keeps the end. The whole is in `reply.md`. */
 const MAX_PROSE_LENGTH = 4000;

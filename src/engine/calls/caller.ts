@@ -72,7 +72,11 @@ export class Caller {
         this.admit();
         const call = { key, role: role.name, agent: player.agent };
         recorder.record({ type: "call-started", ...call, model: player.model });
-        const output = await steps.take(key, task, { ...asked, player, maxCostUsd }, ({ result }) => {
+        const input = { ...asked, player, maxCostUsd };
+        // The step is known by what the loop asked, since a resume may know other secrets.
+        const known = { ...task, identity: () => task.identity?.(input) ?? input };
+        const sent = { ...input, question: this.masked(asked.question, role) };
+        const output = await steps.take(key, known, sent, ({ result }) => {
           const { usage, withoutWebSearch } = result;
           recorder.record({ type: "call-finished", ...call, usage, withoutWebSearch, failure: this.failureOf(result) });
         });
@@ -104,6 +108,15 @@ export class Caller {
     const halt = new Halt({ status: "failed", reason, hint: failure.hint, resumeWith: [] });
     if (role.isMeasured) this.outage = halt;
     throw halt;
+  }
+
+  /** A person who types a token means it for whoever does the work, which would otherwise write the mask into files. */
+  private masked(question: Question, role: AnyRole): Question {
+    const { secrets, typed } = this.recorder;
+    const spared = question.access === "write" ? typed : "";
+    // A trial's prompt is an eval's, where a token is part of the exercise.
+    const prompt = role.isMeasured ? secrets.maskKnown(question.prompt) : secrets.mask(question.prompt, spared);
+    return { ...question, prompt, message: secrets.mask(question.message) };
   }
 
   private admit(): void {

@@ -1,6 +1,6 @@
-import { appendFileSync, cpSync, existsSync, mkdirSync, statSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder, removeFolder, stateFolder } from "../../system/files.ts";
+import { listFolder, makePrivateFolder, removeFolder, stateFolder } from "../../system/files.ts";
 import { shortHash } from "../../system/hash.ts";
 import type { Project } from "../../workspace/project.ts";
 
@@ -21,7 +21,7 @@ export class Backup {
   /** Until then, and after `remove`, nothing is copied. */
   start(): void {
     const { copy } = this;
-    if (copy) attempt(() => mkdirSync(copy, { recursive: true }));
+    if (copy) attempt(() => makePrivateFolder(copy));
     for (const name of listFolder(this.original)) if (name !== "transcripts") this.update(name);
   }
 

@@ -1,15 +1,7 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  fdatasyncSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  statSync,
-} from "node:fs";
+import { appendFileSync, closeSync, existsSync, fdatasyncSync, openSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { writeAtomically } from "../../system/atomic.ts";
+import { makePrivateFolder } from "../../system/files.ts";
 import type { Entry } from "../events.ts";
 import type { Backup } from "./backup.ts";
 import { readJournal } from "./read-journal.ts";
@@ -65,7 +57,7 @@ export class Journal {
   }
 
   private rewrite(): void {
-    mkdirSync(dirname(this.path), { recursive: true });
+    makePrivateFolder(dirname(this.path));
     writeAtomically(this.path, text(this.lines));
   }
 

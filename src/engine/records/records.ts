@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../system/atomic.ts";
 import { PawlError } from "../../system/errors.ts";
-import { isWithin, listFolder, removeFolder, stateFolder } from "../../system/files.ts";
+import { isWithin, listFolder, makePrivateFolder, removeFolder, stateFolder } from "../../system/files.ts";
 import { uniqueName } from "../../system/names.ts";
 import { listSome } from "../../system/text.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -70,7 +70,7 @@ export class Records {
   }
 
   create(): void {
-    mkdirSync(this.folder, { recursive: true });
+    makePrivateFolder(this.folder);
     const ignoreFile = join(this.parent, ".gitignore");
     // Never written over: a crash in between would show every run's records to git.
     if (!statSync(ignoreFile, { throwIfNoEntry: false })?.size) writeFileSync(ignoreFile, "*\n");

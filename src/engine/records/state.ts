@@ -4,6 +4,7 @@ import { PawlError } from "../../system/errors.ts";
 import type { Denial } from "../../system/sandbox/denials.ts";
 import type { Origin } from "../../workspace/workspace.ts";
 import type { Ending, Entry, Limits, RestartRecord, RunManifest } from "../events.ts";
+import { withWorkingCommands } from "./originals.ts";
 
 /** A run so far: the fold of its journal that every view is drawn from. */
 export interface RunState {
@@ -49,7 +50,7 @@ export function stateOf(entries: readonly Entry[], run: string): RunState {
     throw new PawlError("usage", `The journal of run ${run} has no valid first line.`, "Start a new run.");
   }
   const state: RunState = {
-    manifest: first,
+    manifest: withWorkingCommands(first),
     restart: undefined,
     startedAt: first.at,
     limits: first.limits,

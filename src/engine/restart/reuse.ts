@@ -1,3 +1,4 @@
+import type { Secrets } from "../../system/redact.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import { transplant } from "../../workspace/merge.ts";
 import { MAX_PATHS, type Work } from "../../workspace/worktree.ts";
@@ -13,14 +14,14 @@ export function reusingBuilds(
   build: Calls["build"],
   restart: RestartRecord,
   base: Snapshot,
-  { steps, rounds }: { steps: Steps; rounds: RoundCounter },
+  { steps, rounds, secrets }: { steps: Steps; rounds: RoundCounter; secrets: Secrets },
 ): Calls["build"] {
   const unused = new Set(restart.builds);
 
   return async (key, role, facts, from, message) => {
     // Work on the person's files as they were would take the place of all that has been kept since.
     const at = from.commit === base.commit ? (restart.checkpoint ?? from) : from;
-    const [subject] = message.trim().split("\n");
+    const [subject] = secrets.mask(message).trim().split("\n");
     const earlier = [...unused].find((one) => one.role === role.name && one.subject === subject?.trim());
     const isRetraced = earlier !== undefined && rounds.ofLoop <= earlier.round;
     const work = earlier && (await steps.take(`${key}/reuse`, reuseTask, { at, commit: earlier.commit, message }));

@@ -77,7 +77,7 @@ async function uncommittedRange({ history }: Workspace, work: Branch, head: stri
   return tree || conflicts.length > 0 ? { from, to: rest.to } : rest;
 }
 
-function commitMessageOf({ manifest, ending = INTERRUPTED }: RunState): Promise<string> {
+async function commitMessageOf({ manifest, ending = INTERRUPTED }: RunState): Promise<string> {
   const [firstLine = ""] = manifest.objective.trim().split("\n");
   const subject = oneLine(firstLine.replace(/^#+\s*/, ""), 72) || `pawl ${manifest.loop}`;
   const outcome = `${ending.status}: ${oneLine(ending.reason, 500)}`;

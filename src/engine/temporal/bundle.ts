@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   existsSync,
   mkdirSync,
@@ -13,6 +14,8 @@ import { dirname, join, relative } from "node:path";
 import { z } from "zod";
 import { PawlError } from "../../system/errors.ts";
 import { isWithin, MEGABYTE, readTail, stateFolder, withSlashes } from "../../system/files.ts";
+import { mapStrings, type Secrets } from "../../system/redact.ts";
+import { isEnvFile } from "../../workspace/secret-files.ts";
 
 /** A step's request or result with the folders that it needs, as the blobs that the git transport carries. */
 export type Bundle = Buffer[];
@@ -39,28 +42,29 @@ const labelSchema = z.object({
   ),
 });
 
-export function isSecretFile(path: string): boolean {
-  return /(^|\/)\.env(\.(?!example$|sample$|template$)[^/]+)?$/.test(path);
-}
-
-export function pack(body: unknown, folders: readonly string[]): Bundle {
+/** An agent or a check that prints its environment must not publish the secrets that this machine knows. */
+export function pack(body: unknown, folders: readonly string[], secrets: Secrets): Bundle {
   const blobs: Buffer[] = [];
   let size = 0;
   const packed = folders.filter(existsSync).map((path) => {
     const entries = readdirSync(path, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    const inStore = isWithin(store(), path) ? withSlashes(relative(store(), path)) : null;
     const files = entries.flatMap(({ parentPath, name }) => {
-      if (isSecretFile(name)) return [];
+      if (isEnvFile(name)) return [];
       const file = join(parentPath, name);
       const stats = statSync(file);
       size += Math.min(stats.size, MAX_FILE_BYTES);
       if (size > MAX_BUNDLE_BYTES) throw new PawlError("surroundings", `${path} is too large to send: over 256 MB.`);
-      blobs.push(stats.size > MAX_FILE_BYTES ? Buffer.from(readTail(file, MAX_FILE_BYTES)) : readFileSync(file));
+      const blob = stats.size > MAX_FILE_BYTES ? Buffer.from(readTail(file, MAX_FILE_BYTES)) : readFileSync(file);
+      // A version of a skill is known by its content, and may become the person's file.
+      blobs.push(inStore === null && isUtf8(blob) ? Buffer.from(secrets.maskKnown(blob.toString())) : blob);
       return { path: withSlashes(relative(path, file)), isExecutable: (stats.mode & 0o100) !== 0 };
     });
-    return { path, inStore: isWithin(store(), path) ? withSlashes(relative(store(), path)) : null, files };
+    return { path, inStore, files };
   });
-  const label = { version: VERSION, body: JSON.stringify(body), folders: packed };
-  return [Buffer.from(JSON.stringify(label)), ...blobs].map(withoutKeys);
+  const masked = mapStrings(body, (text) => secrets.maskKnown(text));
+  const label = { version: VERSION, body: JSON.stringify(masked), folders: packed };
+  return [Buffer.from(JSON.stringify(label)), ...blobs];
 }
 
 /** Lays out the folders, and gives the body with its paths made to point at them. */
@@ -90,14 +94,4 @@ export function unpack([first, ...blobs]: Bundle, placeFor: (index: number) => s
 
 function store(): string {
   return join(stateFolder(), "skills");
-}
-
-/** An agent or a check that prints its environment must not publish this machine's keys. */
-function withoutKeys(blob: Buffer): Buffer {
-  const keys = Object.entries(process.env).flatMap(([name, value = ""]) =>
-    /(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) && /^[\w+/=.:-]{12,}$/.test(value) && blob.includes(value) ? value : [],
-  );
-  if (keys.length === 0) return blob;
-  const text = keys.reduce((rest, key) => rest.replaceAll(key, "[redacted]"), blob.toString("latin1"));
-  return Buffer.from(text, "latin1");
 }

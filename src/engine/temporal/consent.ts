@@ -3,8 +3,8 @@ import { isWithin } from "../../system/files.ts";
 import { listSome } from "../../system/text.ts";
 import { gitList } from "../../workspace/git.ts";
 import type { Project } from "../../workspace/project.ts";
+import { isEnvFile } from "../../workspace/secret-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { isSecretFile } from "./bundle.ts";
 
 /** Refuses to publish what the person has not committed, unless they have said so, and a `.env` even then. */
 export async function requireConsent(
@@ -16,9 +16,13 @@ export async function requireConsent(
   const inBase = workspace ? await uncommittedInBase(workspace) : [];
   const uncommitted = [...inBase, ...(await Promise.all(ownPaths.map((path) => uncommittedAt(project, path)))).flat()];
   // A folder is packed without these, but a commit goes whole.
-  const secrets = inBase.filter(isSecretFile);
+  const secrets = inBase.filter(isEnvFile);
   if (secrets.length > 0) {
-    throw new PawlError("usage", `${listSome(secrets)} would be sent to the remote.`, "Add it to .gitignore.");
+    throw new PawlError(
+      "usage",
+      `${listSome(secrets)} would be sent to the remote.`,
+      "Unstage it, and add it to .gitignore.",
+    );
   }
   if (uncommitted.length === 0 || shareUncommitted) return;
   throw new PawlError(

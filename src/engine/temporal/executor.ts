@@ -19,7 +19,7 @@ const STEPS_LEFT =
 export function temporalExecutor(
   settings: ExecutorConfig,
   local: Executor,
-  { workspace, config, records, holdout, onActivity }: Machine,
+  { workspace, config, records, secrets, holdout, onActivity }: Machine,
   recorder: Recorder,
 ): Executor {
   const { project } = records;
@@ -42,7 +42,7 @@ export function temporalExecutor(
     const remote: RemoteRequest = { request, origin, holdout, terms: termsOf(config) };
     const commits = new Set([...(origin ? [origin.base.commit] : []), ...(luggage.commits ?? [])]);
     const ref = requestRef(run, inputHashOf({ name: key }, inputHashOf(task, input as never)));
-    const bundleRef = await transport.send(ref, pack(remote, luggage.folders ?? []), [...commits], signal);
+    const bundleRef = await transport.send(ref, pack(remote, luggage.folders ?? [], secrets), [...commits], signal);
     signal.throwIfAborted();
     try {
       const result = await dispatcher.dispatch(`${run}/${key}`, bundleRef, signal, (text) => onActivity({ key, text }));

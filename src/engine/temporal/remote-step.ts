@@ -4,6 +4,7 @@ import { PawlError } from "../../system/errors.ts";
 import { describeDenial } from "../../system/sandbox/denials.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import type { GitTransport } from "../../workspace/git-transport.ts";
+import { knownSecrets } from "../../workspace/known-secrets.ts";
 import type { Project } from "../../workspace/project.ts";
 import { localExecutor } from "../local-executor.ts";
 import { Records } from "../records/records.ts";
@@ -43,10 +44,11 @@ export function runRemoteStep(
 
     const config = { ...own, prices: { ...own.prices, ...terms.prices }, sandbox: terms.sandbox || own.sandbox };
     const records = new Records(project, run, scratch);
+    const secrets = await knownSecrets(project, config);
     const output = await cache.serve(remote, (workspace) => {
       const onActivity = ({ text }: { text?: string }): void => show(text ?? "sending its result");
       const sandbox = sandboxOf(config, project, (denial) => log(describeDenial(denial)));
-      return localExecutor(1, { workspace, config, records, sandbox, holdout, onActivity }).execute(
+      return localExecutor(1, { workspace, config, records, sandbox, secrets, holdout, onActivity }).execute(
         task,
         request,
         signal,
@@ -55,7 +57,7 @@ export function runRemoteStep(
     signal.throwIfAborted();
     // The task has made this output from that input.
     const { commits = [], folders = [] } = task.yields?.(output as never, request.input as never) ?? {};
-    const result = pack(output ?? null, [records.transcripts(request.key), ...folders]);
+    const result = pack(secrets.maskData(output ?? null), [records.transcripts(request.key), ...folders], secrets);
     return transport.send(resultRef(bundleRef), result, commits, signal);
   });
 }

@@ -93,7 +93,7 @@ function noticeOf(event: Notice["event"], state: RunState, news: string): Notice
 
 async function deliver(command: string, unredacted: Notice, records: Records): Promise<void> {
   // A reason may quote an agent, and a notice often leaves the machine.
-  const notice = await redact(unredacted);
+  const notice = redact(unredacted);
   const variables = { PAWL_EVENT: notice.event, PAWL_MESSAGE: notice.message, PAWL_RUN: records.run };
   await inScratchFolder(async (scratch) => {
     const [stdin, output] = [join(scratch, "notice.json"), join(scratch, "output")];

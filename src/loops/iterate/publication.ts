@@ -48,7 +48,7 @@ export class Publication {
     publishWorkflow(run, workflow, requirements);
     if (isHeld) return;
     const done = requirements.flatMap(({ id, done }) => (done ? id : []));
-    run.save(this.copyName, markDone(prd, done));
+    run.save(this.copyName, markDone(prd, done), { isVerbatim: true });
   }
 
   addRound({ number, requirement, commit, scoring, faults }: Round): void {

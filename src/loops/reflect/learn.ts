@@ -1,7 +1,6 @@
 import type { Task } from "../../api.ts";
 import type { Config } from "../../config/schema.ts";
 import { DAY } from "../../system/duration.ts";
-import { redact } from "../../system/redact.ts";
 import { JUDGED_PATTERN, judgedPattern, newEndings, noteEndings } from "./endings.ts";
 import type { Pattern } from "./logs/scan-types.ts";
 import { planDaily } from "./memory/daily.ts";
@@ -37,13 +36,13 @@ const SESSIONS_KEPT_DAYS = 90;
 /** Reads the memory afresh, as the person may have edited it during the call. Done twice, it tells of the first time. */
 export const learnTask: Task<LearnInput, Learned> = {
   name: "learn",
-  async run({ night, reading, ...given }, { config, transcripts }) {
+  async run({ night, reading, ...given }, { config, transcripts, secrets }) {
     const { place, now, shared } = night;
-    const corrections = (await redact(given.corrections)).map((one) => ({ ...one, rule: tidy(one.rule, place) }));
+    const corrections = secrets.maskLogs(given.corrections).map((one) => ({ ...one, rule: tidy(one.rule, place) }));
     const input = { night, reading, corrections };
     if (night.isDryRun) {
       const ledger = loadMemory(place, now);
-      return redact({ changes: learn(ledger, input, config.reflect).changes, rules: overviewOf(ledger) });
+      return secrets.maskLogs({ changes: learn(ledger, input, config.reflect).changes, rules: overviewOf(ledger) });
     }
 
     // The step's folder names it among all runs.
@@ -58,7 +57,7 @@ export const learnTask: Task<LearnInput, Learned> = {
       }
       recordNight(place, now);
       // The id vouches for the shape.
-      return redact(resultOfUpdate(place, id) as Learned);
+      return secrets.maskLogs(resultOfUpdate(place, id) as Learned);
     });
   },
 };

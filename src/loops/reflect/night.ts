@@ -30,7 +30,7 @@ export function windowStart({ windows }: MemoryLedger, night: Night): number {
 
 /** Nobody watches a night, so why it failed is kept for `pawl doctor`. */
 export async function recordFailure({ place, since, now }: Night, reason: string): Promise<void> {
-  recordNight(place, now, { reason: await redact(reason), since: since ?? now - DAY });
+  recordNight(place, now, { reason: redact(reason), since: since ?? now - DAY });
 }
 
 /** A short `--since` leaves a gap behind it, which the next night must still read. */

@@ -1,5 +1,4 @@
 import type { Task } from "../../api.ts";
-import { redact } from "../../system/redact.ts";
 import { type Digest, digestOf } from "./digest.ts";
 import { scanLogs } from "./logs/scan.ts";
 import { readFlags } from "./memory/flags.ts";
@@ -19,7 +18,7 @@ interface Survey {
 /** Only reads. What it returns goes into the journal and the prompt, so this is where secrets are taken out. */
 export const surveyTask: Task<Night, Survey> = {
   name: "survey",
-  async run(night, { signal, showActivity }) {
+  async run(night, { signal, showActivity, secrets }) {
     const { place, projectRoot, logs, now } = night;
     const ledger = loadMemory(place, now);
     const since = windowStart(ledger, night);
@@ -27,7 +26,7 @@ export const surveyTask: Task<Night, Survey> = {
     const scan = await scanLogs({ projectRoot, paths: logs.length > 0 ? logs : undefined, since, until: now }, signal);
     const flags = readFlags(place, ledger.flagsUntil, now);
 
-    const { reading, rules } = await redact({ reading: { ...scan, since, flags }, rules: ledger.rules });
+    const { reading, rules } = secrets.maskLogs({ reading: { ...scan, since, flags }, rules: ledger.rules });
     const known = { ...ledger, rules };
     return { reading, rules: overviewOf(known), digest: night.usesModel ? digestOf(known, reading, night) : null };
   },

@@ -1,5 +1,6 @@
 import { locateQuote } from "../../judging/quote.ts";
 import { worstFirst } from "../../ratchet/finding.ts";
+import { Secrets } from "../../system/redact.ts";
 import { clip } from "../../system/text.ts";
 import { git } from "../../workspace/git.ts";
 import type { History } from "../../workspace/history.ts";
@@ -56,10 +57,13 @@ async function textsOf(history: History | undefined, names: string[]): Promise<M
 }
 
 function contextOf(quote: string, versions: readonly FileVersion[]): FindingView["context"] {
-  for (const [index, { commit, text }] of versions.entries()) {
+  const secrets = Secrets.ofEnvironment();
+  for (const [index, { commit, text: whole }] of versions.entries()) {
     // Most commits leave the file as it was.
-    if (text === versions[index - 1]?.text) continue;
-    const start = locateQuote(text, quote);
+    if (whole === versions[index - 1]?.text) continue;
+    // Before it is cut, since a few lines of a key no longer show what they are.
+    const text = secrets.mask(whole);
+    const start = locateQuote(whole, quote) ?? locateQuote(text, quote);
     if (start === undefined) continue;
     const quoted = { from: start, to: start + quote.trim().split("\n").length - 1 };
     const firstLine = Math.max(start - LINES_AROUND, 1);
@@ -67,7 +71,7 @@ function contextOf(quote: string, versions: readonly FileVersion[]): FindingView
       .trimEnd()
       .split(/\r\n?|\n/)
       .slice(firstLine - 1, quoted.to + LINES_AROUND);
-    const short = lines.map((whole) => clip(whole, MAX_LINE_LENGTH).replaceAll("\n", " "));
+    const short = lines.map((line) => clip(line, MAX_LINE_LENGTH).replaceAll("\n", " "));
     return { commit, text: short.join("\n"), firstLine, quoted };
   }
   return null;

@@ -12,6 +12,8 @@ test.each([
   const project = post();
   fleet.enlist(project, settings);
   project.write(files);
+  // An untracked one is left out of the run.
+  if (".env" in files) project.git("add", ".env");
   expect(await project.review("post.md")).toMatchObject({ exitCode, reason: expect.stringContaining(cause) });
   expect(fleet.hub.git("for-each-ref")).toBe("");
 });

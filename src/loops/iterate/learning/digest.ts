@@ -1,6 +1,5 @@
 import type { Delivery, Task } from "../../../api.ts";
 import { headingOf, worstFirst } from "../../../ratchet/finding.ts";
-import { redact } from "../../../system/redact.ts";
 import { clip, count, listSome, oneLine } from "../../../system/text.ts";
 import type { CommandRun } from "../job/commands.ts";
 import type { Round } from "../job/round.ts";
@@ -18,7 +17,10 @@ export function digestOfRounds(rounds: readonly Round[]): string {
 }
 
 /** Quotes from a digest go into the workflow's files, which people commit. */
-export const redactTask: Task<string, string> = { name: "redact", run: (digest) => redact(digest) };
+export const redactTask: Task<string, string> = {
+  name: "redact",
+  run: async (digest, { secrets }) => secrets.maskLogs(digest),
+};
 
 function linesOf({ delivery, commands, tampering, failure, scoring, faults, clash }: Round): string[] {
   const { reply, cutShort } = delivery;

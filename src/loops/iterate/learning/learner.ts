@@ -41,7 +41,7 @@ export class Learner {
     for (const [index, news] of workflow.takeNews().entries()) {
       run.tell(`${key}/workflow/${index}`, "info", `Workflow: ${news}`);
     }
-    run.save("workflow.md", files.document);
+    run.save("workflow.md", files.document, { isVerbatim: true });
     run.save("workflow.json", files.ledger);
     if (await run.step(`${key}/workflow`, saveWorkflowTask, { known: this.known, files })) this.known = files;
     else {

@@ -22,8 +22,13 @@ export function tidy(rule: string, place: Place): string {
 
 /** With the project's paths made relative, and `~` for any home folder. */
 export function withoutHomePaths(text: string, place: Place): string {
+  return withoutOwnPaths(text, place).replace(ANYONES_HOME, "~");
+}
+
+/** The same for the person's own home folder alone: in code, `/home/dashboard` is a route. */
+export function withoutOwnPaths(text: string, place: Place): string {
   const relative = isGlobal(place) ? text : text.replace(folderPattern(place.home), ".");
-  return relative.replace(folderPattern(globalPlace().home), "~").replace(ANYONES_HOME, "~");
+  return relative.replace(folderPattern(globalPlace().home), "~");
 }
 
 /** pawl's marks in Markdown are comments, so text from elsewhere may neither open nor close one. */

@@ -1,0 +1,32 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { globFor } from "../system/file-names.ts";
+import { listSome, oneLine } from "../system/text.ts";
+import { copyMatcher } from "./dependencies/ignored-files.ts";
+import { type GitPlace, gitList } from "./git.ts";
+import { type Project, pathInProject } from "./project.ts";
+import { isSecretFile } from "./secret-files.ts";
+
+/**
+ * Makes a run ignore the person's untracked `.env` and its kind, and returns their paths. Like any ignored file, such
+ * a one is then in no commit, `copy` can bring it, and `apply` leaves it alone.
+ */
+export async function leaveOutSecretFiles(source: GitPlace, ignoreFile: string): Promise<string[]> {
+  const untracked = await gitList(source, ["ls-files", "-z", "--others", "--exclude-standard"]);
+  const paths = untracked.filter((path) => !path.endsWith("/") && isSecretFile(join(source.cwd, path)));
+  appendFileSync(ignoreFile, paths.map((path) => `/${globFor(path)}\n`).join(""));
+  return paths;
+}
+
+/** A warning of those that `copy` does not bring either. */
+export function describeLeftOut(
+  project: Project,
+  paths: readonly string[],
+  copy: readonly string[],
+): string | undefined {
+  if (paths.length === 0) return undefined;
+  const isCopied = copyMatcher(pathInProject(project, project.home), copy);
+  const missing = paths.filter((path) => !isCopied(path)).map((path) => oneLine(path));
+  if (missing.length === 0) return undefined;
+  return `Left out of this run, as untracked and secret: ${listSome(missing)}. If the checks need such a file, list it under \`copy:\` in pawl.yaml.`;
+}
