@@ -1,4 +1,5 @@
 import type { FailureKind, Usage } from "../agents/agent.ts";
+import type { Check } from "../checks/check.ts";
 import type { Tampering } from "../checks/guard/guard.ts";
 import type { Standing } from "../checks/standing.ts";
 import type { Config } from "../config/schema.ts";
@@ -112,6 +113,12 @@ export interface EarlierBuild {
   round: number;
 }
 
+/** What a write role had done when its call crashed or was interrupted. */
+export interface UnfinishedWork {
+  ref: string;
+  commit: string;
+}
+
 export interface Prompt {
   /** Plain text, which a project may replace. */
   instructions: string;
@@ -145,10 +152,18 @@ export type Report =
       undone: Tampering[];
       flaky: string[];
     }
-  | { type: "checkpoint"; commit: string; standing: Standing }
+  | { type: "checkpoint"; commit: string; standing: Standing; checkedBy?: CheckRules }
   | { type: "judged"; done: boolean; missing: string[] }
   | { type: "scored"; label?: string; commit: string; score: number }
   | { type: "notice"; level: NoticeLevel; text: string };
+
+/** What a standing was found by. A run may set its checks up as it goes. */
+export interface CheckRules {
+  checks: Check[];
+  allowFailing: string[];
+  /** What the checks' commands go on to run. */
+  reachedCommands: string[];
+}
 
 export type NoticeLevel = "heading" | "info" | "good" | "bad" | "warning";
 
@@ -175,13 +190,16 @@ export type JournalEvent =
     }
   /** A worker was lost with this call, and another has made it again. */
   | { type: "call-lost"; key: string }
+  | ({ type: "work-salvaged"; key: string } & UnfinishedWork)
   | { type: "waiting"; agent: string; until: number; reason: string }
   /** No step can run, for want of a worker or of the server. With no reason, that is over. */
   | { type: "held-up"; reason: string | null }
   | ({ type: "steered"; key: string; files: string[] } & Steering)
   | (Report & { key: string })
   | ({ type: "run-finished" } & Ending)
-  | { type: "run-applied"; commit: string; branch?: string };
+  | { type: "run-applied"; commit: string; branch?: string }
+  /** With what had been applied, and put on a branch, before. */
+  | { type: "apply-undone"; applied?: string; branched?: string };
 
 /** An event as the journal holds it. */
 export type Entry = JournalEvent & {

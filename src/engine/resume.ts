@@ -2,8 +2,9 @@ import { PawlError } from "../system/errors.ts";
 import { knownSecrets } from "../workspace/known-secrets.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { requireAgents, requireKnownCost } from "./calls/preflight.ts";
+import { salvageOpenCalls } from "./calls/unfinished.ts";
 import { drive, type Observer } from "./drive.ts";
-import type { Limits, SandboxConfig } from "./events.ts";
+import type { JournalEvent, Limits, SandboxConfig } from "./events.ts";
 import { Halt } from "./halt.ts";
 import { outsideSteps } from "./outside-steps.ts";
 import { unreadNotes } from "./records/inbox.ts";
@@ -14,7 +15,7 @@ import { Recorder } from "./records/recorder.ts";
 import type { Records } from "./records/records.ts";
 import { type RunState, stateOf } from "./records/state.ts";
 import type { Loop } from "./run.ts";
-import { sandboxNoteOf } from "./sandbox.ts";
+import { configToday, sandboxNoteOf } from "./sandbox.ts";
 
 /** What a resume may change. */
 interface Amendments {
@@ -36,8 +37,7 @@ export async function resumeRun(
     const journal = new Journal(records.journal, records.backup);
     const state = stateOf(journal.entries, records.run);
     const { ending, manifest } = state;
-    const { writable = [], readable = [], passEnv = [] } = today;
-    const config = { sandbox: today.sandbox ?? manifest.config.sandbox, writable, readable, passEnv };
+    const config = configToday(manifest.config, today);
     const hasNews =
       Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0 ||
       allowsMore(config, manifest.config);
@@ -52,13 +52,14 @@ export async function resumeRun(
     const sandbox = sandboxNoteOf({ ...manifest.config, ...config }, records.project);
     records.backup.start();
     const bounds = { lock, signal: observer.signal, leftMs: (limits.maxTime ?? state.limits.maxTime) - state.workMs };
-    const leftovers = await outsideSteps("reading the worktree", bounds, () => takeBackBranch(records, state)).catch(
-      (error: unknown) => {
-        throw error instanceof Halt ? new PawlError("surroundings", error.message, "The run is as it was.") : error;
-      },
-    );
+    const { leftovers, salvaged } = await outsideSteps("reading the worktree", bounds, () =>
+      takeBackBranch(records, state),
+    ).catch((error: unknown) => {
+      throw error instanceof Halt ? new PawlError("surroundings", error.message, "The run is as it was.") : error;
+    });
     const secrets = await knownSecrets(records.project, manifest.config);
     const recorder = new Recorder(records, journal, lock, secrets, observer.onEntry);
+    for (const event of salvaged) recorder.record(event);
     recorder.record({
       type: "run-resumed",
       limits: { ...state.limits, ...limits },
@@ -84,16 +85,21 @@ function allowsMore(now: SandboxConfig, before: SandboxConfig): boolean {
   return hasGrown || (now.sandbox === false && before.sandbox !== false);
 }
 
-/** Puts the branch at the checkpoint. Resolves to the ref that keeps what the person had done there, if anything. */
-async function takeBackBranch(records: Records, { branch, ending, manifest }: RunState): Promise<string | undefined> {
-  if (!branch) return undefined;
+/** Puts the branch at the checkpoint, and keeps what the person, or a call that was killed, had done there. */
+async function takeBackBranch(
+  records: Records,
+  state: RunState,
+): Promise<{ leftovers?: string; salvaged: JournalEvent[] }> {
+  const { branch, ending, manifest } = state;
+  if (!branch) return { salvaged: [] };
   const workspace = await Workspace.open(records.project, branch.origin, records.run, manifest.config);
   if (await workspace.isBranchCheckedOut()) {
     const hint = "Switch to another branch there, and resume again.";
     throw new PawlError("usage", `The run's branch ${branch.origin.branch} is checked out in your files.`, hint);
   }
   // A run that ended left its worktree clean. In one that was killed lies a half-done step.
+  const salvaged = await salvageOpenCalls(workspace, state);
   const leftovers = ending && (await workspace.saveLeftovers(branch.checkpoint));
   await workspace.setBranch(branch.checkpoint);
-  return leftovers;
+  return { leftovers, salvaged };
 }

@@ -10,7 +10,7 @@ import { keyStores } from "../system/sandbox/key-stores.ts";
 import { requireMechanism } from "../system/sandbox/mechanism.ts";
 import { Sandbox } from "../system/sandbox/sandbox.ts";
 import type { Project } from "../workspace/project.ts";
-import type { SandboxNote } from "./events.ts";
+import type { SandboxConfig, SandboxNote } from "./events.ts";
 
 /** What every confined process of a project's runs is held to. None if the person has waived it. */
 export function sandboxOf(
@@ -43,6 +43,12 @@ export function sandboxOf(
       ...["runs", "scratch", "skills", "memory", "schedule", "keys"].map((name) => join(stateFolder(), name)),
     ],
   });
+}
+
+/** What the sandbox of a stored run allows now: a denial tells the person to edit their config. */
+export function configToday(stored: SandboxConfig, today: SandboxConfig): SandboxConfig {
+  const { writable = [], readable = [], passEnv = [] } = today;
+  return { sandbox: today.sandbox ?? stored.sandbox, writable, readable, passEnv };
 }
 
 /** Refuses, before anything is written, where no sandbox works. */

@@ -1,9 +1,9 @@
 import type { Check, CheckResult } from "../checks/check.ts";
 import type { Measure } from "../checks/guard/measure.ts";
 import { describeRegression, type Regression, subjectOf } from "../checks/regressions.ts";
+import { type ChecksOutput, checksTask } from "../engine/checks-task.ts";
 import type { Run } from "../engine/run.ts";
 import type { Rules } from "./rules.ts";
-import { type ChecksOutput, checksTask } from "./tasks.ts";
 
 /** What the checks showed of a commit. */
 export interface Checked {

@@ -201,7 +201,9 @@ export class Ratchet {
     for (const path of unprotected) this.unprotected.add(path);
     this.baseline.checkpoint = { commit, tree };
     this.baseline.results = results;
-    if (!draft) run.report(key, { type: "checkpoint", commit, standing: this.standing });
+    const { checks, allowFailing } = this.rules;
+    const checkedBy = { checks, allowFailing, reachedCommands: this.measure.reach.commands };
+    if (!draft) run.report(key, { type: "checkpoint", commit, standing: this.standing, checkedBy });
   }
 }
 

@@ -177,9 +177,17 @@ export class History {
     });
   }
 
-  async deleteRefs(patterns: string[]): Promise<void> {
-    const commands = await git(this.place, ["for-each-ref", "--format=delete %(refname)", ...patterns]);
-    if (commands) await git(this.place, ["update-ref", "--stdin"], `${commands}\n`);
+  /** Resolves to how many there were. */
+  async deleteRefs(patterns: string[], spared: readonly string[] = []): Promise<number> {
+    const staying = new Set(spared);
+    const commands = (await this.refs(patterns)).flatMap((ref) => (staying.has(ref) ? [] : `delete ${ref}\n`));
+    if (commands.length > 0) await git(this.place, ["update-ref", "--stdin"], commands.join(""));
+    return commands.length;
+  }
+
+  /** The full names of those that `git for-each-ref` finds. */
+  async refs(args: string[]): Promise<string[]> {
+    return (await git(this.place, ["for-each-ref", "--format=%(refname)", ...args])).split("\n").filter(Boolean);
   }
 }
 

@@ -1,27 +1,42 @@
+import { devNull } from "node:os";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { PawlError } from "../system/errors.ts";
 import { encodeNames } from "../system/file-names.ts";
-import type { Environment } from "../system/process.ts";
 import { complaintOf, runProcess } from "../system/run-process.ts";
 import { GIT_TIMEOUT_MS } from "./git.ts";
 
 /**
- * Runs git or gh as the person would: with their identity, keys and hooks, and on their terminal, where a passphrase
- * may be asked for. Returns what it printed.
+ * Runs git or gh as the person would: with their identity and keys, and on their terminal, where a passphrase may be
+ * asked for. Returns what it printed.
  */
-export async function runAsPerson(cwd: string, command: string[], input = "", env: Environment = {}): Promise<string> {
+export async function runAsPerson(
+  cwd: string,
+  [program = "", ...args]: string[],
+  input = "",
+  options: string[] = [],
+): Promise<string> {
   const result = await runProcess({
     kind: "interactive",
-    command,
+    command: [program, ...options, ...args],
     cwd,
-    env: { ...inheritedEnvironment(), ...env },
+    env: inheritedEnvironment(),
     input: encodeNames(input),
     timeoutMs: GIT_TIMEOUT_MS,
   });
   const printed = result.stdout.toString().trim();
   if (result.code === 0) return printed;
   const complaint = complaintOf({ ...result, stderr: result.stderr.trim() || printed });
-  throw new PawlError("surroundings", `${command[0]} ${command[1]} failed: ${complaint}`);
+  throw new PawlError("surroundings", `${program} ${args[0]} failed: ${complaint}`);
+}
+
+/** For a command that would start hooks. Those may run an agent's code, so only `Hooks` does, in the sandbox. */
+export function gitAsPerson(cwd: string, args: string[]): Promise<string> {
+  return runAsPerson(cwd, ["git", ...args], "", ["-c", `core.hooksPath=${devNull}`]);
+}
+
+/** None on a detached HEAD. */
+export async function currentBranch(cwd: string): Promise<string | undefined> {
+  return (await runAsPerson(cwd, ["git", "branch", "--show-current"])) || undefined;
 }
 
 /** One of their git settings, if it is set. */

@@ -1,13 +1,23 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import which from "which";
 import { messageOf, PawlError } from "../system/errors.ts";
-import { gitSetting, runAsPerson } from "./person.ts";
+import { git, gitList } from "./git.ts";
+import { currentBranch, gitAsPerson, gitSetting, runAsPerson } from "./person.ts";
 
 /** Where a pull request goes. */
 export interface Destination {
   root: string;
-  remote: string;
+  /** The address holds no password. */
+  remote: { name: string; url: string };
   /** The branch to merge into; without one, gh takes the repository's default. */
   base: string | undefined;
+}
+
+/** A commit of the person's that the remote does not have. */
+export interface Unpushed {
+  commit: string;
+  subject: string;
 }
 
 /** Found before anything is made, so that a missing tool or remote leaves nothing behind. */
@@ -16,7 +26,7 @@ export async function findDestination(root: string): Promise<Destination> {
   if (!which.sync("gh", { nothrow: true })) {
     throw new PawlError("surroundings", "--pr needs GitHub's `gh`, which is not on the PATH.", hint);
   }
-  const current = await runAsPerson(root, ["git", "branch", "--show-current"]);
+  const current = (await currentBranch(root)) ?? "";
   const ofCurrent = (key: string): Promise<string | undefined> => gitSetting(root, `branch.${current}.${key}`);
   const remotes = (await runAsPerson(root, ["git", "remote"])).split("\n").filter(Boolean);
   const choices = await Promise.all([
@@ -27,7 +37,15 @@ export async function findDestination(root: string): Promise<Destination> {
   ]);
   const remote = [...choices, remotes.length === 1 && remotes[0]].find((name) => name && remotes.includes(name));
   if (!remote) throw new PawlError("usage", "--pr needs a remote to push to, such as origin.", hint);
-  return { root, remote, base: (await ofCurrent("merge"))?.replace("refs/heads/", "") };
+  const url = (await git({ cwd: root }, ["remote", "get-url", "--push", remote])).replace(/^(https?:\/\/)[^/]*@/, "$1");
+  return { root, remote: { name: remote, url }, base: (await ofCurrent("merge"))?.replace("refs/heads/", "") };
+}
+
+/** Those that a push of `head` takes along, newest first, going by what was last fetched. */
+export async function unpushedCommits({ root, remote }: Destination, head: string): Promise<Unpushed[]> {
+  const log = ["log", "-z", "--no-show-signature", "--format=%H%s", head, "--not", `--remotes=${remote.name}`, "--"];
+  const entries = await gitList({ cwd: root }, log);
+  return entries.map((entry) => ({ commit: entry.slice(0, head.length), subject: entry.slice(head.length) }));
 }
 
 /** Pushes one branch, and returns the address of its new pull request. */
@@ -38,14 +56,21 @@ export async function openPullRequest(
 ): Promise<string> {
   const ref = `refs/heads/${branch}`;
   // An empty lease holds only while the remote has no such branch, so none of somebody else's is moved.
-  const push = ["git", "push", "--set-upstream", "--no-follow-tags", `--force-with-lease=${ref}:`, remote];
+  const push = ["push", "--set-upstream", "--no-follow-tags", `--force-with-lease=${ref}:`, remote.name];
   const create = ["gh", "pr", "create", "--head", branch, ...(base ? ["--base", base] : [])];
   try {
-    await runAsPerson(root, [...push, `${ref}:${ref}`]);
+    if (await usesLfs(root)) await runAsPerson(root, ["git", "lfs", "push", remote.name, ref]);
+    await gitAsPerson(root, [...push, `${ref}:${ref}`]);
     const printed = await runAsPerson(root, [...create, "--title", title, "--body-file", "-"], body);
     return printed.slice(printed.lastIndexOf("\n") + 1);
   } catch (error) {
     const hint = `The branch ${branch} is made, and the same command goes on from there.`;
     throw new PawlError("surroundings", messageOf(error), hint);
   }
+}
+
+/** Git LFS uploads from its `pre-push` hook, which in the sandbox has neither the objects nor the person's login. */
+async function usesLfs(root: string): Promise<boolean> {
+  const gitDir = resolve(root, await git({ cwd: root }, ["rev-parse", "--git-common-dir"]));
+  return existsSync(resolve(gitDir, "lfs")) && which.sync("git-lfs", { nothrow: true }) !== null;
 }

@@ -1,6 +1,6 @@
 import { mergeChanges } from "./apply.ts";
 import { gitList } from "./git.ts";
-import type { History, Range } from "./history.ts";
+import type { History, Range, Snapshot } from "./history.ts";
 import { findMoves } from "./patches.ts";
 import type { Origin } from "./workspace.ts";
 
@@ -14,7 +14,6 @@ export interface PlannedCommit {
 interface Rebased {
   /** None if there is a conflict, or nothing to change. */
   tree: string | undefined;
-  changed: string[];
   conflicts: string[];
 }
 
@@ -25,9 +24,9 @@ const MIN_COPY_LIKENESS = 90;
 export async function rebase(history: History, origin: Origin, range: Range, onto: string): Promise<Rebased> {
   const { edits, conflicts } = await mergeChanges(history, range, onto);
   conflicts.push(...(await copiesOfUncommitted(history, origin, range, onto)));
-  if (conflicts.length > 0) return { tree: undefined, changed: [], conflicts: [...new Set(conflicts)] };
+  if (conflicts.length > 0) return { tree: undefined, conflicts: [...new Set(conflicts)] };
   const tree = edits.length > 0 ? await history.editedTree(onto, edits) : undefined;
-  return { tree, changed: edits.map(({ path }) => path), conflicts };
+  return { tree, conflicts };
 }
 
 /** The same commit by commit. None if one of them conflicts, as a round may that a later one took back. */
@@ -37,17 +36,24 @@ export async function rebaseEach(
   range: Range,
   onto: string,
 ): Promise<PlannedCommit[]> {
-  const log = ["log", "-z", "--first-parent", "--reverse", "--no-show-signature", "--format=%H %B"];
   const commits: PlannedCommit[] = [];
   let from = range.from;
-  for (const entry of await gitList(history.place, [...log, `${range.from}..${range.to}`])) {
-    const to = entry.slice(0, entry.indexOf(" "));
+  for (const { commit: to, message } of await commitsOf(history, range)) {
     const { tree, conflicts } = await rebase(history, origin, { from, to }, commits.at(-1)?.tree ?? onto);
     if (conflicts.length > 0) return [];
-    if (tree) commits.push({ tree, message: entry.slice(to.length + 1) });
+    if (tree) commits.push({ tree, message });
     from = to;
   }
   return commits;
+}
+
+/** Oldest first. */
+export async function commitsOf(history: History, { from, to }: Range): Promise<(Snapshot & PlannedCommit)[]> {
+  const log = ["log", "-z", "--first-parent", "--reverse", "--no-show-signature", "--format=%H %T %B"];
+  return (await gitList(history.place, [...log, `${from}..${to}`])).map((entry) => {
+    const [commit = "", tree = ""] = entry.split(" ", 2);
+    return { commit, tree, message: entry.slice(commit.length + tree.length + 2) };
+  });
 }
 
 /** The files that the run started from uncommitted, and that `commit` does not hold in that form either. */

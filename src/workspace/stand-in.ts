@@ -10,6 +10,16 @@ const FOLDERS = [".", "objects", "objects/info", "refs"];
 /** What `git init` found out. Without them, on Windows, every script would show as changed. */
 const FILE_SYSTEM_TRAITS = String.raw`^core\.(filemode|symlinks|ignorecase|precomposeunicode)$`;
 
+/** What one process is to find in it that others do not. */
+export interface StandInView {
+  /** More refs, by their full names. */
+  refs?: readonly { ref: string; commit: string }[];
+  /** For the person's hooks: the branch that is checked out, and their own settings and identity. */
+  person?: { branch: string | undefined };
+}
+
+const IDENTITY = "[user]\nname = pawl\nemail = pawl@localhost";
+
 /**
  * The repository that `git` finds when an agent or a check runs it in a worktree.
  *
@@ -21,6 +31,7 @@ export class StandIn {
   private constructor(
     private readonly ref: string,
     private readonly otherRefs: string[],
+    private readonly config: { own: string; persons: string },
     private readonly files: Record<string, string>,
   ) {}
 
@@ -39,24 +50,40 @@ export class StandIn {
     ]);
     const shallow = join(history.gitDir, "shallow");
     const otherRefs = refs.split("\n").filter((line) => line !== "" && !line.endsWith(` ${ref}`));
-    return new StandIn(ref, otherRefs, {
-      HEAD: `ref: ${ref}\n`,
-      config: [
-        `[core]\nrepositoryformatversion = 1\nbare = false\nexcludesFile = ${JSON.stringify(ignoreFile)}`,
-        traits.stdout.toString().replace(/^core\.(\w+) /gm, "$1 = "),
-        `[extensions]\nobjectformat = ${format}`,
-        "[user]\nname = pawl\nemail = pawl@localhost\n[commit]\ngpgsign = false\n[gc]\nauto = 0\n",
-      ].join("\n"),
-      "objects/info/alternates": `${join(history.gitDir, "objects")}\n`,
-      ...(existsSync(shallow) && { shallow: readFileSync(shallow, "utf8") }),
-    });
+    const own = [
+      `[core]\nrepositoryformatversion = 1\nbare = false\nexcludesFile = ${JSON.stringify(ignoreFile)}`,
+      traits.stdout.toString().replace(/^core\.(\w+) /gm, "$1 = "),
+      `[extensions]\nobjectformat = ${format}`,
+      "[commit]\ngpgsign = false\n[gc]\nauto = 0\n",
+    ].join("\n");
+    const persons = `[include]\npath = ${JSON.stringify(join(history.gitDir, "config"))}`;
+    return new StandIn(
+      ref,
+      otherRefs,
+      { own, persons },
+      {
+        "objects/info/alternates": `${join(history.gitDir, "objects")}\n`,
+        ...(existsSync(shallow) && { shallow: readFileSync(shallow, "utf8") }),
+      },
+    );
   }
 
   /** Lays out a fresh repository in `folder`, with the run's branch checked out at `commit`. */
-  write(folder: string, commit: string, index: string): void {
+  write(folder: string, commit: string, index: string, { refs = [], person }: StandInView = {}): void {
+    const head = person ? person.branch && `refs/heads/${person.branch}` : this.ref;
+    const lines = [
+      ...(head ? [`${commit} ${head}`] : []),
+      ...this.otherRefs.filter((line) => !line.endsWith(` ${head}`)),
+      ...new Set(refs.map((one) => `${one.commit} ${one.ref}`)),
+    ];
+    const files = {
+      ...this.files,
+      HEAD: head ? `ref: ${head}\n` : `${commit}\n`,
+      config: `${person ? this.config.persons : IDENTITY}\n${this.config.own}`,
+      "packed-refs": lines.map((line) => `${line}\n`).join(""),
+    };
     emptyFolders(FOLDERS.map((path) => join(folder, path)));
-    for (const [path, content] of Object.entries(this.files)) writeFileSync(join(folder, path), content);
-    writeFileSync(join(folder, "packed-refs"), `${[`${commit} ${this.ref}`, ...this.otherRefs].join("\n")}\n`);
+    for (const [path, content] of Object.entries(files)) writeFileSync(join(folder, path), content);
     copyIndex(index, join(folder, "index"));
   }
 }

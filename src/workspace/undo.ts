@@ -1,95 +1,112 @@
-import {
-  constants,
-  copyFileSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readlinkSync,
-  rmdirSync,
-  rmSync,
-  type Stats,
-  symlinkSync,
-  unlinkSync,
-  utimesSync,
-} from "node:fs";
-import { join, posix } from "node:path";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf, PawlError } from "../system/errors.ts";
-import { encodeNames } from "../system/file-names.ts";
-import { stateFolder } from "../system/files.ts";
-import { foldersAbove } from "./paths.ts";
+import { MEGABYTE, removeFolder } from "../system/files.ts";
+import { mergeContents } from "./merge.ts";
+import { fileAt, isAlike, mirror, pathsIn, statsAt, withFolders } from "./mirror.ts";
 
-/** What lay at a path. A file's content is in `copy`. */
-interface Original {
-  path: string;
-  stats: Stats | undefined;
-  copy: string;
-  linkTarget: Buffer | undefined;
-}
+/** A larger file that has been edited since is a conflict. */
+const MAX_MERGE_BYTES = 64 * MEGABYTE;
 
 /**
- * Runs `change`, which writes these paths below `root`, and puts them back if it fails. It does so from copies and not
- * through git, since a filter may be what has failed, and need not give back the bytes that it was given.
+ * One change to the person's files, with copies of them from before and after it. Those are plain files and no blobs: a
+ * filter need not give back the bytes that it was given, git forgets modes, and nothing here can ever be pushed.
  */
-export async function undoOnFailure(root: string, paths: string[], change: () => Promise<void>): Promise<void> {
-  mkdirSync(stateFolder(), { recursive: true });
-  const copies = mkdtempSync(join(stateFolder(), "undo-"));
-  let originals: Original[] = [];
-  try {
-    // A folder sorts before all that it holds.
-    const all = [...new Set([...paths, ...paths.flatMap(foldersAbove)])].filter((path) => path !== ".").sort();
-    originals = all.map((path, index) => save(root, path, join(copies, String(index))));
-    await change();
-  } catch (error) {
-    restore(root, originals, `${messageOf(error)} Your files could not all be put back`, copies);
-    rmSync(copies, { recursive: true });
-    throw error;
+export class Undo {
+  /** Holds the files as they were, under their own names. */
+  readonly before: string;
+  private readonly after: string;
+
+  constructor(
+    private readonly root: string,
+    readonly folder: string,
+  ) {
+    this.before = join(folder, "before");
+    this.after = join(folder, "after");
   }
-  rmSync(copies, { recursive: true });
-}
 
-/** As git sees it: nothing lies below a file or a link. */
-export function statsAt(root: string, path: string): Stats | undefined {
-  const folder = posix.dirname(path);
-  if (folder !== "." && !statsAt(root, folder)?.isDirectory()) return undefined;
-  return lstatSync(encodeNames(join(root, path)), { throwIfNoEntry: false });
-}
-
-function save(root: string, path: string, copy: string): Original {
-  const file = encodeNames(join(root, path));
-  const stats = statsAt(root, path);
-  if (stats?.isFile()) copyFileSync(file, copy, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
-  return { path, stats, copy, linkTarget: stats?.isSymbolicLink() ? readlinkSync(file, "buffer") : undefined };
-}
-
-function restore(root: string, originals: Original[], failure: string, copies: string): void {
-  try {
-    const changed = originals.filter(({ path, stats }) => !isUntouched(stats, statsAt(root, path)));
-    for (const { path } of changed.toReversed()) remove(root, path);
-    for (const original of changed) putBack(root, original);
-  } catch (error) {
-    throw new PawlError("surroundings", `${failure}: ${messageOf(error)}`, `There are copies of them in ${copies}.`);
+  /** Runs `change`, which writes these paths, and then `conclude`. If either fails, they are put back. */
+  async record(paths: string[], change: () => Promise<void>, conclude?: () => Promise<void>): Promise<void> {
+    await this.orPutBack(this.before, paths, async () => {
+      await change();
+      this.save(this.after, paths);
+      await conclude?.();
+    });
   }
-}
 
-function isUntouched(before: Stats | undefined, now: Stats | undefined): boolean {
-  if (before?.isDirectory()) return now?.isDirectory() === true;
-  return before?.ino === now?.ino && before?.ctimeMs === now?.ctimeMs;
-}
+  /**
+   * Takes the change back, and keeps what has been edited since: all of it, or nothing. If `conclude` fails, which runs
+   * once the files are written, that is nothing too.
+   */
+  async revert(paths: string[], conclude: () => Promise<void>): Promise<{ changed: string[]; conflicts: string[] }> {
+    const { root, before, after } = this;
+    const ours = new Set(withFolders(paths));
+    const differing = [...ours].filter((path) => !isAlike(root, before, path));
+    const merged = new Map<string, Buffer>();
+    const conflicts: string[] = [];
+    for (const path of differing.filter((path) => !this.isFreeToRestore(path, ours))) {
+      const content = existsSync(after) ? await this.withoutChange(path) : undefined;
+      if (content) merged.set(path, content);
+      else conflicts.push(path);
+    }
+    if (conflicts.length > 0) return { changed: [], conflicts };
 
-function remove(root: string, path: string): void {
-  const file = encodeNames(join(root, path));
-  const stats = statsAt(root, path);
-  if (stats && !stats.isDirectory()) unlinkSync(file);
-  else if (stats && readdirSync(file).length === 0) rmdirSync(file);
-}
+    const changed = paths.filter((path) => !isAlike(root, before, path));
+    const restored = changed.filter((path) => !merged.has(path));
+    await this.orPutBack(join(this.folder, "current"), changed, async () => {
+      mirror(before, root, restored);
+      for (const [path, content] of merged) writeFileSync(fileAt(root, path), content);
+      await conclude();
+    });
+    return { changed, conflicts };
+  }
 
-function putBack(root: string, { path, stats, copy, linkTarget }: Original): void {
-  const file = encodeNames(join(root, path));
-  if (linkTarget) symlinkSync(linkTarget, file);
-  else if (stats?.isDirectory()) mkdirSync(file, stats.mode);
-  else if (stats?.isFile()) {
-    copyFileSync(copy, file);
-    utimesSync(file, stats.atime, stats.mtime);
+  /** Whether putting back what lay at a path would destroy nothing but the change. */
+  private isFreeToRestore(path: string, ours: ReadonlySet<string>): boolean {
+    const { root, before, after } = this;
+    const [was, now] = [statsAt(before, path), statsAt(root, path)];
+    // With no copy from afterwards the change was cut off, perhaps between removing a file and writing it.
+    if (!now && (was?.isDirectory() || !existsSync(after))) return true;
+    const holdsOthers = (folder: string): boolean =>
+      statsAt(root, folder)?.isDirectory() === true &&
+      pathsIn(root, folder).some((inner) => !ours.has(inner) || holdsOthers(inner));
+    return isAlike(root, after, path) && !(was && holdsOthers(path));
+  }
+
+  /** A file that has been edited since, less the change. None on a conflict. */
+  private async withoutChange(path: string): Promise<Buffer | undefined> {
+    const { root, before, after } = this;
+    const isMergeable = (folder: string): boolean => {
+      const stats = statsAt(folder, path);
+      return stats?.isFile() === true && stats.size <= MAX_MERGE_BYTES;
+    };
+    if (![root, before, after].every(isMergeable)) return undefined;
+    const read = (folder: string): Buffer => readFileSync(fileAt(folder, path));
+    return mergeContents({ theirs: read(root), before: read(after), after: read(before) });
+  }
+
+  private async orPutBack(copies: string, paths: string[], write: () => Promise<void>): Promise<void> {
+    this.save(copies, paths);
+    try {
+      await write();
+    } catch (error) {
+      try {
+        mirror(copies, this.root, paths);
+      } catch (failure) {
+        const message = `${messageOf(error)} Your files could not all be put back: ${messageOf(failure)}`;
+        throw new PawlError("surroundings", message, `There are copies of them in ${copies}.`);
+      }
+      removeFolder(copies);
+      throw error;
+    }
+  }
+
+  /** The folder appears only once it is whole, or a file that it lacks would pass for one that did not exist. */
+  private save(copies: string, paths: string[]): void {
+    const partial = `${copies}.partial`;
+    for (const folder of [copies, partial]) removeFolder(folder);
+    mkdirSync(partial, { recursive: true, mode: 0o700 });
+    mirror(this.root, partial, paths);
+    renameSync(partial, copies);
   }
 }

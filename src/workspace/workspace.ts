@@ -110,10 +110,24 @@ export class Workspace {
   async close(checkpoint: string): Promise<void> {
     // A resume may have replayed the step that last moved the branch.
     await this.setBranch(checkpoint);
-    const spare = listFolder(this.folder).filter((name) => /^(checks|reader|agent-)/.test(name));
-    await Promise.all(spare.map((name) => unregisterAll(this.history, join(this.folder, name))));
+    await this.removeSpareWorktrees();
     const worktree = this.pools.agent.first;
     if (worktree && !worktree.isGone) await worktree.handBack(checkpoint);
+  }
+
+  /** All but the agent's first. */
+  async removeSpareWorktrees(): Promise<void> {
+    const spare = listFolder(this.folder).filter((name) => /^(checks|reader|agent-)/.test(name));
+    await Promise.all(spare.map((name) => unregisterAll(this.history, join(this.folder, name))));
+  }
+
+  /** Those of write roles that an earlier driver has left, as they are. */
+  agentsWorktrees(): Promise<Worktree[]> {
+    const slots = listFolder(this.folder).flatMap((name) => {
+      const [isAgents, number = 1] = /^agent(?:-(\d+))?$/.exec(name) ?? [];
+      return isAgents ? Number(number) - 1 : [];
+    });
+    return Promise.all(slots.map((slot) => this.openWorktree("agent", slot)));
   }
 
   /** Keeps under a ref whatever the branch or the agent's worktree holds besides `checkpoint`, and returns the ref. */
@@ -129,26 +143,28 @@ export class Workspace {
     return ref;
   }
 
-  /** The refs that `saveLeftovers` has made. */
-  async leftovers(): Promise<string[]> {
-    const refs = await git(this.history.place, ["for-each-ref", "--format=%(refname)", this.ref("leftovers")]);
-    return refs.split("\n").filter(Boolean);
+  /** The run's other refs that hold work which `checkpoint` does not: rolled back, unfinished or done by hand. */
+  async refsBeyond(checkpoint: string): Promise<string[]> {
+    // Git drops the commit some time after the branch has gone.
+    const isThere = await this.history.resolve(`${checkpoint}^{commit}`);
+    return this.history.refs([...(isThere ? [`--no-merged=${checkpoint}`] : []), `refs/pawl/${this.run}`]);
   }
 
   /** By the person, that is. Moving or deleting it would pull it from under them. */
-  async isBranchCheckedOut(): Promise<boolean> {
+  async isBranchCheckedOut(name = this.origin.branch): Promise<boolean> {
     const worktrees = (await git(this.history.place, ["worktree", "list", "--porcelain"])).split("\n\n");
     return worktrees
       .filter((worktree) => !worktree.includes(`/worktrees/${this.run}/`))
-      .some((worktree) => worktree.split("\n").includes(`branch ${this.branchRef}`));
+      .some((worktree) => worktree.split("\n").includes(`branch refs/heads/${name}`));
   }
 
   removeWorktrees(): Promise<void> {
     return unregisterAll(this.history, this.folder);
   }
 
-  removeRefs(): Promise<void> {
-    return this.history.deleteRefs([this.branchRef, `refs/pawl/${this.run}`]);
+  /** Resolves to how many have gone. */
+  removeRefs(spared: readonly string[] = []): Promise<number> {
+    return this.history.deleteRefs([this.branchRef, `refs/pawl/${this.run}`], spared);
   }
 
   private get branchRef(): string {

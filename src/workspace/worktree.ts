@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { z } from "zod";
 import { inheritedEnvironment } from "../system/environment.ts";
 import type { Environment } from "../system/process.ts";
 import type { Sandbox } from "../system/sandbox/sandbox.ts";
+import { parseJson } from "../system/text.ts";
 import { Dependencies } from "./dependencies/dependencies.ts";
 import { cargoTargetIn } from "./dependencies/environment.ts";
 import type { DependencySite, ProcessBounds } from "./dependencies/site.ts";
@@ -12,7 +14,7 @@ import { type Change, type History, type Snapshot, SUBMODULE_MODE } from "./hist
 import { foldersAbove } from "./paths.ts";
 import { type ProjectLink, pointLinks } from "./project-links.ts";
 import { stageAll } from "./staging.ts";
-import type { StandIn } from "./stand-in.ts";
+import type { StandIn, StandInView } from "./stand-in.ts";
 
 interface WorktreeSite extends Omit<DependencySite, "worktree" | "stateFolder"> {
   root: string;
@@ -33,10 +35,19 @@ export interface Work extends Snapshot {
   dropped: string[];
 }
 
+const occupantSchema = z.object({
+  key: z.string(),
+  at: z.object({ commit: z.hex(), tree: z.hex() }),
+  message: z.string(),
+});
+
+/** The call whose work a worktree holds, with what it takes to commit that. */
+type Occupant = z.infer<typeof occupantSchema>;
+
 export const MAX_PATHS = 200;
 
-/** The folders that pawl keeps beside a worktree, each with a dot before its name. */
-const NEIGHBOURS = ["dependencies", "stand-in.git"] as const;
+/** What pawl keeps beside a worktree, each with a dot before its name. */
+const NEIGHBOURS = ["dependencies", "stand-in.git", "occupant.json"] as const;
 
 /** What a worktree's folder is called. Some tools take a project's name from it. */
 export function worktreeName(projectRoot: string): string {
@@ -76,17 +87,37 @@ export class Worktree {
     return ![this.root, this.site.gitDir, this.beside("dependencies")].every(existsSync);
   }
 
+  /** On the disk, for whoever finds the folder after pawl was killed. It holds until the files are next readied. */
+  get occupant(): Occupant | undefined {
+    const file = this.beside("occupant.json");
+    return existsSync(file) ? occupantSchema.safeParse(parseJson(readFileSync(file, "utf8"))).data : undefined;
+  }
+
+  set occupant(call: Occupant | undefined) {
+    const file = this.beside("occupant.json");
+    if (call) writeFileSync(file, JSON.stringify(call));
+    else rmSync(file, { force: true });
+  }
+
   isAt(commit: string): boolean {
     return this.matches === commit;
   }
 
   /** Readies the folder for a process, at `commit`. Ignored files stay only when it goes on from its own last commit. */
   async checkOut(commit: string): Promise<void> {
+    this.occupant = undefined;
     if (this.matches !== commit) await this.reset(commit);
     this.matches = undefined;
-    this.site.standIn.write(this.beside("stand-in.git"), commit, join(this.site.gitDir, "index"));
-    this.pointAt(this.beside("stand-in.git"));
+    this.layOutGit(commit);
     pointLinks(this.site.links, this.root, "worktree");
+  }
+
+  /** Gives the folder a fresh stand-in repository, with its HEAD at `commit`, and returns where that lies. */
+  layOutGit(commit: string, view?: StandInView): string {
+    const folder = this.beside("stand-in.git");
+    this.site.standIn.write(folder, commit, join(this.site.gitDir, "index"), view);
+    this.pointAt(folder);
+    return folder;
   }
 
   /** With its dependencies. Resolves to why the dependencies could not be installed, if they could not. */
@@ -144,6 +175,7 @@ export class Worktree {
 
   /** Makes it an ordinary worktree of the person's repository again, at `commit`. */
   async handBack(commit: string): Promise<void> {
+    this.occupant = undefined;
     if (this.matches !== commit) await this.reset(commit);
     this.pointAt(this.site.gitDir);
   }

@@ -1,80 +1,91 @@
-import type { Branch, RunState } from "../../engine/records/state.ts";
-import { applyRun, unappliedRange } from "../../engine/results/apply.ts";
+import type { SandboxConfig } from "../../engine/events.ts";
+import { Records } from "../../engine/records/records.ts";
+import { applyRun } from "../../engine/results/apply.ts";
 import { branchOf } from "../../engine/results/locked-run.ts";
-import { type PublishOptions, type PublishResult, publishRun } from "../../engine/results/publish.ts";
+import type { PublishOptions, PublishResult } from "../../engine/results/publish.ts";
+import { Receipts } from "../../engine/results/receipts.ts";
+import { undoApply } from "../../engine/results/undo.ts";
+import { statusOf } from "../../engine/views/result.ts";
 import { PawlError } from "../../system/errors.ts";
 import { interruptible } from "../../system/run-process.ts";
-import { shellWord } from "../../system/shell.ts";
 import { stopSignal } from "../../system/signals.ts";
-import { count, oneLine } from "../../system/text.ts";
+import { printable } from "../../system/text.ts";
 import { findRun, hasBranch, readRun } from "../find-run.ts";
+import { describeApplied, describeConflict, describeRefusal, describeUndo } from "../views/application.ts";
+
+interface ApplyFlags extends PublishOptions {
+  undo?: boolean;
+  sandbox?: boolean;
+  json?: boolean;
+}
 
 const RUN_ID = /^\d{8}-\d{6}-\w{5}$/;
 
-export async function run(
-  id: string | undefined,
-  { json, ...wishes }: PublishOptions & { json?: boolean },
-): Promise<number> {
+export async function run(id: string | undefined, flags: ApplyFlags): Promise<number> {
   // In `pawl apply --branch RUN`, the word is the run's id and no name.
-  if (id === undefined && typeof wishes.branch === "string" && RUN_ID.test(wishes.branch)) {
-    return run(wishes.branch, { ...wishes, branch: true, json });
+  if (id === undefined && typeof flags.branch === "string" && RUN_ID.test(flags.branch)) {
+    return run(flags.branch, { ...flags, branch: true });
   }
-  if (wishes.message?.trim() === "") throw new PawlError("usage", "--message must not be empty.");
+  if (flags.message?.trim() === "") throw new PawlError("usage", "--message must not be empty.");
   const records = await findRun(id, hasBranch);
-  const commits = wishes.squash || wishes.pr || wishes.branch !== undefined;
-  const result: PublishResult = await interruptible(stopSignal(), () =>
-    commits ? publishRun(records, wishes) : applyRun(records),
+  if (flags.undo) return undo(id === undefined ? (lastApplied(records) ?? records) : records, flags);
+
+  const commits = flags.squash || flags.pr || flags.branch !== undefined;
+  const signal = stopSignal();
+  const result: PublishResult = await interruptible(signal, () =>
+    commits ? publish(records, flags, signal) : applyRun(records),
   );
   const { state } = readRun(records);
   const branch = branchOf(state);
+  const status = statusOf(state, false);
 
-  if (json) console.log(JSON.stringify({ run: records.run, ...result }));
+  if (flags.json) console.log(JSON.stringify({ run: records.run, status, ...result }));
+  else if (result.refused) console.error(describeRefusal(result));
   else if (result.conflicts.length > 0) console.error(describeConflict(result, branch));
   else if (branch.checkpoint === branch.origin.base.commit) {
     console.log(`Run ${records.run} has kept no change, so there is nothing to apply.`);
     if (id === undefined) console.log("`pawl runs` shows which runs have changes, and `pawl apply RUN` takes them.");
   } else if (result.changed.length === 0) {
     console.log(`Your ${commits ? "commits" : "files"} already hold all that run ${records.run} changed.`);
-    if (wishes.branch || wishes.pr)
-      console.log("So no branch was made. `gh pr create` opens a pull request for yours.");
-  } else console.log(describeSuccess(result, state));
-  return result.conflicts.length > 0 ? 1 : 0;
+    if (flags.branch || flags.pr) console.log("So no branch was made. `gh pr create` opens a pull request for yours.");
+  } else console.log(describeApplied(result, records.run));
+
+  const isFailure = result.refused !== undefined || result.conflicts.length > 0;
+  const warning = `The run was not done: it is ${status}, and this is its best checkpoint.`;
+  if (status !== "done" && !isFailure) console[flags.json ? "error" : "log"](warning);
+  return isFailure ? 1 : 0;
 }
 
-function describeSuccess(
-  { changed, commit, commits = 1, branch, pullRequest }: PublishResult,
-  state: RunState,
-): string {
-  const ofBranch = `in ${count(commits, "commit")} on the new branch ${branch}`;
-  const where = commit ? (branch ? ofBranch : `in commit ${commit.slice(0, 7)}`) : "uncommitted";
-  const lines = [
-    `Changed ${count(changed.length, "file")}, ${where}:\n${list(changed)}`,
-    state.ending?.status !== "done" && "The run was not done: this is its best checkpoint.",
-    branch && `Your files are as they were. \`git switch ${shellWord(branch)}\` goes there.`,
-    pullRequest && `Opened ${oneLine(pullRequest, 500)}`,
-    !branch && `\`pawl clean ${state.manifest.run}\` removes its worktree and branch.`,
-  ];
-  return lines.filter(Boolean).join("\n");
+/** Loaded here, as only a commit needs the config, the checks and the sandbox. */
+async function publish(records: Records, flags: ApplyFlags, signal: AbortSignal): Promise<PublishResult> {
+  const [{ publishRun }, { loadConfig }, { ROLE_NAMES }, { builtInOf }] = await Promise.all([
+    import("../../engine/results/publish.ts"),
+    import("../../config/load.ts"),
+    import("../../loops/catalog.ts"),
+    import("../../library/loops.ts"),
+  ]);
+  const { manifest } = readRun(records).state;
+  const config = (): SandboxConfig =>
+    flags.sandbox === false ? { sandbox: false } : loadConfig(records.project.home, ROLE_NAMES);
+  const loop = await builtInOf(manifest)?.loadLoop();
+  // The journal holds the input that this very loop was started with.
+  const holdout = loop?.holdoutPaths?.(manifest.input as never, records.project) ?? [];
+  return publishRun(records, flags, { config, holdout, signal, tell: (text) => console.error(printable(text)) });
 }
 
-function describeConflict({ conflicts, uncommitted = [] }: PublishResult, branch: Branch): string {
-  if (uncommitted.length > 0) {
-    return `Nothing was committed. The run's changes build on work of yours that is not committed, in:\n${list(uncommitted)}
-Commit that work and apply again. \`pawl apply\` alone brings the changes into your files.`;
-  }
-  return `Nothing was applied. Your own changes conflict with the run's in:\n${list(conflicts)}
-Your files are as they were. Undo your changes there and apply again, or ${byHand(branch)}`;
+async function undo(records: Records, { json }: ApplyFlags): Promise<number> {
+  const result = await interruptible(stopSignal(), () => undoApply(records));
+  const isConflict = result.conflicts.length > 0;
+  const status = statusOf(readRun(records).state, false);
+  if (json) console.log(JSON.stringify({ run: records.run, status, ...result }));
+  else console[isConflict ? "error" : "log"](describeUndo(result, records.run));
+  return isConflict ? 1 : 0;
 }
 
-function byHand(work: Branch): string {
-  const { head, branch, ownRepository } = work.origin;
-  const { from, to } = unappliedRange(work);
-  const range = `${from.slice(0, 10)}..${to.slice(0, 10)}`;
-  if (ownRepository) return `take the run's by hand from:\n  git --git-dir ${shellWord(ownRepository)} diff ${range}`;
-  // A merge would also bring what was uncommitted when the run began, and what has been applied since.
-  return `commit them and resolve the conflict in git:\n  git ${from === head ? `merge ${branch}` : `cherry-pick ${range}`}`;
-}
-
-function list(paths: string[]): string {
-  return paths.map((path) => `  ${oneLine(path, 500)}`).join("\n");
+/** Of the project's runs, which need not be the newest. */
+function lastApplied({ project }: Records): Records | undefined {
+  return Records.all(project)
+    .flatMap((records) => new Receipts(records).all().map(({ time }) => ({ records, time })))
+    .sort((one, other) => one.time - other.time)
+    .at(-1)?.records;
 }

@@ -6,6 +6,7 @@ import { cleanRun } from "../../engine/results/clean.ts";
 import { clearRemote } from "../../engine/temporal/remote.ts";
 import { interruptible } from "../../system/run-process.ts";
 import { stopSignal } from "../../system/signals.ts";
+import { count, printable } from "../../system/text.ts";
 import { branchFinder } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
 import { readRun } from "../find-run.ts";
@@ -13,11 +14,14 @@ import { readRun } from "../find-run.ts";
 const UNAPPLIED = "you have not applied it. --force deletes it.";
 const CHECKED_OUT = "you have it checked out.";
 const BY_HAND = "it holds changes made by hand. --force deletes it.";
+const SET_ASIDE = "drafts, and work that was rolled back or cut short. --force deletes them.";
+const COPIES = "your uncommitted files from before `pawl apply`, for `pawl apply --undo`.";
 
 interface Cleaning {
   run: string;
   /** The refs that stay. */
   kept: string[];
+  copies: string[];
   /** What to tell the person. */
   lines: string[];
 }
@@ -31,31 +35,39 @@ export async function run(id: string | undefined, { all = false, force = false, 
   const stop = stopSignal();
   for (const records of chosen) {
     stop.throwIfAborted();
-    cleanings.push(await interruptible(stop, () => clean(records, force)));
+    cleanings.push(await interruptible(stop, () => clean(records, { force, all })));
   }
 
   const nothing = all ? "There is nothing to clean." : `Run ${chosen[0]?.run} has been cleaned already.`;
-  if (json) console.log(JSON.stringify({ cleaned: cleanings.map(({ run, kept }) => ({ run, kept })) }));
+  if (json) console.log(JSON.stringify({ cleaned: cleanings.map(({ lines: _, ...rest }) => rest) }));
   else console.log(cleanings.flatMap(({ lines }) => lines).join("\n") || nothing);
   return 0;
 }
 
-async function clean(records: Records, force: boolean): Promise<Cleaning> {
+async function clean(records: Records, { force, all }: Record<"force" | "all", boolean>): Promise<Cleaning> {
   const { run, project } = records;
   const { branch, manifest } = readRun(records).state;
   const wasOnRemote = await clearRemote(records, manifest.config);
   const hadBranch = branch && (await branchFinder(project)(branch.origin));
-  const kept = branch || !manifest.config.executor ? await cleanRun(records, { force }) : [];
+  const { kept, removedRefs, copies } =
+    branch || !manifest.config.executor ? await cleanRun(records, { force }) : { kept: [], removedRefs: 0, copies: [] };
 
   const lines = wasOnRemote ? [`Removed what run ${run} had sent to the remote.`] : [];
-  if (branch && (hadBranch || kept.length > 0)) {
+  // What stays for good is not told again with every `--all`.
+  if (branch && (hadBranch || removedRefs > 0 || (!all && kept.length > 0))) {
+    const name = branch.origin.branch;
     const whyBranch = !force && hasUnappliedWork(branch) ? UNAPPLIED : CHECKED_OUT;
+    const byHand = kept.filter((ref) => ref.includes("/leftovers/"));
+    const others = kept.filter((ref) => ref !== name && !byHand.includes(ref)).length;
     lines.push(
-      `Removed the worktree${kept.length === 0 ? " and branch" : ""} of run ${run}.`,
-      ...kept.map((ref) => `  Kept ${ref}: ${ref === branch.origin.branch ? whyBranch : BY_HAND}`),
+      `Removed the worktree${kept.includes(name) ? "" : " and branch"} of run ${run}.`,
+      ...(kept.includes(name) ? [`  Kept ${name}: ${whyBranch}`] : []),
+      ...byHand.map((ref) => `  Kept ${ref}: ${BY_HAND}`),
+      ...(others > 0 ? [`  Kept ${count(others, "ref")} under refs/pawl/${run}/: ${SET_ASIDE}`] : []),
+      ...copies.map((folder) => `  Kept ${printable(folder)}: ${COPIES}`),
     );
   }
-  return { run, kept, lines };
+  return { run, kept, copies, lines };
 }
 
 /** Its branch, or those through which its steps went to workers. */

@@ -1,5 +1,7 @@
-import { writeFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { narrate } from "../../engine/views/narration.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
@@ -17,6 +19,10 @@ interface ShowFlags {
 
 /** An id is digits and dashes, and then two random characters. */
 const PART_OF_RUN_ID = /^[\d-]+[\da-z]{0,2}$|^[\da-z]{1,2}$/;
+
+/** How every page that pawl writes begins. */
+const PAGE_START = /^<!doctype html>[\s\S]*"default-src [\s\S]* · pawl<\/title>/;
+const PAGE_START_BYTES = 4096;
 
 export async function run(id: string | undefined, { json, html }: ShowFlags): Promise<number> {
   if (html !== undefined) return share(id, html, json);
@@ -39,6 +45,9 @@ async function share(id: string | undefined, html: string | true, json = false):
   const isRun = id === undefined && html !== true && PART_OF_RUN_ID.test(html);
   const records = await findRun(isRun ? html : id);
   const file = resolve(html === true || isRun ? `pawl-${records.run}.html` : html);
+  if (!(await isFreeForPage(file))) {
+    throw new PawlError("usage", `${file} exists, and is no page of pawl's.`, "Name another file, or remove that one.");
+  }
   const { sharedPageOf } = await import("../../web/share.ts");
   const { page, isWhole } = await sharedPageOf(records);
   await writeFile(file, page).catch((error: unknown) => {
@@ -49,4 +58,11 @@ async function share(id: string | undefined, html: string | true, json = false):
   if (!isWhole) console.error("The run is too large for one file, so its last transcripts were left out.");
   console.error("Secrets that pawl recognises are redacted. It holds prompts and code: read it before you share it.");
   return 0;
+}
+
+/** Whether writing there destroys nothing but an earlier page. */
+async function isFreeForPage(file: string): Promise<boolean> {
+  const stats = await stat(file).catch(() => undefined);
+  if (!stats?.isFile() || stats.size === 0) return true;
+  return PAGE_START.test(await text(createReadStream(file, { end: PAGE_START_BYTES })).catch(() => ""));
 }

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { callTask } from "../../engine/calls/call-task.ts";
+import { checksTask } from "../../engine/checks-task.ts";
 import { work } from "../../engine/temporal/worker.ts";
 import { loadLoopFile } from "../../library/loop-file.ts";
 import { openProject } from "../../library/project.ts";
 import { LOOPS } from "../../loops/catalog.ts";
-import { checksTask } from "../../ratchet/tasks.ts";
 import { stopSignal } from "../../system/signals.ts";
 import { oneLine } from "../../system/text.ts";
 

@@ -6,10 +6,18 @@ import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import type { Work, Worktree } from "../../workspace/worktree.ts";
+import type { UnfinishedWork } from "../events.ts";
 import type { Task, TaskContext } from "../task.ts";
 import { type CallInput, callAgent, forJournal, siteIn } from "./agent-call.ts";
 import { aimedAtWorktree } from "./project-paths.ts";
 import { emptyTrail, follow, type Trail } from "./trail.ts";
+import { keepUnfinished, withUnfinishedWork } from "./unfinished.ts";
+
+/** No part of a call's identity: a replay may find other unfinished work before it. */
+export interface CallHistory {
+  key?: string;
+  unfinished?: UnfinishedWork[];
+}
 
 export interface CallOutput {
   result: CallResult;
@@ -17,14 +25,19 @@ export interface CallOutput {
   work: Work | null;
   /** Only with `work`. */
   trail?: Trail;
+  /** In place of `work`: what a write role left when it crashed or was interrupted. */
+  salvaged?: UnfinishedWork;
 }
 
 /** One agent process playing one role. */
-export const callTask: Task<CallInput, CallOutput> = {
+export const callTask: Task<CallInput & CallHistory, CallOutput> = {
   name: "call",
   identity: ({ question }) => question,
-  luggage: ({ question: { at } }) => (!at ? {} : "commit" in at ? { commits: [at.commit] } : { folders: [at.copyOf] }),
-  yields: ({ work }) => ({ commits: work ? [work.commit] : [] }),
+  luggage({ question: { at }, unfinished = [] }) {
+    if (!at) return {};
+    return "commit" in at ? { commits: [at, ...unfinished].map(({ commit }) => commit) } : { folders: [at.copyOf] };
+  },
+  yields: ({ work, salvaged }) => ({ commits: [work, salvaged].flatMap((one) => one?.commit ?? []) }),
 
   async run(input, context) {
     const { at, access } = input.question;
@@ -41,7 +54,7 @@ export const callTask: Task<CallInput, CallOutput> = {
 };
 
 async function callInWorktree(
-  input: CallInput,
+  input: CallInput & CallHistory,
   at: Snapshot,
   worktree: Worktree,
   context: TaskContext,
@@ -51,19 +64,36 @@ async function callInWorktree(
   const problem = await (access === "read" ? worktree.checkOut(at.commit) : worktree.setUp(at.commit, context));
   if (problem) throw new PawlError("surroundings", `The agent's worktree could not be prepared.\n${problem}`);
 
+  const unfinished = await stillKept(input.unfinished ?? [], context);
+  if (unfinished.length > 0) worktree.layOutGit(at.commit, { refs: unfinished });
+  if (access === "write" && input.key) worktree.occupant = { key: input.key, at, message };
+
   const cwd = join(worktree.root, context.workspace.origin.subfolder);
   mkdirSync(cwd, { recursive: true });
   const trail = emptyTrail();
   const onEvent = (event: AgentEvent): void => follow(trail, event);
   const confine = (sandbox: Sandbox): Sandbox | null => worktree.confined(sandbox);
   const site = { cwd, env: worktree.environment, folder: context.transcripts(), onEvent, confine };
-  const question = { ...input.question, prompt: aimedAtWorktree(input.question, context.project.root, worktree.root) };
+  const prompt = aimedAtWorktree(input.question, context.project.root, worktree.root);
+  const question = { ...input.question, prompt: withUnfinishedWork(prompt, unfinished) };
   const result = forJournal(await callAgent({ ...input, question }, site, context), input);
   if (worktree.isGone) {
     const failure: Failure = { kind: "crash", message: "its worktree was deleted" };
     return { result: { kind: "failed", usage: result.usage, failure }, work: null };
   }
-  const leftWork = result.kind === "answered" || ["timeout", "budget"].includes(result.failure.kind);
-  const isWanted = access === "write" && leftWork && !context.signal.aborted;
-  return isWanted ? { result, work: await worktree.commit(at, message), trail } : { result, work: null };
+  if (access === "read") return { result, work: null };
+  const hasEnded = result.kind === "answered" || ["timeout", "budget"].includes(result.failure.kind);
+  const work = await worktree.commit(at, message).catch((error: unknown) => {
+    // Whatever failed the call may keep git from working too, and the call's own failure is the one to tell.
+    if (hasEnded && !context.signal.aborted) throw error;
+  });
+  if (work && hasEnded && !context.signal.aborted) return { result, work, trail };
+  const salvaged = work && work.tree !== at.tree ? await keepUnfinished(context.workspace, work.commit) : undefined;
+  return { result, work: null, salvaged };
+}
+
+/** Git drops a commit some time after `pawl clean --force` has removed its ref. */
+async function stillKept(works: UnfinishedWork[], { workspace }: TaskContext): Promise<UnfinishedWork[]> {
+  const found = await Promise.all(works.map(({ commit }) => workspace.history.resolve(`${commit}^{commit}`)));
+  return works.filter((_, index) => found[index]);
 }

@@ -7,10 +7,12 @@ import type { Recorder } from "../records/recorder.ts";
 import type { Steps } from "../steps.ts";
 import type { Task } from "../task.ts";
 import type { CallInput, Question } from "./agent-call.ts";
+import type { CallHistory, CallOutput } from "./call-task.ts";
 import { playersOf } from "./casting.ts";
 import { CostShares } from "./cost-shares.ts";
 import { FallbackQueue } from "./fallback-queue.ts";
 import type { AnyRole } from "./role.ts";
+import { keepUnfinishedTask, unfinishedBefore } from "./unfinished.ts";
 
 /** How often one call may fail in each way before the run does. */
 const TOLERANCE: Record<FailureKind, number> = {
@@ -50,10 +52,10 @@ export class Caller {
   }
 
   /** A failure from before a resume is not held against the agent: the person may have mended its cause. */
-  async call<Asked extends { question: Question }, Output extends { result: CallResult }>(
+  async call<Asked extends { question: Question }, Output extends Pick<CallOutput, "result" | "salvaged">>(
     key: string,
     role: AnyRole,
-    task: Task<Asked & Omit<CallInput, "question">, Output>,
+    task: Task<Asked & Omit<CallInput, "question"> & CallHistory, Output>,
     asked: Asked,
     earlier: readonly Failure[],
   ): Promise<Output & { isNew: boolean }> {
@@ -75,11 +77,19 @@ export class Caller {
         const input = { ...asked, player, maxCostUsd };
         // The step is known by what the loop asked, since a resume may know other secrets.
         const known = { ...task, identity: () => task.identity?.(input) ?? input };
-        const sent = { ...input, question: this.masked(asked.question, role) };
-        const output = await steps.take(key, known, sent, ({ result }) => {
+        const unfinished = asked.question.access === "write" ? unfinishedBefore(key, recorder.entries) : [];
+        const sent = { ...input, question: this.masked(asked.question, role), key, unfinished };
+        const output = await steps.take(key, known, sent, ({ result, salvaged }) => {
           const { usage, withoutWebSearch } = result;
           recorder.record({ type: "call-finished", ...call, usage, withoutWebSearch, failure: this.failureOf(result) });
+          // Then no further step runs, and only a call that was made here gives any output.
+          if (salvaged && this.signal.aborted) recorder.record({ type: "work-salvaged", key, ...salvaged });
         });
+        if (output.salvaged) {
+          // A worker's ref lies in its own repository.
+          const kept = await steps.execute(`${key}/salvage`, keepUnfinishedTask, output.salvaged.commit);
+          recorder.record({ type: "work-salvaged", key, ...kept });
+        }
         fallbacks.note(player.agent, output.result);
         return { ...output, isNew: true };
       };

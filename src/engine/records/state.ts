@@ -136,6 +136,9 @@ export function advance(state: RunState, entry: Entry): void {
     case "run-applied":
       if (state.branch) state.branch[entry.branch === undefined ? "applied" : "branched"] = entry.commit;
       break;
+    case "apply-undone":
+      if (state.branch) state.branch = { ...state.branch, applied: entry.applied, branched: entry.branched };
+      break;
   }
 }
 

@@ -1,17 +1,42 @@
 import { type Application, applyChanges } from "../../workspace/apply.ts";
+import { tryGit } from "../../workspace/git.ts";
 import type { Range } from "../../workspace/history.ts";
-import type { Journal } from "../records/journal.ts";
+import { uncommittedFiles } from "../../workspace/rebase.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Records } from "../records/records.ts";
 import type { Branch } from "../records/state.ts";
-import { whileHolding } from "./locked-run.ts";
+import { type HeldRun, whileHolding } from "./locked-run.ts";
+import type { Receipt } from "./receipts.ts";
+
+export interface ApplyResult extends Application {
+  /** Those of the changed files that held uncommitted work of the person's. */
+  overwritten: string[];
+  /** The folder that holds the changed files as they were. */
+  copies?: string;
+}
 
 /** Brings what a run has made since it was last applied into the person's files. */
-export function applyRun(records: Records): Promise<Application> {
-  return whileHolding(records, async (branch, workspace, journal) => {
-    const application = await applyChanges(workspace, unappliedRange(branch));
-    if (application.conflicts.length === 0) recordApplied(journal, branch);
-    return application;
+export function applyRun(records: Records): Promise<ApplyResult> {
+  return whileHolding(records, (held) => writeFiles(held, [unappliedRange(held.branch)]));
+}
+
+/** Writes the ranges' changes in a way that can be undone. `commit` is concluded with them, or not at all. */
+export async function writeFiles(
+  { branch, workspace, receipts, record }: HeldRun,
+  ranges: Range[],
+  commit?: Receipt["commits"] & { conclude(): Promise<void> },
+): Promise<ApplyResult> {
+  const isOwnWork = await ownWorkOf(workspace);
+  let copies: string | undefined;
+  const application = await applyChanges(workspace, ranges, async (changed, write) => {
+    if (changed.length === 0 && !commit) return;
+    const { applied, branched } = branch;
+    const commits = commit && { parent: commit.parent, tip: commit.tip };
+    const receipt = { applied, branched, changed, overwritten: changed.filter(isOwnWork), commits };
+    copies = (await receipts.issue(receipt, (undo) => undo.record(changed, write, commit?.conclude))).before;
   });
+  if (application.conflicts.length === 0) record({ type: "run-applied", commit: branch.checkpoint });
+  return { ...application, overwritten: application.changed.filter(isOwnWork), copies };
 }
 
 /** A run that has been applied whole is applied whole again: the person may have undone it since. */
@@ -19,8 +44,9 @@ export function unappliedRange({ origin, checkpoint, applied }: Branch): Range {
   return { from: applied === undefined || applied === checkpoint ? origin.base.commit : applied, to: checkpoint };
 }
 
-export function recordApplied(journal: Journal, { checkpoint }: Branch, branch?: string): void {
-  const workMs = journal.entries.at(-1)?.workMs ?? 0;
-  const at = new Date().toISOString();
-  journal.append({ type: "run-applied", commit: checkpoint, branch, at, workMs }, { sync: true });
+/** Only work that the run started from can be lost to it: what has been edited since is merged, or is a conflict. */
+async function ownWorkOf({ history, origin, source }: Workspace): Promise<(path: string) => boolean> {
+  const head = String((await tryGit(source, ["rev-parse", "--verify", "--quiet", "HEAD"])).stdout).trim();
+  const files = head ? new Set(await uncommittedFiles(history, origin, head)) : await history.files(origin.base.commit);
+  return (path) => files.has(path);
 }

@@ -1,21 +1,27 @@
-import { existsSync, readFileSync } from "node:fs";
-import { redact } from "../../system/redact.ts";
-import { clip, escaped, oneLine } from "../../system/text.ts";
-import type { Application } from "../../workspace/apply.ts";
-import { commitOnBranch, commitOnHead, personsHead } from "../../workspace/commits.ts";
+import type { Standing } from "../../checks/standing.ts";
+import type { Secrets } from "../../system/redact.ts";
+import { count, oneLine } from "../../system/text.ts";
+import { commitAll, findOwnBranch, personsHead, planHeadMove, requireBranchName } from "../../workspace/commits.ts";
 import type { Range } from "../../workspace/history.ts";
-import { findDestination, openPullRequest } from "../../workspace/pull-request.ts";
-import { rebase, rebaseEach, uncommittedFiles } from "../../workspace/rebase.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { Ending, Entry } from "../events.ts";
+import type { Hooks } from "../../workspace/hooks.ts";
+import { knownSecrets } from "../../workspace/known-secrets.ts";
+import { currentBranch, gitAsPerson } from "../../workspace/person.ts";
+import {
+  type Destination,
+  findDestination,
+  openPullRequest,
+  type Unpushed,
+  unpushedCommits,
+} from "../../workspace/pull-request.ts";
+import { commitsOf, type PlannedCommit, rebase, rebaseEach, uncommittedFiles } from "../../workspace/rebase.ts";
 import type { Records } from "../records/records.ts";
-import { type Branch, type RunState, stateOf } from "../records/state.ts";
-import { reportOf } from "../views/report.ts";
-import { recordApplied, unappliedRange } from "./apply.ts";
-import { whileHolding } from "./locked-run.ts";
+import { type ApplyResult, unappliedRange, writeFiles } from "./apply.ts";
+import { type HeldRun, whileHolding } from "./locked-run.ts";
+import { type Refusal, type Surroundings, Vetting, type Waivers } from "./vetting.ts";
+import { branchName, commitMessageOf, pullRequestBody } from "./wording.ts";
 
 /** With neither a branch nor a pull request, one commit on the person's own branch. */
-export interface PublishOptions {
+export interface PublishOptions extends Waivers {
   squash?: boolean;
   /** `true` for a name made from the objective. */
   branch?: string | boolean;
@@ -23,79 +29,145 @@ export interface PublishOptions {
   message?: string;
 }
 
-export interface PublishResult extends Application {
+interface Publication extends ApplyResult {
   /** Those of the conflicts that were uncommitted when the run began, and are so still. */
   uncommitted?: string[];
   commit?: string;
   commits?: number;
   branch?: string;
   pullRequest?: string;
+  /** The person's own commits that go along with a push. */
+  unpushed?: Unpushed[];
+  /** On the commit, where its files are not those that the run checked. */
+  checks?: Standing;
 }
 
-/** GitHub takes 65,536 characters. */
-const MAX_BODY_LENGTH = 60_000;
-const INTERRUPTED: Ending = { status: "stopped", reason: "The run was interrupted.", resumeWith: [], fields: {} };
+export type PublishResult = Publication & (Refusal | { refused?: undefined });
+
+/** Commits that have passed the person's hooks, and are yet to be made on `head`. */
+interface Plan {
+  head: string;
+  commits: PlannedCommit[];
+  /** The last one's files, as the run's changes give them and as the hooks have left them. */
+  trees: Range;
+  hooks: Hooks;
+}
+
+const NOTHING: ApplyResult = { changed: [], deleted: [], overwritten: [], conflicts: [] };
+const MAX_UNPUSHED_NAMED = 20;
 
 /** Makes a run's changes, and nothing else, into commits of the person's own on their HEAD. */
-export function publishRun(records: Records, wishes: PublishOptions): Promise<PublishResult> {
-  return whileHolding(records, async (work, workspace, journal) => {
-    const { history, origin } = workspace;
-    const state = stateOf(journal.entries, records.run);
-    const head = await personsHead(workspace);
-    const destination = wishes.pr ? await findDestination(records.project.root) : undefined;
-    const range = await uncommittedRange(workspace, work, head);
-    const { tree, changed, conflicts } = await rebase(history, origin, range, head);
-    const uncommitted = await uncommittedFiles(history, origin, head);
-    if (!tree) return { changed, conflicts, uncommitted: uncommitted.filter((path) => conflicts.includes(path)) };
+export function publishRun(
+  records: Records,
+  wishes: PublishOptions,
+  surroundings: Surroundings,
+): Promise<PublishResult> {
+  return whileHolding(records, (held) =>
+    publish(held, wishes, surroundings).finally(() => held.workspace.removeSpareWorktrees()),
+  );
+}
 
-    const whole = { tree, message: wishes.message ?? (await commitMessageOf(state)) };
-    if (wishes.branch === undefined && !destination) {
-      const made = await commitOnHead(workspace, head, whole, { ofCommit: range, ofFiles: unappliedRange(work) });
-      if (!made.commit) return { ...made, changed: [] };
-      recordApplied(journal, work);
-      return { ...made, changed, commits: 1 };
-    }
+async function publish(held: HeldRun, wishes: PublishOptions, surroundings: Surroundings): Promise<PublishResult> {
+  const { records, state, workspace } = held;
+  const { history, origin, project } = workspace;
+  const head = await personsHead(workspace);
+  const destination = wishes.pr ? await findDestination(project.root) : undefined;
+  const range = await uncommittedRange(held, head);
+  const { tree, conflicts } = await rebase(history, origin, range, head);
+  const uncommitted = await uncommittedFiles(history, origin, head);
+  if (!tree) return { ...NOTHING, conflicts, uncommitted: uncommitted.filter((path) => conflicts.includes(path)) };
 
-    const rounds = wishes.squash ? [] : await rebaseEach(history, origin, range, head);
-    const drafts = rounds.at(-1)?.tree === tree ? rounds : [whole];
-    const title = oneLine(whole.message.trim().split("\n")[0] ?? "");
-    const branch = typeof wishes.branch === "string" ? wishes.branch : branchName(title, records.run);
-    const commit = await commitOnBranch(workspace, head, drafts, branch);
-    recordApplied(journal, work, branch);
-    const made = { changed, conflicts, commit, commits: drafts.length, branch };
-    if (!destination) return made;
-    const body = await bodyOf(records, state, journal.entries, uncommitted);
-    return { ...made, pullRequest: await openPullRequest(destination, branch, { title, body }) };
-  });
+  const secrets = (await knownSecrets(project, state.manifest.config)).withThoseOf(state.manifest.objective);
+  const whole = { tree, message: wishes.message ?? commitMessageOf(state, secrets) };
+  const title = oneLine(secrets.mask(whole.message).trim().split("\n")[0] ?? "");
+  const named = typeof wishes.branch === "string" ? wishes.branch : branchName(title, records.run);
+  const branch = wishes.branch !== undefined || destination ? named : undefined;
+  if (branch !== undefined) await requireBranchName(workspace, branch);
+  const rounds = branch === undefined || wishes.squash ? [] : await rebaseEach(history, origin, range, head);
+  const masked = rounds.map((round) => ({ ...round, message: secrets.maskLogs(round.message) }));
+  const drafts = rounds.at(-1)?.tree === tree ? masked : [whole];
+  const unpushed = destination && (await nameUnpushed(destination, head, secrets, surroundings));
+
+  const vetting = new Vetting(held, secrets, wishes, surroundings);
+  const early = await vetting.scan(head, drafts);
+  if (early) return { ...NOTHING, unpushed, ...early };
+  const hooks = await vetting.hooksFor(branch ?? (await currentBranch(project.root)));
+  const commits = await hooks.beforeCommits(head, drafts);
+  const final = commits.at(-1)?.tree;
+  if (!final) return NOTHING;
+  const existing = branch === undefined ? undefined : await findOwnBranch(workspace, branch, head, commits);
+  // A hook may have added to them, and a branch that is there already is pushed as it is.
+  const leaving = existing ? await commitsOf(history, { from: head, to: existing }) : commits;
+  const refusal = (leaving === drafts ? undefined : await vetting.scan(head, leaving)) ?? (await vetting.check(final));
+  if (refusal) return { ...NOTHING, unpushed, ...refusal };
+
+  surroundings.signal.throwIfAborted();
+  const plan = { head, commits, trees: { from: tree, to: final }, hooks };
+  const made =
+    branch === undefined ? await commitOnHead(held, plan) : await commitOnBranch(held, plan, branch, existing);
+  if (!made.commit) return made;
+  const complaint = existing ? undefined : await hooks.afterCommits(made.commit);
+  if (complaint) surroundings.tell(complaint);
+  const changes = await history.changes(head, final);
+  const changed = changes.map(({ path }) => path);
+  const deleted = changes.flatMap(({ path, after }) => (after ? [] : path));
+  const result = { ...made, changed, deleted, commits: commits.length, checks: vetting.checks };
+  if (!destination || branch === undefined) return result;
+
+  await hooks.beforePush(made.commit, destination.remote);
+  const body = pullRequestBody(held, { uncommitted, note: await vetting.noteOn(final), secrets });
+  return { ...result, unpushed, pullRequest: await openPullRequest(destination, branch, { title, body }) };
+}
+
+/** On the person's own branch, with the same change in their index and files. */
+async function commitOnHead(held: HeldRun, { head, commits, trees, hooks }: Plan): Promise<Publication> {
+  // First, because signing may fail.
+  const tip = await commitAll(held.records.project.root, head, commits);
+  await hooks.beforeMovingBranch(head, head, tip);
+  const { conflicts, make } = await planHeadMove(held.workspace, { from: head, to: tip }, "pawl apply --squash");
+  if (conflicts.length > 0) return { ...NOTHING, conflicts };
+  const written = await writeFiles(held, [unappliedRange(held.branch), trees], { parent: head, tip, conclude: make });
+  return written.conflicts.length > 0 ? written : { ...written, commit: tip };
+}
+
+async function commitOnBranch(
+  { records, branch: work, receipts, record }: HeldRun,
+  { head, commits, hooks }: Plan,
+  branch: string,
+  existing: string | undefined,
+): Promise<Publication> {
+  const { root } = records.project;
+  const tip = existing ?? (await commitAll(root, head, commits));
+  if (!existing) {
+    await hooks.beforeMovingBranch(head, undefined, tip);
+    const { applied, branched } = work;
+    const receipt = { applied, branched, changed: [], overwritten: [], commits: { parent: head, tip, branch } };
+    await receipts.issue(receipt, async () => void (await gitAsPerson(root, ["branch", "--no-track", branch, tip])));
+  }
+  record({ type: "run-applied", commit: work.checkpoint, branch });
+  return { ...NOTHING, commit: tip, branch };
+}
+
+async function nameUnpushed(
+  destination: Destination,
+  head: string,
+  secrets: Secrets,
+  { tell }: Surroundings,
+): Promise<Unpushed[]> {
+  const unpushed = secrets.maskData(await unpushedCommits(destination, head));
+  const lines = unpushed
+    .slice(0, MAX_UNPUSHED_NAMED)
+    .map(({ commit, subject }) => `  ${commit.slice(0, 7)} ${oneLine(subject)}`);
+  if (unpushed.length > lines.length) lines.push(`  and ${unpushed.length - lines.length} more`);
+  const heading = `The push takes along ${count(unpushed.length, "commit")} of yours that ${destination.remote.name} does not have:`;
+  if (unpushed.length > 0) tell([heading, ...lines].join("\n"));
+  return unpushed;
 }
 
 /** All of the run, unless `head` holds the part that was applied before a resume. */
-async function uncommittedRange({ history }: Workspace, work: Branch, head: string): Promise<Range> {
+async function uncommittedRange({ workspace: { history }, branch: work }: HeldRun, head: string): Promise<Range> {
   const rest = unappliedRange(work);
   const from = work.origin.base.commit;
   const { tree, conflicts } = await rebase(history, work.origin, { from, to: rest.from }, head);
   return tree || conflicts.length > 0 ? { from, to: rest.to } : rest;
-}
-
-async function commitMessageOf({ manifest, ending = INTERRUPTED }: RunState): Promise<string> {
-  const [firstLine = ""] = manifest.objective.trim().split("\n");
-  const subject = oneLine(firstLine.replace(/^#+\s*/, ""), 72) || `pawl ${manifest.loop}`;
-  const outcome = `${ending.status}: ${oneLine(ending.reason, 500)}`;
-  return redact(`${subject}\n\npawl ${manifest.loop}, ${outcome}\n\nPawl-Run: ${manifest.run}`);
-}
-
-/** `pawl/accept-iso-dates-417k2` */
-function branchName(title: string, run: string): string {
-  const words = title.toLowerCase().match(/[a-z\d]{1,20}/g) ?? [];
-  return `pawl/${[...words.slice(0, 5), run.slice(-5)].join("-")}`;
-}
-
-/** The report. A loop's own sections quote files, so they go if one that is uncommitted is named anywhere. */
-async function bodyOf(records: Records, state: RunState, entries: Entry[], uncommitted: string[]): Promise<string> {
-  const report = state.ending && existsSync(records.report) ? readFileSync(records.report, "utf8") : undefined;
-  const isNamed = (path: string): boolean => [path, escaped(path)].some((name) => report?.includes(name));
-  const { branch, ending = INTERRUPTED } = state;
-  const asItEnded = { ...state, ending, branch: branch && { ...branch, applied: undefined, branched: undefined } };
-  const body = report === undefined || uncommitted.some(isNamed) ? reportOf(asItEnded, entries, "") : report;
-  return clip(await redact(body), MAX_BODY_LENGTH);
 }

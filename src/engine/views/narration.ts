@@ -59,6 +59,8 @@ function sentences(entry: Entry): Sentence[] {
       return [
         ["warning", "A worker was lost during a call, which another made again. What the first spent is unknown."],
       ];
+    case "work-salvaged":
+      return [["plain", `The work of a call that was cut short is kept as ${entry.ref}.`]];
     case "waiting": {
       const wait = formatDuration(entry.until - Date.parse(entry.at));
       return [
