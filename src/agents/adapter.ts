@@ -20,6 +20,11 @@ export interface Invocation {
   prompt: string;
   env?: Environment;
   withoutWebSearch?: boolean;
+  /**
+   * For what belongs neither on a command line nor in a run's records. Fills a folder that lasts as long as the call,
+   * and gives the first arguments and the variables that point the CLI at it.
+   */
+  inPrivate?: ((folder: string) => { args?: string[]; env?: Environment }) | undefined;
 }
 
 /** A flag with its value, or nothing where there is no value. */

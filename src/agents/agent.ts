@@ -7,7 +7,10 @@ export interface Driver {
   /** Never rejects for the agent's own failures. When it settles, no process of the call is left. */
   call(request: CallRequest, settings: AgentSettings): Promise<CallResult>;
   /** What else its settings say that it needs to reach its model. */
-  endpoint?(env: Environment): { variables?: string[]; clouds?: Partial<Record<Cloud, boolean>> };
+  endpoint?(
+    env: Environment,
+    ownFolders: readonly string[],
+  ): { variables?: string[]; clouds?: Partial<Record<Cloud, boolean>> };
 }
 
 /** One agent from the config, with its `${VARIABLES}` filled in and its defaults applied. */
@@ -35,6 +38,8 @@ export interface CallRequest {
   maxCostUsd: number | undefined;
   timeoutMs: number;
   cwd: string;
+  /** The person's folders from the project's root down to where they started the run, whose settings name the endpoint. */
+  ownFolders: readonly string[];
   env: Environment;
   /** An existing folder of this call's own, for its prompt, its transcript and any file that the CLI needs. */
   folder: string;

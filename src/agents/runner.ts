@@ -1,7 +1,8 @@
 import { readLines } from "../system/lines.ts";
 import type { Exit } from "../system/process.ts";
+import { inScratchFolder } from "../system/scratch.ts";
 import { parseJson } from "../system/text.ts";
-import type { Adapter } from "./adapter.ts";
+import type { Adapter, Invocation } from "./adapter.ts";
 import type { AgentSettings, CallRequest, CallResult, Driver, Failure, FailureKind } from "./agent.ts";
 import { failureOfExit, startAgent } from "./agent-process.ts";
 import { agentEnvironment } from "./environment.ts";
@@ -32,7 +33,22 @@ async function call(adapter: Adapter, settings: AgentSettings, asked: CallReques
   const launch = adapter.launch(asked, settings);
   if ("kind" in launch) return { kind: "failed", failure: launch, usage: NO_USAGE };
   const request = { ...asked, prompt: launch.prompt, env: { ...asked.env, ...launch.env } };
+  const { inPrivate } = launch;
+  if (!inPrivate) return converse(adapter, settings, launch, request);
+  return inScratchFolder((folder) => {
+    const { args = [], env } = inPrivate(folder);
+    const sandbox = request.sandbox?.with({ writable: [folder] }) ?? null;
+    const invocation = { ...launch, args: [...args, ...launch.args] };
+    return converse(adapter, settings, invocation, { ...request, sandbox, env: { ...request.env, ...env } });
+  });
+}
 
+async function converse(
+  adapter: Adapter,
+  settings: AgentSettings,
+  launch: Invocation,
+  request: CallRequest,
+): Promise<CallResult> {
   let ending: NodeJS.Timeout | undefined;
   const report = (event: StreamEvent): void => {
     const heard = agentEventOf(event);

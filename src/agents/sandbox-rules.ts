@@ -40,7 +40,11 @@ export function installedSkillPaths(name: string): string[] {
 }
 
 /** What an agent needs beyond a check: its own state, and its way to its model. */
-export async function agentRules(kind: AgentKind, settings: AgentSettings): Promise<Partial<SandboxRules>[]> {
+export async function agentRules(
+  kind: AgentKind,
+  settings: AgentSettings,
+  ownFolders: readonly string[],
+): Promise<Partial<SandboxRules>[]> {
   const env = { ...process.env, ...settings.env };
   // An ACP server or a script is often a known CLI under another name, such as `codex-acp`.
   const runs = (program: string): boolean =>
@@ -49,7 +53,7 @@ export async function agentRules(kind: AgentKind, settings: AgentSettings): Prom
   const rules: Partial<SandboxRules>[] = [{ passEnv: [...VENDOR_KEYS, ...Object.keys(settings.env)] }];
   for (const cli of clis) {
     const { state = [], required = [], needsWhole, settings: own = [], logins = [] } = cli.storage?.(env) ?? {};
-    const { variables = [], clouds = {} } = (await cli.loadDriver()).endpoint?.(env) ?? {};
+    const { variables = [], clouds = {} } = (await cli.loadDriver()).endpoint?.(env, ownFolders) ?? {};
     for (const folder of required) makeFolder(folder);
     rules.push(
       { shared: state.filter(makeFolder), whole: needsWhole ? state : [], settings: own, readable: logins },

@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import { removeFolder } from "../system/files.ts";
@@ -34,6 +35,7 @@ export function localExecutor(concurrency: number, machine: Machine): Executor {
     let transcripts: string | undefined;
     const context: TaskContext = {
       project: records.project,
+      ownFolder: workspace ? join(records.project.root, workspace.origin.subfolder) : records.project.cwd,
       get workspace() {
         if (!workspace) throw new Error(`The task "${task.name}" needs a workspace, which its loop has declined.`);
         return workspace;

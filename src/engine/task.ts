@@ -29,6 +29,8 @@ export interface Luggage {
 /** What the machine that runs a task gives it. The bounds are for each process that the task starts. */
 export interface TaskContext extends ProcessBounds {
   project: Project;
+  /** Where among their own files the person started the run. */
+  ownFolder: string;
   readonly workspace: Pick<Workspace, "origin" | "source" | "history" | "borrow" | "ref" | "setBranch">;
   /** The same as `sandbox`, but that it can read the holdout. */
   holdoutSandbox: ProcessBounds["sandbox"];

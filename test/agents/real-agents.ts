@@ -93,6 +93,7 @@ export async function callAgent(sandbox, type, request = {}, settings = {}) {
     webSearch: false,
     timeoutMs: WAIT_DEADLINE_MS,
     cwd: sandbox.project,
+    ownFolders: [],
     folder,
     sandbox: null,
     hidden: [],

@@ -1,11 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
-import { MEGABYTE, readTail, withSlashes } from "../../system/files.ts";
+import { withSlashes } from "../../system/files.ts";
 import type { Environment } from "../../system/process.ts";
-import { parseJson } from "../../system/text.ts";
 import type { Isolation } from "../agent.ts";
 import { claudeFolder } from "./index.ts";
+import { usersLogin } from "./login.ts";
 
 interface IsolatedLaunch {
   args: string[];
@@ -13,19 +12,6 @@ interface IsolatedLaunch {
   env: Environment;
   hidden: string[];
 }
-
-const text = z.string().optional().catch(undefined);
-
-/** What of the person's settings a call needs to reach their model. */
-const login = z
-  .object({
-    env: z.record(z.string(), z.coerce.string()).optional().catch(undefined),
-    model: text,
-    apiKeyHelper: text,
-    awsAuthRefresh: text,
-    awsCredentialExport: text,
-  })
-  .catch({});
 
 /** Claude Code with none of the person's skills, instructions or servers. The kit is a plugin, empty or not. */
 export function isolate({ kit, skillName, hidden: asked }: Isolation, inherited: Environment): IsolatedLaunch {
@@ -41,10 +27,6 @@ export function isolate({ kit, skillName, hidden: asked }: Isolation, inherited:
     env: { ...env, ...inherited },
     hidden,
   };
-}
-
-export function usersLogin(env: Environment): z.output<typeof login> {
-  return login.parse(parseJson(readTail(join(claudeFolder(env), "settings.json"), MEGABYTE).trim()));
 }
 
 /** In a rule an absolute path starts with two slashes, and `C:\Users` is `//c/Users`. */

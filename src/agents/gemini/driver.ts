@@ -7,24 +7,30 @@ import { saveFile } from "../agent-process.ts";
 import { amendFile, givenSkill, offerSkill, type Undo } from "../isolation.ts";
 import { promptWithSchema } from "../reply.ts";
 import { cliDriver } from "../runner.ts";
+import { loginVariables, pinnedLogin } from "./login.ts";
 import { geminiParser } from "./stream.ts";
 
 export const driver: Driver = cliDriver({
   launch,
   prepare,
   parser: geminiParser,
-  endpoint: (env) => ({ clouds: { google: Boolean(env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_CLOUD_LOCATION) } }),
+  endpoint(given, ownFolders) {
+    const env = loginVariables(given, ownFolders);
+    const google = Boolean(env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_CLOUD_LOCATION);
+    return { variables: Object.keys(env), clouds: { google } };
+  },
   loginHint: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
 });
 
 function launch(request: CallRequest, settings: AgentSettings): Invocation | Failure {
   const common = ["--output-format", "stream-json", "--skip-trust", ...flag("--model", request.model)];
   const prompt = promptWithSchema(request);
+  const login = pinnedLogin(request);
   if (request.access === "write") {
     // No narrower mode has a shell.
     const mode = ["--approval-mode", "yolo", ...(settings.sandbox ? ["--sandbox"] : [])];
     const env = { GEMINI_CLI_TRUST_WORKSPACE: "true", ...(request.sandbox && { GEMINI_SANDBOX: "false" }) };
-    return { args: [...common, ...mode, ...settings.args], prompt, env };
+    return { ...login, args: [...common, ...mode, ...settings.args], prompt, env: { ...login.env, ...env } };
   }
   const policy = saveFile(request, "policy.toml", readOnlyPolicy(request.webSearch));
   if (policy.includes(",")) {
@@ -32,12 +38,13 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation | Fai
     return { kind: "setup", message, hint: "Rename that folder, or give this role to another agent." };
   }
   return {
+    ...login,
     // An admin policy outranks the user's, but is ignored on a machine that has one of its own.
     args: [...common, "--admin-policy", policy, "--policy", policy, ...settings.args],
     prompt,
     // Settings are read before `--skip-trust` takes effect, so the project's hooks and servers stay out.
     // A container would not see the policy, and a role with no shell needs none.
-    env: { GEMINI_CLI_TRUST_WORKSPACE: "false", GEMINI_SANDBOX: "false" },
+    env: { ...login.env, GEMINI_CLI_TRUST_WORKSPACE: "false", GEMINI_SANDBOX: "false" },
   };
 }
 

@@ -6,10 +6,12 @@ import { parseJson } from "../../system/text.ts";
 import { flag, type Invocation } from "../adapter.ts";
 import type { AgentSettings, CallRequest, Driver, Failure } from "../agent.ts";
 import { offerSkill } from "../isolation.ts";
+import { mergeSettings } from "../project-settings.ts";
 import { promptWithSchema } from "../reply.ts";
 import { cliDriver } from "../runner.ts";
 import { ALIAS_SUFFIX } from "../skill-signs.ts";
 import { opencodeFolder } from "./index.ts";
+import { projectsProviders } from "./providers.ts";
 import { opencodeParser } from "./stream.ts";
 
 export const driver: Driver = cliDriver({
@@ -38,7 +40,7 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation | Fai
   const reads = request.access === "read";
   const { isolation } = request;
   const config = {
-    ...own,
+    ...mergeSettings([projectsProviders(request.ownFolders), own]),
     // Otherwise one step outside the project ends the run with no answer.
     experimental: { ...own.experimental, continue_loop_on_deny: true },
     ...(isolation && { permission: { ...own.permission, skill: { [isolation.skillName]: "deny" } } }),
@@ -64,12 +66,15 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation | Fai
 }
 
 /** Its config takes a key from a variable as `{env:NAME}`. */
-function endpoint(env: Environment): ReturnType<NonNullable<Driver["endpoint"]>> {
+function endpoint(env: Environment, ownFolders: readonly string[]): ReturnType<NonNullable<Driver["endpoint"]>> {
   const files = [
     env.OPENCODE_CONFIG,
     ...["opencode.json", "opencode.jsonc"].map((name) => join(opencodeFolder(), name)),
   ];
-  const config = [env.OPENCODE_CONFIG_CONTENT, ...files.map((file) => file && readTail(file, MEGABYTE))].join("\n");
+  const projects = JSON.stringify(projectsProviders(ownFolders));
+  const config = [env.OPENCODE_CONFIG_CONTENT, projects, ...files.map((file) => file && readTail(file, MEGABYTE))].join(
+    "\n",
+  );
   return {
     variables: [...config.matchAll(/\{env:(\w+)\}/g)].map(([, name = ""]) => name),
     clouds: { aws: config.includes("amazon-bedrock"), google: config.includes("google-vertex") },

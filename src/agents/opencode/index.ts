@@ -33,7 +33,7 @@ export const opencode: AgentKind = {
       logins: [join(data, "auth.json")],
     };
   },
-  trustedFiles: ["opencode.{json,jsonc}", ".opencode/{plugin,plugins,tool,tools}"],
+  trustedFiles: ["opencode.{json,jsonc}", ".opencode/opencode.{json,jsonc}", ".opencode/{plugin,plugins,tool,tools}"],
   instructions: {
     order: 1,
     inProject: () => ({ read: ["AGENTS.md", "CLAUDE.md"], usual: "AGENTS.md" }),

@@ -108,7 +108,14 @@ async function diagnoseCall(
     message: "",
   } as const;
   const input = { question, player: playerOf(config, name, { small: true }, project.home), maxCostUsd: undefined };
-  const context = { ...DEADLINE, config, project, sandbox: sandboxOf(config, project), showActivity() {} };
+  const context = {
+    ...DEADLINE,
+    config,
+    project,
+    ownFolder: project.cwd,
+    sandbox: sandboxOf(config, project),
+    showActivity() {},
+  };
   const result = await inScratchFolder((cwd) => callAgent(input, siteIn(cwd, cwd), context));
   if (result.kind === "answered") return { level: "ok", subject, text: "answered a call" };
   const { kind: failure, message, hint } = result.failure;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Access, AgentEvent, CallRequest, CallResult, Usage } from "../../agents/agent.ts";
 import type { Config } from "../../config/schema.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
+import { foldersUpFrom, isWithin } from "../../system/files.ts";
 import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
@@ -45,12 +46,16 @@ const MAX_PROSE_LENGTH = 4000;
 export async function callAgent(input: CallInput, site: Site, context: CallContext): Promise<CallResult> {
   const { question, player, maxCostUsd } = input;
   const { config, project, timeoutMs, signal } = context;
+  const ownFolders = foldersUpFrom(context.ownFolder)
+    .filter((folder) => isWithin(project.root, folder))
+    .reverse();
   const agent = configuredAgent(config, player.agent, project.home);
   const { kind, settings } = agent;
   const isReadOnly = question.access === "read" && kind.readsByShell && !settings.sandbox;
   const own =
     context.sandbox && (isReadOnly ? context.sandbox.with({ readable: [site.cwd] }) : site.confine(context.sandbox));
-  const sandbox = own && (await agentSandbox(own.with({ readable: [site.folder] }), agent, config, project));
+  const sandbox =
+    own && (await agentSandbox(own.with({ readable: [site.folder] }), agent, config, project, ownFolders));
   // As when the project, or a trial's answers, lie in the agent's own state folder.
   if (kind.readsByShell && sandbox?.hasGap) settings.sandbox = true;
 
@@ -66,7 +71,7 @@ export async function callAgent(input: CallInput, site: Site, context: CallConte
   };
   show();
   const bounds = { maxCostUsd, timeoutMs, signal, ...confinementOf(sandbox, settings, site.env) };
-  const request = { ...question, ...site, ...bounds, model: player.model, onEvent };
+  const request = { ...question, ...site, ...bounds, ownFolders, model: player.model, onEvent };
   const driver = await kind.loadDriver();
   const result = await driver.call(request, settings);
 

@@ -16,13 +16,14 @@ export async function agentSandbox(
   { name, kind, settings }: ConfiguredAgent,
   config: Config,
   project: Project,
+  ownFolders: readonly string[],
 ): Promise<Sandbox> {
   const writable = pathsFrom(project.home, config.agents[name]?.writable ?? []).filter(makeFolder);
   // Its own script may lie beside a skill that is hidden.
   const readable = settings.command.filter(
     (word) => isAbsolute(word) && statSync(word, { throwIfNoEntry: false })?.isFile(),
   );
-  return (await agentRules(kind, settings)).reduce(
+  return (await agentRules(kind, settings, ownFolders)).reduce(
     (wider, rules) => wider.with(rules),
     sandbox.with({ writable, readable }),
   );

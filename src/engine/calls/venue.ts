@@ -97,9 +97,9 @@ async function callInIsolation(
       if (hasSeenEnough?.()) enough.abort();
     },
   };
-  const { project, config, timeoutMs, showActivity, sandbox } = context;
+  const { project, ownFolder, config, timeoutMs, showActivity, sandbox } = context;
   const signal = AbortSignal.any([context.signal, enough.signal]);
-  const result = await callAgent(input, site, { project, config, timeoutMs, showActivity, signal, sandbox });
+  const result = await callAgent(input, site, { project, ownFolder, config, timeoutMs, showActivity, signal, sandbox });
   return enough.signal.aborted && result.kind === "failed"
     ? { kind: "answered", reply: "", usage: result.usage }
     : result;
