@@ -23,14 +23,17 @@ const TOKEN_FORMATS: Record<string, RegExp> = {
   "a Vault or 1Password token": /hv[sbr]\.[A-Za-z\d][\w-]{50,}|hvs\.[A-Za-z\d]{24}\b|ops_eyJ[\w+/=-]{30,}/,
   "a service's token":
     /(?:lin_api_|ntn_|shp(?:at|ca|pa|ss)_|do[opr]_v1_|sbp_|vc[piark]_)[A-Za-z\d]{30,}|(?:figd|glsa|glc)_[\w+/=-]{32,}|dapi[a-f\d]{32}/,
-  "a JSON web token": /eyJ[\w-]{10,}\.eyJ[\w-]{10,}(?:\.[\w-]*)?/,
+  // Its header holds no second start, or each "eyJ" of a long word would begin a search for the dot.
+  "a JSON web token": /eyJ(?:(?!eyJ)[\w-]){10,4000}\.eyJ[\w-]{10,}(?:\.[\w-]*)?/,
 };
 
 const FORMAT_NAMES = Object.keys(TOKEN_FORMATS);
 const TOKEN = new RegExp(
   Object.values(TOKEN_FORMATS)
+    // A longer run would exhaust the stack of the matcher.
+    .map(({ source }) => source.replaceAll(",}", ",20000}"))
     // Markdown escapes an underscore that follows a hyphen.
-    .map(({ source }) => `(${source.replaceAll("[\\w-]", "(?:[\\w-]|\\\\_)")})`)
+    .map((source) => `(${source.replaceAll("[\\w-]", "(?:[\\w-]|\\\\_)")})`)
     .join("|"),
   "g",
 );
