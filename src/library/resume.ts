@@ -24,8 +24,10 @@ export async function prepareResume(
   const loop = await loopOf(manifest, own);
   // From where the run began, so that the command it printed works wherever it is pasted.
   const folder = join(project.root, manifest.origin?.subfolder ?? "");
-  const { config } = await openProject({ cwd: project.home, sandbox: options.sandbox });
+  // A run has a copy of its config, so a pawl.yaml that is broken today is no reason to refuse it.
+  const today = await openProject({ cwd: project.home }).catch(() => undefined);
+  const sandbox = { ...today?.config, ...(options.sandbox === false && { sandbox: false }) };
   const unprotect = rootedGlobs(project, folder, options.unprotect);
-  const amendments = { limits: limitsGiven(options), unprotect, sandbox: config };
+  const amendments = { limits: limitsGiven(options), unprotect, sandbox };
   return { project, start: (observer) => resumeRun(loop, records, amendments, observer) };
 }

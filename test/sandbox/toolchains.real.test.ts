@@ -87,6 +87,7 @@ test("a builder installs a dependency over the network, and the checks get it", 
 
 test.skipIf(!chromiumProgram)("a headless browser loads a page", async () => {
   const project = confinedProject({});
+  project.link("chromium", chromiumProgram);
   // Debian starts it through a script.
   for (const tool of ["id", "expr", "stat", "readlink", "getconf", "findmnt", "df", "awk", "tr", "cut"].filter(onPath))
     project.link(tool);
@@ -94,7 +95,7 @@ test.skipIf(!chromiumProgram)("a headless browser loads a page", async () => {
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update";
   const asRoot = process.getuid?.() === 0 ? "--no-sandbox" : "";
   const url = await serve("<!doctype html><script>document.write('dra' + 'wn')</script>");
-  await expectToHold(project, `${chromiumProgram} --headless ${quiet} ${asRoot} --dump-dom ${url} | grep drawn`);
+  await expectToHold(project, `chromium --headless ${quiet} ${asRoot} --dump-dom ${url} | grep drawn`);
 });
 
 test("with `sandbox: true`, Codex keeps its own, which has no network and hides the keys, and checks are confined", async () => {

@@ -5,9 +5,9 @@ import { isWithin } from "../files.ts";
 import type { Environment } from "../process.ts";
 import { temporaryFolder } from "../scratch.ts";
 import { isSecretName } from "../secret-names.ts";
-import { isInstalled } from "./caches.ts";
 import { type Denial, denialsIn } from "./denials.ts";
 import type { Grants, Mechanism } from "./mechanism.ts";
+import { temporaryVariables } from "./temporary.ts";
 
 /** What a sandbox allows. Paths are absolute, and need not exist. */
 export interface SandboxRules extends Grants {
@@ -28,9 +28,6 @@ const NO_RULES: SandboxRules = {
   ...{ writable: [], shared: [], whole: [], readOnly: [], settings: [], hidden: [], readable: [] },
   ...{ passEnv: [], temporaryEnv: [] },
 };
-
-/** The last is where Chrome puts a profile that it has not been given. */
-const TEMPORARY_VARIABLES = ["TMPDIR", "TMP", "TEMP", "CHROME_CONFIG_HOME"];
 
 /** They lead to services that would act outside the sandbox. */
 const SOCKET_VARIABLES = ["SSH_AUTH_SOCK", "GPG_AGENT_INFO", "DOCKER_HOST", "DBUS_SESSION_BUS_ADDRESS"];
@@ -88,11 +85,7 @@ export class Sandbox {
     }
     const temporary = temporaryFolder();
     const env = this.environment(given);
-    for (const name of [...TEMPORARY_VARIABLES, ...this.rules.temporaryEnv]) env[name] = temporary.path;
-    // Java goes by none of those.
-    if (given.JAVA_HOME || isInstalled("java")) {
-      env.JAVA_TOOL_OPTIONS = `"-Djava.io.tmpdir=${temporary.path}" ${given.JAVA_TOOL_OPTIONS ?? ""}`.trim();
-    }
+    Object.assign(env, temporaryVariables(temporary.path, given, this.rules.temporaryEnv));
     const wrapped = this.mechanism.wrap(words, this.with({ writable: [temporary.path] }).grants());
     return {
       command: wrapped.command,

@@ -12,7 +12,7 @@ good"*) passed=true;; *) passed=false;; esac
 
 test("each trial has a fresh folder, and the arms differ in the skill alone", async () => {
   const world = createWorld({
-    trial: `echo "$prompt|$(ls -AR)|$(env | grep -vE '^(PAWL_SKILL|PAWL_OWNER_|PWD|GIT_CEILING)')" > $log/saw-$$
+    trial: `echo "$prompt|$(ls -AR)|$(env | grep -vE '^(PAWL_SKILL|PAWL_OWNER_|PWD|TMPDIR|GIT_CEILING)')" > $log/saw-$$
       ${HAS_SKILL} && (cd "$PAWL_SKILL"; ls -AR > $log/skill; echo scribble >> SKILL.md; grep -c scribble SKILL.md >> $log/scribbles)
       ${passesIf(HAS_SKILL)}`,
     evals: evalsOf(1, () => ({ files: ["evals/files/log.txt", "references/style.md"] })),
