@@ -160,6 +160,11 @@ export class History {
     return code === 0 ? stdout.toString().trim() : undefined;
   }
 
+  /** Whether `commit` is `tip` or one before it. */
+  async holds(tip: string, commit: string): Promise<boolean> {
+    return (await tryGit(this.place, ["merge-base", "--is-ancestor", commit, tip])).code === 0;
+  }
+
   /** The first line of a commit's message, unless git has dropped the commit. */
   async subjectOf(commit: string): Promise<string | undefined> {
     const { code, stdout } = await tryGit(this.place, ["log", "-1", "--no-show-signature", "--format=%B", commit]);

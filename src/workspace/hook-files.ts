@@ -1,6 +1,6 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { isWithin, listFolder } from "../system/files.ts";
+import { isWithin, listFolder, MEGABYTE, readTail } from "../system/files.ts";
 import { gitList } from "./git.ts";
 import type { TreeEdit } from "./history.ts";
 import { isUnder } from "./paths.ts";
@@ -73,6 +73,18 @@ export async function findHookFiles(workspace: Workspace, checkpoint: string): P
     const [ofRun, ofStart] = await Promise.all([history.files(checkpoint), history.files(origin.base.commit)]);
     return others.filter((path) => !ofRun.has(path) && !ofStart.has(path));
   }
+}
+
+/** The lines of the hooks as they were before the run, among which are the commands that they run. */
+export async function linesOfHooks({ history, origin }: Workspace, { hooks, roots }: HookFiles): Promise<string[]> {
+  const outside = [...hooks.values()]
+    .flatMap((hook) =>
+      hook.kind === "outside" && statSync(hook.file, { throwIfNoEntry: false })?.isFile() ? hook.file : [],
+    )
+    .map((file) => readTail(file, MEGABYTE));
+  const files = roots.length > 0 ? [...(await history.files(origin.base.commit))] : [];
+  const inProject = await history.texts(files.flatMap(([path, entry]) => (isUnder(roots, path) ? entry : [])));
+  return [...outside, ...inProject.values()].filter((text) => !text.includes("\0")).flatMap((text) => text.split("\n"));
 }
 
 /** The edits that give `tree` the hooks that the run started from. */

@@ -1,6 +1,6 @@
 import { messageOf, PawlError } from "../system/errors.ts";
 import type { Secrets } from "../system/redact.ts";
-import { findHookFiles, type HookFiles, type HookName } from "./hook-files.ts";
+import { findHookFiles, type HookFiles, type HookName, linesOfHooks } from "./hook-files.ts";
 import { type HookScene, HookSite } from "./hook-site.ts";
 import type { PlannedCommit } from "./rebase.ts";
 import type { Workspace } from "./workspace.ts";
@@ -12,6 +12,8 @@ interface HookSetting {
   branch: string | undefined;
   /** Asked for only if there is a hook to run, since it fails where no sandbox works. */
   bounds(): ProcessBounds;
+  /** The files of the project that these commands ran before the run, other than the product itself. */
+  programsRunBy(commands: string[]): Promise<string[]>;
   secrets: Secrets;
   /** As `git commit --no-verify` and `git push --no-verify`. */
   skipsVerifying: boolean;
@@ -33,6 +35,8 @@ export class Hooks {
     const files = await findHookFiles(setting.workspace, checkpoint);
     const skipped = setting.skipsVerifying ? (["pre-commit", "commit-msg", "pre-push"] as const) : [];
     for (const name of skipped) files.hooks.delete(name);
+    if (files.hooks.size > 0)
+      files.roots.push(...(await setting.programsRunBy(await linesOfHooks(setting.workspace, files))));
     return new Hooks(setting, files);
   }
 

@@ -13,12 +13,14 @@ test.each([
   ["in the project", "hooks/pre-commit", "hooks"],
   ["that husky calls", ".husky/pre-commit", ".husky/_"],
   ["behind a link", "scripts/lint", undefined],
+  ["that calls a script", "scripts/called.sh", undefined],
 ])("a hook %s refuses the commit as it would have before the run", async (_, path, hooksPath) => {
   const isTracked = !path.startsWith(".git/");
   const project = publishable(`echo TODO > code; touch done; ${isTracked ? `echo "exit 0" > ${path}` : ""}`);
   project.write({ [path]: NO_TODO, ".husky/_/.gitignore": "*\n", ".husky/_/pre-commit": HUSKY_STUB });
   project.commit();
   if (hooksPath) project.git("config", "core.hooksPath", hooksPath);
+  else if (path.endsWith(".sh")) project.write({ ".git/hooks/pre-commit": script(`sh ${path}`) });
   else if (isTracked) symlinkSync(`../../${path}`, join(project.project, ".git/hooks/pre-commit"));
   await project.command([...GOAL, "--unprotect", path]);
   // So that the person's own files hold the run's hook as well.
@@ -50,6 +52,7 @@ test("what hooks stage and write into the message is committed, checked, and bro
   expect(project.git("show", "HEAD:hooks/pre-commit")).toContain("# new");
   expect(project.git("log", "-1", "--format=%B")).toContain("On: main by Ada");
   expect(project.git("status", "--short")).toBe("");
+  expect((await project.command(["apply", "--squash"])).stdout).toContain("Your commits already hold all");
 });
 
 test("every hook, and every check, runs in the sandbox, and a hook that the run has added does not run", async () => {

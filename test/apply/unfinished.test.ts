@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { GOAL, withShellAgent } from "../cli/shell-agent.ts";
+import { checklist, world } from "../loops/iterate/world.ts";
 import { calc, fix } from "../support/calculator.ts";
 import { PATIENTLY } from "../support/deadline.ts";
 import { quickCalculator } from "../support/quick-calculator.ts";
@@ -47,4 +48,11 @@ test("plain clean keeps a round that was rolled back, and --force does not", asy
   expect((await project.command(["clean", "--all"])).stdout).toBe("There is nothing to clean.");
   await project.command(["clean", "--force"]);
   expect(refs()).toBe("");
+});
+
+test("it keeps no draft that has landed", async () => {
+  const project = world({ "TODO.md": checklist("One", "Two") });
+  expect((await project.iterate("all")).status).toBe("done");
+  await project.command(["apply"]);
+  expect((await project.pawlJson(["clean"])).cleaned[0].kept).toEqual([]);
 });

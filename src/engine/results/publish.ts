@@ -165,9 +165,14 @@ async function nameUnpushed(
 }
 
 /** All of the run, unless `head` holds the part that was applied before a resume. */
-async function uncommittedRange({ workspace: { history }, branch: work }: HeldRun, head: string): Promise<Range> {
+async function uncommittedRange({ workspace, branch: work, receipts }: HeldRun, head: string): Promise<Range> {
+  const { history } = workspace;
   const rest = unappliedRange(work);
   const from = work.origin.base.commit;
-  const { tree, conflicts } = await rebase(history, work.origin, { from, to: rest.from }, head);
-  return tree || conflicts.length > 0 ? { from, to: rest.to } : rest;
+  const { tree, conflicts } = await rebase(history, work.origin, { from, to: work.applied ?? from }, head);
+  if (!tree && conflicts.length === 0) return rest;
+  // A hook may have rewritten what was committed, which then conflicts with the run's own wording of it.
+  const made = receipts.all().findLast(({ receipt }) => receipt.commits?.branch === undefined)?.receipt.commits?.tip;
+  const isCommitted = conflicts.length > 0 && made !== undefined && (await history.holds(head, made));
+  return { from: isCommitted ? (work.applied ?? from) : from, to: rest.to };
 }

@@ -1,4 +1,5 @@
 import { describeStanding } from "../../checks/describe.ts";
+import { findReach } from "../../checks/guard/reach.ts";
 import type { Standing } from "../../checks/standing.ts";
 import type { Secrets } from "../../system/redact.ts";
 import { describeDenial } from "../../system/sandbox/denials.ts";
@@ -53,9 +54,13 @@ export class Vetting {
       const { signal } = this.surroundings;
       return { timeoutMs: state.limits.timeout, signal, sandbox: sandbox?.with({ hidden: holdout }) ?? null };
     };
+    const programsRunBy = async (commands: string[]): Promise<string[]> => {
+      const checks = commands.map((command) => ({ command, folder: "" }));
+      return (await findReach(workspace.history, workspace.origin.base.commit, checks)).files;
+    };
     const skipsVerifying = this.waivers.verify === false;
     return Hooks.find(
-      { workspace, branch, bounds, secrets: this.secrets, skipsVerifying },
+      { workspace, branch, bounds, programsRunBy, secrets: this.secrets, skipsVerifying },
       this.held.branch.checkpoint,
     );
   }

@@ -57,6 +57,17 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     expect(worker.printed()).toContain("`readable: [~/.ssh]`");
   });
 
+  test("the work of a call that crashed there is kept here, and named to the next", async () => {
+    const fleet = createFleet(server);
+    const project = confinedProject({});
+    const builder = `ref=$(grep -o 'refs/pawl/[^\`]*') || { echo work > half; exit 1; }; git cherry-pick -n $ref`;
+    fleet.hire({ ...fleet.enlist(project), agents: { own: { type: "command", command: ["sh", "-c", builder] } } });
+    const result = await project.built.pawlJson(["goal", "x", "--check", "test -f half", "--no-judge"]);
+    expect(result.status, result.progress).toBe("done");
+    const ref = project.git("for-each-ref", "--format=%(refname)", `refs/pawl/${result.run}/unfinished`);
+    expect(project.git("show", `${ref}:half`)).toBe("work");
+  });
+
   test("verify starts the app there, and a worker's own fault ends the run with its cause", async () => {
     const fleet = createFleet(server);
     const project = app({ scorer: scores("yyy") });
