@@ -64,7 +64,7 @@ export class Secrets {
         text.slice(start, end).replace(/^\\?["']|\\?["']$/g, ""),
       ),
     );
-    const values = [...new Set(shown)].filter((value) => /^(?=.*\d)(?=.*[a-z])\w[\w+/=-]{11,}$/i.test(value));
+    const values = [...new Set(shown)].filter((value) => /^(?=.*\d)(?=.*[a-z])\w[\w+/=-]{11,200}$/i.test(value));
     const all = new Secrets([...this.known, ...values.map((value) => ({ name: "a password", value }))]);
     return mapStrings(data, (text) => masked(text, [...all.likely(text), ...guessesIn(text)]));
   }

@@ -56,7 +56,7 @@ const WORD =
   "(?:secret|passw(?:or)?d|passphrase|token|credentials?|(?:api|access|private|auth)[_-]?key|[_-](?:key|pass|pwd|pat|dsn))";
 const NAME = String.raw`${WORD}(?:[_-][\w-]{0,30})?`;
 const QUOTE = String.raw`\\{0,3}["']`;
-const RANDOM = String.raw`(?=[\w+/=~-]{0,80}\d[A-Za-z]{1,20}\d)[\w+/=~-]{16,}(?![\w(]|\.\w)`;
+const RANDOM = String.raw`(?=[\w+/=~-]{0,80}\d[A-Za-z]{1,20}\d)[\w+/=~-]{16,500}(?![\w(]|\.\w)`;
 /** A word of a shell command that is no variable and no placeholder. */
 const LITERAL = String.raw`(?<=["'])(?![,}\]:;)\s[])[^"'\n$\\]{1,200}(?=\\*["'])|(?<!["'])[^\s"'\`$<{%[\\-][^\s"'\`\\]*`;
 const VALUE = String.raw`(?:\\?"[^"\n]+"?|'[^'\n]+'?|[^\s"'&]+)`;
