@@ -8,7 +8,7 @@ import { type Secret, secretsAmong } from "../system/secret-values.ts";
 import { copyMatcher } from "./dependencies/ignored-files.ts";
 import { tryGit } from "./git.ts";
 import { type Project, pathInProject } from "./project.ts";
-import { mayHoldSecrets, secretsInFile, secretsInSettings } from "./secret-files.ts";
+import { isConfigWithKey, mayHoldSecrets, secretsInFile, secretsInSettings } from "./secret-files.ts";
 
 /** The nearest to the top come first, and that is where settings are. */
 const MAX_FOLDERS = 1000;
@@ -44,7 +44,8 @@ function filesToRead(project: Project, copy: readonly string[]): string[] {
     for (const entry of entriesOf(folder)) {
       const path = join(folder, entry.name);
       if (!entry.isDirectory()) {
-        if (mayHoldSecrets(path) || (copy.length > 0 && isCopied(pathInProject(project, path)))) files.add(path);
+        const isOfKind = mayHoldSecrets(path) || (folder === project.root && isConfigWithKey(path));
+        if (isOfKind || (copy.length > 0 && isCopied(pathInProject(project, path)))) files.add(path);
       } else if (folders.size < MAX_FOLDERS && !NOT_ENTERED.test(entry.name) && folder !== homedir()) folders.add(path);
     }
   }

@@ -5,7 +5,7 @@ import { listSome, oneLine } from "../system/text.ts";
 import { copyMatcher } from "./dependencies/ignored-files.ts";
 import { type GitPlace, gitList } from "./git.ts";
 import { type Project, pathInProject } from "./project.ts";
-import { isSecretFile } from "./secret-files.ts";
+import { isConfigWithKey, isSecretFile } from "./secret-files.ts";
 
 /**
  * Makes a run ignore the person's untracked `.env` and its kind, and returns their paths. Like any ignored file, such
@@ -13,7 +13,10 @@ import { isSecretFile } from "./secret-files.ts";
  */
 export async function leaveOutSecretFiles(source: GitPlace, ignoreFile: string): Promise<string[]> {
   const untracked = await gitList(source, ["ls-files", "-z", "--others", "--exclude-standard"]);
-  const paths = untracked.filter((path) => !path.endsWith("/") && isSecretFile(join(source.cwd, path)));
+  const paths = untracked.filter((path) => {
+    const file = join(source.cwd, path);
+    return !path.endsWith("/") && (isSecretFile(file) || (!path.includes("/") && isConfigWithKey(file)));
+  });
   appendFileSync(ignoreFile, paths.map((path) => `/${globFor(path)}\n`).join(""));
   return paths;
 }

@@ -11,7 +11,7 @@ const KEY_STORE =
   /^(id_(rsa|dsa|ecdsa|ed25519)|[._]netrc|\.pgpass|\.git-credentials|\.htpasswd|master\.key|\.?credentials(\.json)?)$|\.(p12|pfx|jks|keystore|ppk)$/;
 /** Only what such a file holds tells whether it is secret: a `.pem` may be a certificate, an `.npmrc` a registry's name. */
 const SETTINGS_FILE =
-  /\.(pem|key|p8|tfvars|tfstate)$|\.local\.(json|ya?ml|toml)$|^(\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.mcp\.json|local\.properties|opencode\.jsonc?|auth\.json|settings\.json|kubeconfig)$|(secrets?|credentials?|service[_-]?account|adminsdk|(^|[_-])key(?=\.))[\w.-]*\.(json|ya?ml|toml|ini|txt|properties)$|^id_\w+$|_(rsa|ed25519|key)$/i;
+  /\.(pem|key|p8|tfvars|tfstate)$|\.local\.(json|ya?ml|toml)$|^(\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.mcp\.json|local\.properties|auth\.json|settings\.json|kubeconfig)$|(secrets?|credentials?|service[_-]?account|adminsdk|(^|[_-])key(?=\.))[\w.-]*\.(json|ya?ml|toml|ini|txt|properties)$|^id_\w+$|_(rsa|ed25519|key)$/i;
 
 const MAX_BYTES = 256 * 1024;
 const ASSIGNMENT = /([\w.-]{1,80})["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'{[][^\s,]*))/g;
@@ -27,6 +27,13 @@ export function isEnvFile(path: string): boolean {
 export function mayHoldSecrets(path: string): boolean {
   const name = basename(path);
   return isEnvFile(name) || (!TEMPLATE.test(name) && (KEY_STORE.test(name) || SETTINGS_FILE.test(name)));
+}
+
+/** An agent's or a tool's config with its key written in. Deeper than the project's top, such a file is a fixture. */
+export function isConfigWithKey(file: string): boolean {
+  return (
+    /\.jsonc?$/.test(file) && !TEMPLATE.test(basename(file)) && /"apiKey"\s*:\s*"[^"{$]{6}/.test(readSmallFile(file))
+  );
 }
 
 /** Whether this file is there to hold secrets. */

@@ -80,6 +80,7 @@ const UNTRACKED = {
   ".env": `DB_PASSWORD='${PASSWORD}'\n`,
   "api/.env.local": "PORT=1\n",
   "deploy [1].pem": `-----BEGIN ${"PRIVATE"} KEY-----\n${"Zx81kQp0".repeat(8)}\n`,
+  "opencode.json": '{ "provider": { "ours": { "options": { "apiKey": "Tt7Yw2Bc?" } } } }',
   ".npmrc": "//registry.example/:_authToken=Tt7Yw2Bc!\n",
 };
 const HARMLESS = { ".env.example": "DB_PASSWORD=\n", "ca.pem": "-----BEGIN CERTIFICATE-----\n", "env.js": "" };
@@ -93,7 +94,7 @@ test.for(["a repository", "a plain folder"])("untracked secret files stay out of
 
   expect(result.status).toBe("done");
   expect(world.read(`.pawl/runs/${result.run}/report.md`)).toMatch(
-    /secret: \.npmrc, api\/\.env\.local, deploy \S+\.pem\. .*copy:/,
+    /secret: \.npmrc, api\/\.env\.local, deploy \S+\.pem, opencode\.json\. .*copy:/,
   );
   if (commit) {
     const added = world.git("diff", "--name-only", "--diff-filter=A", "HEAD", result.branch);

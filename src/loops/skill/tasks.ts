@@ -65,8 +65,8 @@ export const settleTask: Task<{ skill: Skill; candidate: Candidate }, string[]> 
 
 export const recordTask: Task<{ skill: Skill; rounds: RoundRecord[]; version: string }, null> = {
   name: "record-learning",
-  async run({ skill, rounds, version }) {
-    recordRounds(skill, rounds);
+  async run({ skill, rounds, version }, { secrets }) {
+    recordRounds(skill, secrets.maskData(rounds));
     pointToLessons(skill, version);
     return null;
   },
