@@ -1,6 +1,5 @@
 import type { Environment } from "../system/process.ts";
 import type { Sandbox } from "../system/sandbox/sandbox.ts";
-import type { Cloud } from "./profile.ts";
 
 /** Calls the external program that does the thinking. */
 export interface Driver {
@@ -23,6 +22,9 @@ export interface AgentSettings {
   sandbox: boolean;
   allowOverage: boolean;
 }
+
+/** Whose login also opens a vendor's models. */
+export type Cloud = "aws" | "google";
 
 export type Access = "read" | "write";
 

@@ -63,9 +63,6 @@ interface AgentStorage {
   logins: string[];
 }
 
-/** Whose login also opens a vendor's models. */
-export type Cloud = "aws" | "google";
-
 interface AgentVariables {
   /** Those that say where its settings and logs are. They hold no secret, and a schedule carries them. */
   places?: string[];

@@ -4,9 +4,9 @@ import { configHome } from "../config/folders.ts";
 import type { Environment } from "../system/process.ts";
 import { makeFolder } from "../system/sandbox/caches.ts";
 import type { SandboxRules } from "../system/sandbox/sandbox.ts";
-import type { AgentSettings } from "./agent.ts";
+import type { AgentSettings, Cloud } from "./agent.ts";
 import { AGENTS, CLI_AGENTS } from "./index.ts";
-import type { AgentKind, Cloud } from "./profile.ts";
+import type { AgentKind } from "./profile.ts";
 
 /** The keys of model vendors that have no agent of their own here. Any agent may be pointed at one. */
 const VENDORS =
@@ -46,7 +46,7 @@ export async function agentRules(
   ownFolders: readonly string[],
 ): Promise<Partial<SandboxRules>[]> {
   const env = { ...process.env, ...settings.env };
-  // An ACP server or a script is often a known CLI under another name, such as `codex-acp`.
+  // An agent of the person's own is often a known CLI, or a wrapper that is named after it.
   const runs = (program: string): boolean =>
     settings.command.some((word) => new RegExp(`(^|/)${program}(?![a-z])[^/]*$`).test(word));
   const clis = kind.cli ? [kind] : CLI_AGENTS.filter(({ cli }) => runs(cli.program));

@@ -79,16 +79,6 @@ export async function resumeRun(
   }
 }
 
-function amended(before: SandboxConfig, today: SandboxConfig): SandboxConfig {
-  const {
-    sandbox = before.sandbox,
-    writable = before.writable,
-    readable = before.readable,
-    passEnv = before.passEnv,
-  } = today;
-  return { sandbox, writable, readable, passEnv };
-}
-
 function allowsMore(now: SandboxConfig, before: SandboxConfig): boolean {
   const lists = ["writable", "readable", "passEnv"] as const;
   const hasGrown = lists.some((list) => now[list]?.some((item) => !before[list]?.includes(item)));

@@ -5,9 +5,9 @@ import { configHome } from "../config/folders.ts";
 import type { Config } from "../config/schema.ts";
 import { listFolder, stateFolder } from "../system/files.ts";
 import { makeFolder, packageCaches } from "../system/sandbox/caches.ts";
+import { requireMechanism } from "../system/sandbox/choice.ts";
 import type { Denial } from "../system/sandbox/denials.ts";
 import { keyStores } from "../system/sandbox/key-stores.ts";
-import { requireMechanism } from "../system/sandbox/mechanism.ts";
 import { Sandbox } from "../system/sandbox/sandbox.ts";
 import type { Project } from "../workspace/project.ts";
 import type { SandboxConfig, SandboxNote } from "./events.ts";
@@ -47,8 +47,12 @@ export function sandboxOf(
 
 /** What the sandbox of a stored run allows now: a denial tells the person to edit their config. */
 export function configToday(stored: SandboxConfig, today: SandboxConfig): SandboxConfig {
-  const { writable = [], readable = [], passEnv = [] } = today;
-  return { sandbox: today.sandbox ?? stored.sandbox, writable, readable, passEnv };
+  return {
+    sandbox: today.sandbox ?? stored.sandbox,
+    writable: today.writable ?? stored.writable,
+    readable: today.readable ?? stored.readable,
+    passEnv: today.passEnv ?? stored.passEnv,
+  };
 }
 
 /** Refuses, before anything is written, where no sandbox works. */

@@ -211,10 +211,12 @@ test("where no sandbox works, nothing starts, and the message gives the fix and 
 
 test("pawl doctor proves the sandbox by a write that fails", async () => {
   const project = confinedProject({});
-  const diagnosis = async (env) =>
-    (await project.pawlJson(["doctor"], { env })).diagnoses.find(({ subject }) => subject === "sandbox");
-  expect(await diagnosis({})).toMatchObject({ level: "ok", text: expect.stringContaining("refused a write") });
-  expect(await diagnosis({ PAWL_WRITABLE: project.home })).toMatchObject({ level: "problem" });
+  const diagnosis = async () =>
+    (await project.pawlJson(["doctor"])).diagnoses.find(({ subject }) => subject === "sandbox");
+  expect(await diagnosis()).toMatchObject({ level: "ok", text: expect.stringContaining("refused a write") });
+  const leaky = vi.spyOn(MECHANISM, "wrap").mockImplementation((command) => ({ command, release() {} }));
+  onTestFinished(() => leaky.mockRestore());
+  expect(await diagnosis()).toMatchObject({ level: "problem" });
 });
 
 test("a program that is missing fails to start, as it does with no sandbox", async () => {

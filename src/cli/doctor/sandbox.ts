@@ -20,14 +20,14 @@ export async function diagnoseSandbox(project: Project, config: Config): Promise
       const text = "off, so agents and checks can reach all that you can";
       return { level: "warning", subject, text, fix: "Remove `sandbox: false` from the config." };
     }
-    const { inside, outside } = await tryWrites(sandbox);
+    const { inside, outside } = await tryWrites(sandbox.bare);
     if (inside && !outside) return { level: "ok", subject, text: `${sandbox.name} refused a write outside its folder` };
     const text = `${sandbox.name} ${outside ? "allowed a write outside" : "refused a write inside"} its folder`;
     return {
       level: "problem",
       subject,
       text,
-      fix: "See that `writable:` and PAWL_WRITABLE do not hold pawl's state folder.",
+      fix: "Leave no agent alone on this machine, and report this as a fault in pawl.",
     };
   } catch (error) {
     return problemOf(subject, error, "Correct it in pawl.yaml.");

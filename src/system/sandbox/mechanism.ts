@@ -1,7 +1,3 @@
-import { PawlError } from "../errors.ts";
-import { landlock } from "./landlock.ts";
-import { seatbelt } from "./seatbelt.ts";
-
 /** What one process may reach. Every path is real, with no link in it. Anything else may be read and not written. */
 export interface Grants {
   /** With all that is below them, whatever else is said of that. */
@@ -27,14 +23,4 @@ export interface Mechanism {
   problem(): string | undefined;
   /** `release` is for when the process has ended. */
   wrap(command: string[], grants: Grants): { command: string[]; release(): void };
-}
-
-const MECHANISMS: Partial<Record<NodeJS.Platform, Mechanism>> = { linux: landlock, darwin: seatbelt };
-
-/** `waiver` tells how to do without. */
-export function requireMechanism(waiver: string): Mechanism {
-  const mechanism = MECHANISMS[process.platform];
-  const problem = mechanism ? mechanism.problem() : "pawl has none for this system. On Windows, run it in WSL 2.";
-  if (mechanism && problem === undefined) return mechanism;
-  throw new PawlError("surroundings", `No sandbox works here, so nothing was started. ${problem}`, waiver);
 }

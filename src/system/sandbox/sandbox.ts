@@ -2,7 +2,6 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import which from "which";
 import { isWithin } from "../files.ts";
-import type { Environment } from "../process.ts";
 import { temporaryFolder } from "../scratch.ts";
 import { isSecretName } from "../secret-names.ts";
 import { type Denial, denialsIn } from "./denials.ts";
@@ -19,7 +18,7 @@ export interface SandboxRules extends Grants {
 
 interface Confined {
   command: string[];
-  env: Environment;
+  env: NodeJS.ProcessEnv;
   /** For when the process and all that it started are gone. */
   release(): void;
 }
@@ -52,13 +51,18 @@ export class Sandbox {
     return new Sandbox(this.mechanism, this.onDenial, rules);
   }
 
+  /** The mechanism with none of these rules, and so with nothing that may be written. */
+  get bare(): Sandbox {
+    return new Sandbox(this.mechanism, this.onDenial);
+  }
+
   withholds(variable: string): boolean {
     const isPassed = (name: string | RegExp): boolean =>
       typeof name === "string" ? name === variable : name.test(variable);
     return (isSecretName(variable) || SOCKET_VARIABLES.includes(variable)) && !this.rules.passEnv.some(isPassed);
   }
 
-  environment(env: Environment): Environment {
+  environment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     return Object.fromEntries(Object.entries(env).filter(([name]) => !this.withholds(name)));
   }
 
@@ -76,7 +80,7 @@ export class Sandbox {
   }
 
   /** How to start a command in it. */
-  confine(command: readonly string[] | string, cwd: string, given: Environment): Confined {
+  confine(command: readonly string[] | string, cwd: string, given: NodeJS.ProcessEnv): Confined {
     const words = typeof command === "string" ? ["/bin/sh", "-c", command] : [...command];
     const [program = ""] = words;
     if (!which.sync(program.includes("/") ? resolve(cwd, program) : program, { nothrow: true, path: given.PATH })) {

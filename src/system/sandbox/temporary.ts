@@ -1,4 +1,3 @@
-import type { Environment } from "../process.ts";
 import { isInstalled } from "./caches.ts";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
@@ -7,7 +6,11 @@ const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 const installed = new Map<string | undefined, { java: boolean; chrome: boolean }>();
 
 /** The variables that lead programs to a process's temporary folder, since they may write no other. */
-export function temporaryVariables(folder: string, given: Environment, further: readonly string[]): Environment {
+export function temporaryVariables(
+  folder: string,
+  given: NodeJS.ProcessEnv,
+  further: readonly string[],
+): NodeJS.ProcessEnv {
   const has = installed.get(process.env.PATH) ?? { java: isInstalled("java"), chrome: BROWSERS.some(isInstalled) };
   installed.set(process.env.PATH, has);
   // The last is where Chrome puts a profile when it is given none.
@@ -17,7 +20,7 @@ export function temporaryVariables(folder: string, given: Environment, further: 
     ...further,
     ...(has.chrome ? ["CHROME_CONFIG_HOME"] : []),
   ];
-  const env: Environment = Object.fromEntries(names.map((name) => [name, folder]));
+  const env: NodeJS.ProcessEnv = Object.fromEntries(names.map((name) => [name, folder]));
   if (has.java || given.JAVA_HOME)
     env.JAVA_TOOL_OPTIONS = `"-Djava.io.tmpdir=${folder}" ${given.JAVA_TOOL_OPTIONS ?? ""}`.trim();
   return env;

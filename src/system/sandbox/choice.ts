@@ -1,0 +1,14 @@
+import { PawlError } from "../errors.ts";
+import { landlock } from "./landlock.ts";
+import type { Mechanism } from "./mechanism.ts";
+import { seatbelt } from "./seatbelt.ts";
+
+const MECHANISMS: Partial<Record<NodeJS.Platform, Mechanism>> = { linux: landlock, darwin: seatbelt };
+
+/** `waiver` tells how to do without. */
+export function requireMechanism(waiver: string): Mechanism {
+  const mechanism = MECHANISMS[process.platform];
+  const problem = mechanism ? mechanism.problem() : "pawl has none for this system. On Windows, run it in WSL 2.";
+  if (mechanism && problem === undefined) return mechanism;
+  throw new PawlError("surroundings", `No sandbox works here, so nothing was started. ${problem}`, waiver);
+}
