@@ -1,3 +1,7 @@
+import { useEnvironment } from "../support/environment.ts";
+import { runProcess } from "../../src/system/run-process.ts";
+import { Sandbox } from "../../src/system/sandbox/sandbox.ts";
+import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -219,10 +223,17 @@ test("pawl doctor proves the sandbox by a write that fails", async () => {
   expect(await diagnosis()).toMatchObject({ level: "problem" });
 });
 
-test("a program that is missing fails to start, as it does with no sandbox", async () => {
-  const project = confinedProject({});
-  const { status, reason } = await project.goal("--check", "no-such-program");
-  expect([status, reason]).toEqual([undefined, expect.stringContaining("a program that does not exist")]);
+test.each([
+  ["no-such-program", "not-started"],
+  ["./no-such-program", "not-started"],
+  ["own-program", "exited"],
+])("%s starts, or fails to, as it does with no sandbox", async (program, kind) => {
+  const { project: cwd, write, env } = createSandbox();
+  useEnvironment(env);
+  write({ "bin/own-program": "#!/bin/sh\n" });
+  const sandbox = new Sandbox(MECHANISM, () => {});
+  const { exit } = await runProcess({ command: [program], cwd, env: { PATH: "bin" }, timeoutMs: WAIT_DEADLINE_MS, sandbox });
+  expect(exit.kind).toBe(kind);
 });
 
 test("variables are known for secrets by their names", () => {

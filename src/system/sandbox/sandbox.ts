@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
+import { delimiter, resolve } from "node:path";
 import which from "which";
 import { isWithin } from "../files.ts";
 import { temporaryFolder } from "../scratch.ts";
@@ -83,10 +83,8 @@ export class Sandbox {
   confine(command: readonly string[] | string, cwd: string, given: NodeJS.ProcessEnv): Confined {
     const words = typeof command === "string" ? ["/bin/sh", "-c", command] : [...command];
     const [program = ""] = words;
-    if (!which.sync(program.includes("/") ? resolve(cwd, program) : program, { nothrow: true, path: given.PATH })) {
-      // Below a file nothing can exist. So it fails to start, as it would unconfined, where the wrapper would exit.
-      return { command: [`/dev/null/${program}`], env: {}, release() {} };
-    }
+    // It fails to start, as it would unconfined. The wrapper would start, and only exit.
+    if (!canStart(program, cwd, given)) return { command: [`/dev/missing/${program}`], env: {}, release() {} };
     const temporary = temporaryFolder();
     const env = this.environment(given);
     Object.assign(env, temporaryVariables(temporary.path, given, this.rules.temporaryEnv));
@@ -125,4 +123,9 @@ export class Sandbox {
       settings: rules.settings,
     };
   }
+}
+
+function canStart(program: string, cwd: string, { PATH = "/usr/bin:/bin" }: NodeJS.ProcessEnv): boolean {
+  const path = PATH.split(delimiter).map((folder) => resolve(cwd, folder)).join(delimiter);
+  return which.sync(program.includes("/") ? resolve(cwd, program) : program, { nothrow: true, path }) !== null;
 }

@@ -62,11 +62,14 @@ export function createFleet({ address }) {
   const hub = createSandbox();
   hub.git("init", "--bare");
   const executor = { type: "temporal", address, taskQueue: hub.root, remote: hub.project, heartbeat: "4s" };
+  // A scripted agent keeps its notes beside the project that it was written for.
+  const writable = [];
   return {
     hub,
     executor,
     /** The project keeps the names of its agents, and loses the means to run them. Gives the config that it had. */
     enlist(project, more = {}) {
+      writable.push(project.root);
       const config = parse(project.read("pawl.yaml"));
       const agents = Object.keys(config.agents).map((name) => [name, { type: "command", command: ["absent"] }]);
       const own = { ...config, agents: Object.fromEntries(agents), executor: { ...executor, ...more } };
@@ -76,7 +79,7 @@ export function createFleet({ address }) {
     hire(config, env = {}, ...flags) {
       const machine = createSandbox();
       machine.write({ "pawl.yaml": JSON.stringify({ ...config, executor }) });
-      const process = machine.pawl(["worker", ...flags], { env });
+      const process = machine.pawl(["worker", ...flags], { env: { PAWL_WRITABLE: [machine.root, ...writable].join(":"), ...env } });
       return { ...machine, process, printed: follow(process.stdout) };
     },
   };
