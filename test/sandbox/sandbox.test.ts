@@ -1,14 +1,14 @@
-import { useEnvironment } from "../support/environment.ts";
-import { runProcess } from "../../src/system/run-process.ts";
-import { Sandbox } from "../../src/system/sandbox/sandbox.ts";
-import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { runProcess } from "../../src/system/run-process.ts";
 import { denialsIn } from "../../src/system/sandbox/denials.ts";
 import { landlock } from "../../src/system/sandbox/landlock.ts";
+import { Sandbox } from "../../src/system/sandbox/sandbox.ts";
 import { profileOf, seatbelt } from "../../src/system/sandbox/seatbelt.ts";
 import { isSecretName } from "../../src/system/secret-names.ts";
+import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
+import { useEnvironment } from "../support/environment.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { AT_HOME, confinedProject } from "./world.ts";
 
@@ -232,7 +232,13 @@ test.each([
   useEnvironment(env);
   write({ "bin/own-program": "#!/bin/sh\n" });
   const sandbox = new Sandbox(MECHANISM, () => {});
-  const { exit } = await runProcess({ command: [program], cwd, env: { PATH: "bin" }, timeoutMs: WAIT_DEADLINE_MS, sandbox });
+  const { exit } = await runProcess({
+    command: [program],
+    cwd,
+    env: { PATH: "bin" },
+    timeoutMs: WAIT_DEADLINE_MS,
+    sandbox,
+  });
   expect(exit.kind).toBe(kind);
 });
 

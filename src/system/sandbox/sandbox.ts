@@ -126,6 +126,8 @@ export class Sandbox {
 }
 
 function canStart(program: string, cwd: string, { PATH = "/usr/bin:/bin" }: NodeJS.ProcessEnv): boolean {
-  const path = PATH.split(delimiter).map((folder) => resolve(cwd, folder)).join(delimiter);
+  const path = PATH.split(delimiter)
+    .map((folder) => resolve(cwd, folder))
+    .join(delimiter);
   return which.sync(program.includes("/") ? resolve(cwd, program) : program, { nothrow: true, path }) !== null;
 }

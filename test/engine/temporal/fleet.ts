@@ -79,7 +79,9 @@ export function createFleet({ address }) {
     hire(config, env = {}, ...flags) {
       const machine = createSandbox();
       machine.write({ "pawl.yaml": JSON.stringify({ ...config, executor }) });
-      const process = machine.pawl(["worker", ...flags], { env: { PAWL_WRITABLE: [machine.root, ...writable].join(":"), ...env } });
+      const process = machine.pawl(["worker", ...flags], {
+        env: { PAWL_WRITABLE: [machine.root, ...writable].join(":"), ...env },
+      });
       return { ...machine, process, printed: follow(process.stdout) };
     },
   };

@@ -50,7 +50,14 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     const agents = { own: { type: "command", command: ["sh", "-c", reach] } };
     const worker = fleet.hire({ ...fleet.enlist(project), agents }, { PAWL_WRITABLE: "" });
     worker.write(AT_HOME, worker.home);
-    const result = await project.built.pawlJson(["goal", "x", "--check", "cat ~/.ssh/id_ed25519; rm ~/notes.txt; test -f built.txt", "--no-judge", "--no-sandbox"]);
+    const result = await project.built.pawlJson([
+      "goal",
+      "x",
+      "--check",
+      "cat ~/.ssh/id_ed25519; rm ~/notes.txt; test -f built.txt",
+      "--no-judge",
+      "--no-sandbox",
+    ]);
     expect(result.status, result.progress).toBe("done");
     expect(project.git("show", `${result.commit}:built.txt`)).toBe("");
     expect(worker.read("../home/notes.txt")).toBe("mine\n");
