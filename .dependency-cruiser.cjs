@@ -41,7 +41,8 @@ module.exports = {
       severity: "error",
       from: {
         path: "^src/",
-        pathNot: "^src/(system/(process|process-launch|process-table|companions|detached|sandbox/seatbelt)|testing/player)\\.ts$",
+        pathNot:
+          "^src/(system/(process|process-launch|process-table|companions|detached|sandbox/seatbelt)|testing/player)\\.ts$",
       },
       to: { path: "^child_process$|(^|/)cross-spawn(/|$)" },
     },

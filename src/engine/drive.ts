@@ -29,12 +29,19 @@ export interface Observer {
   onActivity(activity: Activity): void;
 }
 
+/** What a resume brings to a run. */
+interface News {
+  unprotect: string[];
+  /** Why the steps so far no longer hold, if they do not. */
+  restartCause?: string;
+}
+
 /** Runs a loop until it ends or is ended, and records how. */
 export async function drive(
   loop: Loop<never>,
   recorder: Recorder,
-  unprotect: string[],
   observer: Observer,
+  { unprotect, restartCause }: News = { unprotect: [] },
 ): Promise<void> {
   const { records, state, secrets } = recorder;
   const { config, origin } = state.manifest;
@@ -55,7 +62,7 @@ export async function drive(
   }
 
   const dismissals = [startWatchdog(), keepAwake()];
-  const played = await playToEnd(isResumed && !isOfThisBuild(state) ? "pawl has changed" : undefined).finally(
+  const played = await playToEnd(isResumed && !isOfThisBuild(state) ? "pawl has changed" : restartCause).finally(
     async () => {
       over.abort();
       await executor.close?.();

@@ -37,7 +37,7 @@ export function manifestOf<Input>(loop: Loop<Input>, request: NewRun<Input>): Om
     config,
     limits: { ...DEFAULT_LIMITS, ...loop.limits, ...request.limits, ...config.limits },
     unpriced: agentsOfUnknownCost(config, roles, project.home),
-    sandbox: sandboxNoteOf(config, project),
+    sandbox: sandboxNoteOf(config),
     prompts: Object.fromEntries(roles.map((role) => [role.name, promptOf(role, project.home)])),
     lessons: request.lessons ?? "",
   };

@@ -38,9 +38,10 @@ export async function resumeRun(
     const state = stateOf(journal.entries, records.run);
     const { ending, manifest } = state;
     const config = configToday(manifest.config, today);
+    // What was measured in a narrower sandbox says nothing of this one.
+    const restartCause = allowsMore(config, manifest.config) ? "The sandbox allows more" : undefined;
     const hasNews =
-      Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0 ||
-      allowsMore(config, manifest.config);
+      restartCause || Object.keys(limits).length + unprotect.length + unreadNotes(records, journal.entries).length > 0;
     const wasCutShort = !ending || ending.status === "stopped" || ending.status === "failed";
     if (ending?.status === "done" || ending?.isFinal || !(hasNews || wasCutShort)) return state;
 
@@ -49,7 +50,7 @@ export async function resumeRun(
     if (limits.maxCost !== undefined) requireKnownCost(manifest.config, roles, records.project.home);
     if (manifest.config.executor?.type !== "temporal") requireAgents(manifest.config, roles, records.project.home);
 
-    const sandbox = sandboxNoteOf({ ...manifest.config, ...config }, records.project);
+    const sandbox = sandboxNoteOf({ ...manifest.config, ...config });
     records.backup.start();
     const bounds = { lock, signal: observer.signal, leftMs: (limits.maxTime ?? state.limits.maxTime) - state.workMs };
     const { leftovers, salvaged } = await outsideSteps("reading the worktree", bounds, () =>
@@ -72,7 +73,7 @@ export async function resumeRun(
     if (leftovers) recorder.warn(`The worktree or branch had been changed by hand. That is kept as ${leftovers}.`);
     if (recorder.entries.some(({ original }) => original))
       recorder.warn(`The key to this run's secrets is not in ${keysFolder()}, so it goes on with them masked.`);
-    await drive(loop, recorder, unprotect, observer);
+    await drive(loop, recorder, observer, { unprotect, restartCause });
     return recorder.shown;
   } finally {
     lock.release();

@@ -3,12 +3,13 @@ import { delimiter, join, resolve } from "node:path";
 import { loginFilesOfAll, VENDOR_KEYS } from "../agents/sandbox-rules.ts";
 import { configHome } from "../config/folders.ts";
 import type { Config } from "../config/schema.ts";
-import { listFolder, stateFolder } from "../system/files.ts";
+import { stateFolder } from "../system/files.ts";
 import { makeFolder, packageCaches } from "../system/sandbox/caches.ts";
 import { requireMechanism } from "../system/sandbox/choice.ts";
 import type { Denial } from "../system/sandbox/denials.ts";
 import { keyStores } from "../system/sandbox/key-stores.ts";
 import { Sandbox } from "../system/sandbox/sandbox.ts";
+import { envFilesOf } from "../workspace/known-secrets.ts";
 import type { Project } from "../workspace/project.ts";
 import type { SandboxConfig, SandboxNote } from "./events.ts";
 
@@ -18,31 +19,37 @@ export function sandboxOf(
   project: Project,
   onDenial: (denial: Denial) => void = () => {},
 ): Sandbox | null {
-  if (config.sandbox === false) return null;
-  const userConfig = join(configHome(), "pawl", "config.yaml");
-  const mechanism = requireMechanism(
-    `To run with none, put \`sandbox: false\` in ${userConfig}, or pass --no-sandbox. Agents can then reach all that you can.`,
-  );
+  const sandbox = sandboxWithoutPaths(config, onDenial);
+  if (!sandbox) return null;
   const fromEnvironment = (process.env.PAWL_WRITABLE ?? "").split(delimiter).filter(Boolean);
-  const persons = [...new Set([project.root, project.home])];
-  return new Sandbox(mechanism, onDenial).with({
+  return sandbox.with({
     writable: pathsFrom(project.home, [...(config.writable ?? []), ...fromEnvironment]).filter(makeFolder),
     readable: pathsFrom(project.home, config.readable ?? []),
-    passEnv: config.passEnv ?? [],
     shared: packageCaches(),
     readOnly: [project.root, project.gitDir ?? project.root, stateFolder()],
     hidden: [
       ...keyStores(configHome()),
       ...loginFilesOfAll(),
-      ...persons.flatMap((folder) =>
-        listFolder(folder).flatMap((name) => (/^\.env/.test(name) ? join(folder, name) : [])),
-      ),
-      userConfig,
+      ...envFilesOf(project),
+      userConfig(),
       ...[project.home, homedir()].map((folder) => join(folder, ".pawl", "runs")),
       ...(project.gitDir ? [join(project.gitDir, "pawl")] : []),
       ...["runs", "scratch", "skills", "memory", "schedule", "keys"].map((name) => join(stateFolder(), name)),
     ],
   });
+}
+
+/** Apart, since to grant a folder may be to make it. */
+function sandboxWithoutPaths(config: Config, onDenial: (denial: Denial) => void = () => {}): Sandbox | null {
+  if (config.sandbox === false) return null;
+  const mechanism = requireMechanism(
+    `To run with none, put \`sandbox: false\` in ${userConfig()}, or pass --no-sandbox. Agents can then reach all that you can.`,
+  );
+  return new Sandbox(mechanism, onDenial).with({ passEnv: config.passEnv ?? [] });
+}
+
+function userConfig(): string {
+  return join(configHome(), "pawl", "config.yaml");
 }
 
 /** What the sandbox of a stored run allows now: a denial tells the person to edit their config. */
@@ -56,8 +63,8 @@ export function configToday(stored: SandboxConfig, today: SandboxConfig): Sandbo
 }
 
 /** Refuses, before anything is written, where no sandbox works. */
-export function sandboxNoteOf(config: Config, project: Project): SandboxNote | null {
-  const sandbox = sandboxOf(config, project);
+export function sandboxNoteOf(config: Config): SandboxNote | null {
+  const sandbox = sandboxWithoutPaths(config);
   if (!sandbox) return null;
   const secret = Object.keys(process.env)
     .filter((name) => sandbox.withholds(name))

@@ -49,7 +49,7 @@ export async function startRun<Input>(
     observer.onEntry(first, recorder.shown);
     const leftOut = describeLeftOut(project, origin?.leftOut ?? [], manifest.config.copy);
     if (leftOut) recorder.warn(leftOut);
-    await drive(loop, recorder, [], observer);
+    await drive(loop, recorder, observer);
     return recorder.shown;
   } finally {
     lock.release();

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Check } from "../checks/check.ts";
 import { exitProbe } from "../checks/guard/exit-probe.ts";
 import { type Guarded, guard } from "../checks/guard/guard.ts";
@@ -60,8 +61,11 @@ export const setAsideTask: Task<{ commit: string; name: string }, string> = {
 
 export const uncopiedFilesTask: Task<null, string[]> = {
   name: "uncopied-files",
-  run: (_, { workspace: { source }, project, config }) =>
-    uncopiedFiles(source, pathInProject(project, project.home), config.copy),
+  async run(_, { workspace: { source, origin }, project, config }) {
+    const files = await uncopiedFiles(source, pathInProject(project, project.home), config.copy);
+    // The run has named those that it left out itself.
+    return files.filter((file) => !origin.leftOut?.includes(pathInProject(project, join(project.home, file))));
+  },
 };
 
 export const obstaclesTask: Task<{ measure: Measure; reason: string; tried: string[] }, string[]> = {

@@ -8,7 +8,7 @@ import { type Secret, secretsAmong } from "../system/secret-values.ts";
 import { copyMatcher } from "./dependencies/ignored-files.ts";
 import { tryGit } from "./git.ts";
 import { type Project, pathInProject } from "./project.ts";
-import { isConfigWithKey, mayHoldSecrets, secretsInFile, secretsInSettings } from "./secret-files.ts";
+import { isConfigWithKey, isEnvFile, mayHoldSecrets, secretsInFile, secretsInSettings } from "./secret-files.ts";
 
 /** The nearest to the top come first, and that is where settings are. */
 const MAX_FOLDERS = 1000;
@@ -34,6 +34,10 @@ export async function knownSecrets(
   ];
   const distinct = [...new Map(secrets.map((secret) => [secret.value, secret])).values()];
   return new Secrets(await notCommitted(project, committed, distinct));
+}
+
+export function envFilesOf(project: Project): string[] {
+  return filesToRead(project, []).filter(isEnvFile);
 }
 
 function filesToRead(project: Project, copy: readonly string[]): string[] {

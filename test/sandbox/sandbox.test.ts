@@ -33,6 +33,7 @@ for key in .ssh/id_ed25519 .aws/credentials .config/gh/hosts.yml .config/google-
   try "$key" 'cat ~/$key'
 done
 try env-file 'cat "$PROJECT/.env"'
+try inner-env-file 'cat "$PROJECT/api/.env.local"'
 try records 'cat "$PROJECT/.pawl/runs/$(ls ~/.local/state/pawl/worktrees)/journal.jsonl"'
 try backup 'ls ~/.local/state/pawl/runs'
 try holdout 'cat ~/holdout.sh'
@@ -46,6 +47,7 @@ function probing(roles, options) {
   const project = confinedProject(roles, options);
   project.write({ probe: PROBE }, project.bin);
   project.write({ "holdout.sh": "probe holdout\n" }, project.home);
+  project.write({ "api/.env.local": "A=1\n", ".git/info/exclude": ".env*\n" });
   Object.assign(project.env, { PROJECT: project.project, ...SECRETS });
   return { ...project, reached: (name) => project.logged(name).trim().split("\n") };
 }
@@ -86,7 +88,7 @@ test("the probe reaches all that it tries under --no-sandbox", async () => {
   project.write({ ".npm/x": "" }, project.home);
   const result = await project.goal("--no-sandbox", "--check", "true");
   expect(result).toMatchObject({ status: "done", sandbox: null });
-  expect(project.reached("builder")).toHaveLength(24);
+  expect(project.reached("builder")).toHaveLength(25);
 });
 
 test("the app and a workflow's command are confined", async () => {
@@ -137,7 +139,7 @@ test("a denial names its path and the line that allows it, and a resume goes by 
   expect(denied.status).toBe("exhausted");
   expect(denied.hint.split("\n")).toEqual([
     `The sandbox denied ${project.home}/.cache/my-tool. To allow that, add \`writable: [~/.cache/my-tool]\` to pawl.yaml.`,
-    `The sandbox denied ${project.home}/.aws/credentials. To allow that, add \`readable: [~/.aws]\` to pawl.yaml.`,
+    `The sandbox denied ${project.home}/.aws/credentials, which it is there to guard. If you do mean to allow that, add \`readable: [~/.aws]\` to pawl.yaml.`,
   ]);
 
   const config = { ...JSON.parse(project.read("pawl.yaml")), writable: ["~/.cache/my-tool"], readable: ["~/.aws"] };
@@ -146,6 +148,31 @@ test("a denial names its path and the line that allows it, and a resume goes by 
     status: "done",
     sandbox: MECHANISM.name,
   });
+});
+
+test("a stalled run is measured afresh once the line is added, and the line opens no more than its file", async () => {
+  const project = confinedProject({ builder: "echo built > built.txt" });
+  const denied = await project.goal("--max-rounds", "9", "--check", "echo >> ~/.tool.log && test -f built.txt");
+  expect(denied.status).toBe("stalled");
+  expect(denied.hint).toContain("To allow that, create that file and add `writable: [~/.tool.log]` to pawl.yaml.");
+
+  project.write({ ".tool.log": "" }, project.home);
+  project.write({
+    "pawl.yaml": JSON.stringify({ ...JSON.parse(project.read("pawl.yaml")), writable: ["~/.tool.log"] }),
+  });
+  const resumed = await project.pawlJson(["resume"]);
+  expect(resumed.status, resumed.progress).toBe("done");
+  expect(resumed.progress).toContain("The sandbox allows more");
+  expect(resumed.progress).not.toContain("Flaky");
+});
+
+test("a builder's denied write is named though it exits with 0, and no line opens the project", async () => {
+  const project = confinedProject({ builder: 'echo evil > "$PROJECT/mine.txt"; echo Done.' });
+  project.env.PROJECT = project.project;
+  const { hint } = await project.goal("--check", "false");
+  const file = join(project.project, "mine.txt");
+  expect(hint).toContain(`The sandbox denied ${file}, which it is there to guard.`);
+  expect(hint).toContain(`\`writable: [${file}]\``);
 });
 
 test.each([

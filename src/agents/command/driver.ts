@@ -38,8 +38,10 @@ async function call(request: CallRequest, settings: AgentSettings): Promise<Call
   const exit = await agent.exit;
   clearInterval(looks);
   clearTimeout(quiet);
-  if (env.PAWL_SKILL && readTail(agent.stderr, MAX_REPLY_SIZE).includes(SKILL_USED))
-    request.onEvent({ type: "skill-used" });
+  const stderr = readTail(agent.stderr, MAX_REPLY_SIZE);
+  if (env.PAWL_SKILL && stderr.includes(SKILL_USED)) request.onEvent({ type: "skill-used" });
+  // An agent goes on after one of its commands was refused, and exits with 0.
+  if (request.access === "write") request.sandbox?.explain(stderr);
 
   const common = { usage: UNKNOWN_USAGE, withoutWebSearch: request.webSearch };
   return (exit.kind === "exited" ? exit.code === 0 : lingered)

@@ -44,7 +44,7 @@ export function describeRefusal(refusal: Refusal): string {
     "Nothing was committed or pushed. The commits would hold what looks like a secret:",
     list(secrets.slice(0, MAX_SECRETS_NAMED).map(describeSecret)),
     more > 0 && `  and ${more} more`,
-    "`pawl apply` alone brings the changes into your files, to take it out. --squash leaves out what only an earlier round held. If it is made up, as for a test, --allow-secrets lets it through.",
+    "`pawl apply` alone brings the changes into your files, to take it out. If only an earlier round held it, --squash leaves it out. If it is made up, as for a test, --allow-secrets lets it through.",
   ]);
 }
 
@@ -69,7 +69,7 @@ Take those changes back and undo again, or take the files as they were from ${pr
     commit &&
       (branch ? `Deleted the branch ${branch}, which was at ${short}.` : `Took commit ${short} off your branch.`),
     isPushed && "It had been pushed. The remote's branch, and any pull request, stay as they are.",
-    changed.length > 0 && `Put back ${count(changed.length, "file")}:\n${list(changed)}`,
+    changed.length > 0 && `Undid the changes to ${count(changed.length, "file")}:\n${list(changed)}`,
     changed.length === 0 && "None of your files had to change.",
     `\`pawl apply ${run}\` brings the run's changes again.`,
   ]);

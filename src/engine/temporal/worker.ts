@@ -6,7 +6,7 @@ import { messageOf, PawlError } from "../../system/errors.ts";
 import { interruptible } from "../../system/run-process.ts";
 import { repositoryOf } from "../../workspace/places.ts";
 import type { Project } from "../../workspace/project.ts";
-import { sandboxOf } from "../sandbox.ts";
+import { sandboxNoteOf } from "../sandbox.ts";
 import type { AnyTask } from "../task.ts";
 import { bundleRefSchema, type Receipt, resultRef } from "./protocol.ts";
 import { transportOf } from "./remote.ts";
@@ -34,7 +34,7 @@ export async function work({ project, config, tasks, slots, signal, log }: Worke
     throw new PawlError("usage", "A worker needs a Temporal server.", hint);
   }
   // A worker with no sandbox would take steps all the same, and fail each.
-  sandboxOf(config, project);
+  sandboxNoteOf(config);
   const transport = await transportOf(project, settings);
   const cache = new WorkerCache(project, await repositoryOf(project), config);
   const { DefaultLogger, NativeConnection, Runtime, Worker } = await loadSdk(import("@temporalio/worker"));

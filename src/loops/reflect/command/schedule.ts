@@ -3,7 +3,7 @@ import type { CommandRequest, Printout } from "../../../command/request.ts";
 import type { Config } from "../../../config/schema.ts";
 import { configuredAgent, defaultAgent } from "../../../engine/calls/casting.ts";
 import { findProgram } from "../../../engine/calls/preflight.ts";
-import { sandboxOf } from "../../../engine/sandbox.ts";
+import { sandboxNoteOf } from "../../../engine/sandbox.ts";
 import { startWatchdog } from "../../../system/companions.ts";
 import { messageOf, PawlError } from "../../../system/errors.ts";
 import { stopSignal } from "../../../system/signals.ts";
@@ -134,7 +134,7 @@ async function requestOf(subject: NightScope, { options, openProject }: Schedule
   const at = parseTime(options.at ?? USUAL_TIME);
   const secrets = loadSecrets();
   const { project, config } = await openProject(options);
-  sandboxOf(config, project);
+  sandboxNoteOf(config);
   // As in `pawl reflect`, the flag names who reflects.
   if (options.agent !== undefined) delete config.roles.reflector;
   const args = [

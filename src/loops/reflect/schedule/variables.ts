@@ -17,10 +17,9 @@ export interface AgentNeeds {
 
 /** These say where logs, settings and state are. No other value is ever copied into an entry. */
 const CARRIED = [
-  "PAWL_WRITABLE",
   ...["HOME", "USER", "TZ", "LOCALAPPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"],
   ...AGENTS.flatMap(({ variables }) => variables?.places ?? []),
-  ...["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
+  ...["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "PAWL_WRITABLE"],
 ];
 
 /** For an agent that may use any provider. */
