@@ -34,7 +34,7 @@ export function sandboxOf(
       userConfig(),
       ...[project.home, homedir()].map((folder) => join(folder, ".pawl", "runs")),
       ...(project.gitDir ? [join(project.gitDir, "pawl")] : []),
-      ...["runs", "scratch", "skills", "memory", "schedule", "keys"].map((name) => join(stateFolder(), name)),
+      ...["runs", "scratch", "skills", "memory", "schedule", "keys", "undo"].map((name) => join(stateFolder(), name)),
     ],
   });
 }

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { z } from "zod";
 import { writeAtomically } from "../../system/atomic.ts";
 import { PawlError } from "../../system/errors.ts";
-import { listFolder, removeFolder } from "../../system/files.ts";
+import { listFolder, removeFolder, stateFolder } from "../../system/files.ts";
+import { shortHash } from "../../system/hash.ts";
 import { parseJson } from "../../system/text.ts";
 import { Undo } from "../../workspace/undo.ts";
-import { readManifest } from "../records/read-journal.ts";
 import type { Records } from "../records/records.ts";
 
 const receiptSchema = z.object({
@@ -25,15 +25,14 @@ export type Receipt = z.infer<typeof receiptSchema>;
 
 const RECEIPT = "receipt.json";
 
-/** A run's applies that can be undone. They lie in the repository, beyond the reach of `pawl clean` and `git clean`. */
+/** A run's applies that can be undone. Not kept in the project: `node --test` would run the copies even in `.git`. */
 export class Receipts {
   private readonly root: string;
   private readonly folder: string;
 
-  constructor({ project, run, journal }: Records) {
-    const gitDir = readManifest(journal)?.origin?.ownRepository ?? project.gitDir;
+  constructor({ project, run }: Records) {
     this.root = project.root;
-    this.folder = join(gitDir ?? project.root, "pawl", "undo", run);
+    this.folder = join(stateFolder(), "undo", shortHash(project.root), run);
   }
 
   /** Oldest first. */

@@ -133,7 +133,7 @@ async function foreground(subject: NightScope, request: ScheduleRequest): Promis
 async function requestOf(subject: NightScope, { options, openProject }: ScheduleRequest): Promise<NightRequest> {
   const at = parseTime(options.at ?? USUAL_TIME);
   const secrets = loadSecrets();
-  const { project, config } = await openProject(options);
+  const { config } = await openProject(options);
   sandboxNoteOf(config);
   // As in `pawl reflect`, the flag names who reflects.
   if (options.agent !== undefined) delete config.roles.reflector;
