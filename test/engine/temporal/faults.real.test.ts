@@ -34,7 +34,7 @@ async function slowFleet(settings = {}) {
     project,
     desk,
     calls,
-    hire: () => fleet.hire(config, { DESK: desk.project }),
+    hire: () => fleet.hire(config, { DESK: desk.project, PAWL_WRITABLE: desk.project }),
     call: (number) => eventually(() => calls()[number - 1]),
     release: (pid) => desk.write({ [`go-${pid}`]: "" }),
   };
