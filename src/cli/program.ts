@@ -1,11 +1,11 @@
 import { Command, CommanderError } from "commander";
-import type { ArgumentSpec } from "../command/declaration.ts";
 import { PawlError } from "../system/errors.ts";
 import { COMMANDS, RUN } from "./commands.ts";
 import { withDashedText } from "./dashed-text.ts";
 import { detach, isInBackground } from "./detach.ts";
 import { reportFailure } from "./failure.ts";
 import { optionOf } from "./flags.ts";
+import { usageOf } from "./usage.ts";
 
 const FIRST_STEPS = `
 Example:
@@ -57,11 +57,6 @@ function createProgram(version: string): Command {
     });
   }
   return program;
-}
-
-function usageOf({ label, isRequired, isList }: ArgumentSpec): string {
-  const name = isList ? `${label}...` : label;
-  return isRequired ? `<${name}>` : `[${name}]`;
 }
 
 function usageError({ code, message }: CommanderError): PawlError {
