@@ -1,9 +1,7 @@
-import { closeSync, constants, type Dirent, existsSync, openSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { grantArgs, launcherPath, probe } from "@deepseek-ai/node-addon-landlock-run";
+import { Holds } from "./holds.ts";
 import type { Grants, Mechanism } from "./mechanism.ts";
-
-/** Linux's flag to open a file only in order to name it. Node has no name for it. */
-const O_PATH = 0o10000000;
 
 const DEVICES = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts", "shm", "dri"].map(
   (name) => `/dev/${name}`,
@@ -26,25 +24,11 @@ export const landlock: Mechanism = {
 
   wrap(command, grants) {
     const { launcher, enforcement } = lookUp();
-    const { readOnly, readWrite } = allowListOf(grants);
-    // The launcher gives up on a path that has gone, as a neighbour's temporary file may. One that we hold open cannot.
-    const held: number[] = [];
-    const hold = (path: string): string[] => {
-      const file = unlessOutOfReach(() => openSync(path, O_PATH | constants.O_NOFOLLOW));
-      if (file === undefined) return [];
-      held.push(file);
-      return [`/proc/${process.pid}/fd/${file}`];
-    };
-    const launch = [
-      launcher,
-      ...grantArgs({ readOnly: readOnly.flatMap(hold), readWrite: readWrite.flatMap(hold) }),
-      "--",
-    ];
+    const holds = new Holds();
+    const launch = [launcher, ...grantArgs(allowListOf(grants, holds)), "--"];
     return {
       command: enforcement === "full" ? [...launch, ...command] : silenced(launch, command),
-      release() {
-        for (const file of held) closeSync(file);
-      },
+      release: () => holds.release(),
     };
   },
 };
@@ -57,35 +41,32 @@ function lookUp(): NonNullable<typeof found> {
 }
 
 /** Landlock can only allow. So to keep out one path, everything beside the way to it is allowed by name. */
-function allowListOf({
-  writable,
-  shared,
-  whole,
-  readOnly,
-  hidden,
-  readable,
-}: Grants): Record<"readOnly" | "readWrite", string[]> {
+function allowListOf(grants: Grants, holds: Holds): Record<"readOnly" | "readWrite", string[]> {
+  const { writable, shared, whole, readOnly, hidden, readable } = grants;
   // A browser sets up its own sandbox through /proc. As root, a write there could change the whole system.
   const system = process.getuid?.() === 0 ? DEVICES : [...DEVICES, "/proc"];
+  const barred = [...hidden, ...readOnly];
   return {
-    readOnly: [...allBut("/", hidden), ...readable],
+    readOnly: [...allBut("/", hidden, holds), ...holds.of(readable)],
     readWrite: [
-      ...system,
-      ...writable,
-      ...shared.flatMap((folder) => (whole.includes(folder) ? folder : allBut(folder, [...hidden, ...readOnly]))),
+      ...holds.of([...system, ...writable]),
+      ...shared.flatMap((folder) => allBut(folder, whole.includes(folder) ? [] : barred, holds)),
     ],
   };
 }
 
 /** All paths are real ones, so they compare as text. `node:path` took longer over them than the kernel does. */
-function allBut(path: string, excluded: readonly string[]): string[] {
+function allBut(path: string, excluded: readonly string[], holds: Holds): string[] {
   if (excluded.includes(path)) return [];
   const prefix = path === "/" ? path : `${path}/`;
   const below = excluded.filter((one) => one.startsWith(prefix));
-  if (below.length === 0) return [path];
-  // What a link leads to is allowed, or not, where it lies.
-  const entries: Dirent[] = unlessOutOfReach(() => readdirSync(path, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => (entry.isSymbolicLink() ? [] : allBut(prefix + entry.name, below)));
+  if (below.length === 0) return holds.of([path]);
+  const onTheWay = new Set(below.map((one) => prefix + one.slice(prefix.length).split("/", 1)[0]));
+  const handles: string[] = [];
+  for (const [entry, handle] of holds.entriesOf(path)) {
+    handles.push(...(onTheWay.has(entry) ? allBut(entry, below, holds) : [handle]));
+  }
+  return handles;
 }
 
 /** Before Linux 6.10 the launcher remarks on the kernel's age, which would pass for the output of a check. */
@@ -102,12 +83,4 @@ function silenced(launch: string[], command: string[]): string[] {
     "sh",
     ...command,
   ];
-}
-
-function unlessOutOfReach<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
