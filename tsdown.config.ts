@@ -54,6 +54,7 @@ export default defineConfig([
     tsconfig: "src/web/page/tsconfig.json",
     platform: "browser",
     target: "es2023",
+    checks: { pluginTimings: false },
     deps: { onlyBundle: ["preact"] },
     minify: true,
     css: { fileName: "page.css", minify: true },
