@@ -49,13 +49,15 @@ export class Records {
       .filter(isListed);
   }
 
-  /** The run with this id, or with an id that starts or ends so; without one, the newest that is eligible. */
+  /** Those whose id is this one, or starts or ends so. */
+  static fitting(all: Records[], id: string): Records[] {
+    return all.filter(({ run }) => run.startsWith(id) || run.endsWith(id));
+  }
+
+  /** The one run that fits this id; without one, the newest that is eligible. */
   static find(project: Project, id: string | undefined, isEligible = (_: Records): boolean => true): Records {
     const all = Records.all(project);
-    const found =
-      id === undefined
-        ? [all.findLast(isEligible) ?? all.at(-1) ?? []].flat()
-        : all.filter(({ run }) => run.startsWith(id) || run.endsWith(id));
+    const found = id === undefined ? [all.findLast(isEligible) ?? all.at(-1) ?? []].flat() : Records.fitting(all, id);
     if (found.length > 1)
       throw new PawlError("usage", `"${id}" fits ${listSome(found.map(({ run }) => run))}.`, "Give more of the id.");
     if (found[0]) return found[0];

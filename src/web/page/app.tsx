@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { SHORTCUTS } from "./keys.ts";
 import { MemoryPage } from "./memory/memory.tsx";
 import { Dialog } from "./parts/dialog.tsx";
@@ -15,7 +15,6 @@ export function App(): VNode {
   const { path, query } = useRoute();
   const [section, id, tab] = path;
   const run = preamble.shared?.run ?? (section === "runs" ? id : undefined);
-  useEffect(() => scrollTo(0, 0), [section, id]);
   return (
     <>
       <Bar isMemory={section === "memory"} />

@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
 import { listenToKeys } from "./keys.ts";
+import { followHistory } from "./route.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/controls.css";
@@ -12,5 +13,6 @@ import "./styles/code.css";
 import "./styles/charts.css";
 import "./styles/cards.css";
 
+followHistory();
 listenToKeys();
 render(<App />, document.body.appendChild(document.createElement("div")));

@@ -5,6 +5,7 @@ import { driverOf } from "../../engine/records/lock.ts";
 import { skimJournal } from "../../engine/records/read-journal.ts";
 import { Records } from "../../engine/records/records.ts";
 import { advance, type RunState, stateOf } from "../../engine/records/state.ts";
+import { listSome } from "../../system/text.ts";
 import type { Project } from "../../workspace/project.ts";
 import { Timeline } from "./timeline.ts";
 
@@ -59,7 +60,7 @@ export class RunCache {
   open(id: string): Promise<OpenRun> {
     const records = this.recordsOf(id);
     return withDriver(records, async () => {
-      const kept = this.opened.find(({ run }) => run === id);
+      const kept = this.opened.find(({ run }) => run === records.run);
       const opening = isCurrent(kept, records) ? kept : this.readWithTimeline(records);
       this.opened = [opening, ...this.opened.filter((other) => other !== kept)].slice(0, TIMELINES_KEPT);
       const { fold, timeline, fingerprint } = opening;
@@ -67,11 +68,15 @@ export class RunCache {
     });
   }
 
-  /** By comparing names, so that no id can lead out of the runs' folder. */
+  /** By its id, or a part of it as any command takes. Names are compared, so no id can lead out of the runs' folder. */
   recordsOf(id: string): Records {
-    const records = Records.all(this.project).find(({ run }) => run === id);
-    if (!records) throw new HTTPException(404, { message: `There is no run "${id}" in this project.` });
-    return records;
+    const fitting = Records.fitting(Records.all(this.project), id);
+    const [records, another] = fitting;
+    if (records && !another) return records;
+    const message = another
+      ? `"${id}" fits ${listSome(fitting.map(({ run }) => run))}. Give more of the id.`
+      : `There is no run "${id}" in this project.`;
+    throw new HTTPException(404, { message });
   }
 
   private readWithTimeline(records: Records): Opening {

@@ -6,12 +6,14 @@ interface Props {
   title: string;
   /** At the window's edge, for something long to read. */
   isDrawer?: boolean;
+  /** A click outside leaves it open: it holds something that the person must not lose by a slip. */
+  isFirm?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
 
 /** Open for as long as it is drawn. The browser holds the focus inside it, and gives it back. */
-export function Dialog({ title, isDrawer, onClose, children }: Props): VNode {
+export function Dialog({ title, isDrawer, isFirm, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -19,7 +21,14 @@ export function Dialog({ title, isDrawer, onClose, children }: Props): VNode {
     return () => element?.close();
   }, []);
   return (
-    <dialog ref={dialog} class={isDrawer ? "drawer" : "modal"} aria-label={title} closedby="any" onClose={onClose}>
+    <dialog
+      ref={dialog}
+      class={isDrawer ? "drawer" : "modal"}
+      aria-label={title}
+      closedby={isFirm ? "closerequest" : "any"}
+      // One that is no longer drawn has not been closed by the person.
+      onClose={({ currentTarget }) => currentTarget.isConnected && onClose()}
+    >
       <header>
         <h2>{title}</h2>
         <button type="button" class="quiet" aria-label="Close" onClick={onClose}>

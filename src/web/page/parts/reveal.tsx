@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useKept } from "../place.ts";
 import { Icon } from "./icon.tsx";
 
 /** The first of a long list, and a button for more. */
@@ -9,12 +9,12 @@ export function LongList<Item>(props: {
   children(shown: Item[]): ComponentChildren;
 }): VNode {
   const { items, atOnce, children } = props;
-  const [shown, setShown] = useState(atOnce);
+  const [shown, setShown, more] = useKept<number, HTMLButtonElement>(atOnce);
   return (
     <>
       {children(items.slice(0, shown))}
       {items.length > shown && (
-        <button type="button" class="more" data-item onClick={() => setShown(shown + atOnce)}>
+        <button ref={more} type="button" class="more" data-item onClick={() => setShown(shown + atOnce)}>
           Show more ({(items.length - shown).toLocaleString("en-US")} left)
         </button>
       )}
@@ -24,10 +24,10 @@ export function LongList<Item>(props: {
 
 /** Its content is drawn, and so asked for, only once it is open. */
 export function Disclosure(props: { title: ComponentChildren; isOpen?: boolean; children: ComponentChildren }): VNode {
-  const [isOpen, setOpen] = useState(props.isOpen ?? false);
+  const [isOpen, setOpen, summary] = useKept<boolean, HTMLElement>(props.isOpen ?? false);
   return (
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary data-item>
+      <summary ref={summary} data-item>
         <Icon name="chevron" />
         {props.title}
       </summary>

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { CallView, RunView, TranscriptTurn } from "../../views.ts";
 import { compact } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
@@ -7,7 +6,8 @@ import { Choice } from "../parts/choice.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Pending } from "../parts/placeholders.tsx";
 import { Facts } from "../parts/text.tsx";
-import { linkWith, replaceRoute } from "../route.ts";
+import { useKept } from "../place.ts";
+import { linkWith, returnTo, useQuery } from "../route.ts";
 import { type Fetched, useAnswer } from "../source.ts";
 import { Diff } from "./diff.tsx";
 
@@ -20,7 +20,7 @@ export function CallDrawer({ run, number }: Props): VNode {
   const { view: call, problem } = useCall(run, number, 0);
   const title = call ? `Call ${number}: ${call.role}` : `Call ${number}`;
   return (
-    <Dialog title={title} isDrawer onClose={() => replaceRoute(linkWith({ call: "" }))}>
+    <Dialog title={title} isDrawer onClose={() => returnTo(linkWith({ call: "", part: "" }))}>
       {call ? <Call run={run} call={call} /> : <Pending problem={problem} />}
     </Dialog>
   );
@@ -32,7 +32,7 @@ function useCall(run: RunView, number: number, line: number): Fetched<CallView> 
 
 function Call({ run, call }: { run: RunView; call: CallView }): VNode {
   const { status, agent, key, time, tokens, cost, failure, commit, prompt, stderr, isSuperseded } = call;
-  const [chosen, choose] = useState("Transcript");
+  const [chosen, choose] = useQuery("part", "Transcript");
   const parts: Record<string, VNode | false> = {
     Transcript: <Transcript run={run} call={call} />,
     Prompt: <pre class="card block">{prompt || "The prompt is no longer in the run's folder."}</pre>,
@@ -53,7 +53,7 @@ function Call({ run, call }: { run: RunView; call: CallView }): VNode {
       ) : (
         <>
           <Choice label="Part of the call" options={options} chosen={chosen} onChoose={choose} />
-          {parts[chosen]}
+          {parts[chosen] || parts.Transcript}
         </>
       )}
     </div>
@@ -61,7 +61,7 @@ function Call({ run, call }: { run: RunView; call: CallView }): VNode {
 }
 
 function Transcript({ run, call }: { run: RunView; call: CallView }): VNode {
-  const [showsNext, setShowsNext] = useState(false);
+  const [showsNext, setShowsNext, more] = useKept<boolean, HTMLButtonElement>(false);
   const { turns, next } = call.transcript;
   if (turns.length === 0 && next === null) {
     return <p class="faint">{call.status === "running" ? "Nothing printed yet." : "The agent printed nothing."}</p>;
@@ -75,7 +75,7 @@ function Transcript({ run, call }: { run: RunView; call: CallView }): VNode {
         (showsNext ? (
           <NextPage run={run} number={call.number} line={next} />
         ) : (
-          <button type="button" class="more" onClick={() => setShowsNext(true)}>
+          <button ref={more} type="button" class="more" onClick={() => setShowsNext(true)}>
             Show more
           </button>
         ))}

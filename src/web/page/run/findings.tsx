@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { FindingView, RunView } from "../../views.ts";
 import { plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
@@ -7,13 +6,14 @@ import { Choice } from "../parts/choice.tsx";
 import { Empty, Pending } from "../parts/placeholders.tsx";
 import { LongList } from "../parts/reveal.tsx";
 import { Facts, type Note, Notes, Prose } from "../parts/text.tsx";
+import { useQuery } from "../route.ts";
 import { useAnswer } from "../source.ts";
 
 const STATES = ["All", "Open", "Fixed", "Superseded", "Rejected", "Deferred", "Duplicate", "Unverified"];
 
 export function Findings({ run }: { run: RunView }): VNode {
   const { view: findings, problem } = useAnswer<FindingView[]>(`runs/${run.id}/findings`, run.revision);
-  const [chosen, choose] = useState("all");
+  const [chosen, choose] = useQuery("state", "all");
   if (!findings) return <Pending problem={problem} />;
   if (findings.length === 0) {
     return (
