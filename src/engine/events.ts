@@ -172,7 +172,22 @@ export type Report =
   | { type: "checkpoint"; commit: string; standing: Standing; checkedBy?: CheckRules; testChanges?: TestChange[] }
   | { type: "judged"; done: boolean; missing: string[] }
   | { type: "scored"; label?: string; commit: string; score: number }
+  | ({ type: "measured" } & Measurement)
   | { type: "notice"; level: NoticeLevel; text: string };
+
+/** A number that a loop moves, as one round's work had it. Round 0 is the start. */
+interface Measurement {
+  round: number;
+  name: string;
+  unit: string;
+  direction: "minimize" | "maximize";
+  target: number | null;
+  /** None where the work had no value, which is not zero. */
+  value: number | null;
+  isKept: boolean;
+  /** What was tried, and what came of it. */
+  label: string;
+}
 
 /** What the referee was asked of one file, and its answer. */
 export interface Ruling extends TestChange {

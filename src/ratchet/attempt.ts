@@ -18,6 +18,16 @@ export interface Attempt extends Snapshot {
   results: CheckResult[];
 }
 
+/** Work that the checks have accepted. */
+export interface Candidate extends Snapshot {
+  results: CheckResult[];
+  /** The protected files that it, or the work before it, has changed with the person's leave. */
+  unprotected: string[];
+}
+
+/** A loop's own say on a candidate. It may have another commit of the same files kept, for the sake of its message. */
+export type Acceptance = { kind: "keep"; commit: string } | { kind: "refuse"; reason: string };
+
 export function attemptOf({ attempt, results, faults, broke }: Examined, checkpoint: Snapshot): Attempt {
   const { commit, tree } = attempt;
   const undone = attempt.undone.toSorted((a, b) => (a.path < b.path ? -1 : 1));

@@ -11,7 +11,7 @@ import { complaintsOf, failsToLoad } from "./needs/loading.ts";
 import { provideFor } from "./needs/needs.ts";
 import { type Baseline, baselineAt, failuresIn } from "./position.ts";
 import type { Rules } from "./rules.ts";
-import { guardTask, holdoutFilesTask, reachTask, uncopiedFilesTask } from "./tasks.ts";
+import { benchmarkFilesTask, guardTask, holdoutFilesTask, reachTask, uncopiedFilesTask } from "./tasks.ts";
 
 /**
  * Checks the person's files as they are, or after a restart the run's checkpoint. A check whose program is missing is
@@ -98,11 +98,17 @@ export async function retrace(run: Run, checker: Checker, baseline: Baseline): P
 }
 
 export async function measureAt(run: Run, key: string, commit: string, rules: Rules): Promise<Measure> {
-  const { holdout, protect, unprotect } = rules;
+  const { holdout, benchmark, protect, unprotect } = rules;
   const checks = holdout ? [...rules.checks, holdout] : rules.checks;
   const reach = await run.step(key, reachTask, { commit, checks });
-  const hidden = holdout
-    ? await run.step(`${key}/holdout`, holdoutFilesTask, { commit, holdout, checks: rules.checks })
-    : [];
-  return { commit, checks, reach, hidden, writtenFirst: [], protect, unprotect };
+  const others = [...rules.checks, ...(benchmark?.commands ?? [])];
+  const hidden = holdout ? await run.step(`${key}/holdout`, holdoutFilesTask, { commit, holdout, checks: others }) : [];
+  const measure = { commit, checks, reach, hidden, writtenFirst: [], protect, unprotect };
+  if (!benchmark) return measure;
+  const { scripts, tools, ...files } = await run.step(`${key}/benchmark`, benchmarkFilesTask, { commit, benchmark });
+  return {
+    ...measure,
+    reach: { ...reach, scripts: [...reach.scripts, ...scripts], tools: [...reach.tools, ...tools] },
+    benchmark: { ...benchmark, ...files },
+  };
 }

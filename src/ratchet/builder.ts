@@ -7,7 +7,7 @@ import type { Outcome, Steering } from "../engine/events.ts";
 import type { Run } from "../engine/run.ts";
 import { listSome, oneLine } from "../system/text.ts";
 import type { Snapshot } from "../workspace/history.ts";
-import type { Attempt } from "./attempt.ts";
+import type { Acceptance, Attempt, Candidate } from "./attempt.ts";
 import prompt from "./builder.md";
 import { FINDINGS_A_ROUND, headingOf, type LocatedFinding, proofOf, type ReproRun, worstFirst } from "./finding.ts";
 import { Progress } from "./progress.ts";
@@ -53,6 +53,8 @@ export interface Assignment {
   heard?: readonly Steering[];
   /** What pawl does to the builder's work before that is guarded and checked. */
   finish?(work: Snapshot): Promise<Snapshot>;
+  /** Has the last word on work that the checks have accepted. */
+  accept?(candidate: Candidate, delivery: Delivery): Promise<Acceptance>;
 }
 
 const MAX_NOTES = 5;
@@ -96,9 +98,13 @@ export class Builder {
     const heard = assignment.heard ?? run.heard;
     const hasNewNotes = heard.slice(this.heard.length).some(({ notes }) => notes.length > 0);
     this.heed(heard);
-    const { missing = [], findings = [], label = name } = assignment;
+    const { missing = [], findings = [], label = name, accept } = assignment;
     const delivery = await this.deliver(key, round, assignment, hasNewNotes);
-    const purpose = { objective: this.briefForReferee(assignment), asksLeave: delivery.blocked !== undefined };
+    const purpose = {
+      objective: this.briefForReferee(assignment),
+      asksLeave: delivery.blocked !== undefined,
+      accept: accept && ((candidate: Candidate) => accept(candidate, delivery)),
+    };
     const attempt = await ratchet.attempt(key, delivery.work, label, purpose);
     this.last = { ...attempt, delivery };
     const failures = [...ratchet.standing.failures, ...missing, ...findings.map(({ title }) => title)];

@@ -55,7 +55,10 @@ export async function factsOf(
   baseline: Baseline,
   experiments: Experiments,
 ): Promise<string[]> {
-  if (results.length === 0) return ["There are no checks, so nothing was run."];
+  const benchmark = (baseline.measure.benchmark?.commands ?? []).map(
+    ({ command }) => `The work is kept only if it does better at a benchmark, which runs: ${command}`,
+  );
+  if (results.length === 0) return ["There are no checks, so nothing was run.", ...benchmark];
   const standing = (some: CheckResult[]): string => {
     const found = standingOf(some, baseline.allowFailing);
     return describeStanding(found) + (found.holds ? "" : `. Failing: ${names(found.failures)}`);
@@ -71,6 +74,7 @@ export async function factsOf(
     original && `The original tests and settings, on the new code: ${standing(original)}`,
     old && `The changed tests, on the old code: ${standing(old)}`,
     fresh.length > 0 && `Tests that are new or renamed: ${names(fresh)}`,
+    ...benchmark,
   ].filter((fact) => typeof fact === "string");
 }
 

@@ -12,7 +12,7 @@ import { uniqueName } from "../system/names.ts";
 import { listSome, oneLine } from "../system/text.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Work } from "../workspace/worktree.ts";
-import { type Attempt, attemptOf, reportOfAttempt } from "./attempt.ts";
+import { type Acceptance, type Attempt, attemptOf, type Candidate, reportOfAttempt } from "./attempt.ts";
 import { measureAt, retrace, takeBaseline } from "./baseline.ts";
 import { type Checked, CheckRuns } from "./check-runs.ts";
 import { Checker } from "./checker.ts";
@@ -31,6 +31,8 @@ export interface Purpose {
   objective?: string;
   /** The builder has said that it needs the person's leave, so what only they can allow is not held against it. */
   asksLeave?: boolean;
+  /** Has the last word on new files that the checks have accepted. */
+  accept?(candidate: Candidate): Promise<Acceptance>;
 }
 
 /** A draft, or why no check could be run at its commit. */
@@ -172,10 +174,10 @@ export class Ratchet {
 
   /** Guards and checks the work, then keeps it or sets it aside. `label` tells it from others that are under way. */
   async attempt(key: string, work: Work, label?: string, purpose: Purpose = {}): Promise<Attempt> {
-    const { objective = this.run.objective, asksLeave = false } = purpose;
+    const { objective = this.run.objective, asksLeave = false, accept } = purpose;
     const guarded = await guardWork(this.run, key, work, this.baseline, this.rules.format);
     const authority: Authority = this.rules.referee === false ? { kind: "none" } : { kind: "referee", objective };
-    return this.decide(key, guarded, authority, { label, asksLeave });
+    return this.decide(key, guarded, authority, { label, asksLeave, accept });
   }
 
   /** As `attempt`, for a merge with the work of `draft`, whose changes to the measure have been ruled on there. */
@@ -221,8 +223,8 @@ export class Ratchet {
   }
 
   /** Nothing else of its result leaves this method, so that no prompt can come to hold it. */
-  async passesUnseen(key: string, check: Check): Promise<boolean> {
-    const [result] = (await this.checker.once(key, this.checkpoint.commit, this.measure, check)).results;
+  async passesUnseen(key: string, check: Check, commit = this.checkpoint.commit): Promise<boolean> {
+    const [result] = (await this.checker.once(key, commit, this.measure, check)).results;
     if (result && lacksProgram(result)) {
       throw new PawlError("surroundings", `The holdout runs a program that does not exist: ${oneLine(result.excerpt)}`);
     }
@@ -233,14 +235,15 @@ export class Ratchet {
     key: string,
     guarded: Guarded,
     authority: Authority,
-    { label, asksLeave }: { label?: string; asksLeave: boolean },
+    { label, asksLeave, accept }: Pick<Purpose, "accept"> & { label?: string; asksLeave: boolean },
   ): Promise<Attempt> {
     const { run, checkpoint, standing: before } = this;
     // Failing checks are run again even on the same files, in case they failed by chance.
-    const examined: Examined =
+    const checked: Examined =
       guarded.tree === checkpoint.tree && before.holds
         ? { attempt: guarded, results: this.results, faults: [], broke: [], flaky: [], rulings: [], excused: [] }
         : await new Examination(run, this.checker, this.baseline, key, guarded, authority).verdict();
+    const examined = await this.putTo(accept, checked);
 
     const attempt = attemptOf(examined, checkpoint);
     const ref = attempt.verdict === "rolled-back" ? await this.setAside(key, attempt.commit) : undefined;
@@ -248,6 +251,16 @@ export class Ratchet {
     run.report(key, { ...reportOfAttempt(attempt, examined, this.baseline, asksLeave), label, isDraft, ref });
     if (attempt.broke.length === 0) await this.keep(key, examined);
     return attempt;
+  }
+
+  private async putTo(accept: Purpose["accept"], examined: Examined): Promise<Examined> {
+    const { attempt, results, broke } = examined;
+    const { commit, tree } = attempt;
+    if (!accept || broke.length > 0 || tree === this.checkpoint.tree) return examined;
+    const answer = await accept({ commit, tree, results, unprotected: [...this.unprotected, ...attempt.unprotected] });
+    return answer.kind === "keep"
+      ? { ...examined, attempt: { ...attempt, commit: answer.commit } }
+      : { ...examined, broke: [answer.reason] };
   }
 
   private async keep(key: string, examined: Examined): Promise<void> {

@@ -1,10 +1,13 @@
 import type { Check } from "../checks/check.ts";
+import type { Benchmark } from "../checks/guard/benchmark-files.ts";
 
 /** What the person has said the work is measured by. Globs are from the project's root. */
 export interface Rules {
   checks: Check[];
   /** Not among the checks, but protected like them. */
   holdout: Check | null;
+  /** What gives the number that the work is to move. It is protected likewise, with what only it loads. */
+  benchmark?: Benchmark;
   allowFailing: string[];
   protect: string[];
   unprotect: string[];

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Check } from "../checks/check.ts";
+import { type Benchmark, type BenchmarkReach, findBenchmarkReach } from "../checks/guard/benchmark-files.ts";
 import { exitProbe } from "../checks/guard/exit-probe.ts";
 import { type Guarded, guard } from "../checks/guard/guard.ts";
 import { holdoutFiles } from "../checks/guard/holdout-files.ts";
@@ -33,6 +34,11 @@ export const guardTask: Task<GuardInput, Guarded> = {
 export const holdoutFilesTask: Task<{ commit: string; holdout: Check; checks: Check[] }, string[]> = {
   name: "holdout-files",
   run: ({ commit, holdout, checks }, { workspace }) => holdoutFiles(workspace.history, commit, holdout, checks),
+};
+
+export const benchmarkFilesTask: Task<{ commit: string; benchmark: Benchmark }, BenchmarkReach> = {
+  name: "benchmark-files",
+  run: ({ commit, benchmark }, { workspace }) => findBenchmarkReach(workspace.history, commit, benchmark),
 };
 
 export const amendTask: Task<{ snapshot: Snapshot; parent: Snapshot; edits: TreeEdit[] }, Snapshot> = {

@@ -61,6 +61,8 @@ export function readChange(protection: Protection, change: TextChange, reach: Re
       return undefined;
     case "locked":
       return { ...whole, what: `is protected, and was ${verbOf(change)}` };
+    case "benchmark":
+      return { ...whole, what: `is part of the benchmark, and was ${verbOf(change)}` };
     case "settings":
       return !before && protection.mayBeNew ? undefined : whole;
     case "tests":

@@ -1,4 +1,5 @@
 import type { Check } from "../check.ts";
+import { type Benchmark, type BenchmarkReach, isAmong } from "./benchmark-files.ts";
 import {
   isRunConfig,
   isRunnerConfig,
@@ -21,6 +22,8 @@ export interface Measure {
   reach: Reach;
   /** The files that only the holdout runs. No builder sees them. */
   hidden: string[];
+  /** With the files that only it loads. */
+  benchmark?: Benchmark & Pick<BenchmarkReach, "files" | "pure">;
   /** The tests that were written before the work. They may gain cases, and no ruling can allow more. */
   writtenFirst: string[];
   /** The person's globs, from the project's root. `unprotect` wins over everything. */
@@ -35,18 +38,20 @@ export type Protection =
   | { kind: "locked" }
   /** Decides how the checks run. */
   | { kind: "settings"; mayBeNew: boolean }
+  | { kind: "benchmark" }
   | { kind: "tests" }
   /** Source code that may hold its own tests. */
   | { kind: "inline-tests" }
   | { kind: "shared"; file: SharedFile };
 
 /** The protection of any path, before `unprotect` lifts it. */
-export function protectionsOf({ reach, checks, hidden, protect }: Measure): (path: string) => Protection {
+export function protectionsOf({ reach, checks, hidden, benchmark, protect }: Measure): (path: string) => Protection {
   const isNamed = matching(protect);
   const isToolConfig = toolConfigsOf(reach.tools);
   const reached = new Set(reach.files);
   return (path) => {
     if (isNamed(path) || isRunConfig(path) || hidden.includes(path)) return { kind: "locked" };
+    if (benchmark && isAmong(benchmark.files, path)) return { kind: "benchmark" };
     if (isRunnerHook(path) || checks.some(({ folder }) => isRunnerShadow(folder, path))) {
       return { kind: "settings", mayBeNew: false };
     }

@@ -1,8 +1,8 @@
 import type { Attempt, Ratchet, Run } from "../../api.ts";
 import { describeFailure } from "../../checks/describe.ts";
 import { standingOf } from "../../checks/standing.ts";
+import { judge } from "../../judging/judge.ts";
 import { listSome, oneLine } from "../../system/text.ts";
-import { judge } from "./judge.ts";
 import type { Tryout } from "./tryout.ts";
 
 const HOLDOUT_FAILED =

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Ratchet, Role, Run, Task } from "../../api.ts";
-import { standingOf } from "../../checks/standing.ts";
-import { count, listSome } from "../../system/text.ts";
-import { type BoundedDiff, splitDiff } from "../../workspace/diff.ts";
+import type { Candidate, Ratchet, Role, Run, Task } from "../api.ts";
+import { standingOf } from "../checks/standing.ts";
+import { count, listSome } from "../system/text.ts";
+import { type BoundedDiff, splitDiff } from "../workspace/diff.ts";
 import prompt from "./judge.md";
 
 interface Diffs {
@@ -41,16 +41,26 @@ const diffsTask: Task<{ from: string; to: string; unprotected: string[] }, Diffs
   },
 };
 
-/** What the judge finds missing from the checkpoint; nothing if the objective is met. It never hears the builder. */
+/** What the judge finds missing from the checkpoint; nothing if the objective is met. */
 export async function judge(run: Run, key: string, ratchet: Ratchet): Promise<string[]> {
-  const { checkpoint, rules, unprotected } = ratchet;
-  const { objective } = run;
-  const diffs = await run.step(`${key}/diffs`, diffsTask, {
-    from: run.origin.base.commit,
-    to: checkpoint.commit,
-    unprotected: [...unprotected],
-  });
-  const { failures, problems } = standingOf(ratchet.results, []);
+  const { checkpoint, results, unprotected } = ratchet;
+  const work = { ...checkpoint, results, unprotected: [...unprotected] };
+  const missing = await askJudge(run, key, ratchet, work, run.objective);
+  run.report(key, { type: "judged", done: missing.length === 0, missing });
+  return missing;
+}
+
+/** The same for any work and objective. The judge reads all that the run has changed, and never hears the builder. */
+export async function askJudge(
+  run: Run,
+  key: string,
+  ratchet: Ratchet,
+  { commit, tree, results, unprotected }: Candidate,
+  objective: string,
+): Promise<string[]> {
+  const { rules } = ratchet;
+  const diffs = await run.step(`${key}/diffs`, diffsTask, { from: run.origin.base.commit, to: commit, unprotected });
+  const { failures, problems } = standingOf(results, []);
   const facts = {
     objective,
     checks: rules.checks.map(({ command }) => command),
@@ -58,11 +68,10 @@ export async function judge(run: Run, key: string, ratchet: Ratchet): Promise<st
     areNewTestsIdle: ratchet.doNewTestsFailBefore === false,
     ...diffs,
   };
-  const reply = await run.ask(`${key}/judge`, judgeRole, facts, checkpoint, verdict);
+  const reply = await run.ask(`${key}/judge`, judgeRole, facts, { commit, tree }, verdict);
 
   // A verdict that contradicts itself is not an approval.
   const missing = reply.missing.filter((item) => item.trim() !== "");
   if (!reply.done && missing.length === 0) missing.push("The objective is not met yet; the judge gave no detail.");
-  run.report(key, { type: "judged", done: missing.length === 0, missing });
   return missing;
 }

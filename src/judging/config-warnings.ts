@@ -1,9 +1,9 @@
 import which from "which";
-import { PawlError, type Ratchet, type Rules, type Run, type Task } from "../../api.ts";
-import type { CheckResult } from "../../checks/check.ts";
-import { matching } from "../../checks/guard/patterns.ts";
-import { programsOf } from "../../checks/guard/shell-words.ts";
-import { isAllowedToFail } from "../../checks/standing.ts";
+import { PawlError, type Ratchet, type Rules, type Run, type Task } from "../api.ts";
+import type { CheckResult } from "../checks/check.ts";
+import { matching } from "../checks/guard/patterns.ts";
+import { programsOf } from "../checks/guard/shell-words.ts";
+import { isAllowedToFail } from "../checks/standing.ts";
 
 /** How npm, pnpm, Yarn, Bun and make say that they were asked for something that the project does not define. */
 const NO_SUCH_SCRIPT =
