@@ -3,24 +3,18 @@ import { groupBy } from "../../../system/group-by.ts";
 import { listSome, oneLine } from "../../../system/text.ts";
 import { cellsOf, isItem, type MarkdownLine, textOf, wordsOf } from "./markdown.ts";
 import { homesOf, numberingOf, outwardsFrom, type Section } from "./outline.ts";
-import { describesDone, POST_COMPLETION, regionsOf } from "./regions.ts";
+import { describesDone, regionsOf } from "./regions.ts";
 import type { Doubt, ParsedTaskFile } from "./requirement.ts";
+import { type Outline, RESTATED, templateChaptersOf } from "./templates.ts";
 
 /** What a layout has made of a file. */
-export interface Claim {
-  kind: "checklist" | "user stories" | "plan";
-  lines: MarkdownLine[];
-  sections: Section[];
-  /** The first line of each requirement. */
-  heads: MarkdownLine[];
+export interface Claim extends Outline {
   /** All the lines whose meaning it knows. */
   known: Set<MarkdownLine>;
   /** The file itself says which are its requirements, by their ids or by a word such as "Task". */
   isNamed: boolean;
 }
 
-/** What the templates of PRDs and specs number besides their stories, which say it again. */
-const RESTATED = /^(?:n?fr|sc)$/;
 const MAX_INTRODUCTION = 600;
 
 /**
@@ -119,7 +113,7 @@ function lookAlikeTest(claim: Claim, homes: Map<number, Section>, holders: Set<S
 
 /** Plain bullets look the same whether they are work or not, so only their place can show that they are none. */
 function backgroundTest(claim: Claim, homes: Map<number, Section>, numbers: Set<string | undefined>): Test {
-  if (isFromTemplate(claim)) return () => true;
+  const chapters = templateChaptersOf(claim);
   const regions = regionsOf(claim.lines);
   const preambleEnd = claim.kind === "plan" ? (claim.heads[0]?.number ?? 0) : 0;
   // As in Kiro's summary of which tasks cover what. One id may just be what new work depends on.
@@ -128,18 +122,9 @@ function backgroundTest(claim: Claim, homes: Map<number, Section>, numbers: Set<
   return (line) =>
     line.number < preambleEnd ||
     citesTasks(line) ||
-    outwardsFrom(homes.get(line.number)).some(isNotes) ||
+    outwardsFrom(homes.get(line.number)).some((section) => isNotes(section) || chapters.has(section)) ||
     describesDone(regions.get(line)) ||
     wordsOf(line).endsWith("?");
-}
-
-/** The tools whose templates have chapters of background around the work: spec-kit, ralphex, BMAD and Ralph. */
-function isFromTemplate({ kind, lines, sections, heads, known }: Claim): boolean {
-  const seriesOf = (line: MarkdownLine): string => numberingOf(wordsOf(line))?.series ?? "";
-  const hasChapter = (series: string): boolean => sections.some(({ line }) => seriesOf(line) === series);
-  if (kind === "checklist") return hasChapter("phase") && heads.some((line) => seriesOf(line) === "t");
-  if (kind === "plan") return sections.some(({ heading }) => POST_COMPLETION.test(heading.title));
-  return hasChapter("epic") || lines.some((line) => !known.has(line) && RESTATED.test(seriesOf(line)));
 }
 
 function isNotes({ heading }: Section): boolean {

@@ -211,12 +211,22 @@ test("checks by hand after a plan's tasks are named, and stay open", () => {
 test.each([
   "## US-1: a\n- [ ] b\n## Notes\n- Use pnpm\n## Open\n- Which port?",
   "## Goals\n- Speed\n## US-1: a\n- [ ] b\n## Functional\n- FR-1: b\n## Non-Goals\n- Export",
-  "# Epic 1: A\n## Story 1.1: a\n- [ ] b\n## Risks\n- Slow",
+  "# Epic 1: A\n## Story 1.1: a\n- [ ] b\n## Risk Mitigation\n- Slow",
   "- [ ] 1.1 a\n- [ ] 1.2 b\n## Coverage\n- Albums: tasks 1.1, 1.2",
-  "## Phase 1\n- [ ] T001 a\n## Strategy\n- Start small",
+  "## Phase 1\n- [ ] T001 a\n## Implementation Strategy\n### MVP First\n- Start small",
   "### Task 1: a\n- [ ] b\n## Technical Details\n- A map\n## Post-Completion\n- Tell support",
 ])("notes, questions and the chapters of a template are named as background: %j", (text) => {
   expect(said(text)).toContain("Left out, as background");
+});
+
+test.each([
+  ["## Phase 1\n- [ ] T001 a\n## Also needed\n- Export as PDF", 4],
+  ["## Phase 1\n- [ ] T001 a\n\nAnd then:\n\n- Export as PDF", 6],
+  ["# Epic 1: A\n## Außerdem\n- Export als PDF\n## Story 1.1: a\n- [ ] b", 3],
+  ["## US-1: a\n- [ ] b\n## Functional Requirements\n- FR-1: b\n- Export as PDF", 5],
+  ["### Task 1: a\n- [ ] b\n## Follow-up\n- Export as PDF\n## Post-Completion\n- Tell support", 4],
+])("a list that is not the template's own may be work: %j", (text, line) => {
+  expect(readRequirements({ path: "t.md", text }).doubts).toEqual([{ what: "a list", line }]);
 });
 
 test("a sentence with bars above the stories is no table", () => {

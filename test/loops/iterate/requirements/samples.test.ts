@@ -3,9 +3,12 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { choose } from "../../../../src/loops/iterate/requirements/order.ts";
 import { loadTaskFile, markDone, readRequirements } from "../../../../src/loops/iterate/requirements/read.ts";
+import { describeDoubts } from "../../../../src/loops/iterate/requirements/remainder.ts";
 import { hasSamples, samples } from "../../../support/samples.ts";
 
 const manifest = hasSamples ? JSON.parse(readFileSync(join(samples, "manifest.json"), "utf8")) : [];
+/** Lists that are not their template's own, for which the file goes to the reader. */
+const ADDED_CHAPTERS = { "prds/prose-user-stories.prd.md": "a list (lines 19-25, 55-58)" };
 const doneAmong = (requirements) => requirements.filter(({ done }) => done).length;
 
 describe.skipIf(!hasSamples)("other projects' task files", () => {
@@ -16,7 +19,7 @@ describe.skipIf(!hasSamples)("other projects' task files", () => {
   test.each(prds)("$path gives its true counts, and each tick changes its own marks alone", ({ path, truth }) => {
     const source = { path, text: loadTaskFile(join(samples, path)) };
     const { requirements, kind, doubts } = readRequirements(source);
-    expect(doubts).toEqual([]);
+    expect(describeDoubts(doubts)).toBe(ADDED_CHAPTERS[path] ?? "");
     const criteria = requirements.flatMap((requirement) => requirement.criteria);
 
     expect(requirements).toHaveLength(truth.user_story_headings || truth.total);
