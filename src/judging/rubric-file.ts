@@ -6,6 +6,8 @@ import { type Project, pathInProject } from "../workspace/project.ts";
 import { describeSpans, spansOf } from "./reading/account.ts";
 import { describeSaved, type Source, savedPathOf } from "./reading/saved.ts";
 import { type Criterion, defaultRubric, parseRubric, type Rubric, rubricError } from "./rubric.ts";
+import { sumOf } from "./rubric-formats/draft.ts";
+import { fullMarksOf } from "./score.ts";
 
 /** Where a run's rubric comes from. */
 export interface RubricOrigin {
@@ -63,6 +65,8 @@ export function describeRubric(path: string, { criteria, unscored, leftOut }: Ru
     const names = unscored.filter((one) => one.kind === kind).map(({ text }) => `"${oneLine(text, 60)}"`);
     return names.length > 0 ? `${lead}: ${listSome(names)}.` : "";
   };
+  const unseen = sumOf(unscored.filter(({ kind, weight }) => kind === "manual" && weight !== undefined));
+  const [scored, all] = [0, unseen].map((more) => Number((fullMarksOf(criteria) + more).toPrecision(4)));
   const counts = [
     `${earning} ${earning === 1 ? "criterion" : "criteria"} from ${path}`,
     new Set(weights).size > 1 && `weighing ${listSome(weights, 12)}`,
@@ -72,6 +76,7 @@ export function describeRubric(path: string, { criteria, unscored, leftOut }: Ru
     `Rubric: ${counts.filter(Boolean).join(", ")}${required > 0 ? ` (${required} required)` : ""}.`,
     named("bonus", "Not scored, as a bonus"),
     named("manual", "Left for you to judge"),
+    unseen > 0 && `So the score covers ${scored} of the ${all} points.`,
     leftOut.length > 0 && `Left out: ${describeSpans(spansOf(leftOut))}.`,
   ];
   return sentences.filter(Boolean).join(" ");

@@ -3,27 +3,13 @@ import { z } from "zod";
 import type { Run } from "../api.ts";
 import { PawlError } from "../system/errors.ts";
 import { listSome, oneLine } from "../system/text.ts";
-import { accountFields, citationFields, describeLeftOut, describeSpans } from "./reading/account.ts";
+import { describeLeftOut, describeSpans } from "./reading/account.ts";
 import { askReader, type Reading } from "./reading/reader.ts";
 import { type Source, stampTextOf, writeReadingTask } from "./reading/saved.ts";
 import { type Criterion, parseRubric } from "./rubric.ts";
 import { describeRubric, type RubricOrigin } from "./rubric-file.ts";
-import { addsUp, KINDS } from "./rubric-formats/draft.ts";
 import job from "./rubric-reading.md";
-
-const criterion = z.object({
-  text: z.string().trim().min(1),
-  kind: z.enum(["criterion", ...KINDS]).default("criterion"),
-  points: z.number().min(0).nullable().default(null),
-  required: z.boolean().default(false),
-  partly: z.string().default(""),
-  no: z.string().default(""),
-  ...citationFields,
-});
-const sum = z.object({ points: z.number(), parts: z.array(z.int().min(1)), ...citationFields });
-const schema = z.object({ criteria: z.array(criterion), sums: z.array(sum).default([]), ...accountFields });
-
-type Reply = z.output<typeof schema>;
+import { faultsOfReply, hasPoints, type Reply, replySchema } from "./rubric-reply.ts";
 
 const KEPT_FILE = "rubric.json";
 const keptFile = z.object({ text: z.string() });
@@ -44,9 +30,9 @@ export async function settleRubric(
     const read = await askReader(run, "rubric/read", {
       source,
       job,
-      schema,
+      schema: replySchema,
       citationsOf: ({ criteria, sums }) => [...criteria, ...sums],
-      faultsOf: (reply) => [...faultsOfPoints(source, reply), ...faultsOfPrinted(source, reply)],
+      faultsOf: (reply) => [...faultsOfReply(source, reply), ...faultsOfPrinted(source, reply)],
     });
     if (read.kind !== "read") return read;
     text = printReading(source, read.value);
@@ -61,29 +47,6 @@ export async function settleRubric(
   return { kind: "read", value: read.criteria };
 }
 
-/** Points are the author's own, or shares of a total that is, and they add up. */
-function faultsOfPoints(source: Source, reply: Reply): string[] {
-  const { criteria, sums } = reply;
-  const ofSums = sums.flatMap(({ points, parts, quote }) => {
-    const added = [...new Set(parts)].reduce((all, place) => all + (criteria[place - 1]?.points ?? 0), 0);
-    if (!numbersIn(quote).includes(points)) return `"${oneLine(quote, 60)}" does not state a total of ${points}.`;
-    return addsUp(added, points) ? [] : `The parts of "${oneLine(quote, 60)}" add up to ${added}, not ${points}.`;
-  });
-  const stated = numbersIn(source.text);
-  const ofCriteria = criteria.flatMap(({ text, kind, points, required }, index) => {
-    const name = `"${oneLine(text, 60)}"`;
-    if (points === null) {
-      const lacksPoints = kind === "criterion" && !required && hasPoints(reply);
-      return lacksPoints ? `${name} has no points, though others do. Give 0 if it is meant to earn none.` : [];
-    }
-    const isShare = sums.some(({ parts }) => parts.includes(index + 1));
-    // A penalty may have been given in percent, or for each case.
-    const isFounded = points === 0 || isShare || kind === "penalty" || stated.includes(points);
-    return isFounded ? [] : `The file does not give ${name} ${points} points, nor are they part of a sum.`;
-  });
-  return [...ofSums, ...ofCriteria];
-}
-
 /** What is saved has to open again. */
 function faultsOfPrinted(source: Source, reply: Reply): string[] {
   try {
@@ -92,17 +55,6 @@ function faultsOfPrinted(source: Source, reply: Reply): string[] {
     if (error instanceof PawlError) return [`As a rubric it is refused: ${error.message}`];
     throw error;
   }
-}
-
-function hasPoints({ criteria }: Reply): boolean {
-  return criteria.some(({ kind, points }) => kind === "criterion" && points !== null);
-}
-
-function numbersIn(text: string): number[] {
-  const plain = text.normalize("NFKC");
-  const decimals = (plain.match(/\d+(?:[.,]\d+)?/g) ?? []).map((digits) => Number(digits.replace(",", ".")));
-  const thousands = (plain.match(/\d+(?:[.,]\d{3})+/g) ?? []).map((digits) => Number(digits.replace(/\D/g, "")));
-  return [...decimals, ...thousands];
 }
 
 /** YAML, in which no words of a criterion can be taken for a note. */

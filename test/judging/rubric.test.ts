@@ -58,7 +58,10 @@ test("what is indented belongs to its criterion, and ids never collide", () => {
 
 test.each([
   ["## Safe (40%)\n- A (weight 3)\n- B\n## Fast (60%)\nUnder a second.", { A: 30, B: 10, "Fast: Under a second.": 60 }],
-  ["# Rubric\nFor the app.\n## Safe\nNo eval.\n## Fast\nNo wait.", { "Safe: No eval.": 1, "Fast: No wait.": 1 }],
+  [
+    "# Rubric\nFor the app.\n## Criteria\n### Safe\nNo eval.\n### Fast\nNo wait.",
+    { "Safe: No eval.": 1, "Fast: No wait.": 1 },
+  ],
   ["# Rubric\n**Safe: 40%**\n- A\n- B\n**Fast: 60%**\n- C", { A: 20, B: 20, C: 60 }],
   ["- Coverage: 80%\n- Email field: required", { "Coverage: 80%": 1, "Email field: required": 1 }],
   ["- **Safe (2 pts)**: no eval", { "**Safe**: no eval": 2 }],
@@ -122,6 +125,12 @@ test.each([
   ["a heading that may be no criterion", 1, "## Overview\nA shop.\n## 1. Safe\nNo eval.\n## 2. Fast\nNo wait."],
   ["a heading that may be no criterion", 1, "## Overview\nA shop.\n## Criteria\n### Safe\nNo eval."],
   ["a heading that may be no criterion", 3, "# Shop\n## Avoid\n### Eval\nIt is used.\n### Secrets\nIn git."],
+  ["a heading that may be no criterion", 2, "# Shop\n## Overview\nA shop.\n## Safe\nNo eval.\n## Fast\nNo wait."],
+  ["a heading that may be no criterion", 2, "# Criteria\n## 1. Zweck\nEin Laden.\n## 2. Sicher\nKein eval."],
+  ["a note that may say how it counts", 2, "- Rápido\n- Tema oscuro (opcional)"],
+  ["a note that may say how it counts", 2, "- Schnell\n- **Zusatz:** dunkles Design"],
+  ["a note that may say how it counts", 1, "## Suche (Pflicht) (60%)\n- Titel\n## Export (40%)\n- PDF"],
+  ["a note that may say how it counts", 4, "Criterion | Weight\n--- | ---\nFast | 9\nDark (nice to have) | 2"],
   ["a heading with no weight", 3, "## Safe (weight 2)\nNo eval.\n## Fast\nNo wait."],
   ["a grade or a scale", 2, "## Tests (60 pts)\n- **0-20**: none\n- **21-60**: some"],
   ["a grade or a scale", 2, "- Tests\n  - 1: none\n  - 2: some"],

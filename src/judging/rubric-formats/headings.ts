@@ -73,18 +73,15 @@ export function doubtsOfLists(sections: readonly RubricSection[], starts: readon
   ];
 }
 
-/** Headings with nothing but text are criteria as a row of peers. One that stands apart may be about the others. */
-export function doubtsOfPeers(sections: readonly RubricSection[], own: readonly RubricSection[]): Doubt[] {
-  const plain = own.filter((section) => !hasSetting(section));
-  const placeOf = ({ heading }: RubricSection): string => {
+/** A heading with nothing but text may as well be an introduction, unless the one above it says that it is a criterion. */
+export function doubtsOfPlainHeadings(sections: readonly RubricSection[], own: readonly RubricSection[]): Doubt[] {
+  const isDeclared = ({ heading }: RubricSection): boolean => {
     const parent = sections.findLast((one) => holds(one, heading.line));
-    return `${parent?.heading.line} ${NUMBERING.test(heading.text)}`;
+    // A title stands over the introduction too.
+    return parent !== undefined && parent.rank > 1 && isNamed(parent);
   };
-  const arePeers = new Set(plain.map(placeOf)).size === 1;
-  const isInChapter = ({ heading }: RubricSection): boolean =>
-    sections.some((one) => one.rank > 1 && !isNamed(one) && one !== sections[0] && holds(one, heading.line));
-  return plain
-    .filter((section) => !arePeers || isInChapter(section) || /\brubric\b/i.test(section.prose))
+  return own
+    .filter((section) => !hasSetting(section) && !isDeclared(section))
     .map(({ heading: { line } }) => ({ line, what: "a heading that may be no criterion" }));
 }
 
@@ -128,6 +125,11 @@ export function doubtsOfGrades(sections: readonly RubricSection[], listed: reado
   });
 }
 
+/** Undefined where its heading does not say. */
+export function requiredOf({ heading }: RubricSection): boolean | undefined {
+  return heading.required ?? (OF_REQUIRED.test(heading.text) || undefined);
+}
+
 function leavesOf(sections: readonly RubricSection[], listed: readonly Draft[]): RubricSection[] {
   const isLeaf = (section: RubricSection, index: number): boolean =>
     (sections[index + 1]?.heading.line ?? section.end) >= section.end &&
@@ -138,7 +140,7 @@ function leavesOf(sections: readonly RubricSection[], listed: readonly Draft[]):
 function shared(drafts: Draft[], section: RubricSection): Draft[] {
   const { heading } = section;
   const total = sumOf(drafts.filter(({ line }) => holds(section, line)));
-  const required = heading.required ?? (OF_REQUIRED.test(heading.text) || undefined);
+  const required = requiredOf(section);
   return drafts.map((draft) => {
     if (!holds(section, draft.line)) return draft;
     const share = heading.weight === undefined || total <= 0 ? undefined : heading.weight / total;
@@ -147,7 +149,7 @@ function shared(drafts: Draft[], section: RubricSection): Draft[] {
   });
 }
 
-function holds({ heading, end }: RubricSection, line: number): boolean {
+export function holds({ heading, end }: RubricSection, line: number): boolean {
   return line > heading.line && line < end;
 }
 

@@ -5,14 +5,14 @@ import {
   criterionSections,
   doubtsOfGrades,
   doubtsOfLists,
-  doubtsOfPeers,
+  doubtsOfPlainHeadings,
   doubtsOfPoints,
   HEADING,
   NUMBERING,
   sectionsOf,
   underHeadings,
 } from "./headings.ts";
-import { doubtsOfMarks, doubtsOfNumbers } from "./marks.ts";
+import { doubtsOfMarks, doubtsOfNotes, doubtsOfNumbers } from "./marks.ts";
 import { draftOf, withBareWeights } from "./notes.ts";
 import { tablesIn } from "./table.ts";
 
@@ -29,7 +29,7 @@ interface Line {
   text: string;
 }
 
-interface Item extends Line {
+export interface Item extends Line {
   /** Its further lines. */
   below: Line[];
   isFirst: boolean;
@@ -37,8 +37,7 @@ interface Item extends Line {
 
 /** The criteria of the lists, tables and headings of a Markdown text, in its order. */
 export function markdownLayout(source: string): Layout {
-  const blank = (text: string): string => text.replace(/[^\n]/g, "");
-  const lines = source.replace(FRONT_MATTER, blank).replace(UNREAD, blank).replaceAll("\t", "    ").split("\n");
+  const lines = readableLines(source);
   const items = itemsIn(lines);
   const tables = tablesIn(lines);
   const fromItems = withBareWeights(items.map(({ line, text }) => draftOf(line, text)));
@@ -79,10 +78,15 @@ export function markdownLayout(source: string): Layout {
   const doubts = [
     ...tables.flatMap((table) => table.doubts),
     ...doubtsOfLists(sections, starts),
-    ...doubtsOfPeers(sections, own),
+    ...doubtsOfPlainHeadings(sections, own),
     ...doubtsOfPoints(sections, pointed),
     ...doubtsOfGrades(sections, listed),
     ...doubtsOfNumbers(listed, pointed),
+    ...doubtsOfNotes(fromItems),
+    ...doubtsOfNotes(
+      tables.flatMap(({ drafts }) => drafts.map((row) => ({ ...row, text: row.text.split(": ")[0] ?? "" }))),
+    ),
+    ...doubtsOfNotes(headings.filter((one) => one !== title && one.weight !== undefined)),
     ...doubtsOfMarks([...listed, ...subitems, ...titles, ...loose]),
     ...doubted(subitems, "a weight within a criterion", ({ weight }) => weight !== undefined),
     ...doubted(
@@ -101,6 +105,15 @@ export function markdownLayout(source: string): Layout {
   return { drafts, leftOut, doubts: [...doubts, ...unread.map((line) => ({ line, what: "text with no list" }))] };
 }
 
+/** With front matter, comments and code left blank. */
+export function readableLines(source: string): string[] {
+  return source.replace(FRONT_MATTER, blank).replace(UNREAD, blank).replaceAll("\t", "    ").split("\n");
+}
+
+function blank(text: string): string {
+  return text.replace(/[^\n]/g, "");
+}
+
 function numbered(lines: readonly string[]): Line[] {
   return lines.map((text, index) => ({ line: index + 1, text }));
 }
@@ -110,7 +123,7 @@ function doubted(lines: readonly Draft[], what: string, isDoubtful: (one: Draft)
 }
 
 /** Each item of a list is a criterion, and whatever is indented below it is part of its text. */
-function itemsIn(lines: readonly string[]): Item[] {
+export function itemsIn(lines: readonly string[]): Item[] {
   const items: Item[] = [];
   let open: { indent: number; item: Item } | undefined;
   for (const [index, line] of lines.entries()) {

@@ -22,15 +22,23 @@ const UNIT =
 const CLOSING_NUMBER = /(?:[:.=—–-]\s+\d+|\d(?:%|\p{L}+)|[([]\d+(?: \p{L}+)?)[)\]]?$/u;
 const LABEL = /^([^:(—]{1,30}?)\s?(?:[:(—]|\s[-–]\s)/;
 
+/** A word or three in brackets at either end, where `(required)` would stand. */
+const NOTE = /^[([]\p{L}+(?:[ -]\p{L}+){0,2}[)\]](?!\()|(?<![\w\]])[([]\p{L}+(?:[ -]\p{L}+){0,2}[)\]]\.?$/u;
+/** Where `Required:` would stand. */
+const TAG = /^\p{L}+(?:[ -]\p{L}+){0,2}:\s?[^\s*+-]/u;
+
+/** Words that stand where a setting does may be one, in any language. A tag on every criterion is just its name. */
+export function doubtsOfNotes(drafts: readonly Draft[]): Doubt[] {
+  const tagged = drafts.filter(({ text }) => TAG.test(plainOf(text)));
+  const areNames = drafts.every(({ text }) => plainOf(text).includes(":"));
+  return drafts
+    .filter((draft) => NOTE.test(plainOf(draft.text)) || (!areNames && tagged.includes(draft)))
+    .map(({ line }) => ({ line, what: "a note that may say how it counts" }));
+}
+
 /** `lines` are without their bullets, and without the notes that have been understood. */
 export function doubtsOfMarks(lines: readonly { line: number; text: string }[]): Doubt[] {
-  const plain = lines.map(({ line, text }) => ({
-    line,
-    text: text
-      .normalize("NFKC")
-      .replace(/`[^`]*`|[*_]/g, "")
-      .trim(),
-  }));
+  const plain = lines.map(({ line, text }) => ({ line, text: plainOf(text) }));
   const repeated = (pattern: RegExp): number[] => {
     const keyed = plain.map(({ line, text }) => ({ line, key: pattern.exec(text)?.slice(1).join("").toLowerCase() }));
     const groups = groupBy(keyed, ({ key }) => key);
@@ -56,4 +64,12 @@ export function doubtsOfNumbers(listed: readonly Draft[], pointed: readonly Draf
     unweighted.length > 1 && unweighted.every(({ text }) => CLOSING_NUMBER.test(text.slice(-40).normalize("NFKC")));
   const [first] = unweighted.filter(({ text }) => areAlike || (isOddOneOut && /\s\d+\.?$/.test(text)));
   return first ? [{ line: first.line, what: "numbers that may be weights" }] : [];
+}
+
+/** Without code and emphasis. */
+function plainOf(text: string): string {
+  return text
+    .normalize("NFKC")
+    .replace(/`[^`]*`|[*_]/g, "")
+    .trim();
 }
