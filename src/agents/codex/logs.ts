@@ -33,6 +33,8 @@ class Rollout {
   private readonly running = new PendingCalls();
   private id: string | undefined;
   private isSubagent = false;
+  /** For `/review`, Codex prompts itself in the person's name. */
+  private isReviewing = false;
   /** While a fork replays its parent's history under new times: the time of the last such record. */
   private replayedAt: number | undefined;
   /** Newer versions report each command as an item, which the tool's output then only repeats. */
@@ -74,6 +76,10 @@ class Rollout {
         return [{ type: "reply", text: asText(payload.message) }];
       case "turn_aborted":
         return payload.reason === "interrupted" ? this.fromPerson("interrupt", "interrupted") : [];
+      case "entered_review_mode":
+      case "exited_review_mode":
+        this.isReviewing = payload.type === "entered_review_mode";
+        return [];
       case "item_completed":
         return this.item(asFields(payload.item));
       default:
@@ -88,6 +94,10 @@ class Rollout {
         return this.fromPerson("prompt", contentText(item.content));
       case "AgentMessage":
         return [{ type: "reply", text: contentText(item.content) }];
+      case "EnteredReviewMode":
+      case "ExitedReviewMode":
+        this.isReviewing = item.type === "EnteredReviewMode";
+        return [];
       case "FileChange": {
         const call = callOf("apply_patch", { path: Object.keys(asFields(item.changes))[0] });
         return [{ type: "result", call, outcome, text: asText(item.stderr) }];
@@ -138,7 +148,8 @@ class Rollout {
   }
 
   private fromPerson(type: "prompt" | "interrupt", text: string): LogEvent[] {
-    return this.isSubagent ? [] : [{ type, text }];
+    if (type === "interrupt") this.isReviewing = false;
+    return this.isSubagent || this.isReviewing ? [] : [{ type, text }];
   }
 }
 

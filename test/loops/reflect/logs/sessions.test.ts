@@ -43,6 +43,17 @@ test("a parent's brief to its subagent is no correction", async () => {
   expect((await scanFiles(logs)).titles).toEqual([]);
 });
 
+test("the prompt that Codex writes for /review is not the person's", async () => {
+  const events = [
+    { type: "entered_review_mode" },
+    { type: "user_message", message: "Review the changes." },
+    { type: "exited_review_mode" },
+    { type: "user_message", message: "Fix the first." },
+  ];
+  const log = oldCodex([{ say: "Ready." }]) + jsonl(events.map((event) => rollout(NOW - 1, "event_msg", event)));
+  expect((await scanFiles([log])).remarks.map(({ said }) => said)).toEqual(["Fix the first."]);
+});
+
 test("the history that a Codex fork replays under new times is not new", async () => {
   const fork = { id: "019d7e3e-fae8-7a02", start: LATER, meta: { forked_from_id: "p" } };
   const replayed = oldCodex([{ ...failure("fatal: old"), at: LATER + 1 }], { id: "p", start: LATER });
