@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lastNight } from "../../../src/loops/reflect/memory/last-night.ts";
@@ -149,6 +149,14 @@ test("a rule that the person adds is in force at once, and one that they keep is
   const [{ id }] = (await world.night(1)).corrections;
   expect(await world.lessons("keep", id)).toMatchObject({ corrections: [], lessons: [{}, { rule: START_DATABASE }] });
   expect(await world.lessons("undo")).toMatchObject({ lessons: [{}, {}] });
+});
+
+test("before any night, an added rule goes to the agents that have run on the machine", async () => {
+  const world = createWorld();
+  mkdirSync(join(world.home, ".codex"));
+  await world.lessons("add", "Install with `pnpm`.");
+  expect(filesIn(world.project)["AGENTS.md"]).toContain("Install with `pnpm`.");
+  expect(world.exists(PERSONAL)).toBe(false);
 });
 
 test("--global learns from every project, into the user's own files", async () => {

@@ -16,7 +16,7 @@ import { servedWorktrees } from "./worktrees.ts";
 export interface Audience {
   /** Whether an agent that has a personal file is to have the rules in the team's file instead. */
   shared: boolean;
-  /** The agent to write for while the logs show none that pawl can reach. By default, the most usual. */
+  /** The agent to write for while the logs show none that pawl can reach. By default, those that have run here. */
   fallback?: string;
 }
 
@@ -125,10 +125,12 @@ export function agentTypeOf({ agent = "", agents }: Config): string {
 
 function agentsInUse({ sessions, reached }: MemoryLedger, fallback: string | undefined): ReachableAgent[] {
   const seen = new Set([...sessions.map(({ agent }) => agent), ...Object.keys(reached)]);
-  const agents = REACHABLE_AGENTS.filter(({ type }) => seen.has(type));
-  if (agents.length > 0) return agents;
-  const chosen = REACHABLE_AGENTS.find(({ type }) => type === fallback);
-  return chosen ? [chosen] : REACHABLE_AGENTS.slice(0, 1);
+  const bySurestSign = [
+    REACHABLE_AGENTS.filter(({ type }) => seen.has(type)),
+    REACHABLE_AGENTS.filter(({ type }) => type === fallback),
+    REACHABLE_AGENTS.filter(({ storage }) => storage?.(process.env).state.some(existsSync)),
+  ];
+  return bySurestSign.find((agents) => agents.length > 0) ?? REACHABLE_AGENTS.slice(0, 1);
 }
 
 function bodyOf({ rules }: MemoryLedger, guidance: readonly Guidance[]): string {

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AGENTS } from "../../../agents/index.ts";
-import type { InstructionChoice, Instructions } from "../../../agents/profile.ts";
+import type { AgentProfile, InstructionChoice, Instructions } from "../../../agents/profile.ts";
 import { withBlock } from "../../../system/marked-block.ts";
 import { readBytes } from "./bytes.ts";
 import { isGlobal, type Place } from "./place.ts";
 
-export type ReachableAgent = Instructions & { type: string };
+export type ReachableAgent = Instructions & Pick<AgentProfile, "type" | "storage">;
 
 /** The agents whose instructions pawl can write to, the most usual first. */
-export const REACHABLE_AGENTS: ReachableAgent[] = AGENTS.flatMap(({ type, instructions }) =>
-  instructions ? { ...instructions, type } : [],
+export const REACHABLE_AGENTS: ReachableAgent[] = AGENTS.flatMap(({ type, storage, instructions }) =>
+  instructions ? { ...instructions, type, storage } : [],
 );
 
 /** The files that these agents read at the start of a session. None is a new one that would hide another. */
