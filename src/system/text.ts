@@ -94,7 +94,11 @@ function endOfString(text: string, start: number): number {
 
 function nestsDeeper(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((inner) => nestsDeeper(inner, depth - 1));
+  if (depth === 0) return true;
+  for (const inner of Array.isArray(value) ? value : Object.values(value)) {
+    if (nestsDeeper(inner, depth - 1)) return true;
+  }
+  return false;
 }
 
 export function escapeRegExp(text: string): string {

@@ -1,10 +1,9 @@
-import { setFlagsFromString } from "node:v8";
+import { letNurseryGrow } from "../../system/nursery.ts";
 import { serveDashboard } from "../../web/server.ts";
 import { locateProject } from "../../workspace/project.ts";
 
 export async function run({ port = 0 }: { port?: number }): Promise<number> {
-  // Undoes what suits a run: with so small a nursery, reading a long journal is mostly collecting garbage.
-  setFlagsFromString("--semi-space-growth-factor=16");
+  letNurseryGrow();
   const [, program = ""] = process.argv;
   const dashboard = await serveDashboard(await locateProject(process.cwd()), program, port);
   const ended = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));

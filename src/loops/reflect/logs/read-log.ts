@@ -7,6 +7,9 @@ import { JsonDocument } from "./json-document.ts";
 import { openPlainText } from "./readers/plain-text.ts";
 import type { Thread } from "./thread.ts";
 
+/** About a megabyte, or a few hundredths of a second. */
+const BATCHES_BETWEEN_PAUSES = 16;
+
 interface LineReader {
   push(line: string, number: number): void;
   flush?(): void;
@@ -16,6 +19,7 @@ interface LineReader {
 export async function readLog(thread: Thread, formats: readonly LogFormat[], signal: AbortSignal): Promise<void> {
   let reader: LineReader | undefined;
   let number = 0;
+  let batches = 0;
   for (const lines of lineBatches(thread.log.path)) {
     for (const line of lines) {
       number++;
@@ -25,7 +29,7 @@ export async function readLog(thread: Thread, formats: readonly LogFormat[], sig
       reader?.push(text, number);
       if (thread.isForeign) return;
     }
-    await letSignalsIn(undefined, { signal });
+    if (batches++ % BATCHES_BETWEEN_PAUSES === 0) await letSignalsIn(undefined, { signal });
   }
   reader?.flush?.();
 }

@@ -1,5 +1,6 @@
 import { AGENTS } from "../../../agents/index.ts";
 import type { AgentLogs, LogFile } from "../../../agents/log-events.ts";
+import { letNurseryGrow } from "../../../system/nursery.ts";
 import { findLogs } from "./discover.ts";
 import { gatherFamilies, gatherPatterns } from "./patterns/gather.ts";
 import { readLog } from "./read-log.ts";
@@ -11,6 +12,7 @@ import { Thread, type ThreadSummary } from "./thread.ts";
 
 /** Reads agents' logs in one pass, and finds what went wrong in them within a window of time. */
 export async function scanLogs(request: ScanRequest, signal: AbortSignal): Promise<Scan> {
+  letNurseryGrow();
   const agents = await Promise.all(AGENTS.flatMap(({ logs }) => logs?.load() ?? []));
   // Of two agents that recognise a log, the later in the list is the more exact.
   const formats = [journal, ...agents.map(({ format }) => format).reverse()];
