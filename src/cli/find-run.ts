@@ -1,8 +1,9 @@
 import type { Entry } from "../engine/events.ts";
 import { driverOf } from "../engine/records/lock.ts";
-import { readJournal, readManifest } from "../engine/records/read-journal.ts";
+import { readManifest } from "../engine/records/read-journal.ts";
+import { readRun } from "../engine/records/read-run.ts";
 import { Records } from "../engine/records/records.ts";
-import { type RunState, stateOf } from "../engine/records/state.ts";
+import type { RunState } from "../engine/records/state.ts";
 import { asOfNow } from "../engine/views/live-state.ts";
 import { locateProject } from "../workspace/project.ts";
 import { rethrowKeptFailure } from "./background.ts";
@@ -12,11 +13,6 @@ export async function findRun(id: string | undefined, isEligible?: (records: Rec
   const project = await locateProject(process.cwd());
   if (id !== undefined) rethrowKeptFailure(project, id);
   return Records.find(project, id, isEligible);
-}
-
-export function readRun(records: Records): { state: RunState; entries: Entry[] } {
-  const { entries } = readJournal(records.journal);
-  return { state: stateOf(entries, records.run), entries };
 }
 
 /** A run as another process sees it. */
@@ -34,7 +30,7 @@ export function lookAt(records: Records): ObservedRun {
   return { state: asOfNow(state, isDriven, lastEntryAt), entries, isDriven };
 }
 
-/** So that last night's `reflect` does not stand in for the work that the person means. */
+/** So that last night's `reflect` does not stand in for the work that the person means, nor an older run for a damaged one. */
 export function hasBranch(records: Records): boolean {
-  return Boolean(readManifest(records.journal)?.origin);
+  return readManifest(records.journal)?.origin !== null;
 }

@@ -8,6 +8,7 @@ import { drive, type Observer } from "./drive.ts";
 import type { Amendment, Entry, JournalEvent, Limits, SandboxConfig } from "./events.ts";
 import { Halt } from "./halt.ts";
 import { outsideSteps } from "./outside-steps.ts";
+import type { Damage } from "./records/damage.ts";
 import { unreadNotes } from "./records/inbox.ts";
 import { Journal } from "./records/journal.ts";
 import { Lock } from "./records/lock.ts";
@@ -64,7 +65,7 @@ export async function resumeRun(
     records.backup.start();
     const bounds = { lock, signal: observer.signal, leftMs: (limits.maxTime ?? state.limits.maxTime) - state.workMs };
     const { leftovers, salvaged } = await outsideSteps("reading the worktree", bounds, () =>
-      takeBackBranch(records, state),
+      takeBackBranch(records, state, journal.damage),
     ).catch((error: unknown) => {
       throw error instanceof Halt ? new PawlError("surroundings", error.message, "The run is as it was.") : error;
     });
@@ -74,9 +75,11 @@ export async function resumeRun(
     recorder.record({ type: "run-resumed", limits: withLimits(state.limits, limits), unpriced, sandbox });
     if (changes.length > 0) recorder.record({ type: "run-amended", config, input, changes });
     if (wishes.warning) recorder.warn(wishes.warning);
-    if (journal.hadForeignLines)
+    if (journal.damage) recorder.warn(describeMending(journal.damage));
+    else if (journal.hadForeignLines)
       recorder.warn(`Lines that pawl did not write were moved to ${records.journal}.rejected.`);
-    if (leftovers) recorder.warn(`The worktree or branch had been changed by hand. That is kept as ${leftovers}.`);
+    const change = journal.damage ? "held more than the journal tells" : "had been changed by hand";
+    if (leftovers) recorder.warn(`The worktree or branch ${change}. That is kept as ${leftovers}.`);
     if (recorder.entries.some(({ original }) => original))
       recorder.warn(`The key to this run's secrets is not in ${keysFolder()}, so it goes on with them masked.`);
     const takeBack = (): void => {
@@ -88,6 +91,11 @@ export async function resumeRun(
   } finally {
     lock.release();
   }
+}
+
+function describeMending({ line, copy }: Damage): string {
+  const outcome = copy ? "pawl has put back its own copy" : "The run goes on from the line before";
+  return `The journal was damaged at line ${line}. ${outcome}.`;
 }
 
 function restartFor(
@@ -111,6 +119,7 @@ function allowsMore(now: SandboxConfig, before: SandboxConfig): boolean {
 async function takeBackBranch(
   records: Records,
   state: RunState,
+  damage: Damage | undefined,
 ): Promise<{ leftovers?: string; salvaged: JournalEvent[] }> {
   const { branch, ending, manifest } = state;
   if (!branch) return { salvaged: [] };
@@ -121,7 +130,8 @@ async function takeBackBranch(
   }
   // A run that ended left its worktree clean. In one that was killed lies a half-done step.
   const salvaged = await salvageOpenCalls(workspace, state);
-  const leftovers = ending && (await workspace.saveLeftovers(branch.checkpoint));
+  const mayHoldMore = ending ?? (damage?.copy ? undefined : damage);
+  const leftovers = mayHoldMore && (await workspace.saveLeftovers(branch.checkpoint));
   await workspace.setBranch(branch.checkpoint);
   return { leftovers, salvaged };
 }

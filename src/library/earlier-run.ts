@@ -1,9 +1,8 @@
 import type { StartingProject } from "../command/request.ts";
 import { rulesOfRun } from "../command/stored-rules.ts";
 import { driverOf } from "../engine/records/lock.ts";
-import { readJournal } from "../engine/records/read-journal.ts";
+import { readRun } from "../engine/records/read-run.ts";
 import { Records } from "../engine/records/records.ts";
-import { stateOf } from "../engine/records/state.ts";
 import { branchOf } from "../engine/results/locked-run.ts";
 import { statusOf } from "../engine/views/result.ts";
 import { PawlError } from "../system/errors.ts";
@@ -20,8 +19,7 @@ export async function projectAfterRun(project: Project, id: string): Promise<Sta
   if (driverOf(records)) {
     throw new PawlError("usage", `Run ${run} is still running.`, `\`pawl follow ${run}\` waits for its result.`);
   }
-  const { entries } = readJournal(records.journal);
-  const state = stateOf(entries, run);
+  const { state, entries } = readRun(records);
   const { origin, checkpoint: commit } = branchOf(state);
   const history = historyOfRun(project, origin);
   const tree = await history?.resolve(`${commit}^{tree}`);

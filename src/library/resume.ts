@@ -1,5 +1,6 @@
 import type { LoopInput } from "../api.ts";
 import { skimJournal } from "../engine/records/read-journal.ts";
+import { readRun } from "../engine/records/read-run.ts";
 import type { Records } from "../engine/records/records.ts";
 import { stateOf } from "../engine/records/state.ts";
 import { resumeRun } from "../engine/resume.ts";
@@ -11,7 +12,7 @@ import { loopOf } from "./loops.ts";
 export async function prepareResume(records: Records, options: ResumeOptions, own?: Loop<LoopInput>): Promise<Launch> {
   const { project } = records;
   const [first] = skimJournal(records.journal);
-  const { manifest } = stateOf(first ? [first] : [], records.run);
+  const { manifest } = first ? stateOf([first], records.run) : readRun(records).state;
   const loop = await loopOf(manifest, own);
   return {
     project,

@@ -42,19 +42,19 @@ export async function readLines(
 
 /** A log's lines, a chunk's worth at a time. One that is too long is cut off: to skip it would shift the numbers. */
 export function lineBatches(path: string): Generator<string[]> {
-  return batchesOf(path, MAX_LOG_LINE_BYTES, "with the last");
+  return batchesOf(path, MAX_LOG_LINE_BYTES);
 }
 
-/** The lines of a file of at most `maxBytes`. None is cut short, and a last one that has no end is left out. */
-export function* wholeLinesOf(path: string, maxBytes: number): Generator<string> {
+/** The lines of a file of at most `maxBytes`. None is cut short, and a last one that has no end is given apart. */
+export function* wholeLinesOf(path: string, maxBytes: number, onUnended = (_: string): void => {}): Generator<string> {
   requireSize(path, maxBytes);
-  for (const lines of batchesOf(path, maxBytes, "ended only")) yield* lines;
+  for (const lines of batchesOf(path, maxBytes, onUnended)) yield* lines;
 }
 
 /** Shared by all files: a chunk is split before the next read. */
 const sharedChunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
-function* batchesOf(path: string, maxLineBytes: number, which: "with the last" | "ended only"): Generator<string[]> {
+function* batchesOf(path: string, maxLineBytes: number, onUnended?: (line: string) => void): Generator<string[]> {
   const lines: string[] = [];
   const keep = (line: string): number => lines.push(line);
   const splitter = new LineSplitter(maxLineBytes, keep, keep);
@@ -64,8 +64,9 @@ function* batchesOf(path: string, maxLineBytes: number, which: "with the last" |
       splitter.push(sharedChunk.subarray(0, size));
       yield lines.splice(0);
     }
-    if (which === "with the last") splitter.end();
-    yield lines;
+    splitter.end();
+    if (!onUnended) yield lines;
+    else for (const line of lines) onUnended(line);
   } finally {
     closeSync(file);
   }

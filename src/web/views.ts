@@ -20,7 +20,7 @@ export interface RunRow {
   id: string;
   loop: string;
   objective: string;
-  status: Status | "running" | "waiting" | "interrupted" | "unreadable";
+  status: Status | "running" | "waiting" | "interrupted" | "damaged" | "unreadable";
   startedAt: string | null;
   rounds: number;
   time: string;

@@ -1,4 +1,5 @@
 import type { SandboxConfig } from "../../engine/events.ts";
+import { readRun } from "../../engine/records/read-run.ts";
 import { Records } from "../../engine/records/records.ts";
 import { applyRun } from "../../engine/results/apply.ts";
 import { branchOf } from "../../engine/results/locked-run.ts";
@@ -11,7 +12,7 @@ import { interruptible } from "../../system/run-process.ts";
 import { stopSignal } from "../../system/signals.ts";
 import { printable } from "../../system/text.ts";
 import { personsBase } from "../../workspace/chain.ts";
-import { findRun, hasBranch, readRun } from "../find-run.ts";
+import { findRun, hasBranch } from "../find-run.ts";
 import { describeApplied, describeConflict, describeRefusal, describeUndo } from "../views/application.ts";
 
 interface ApplyFlags extends PublishOptions {

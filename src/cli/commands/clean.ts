@@ -1,5 +1,7 @@
+import { describeDamage } from "../../engine/records/damage.ts";
 import { driverOf } from "../../engine/records/lock.ts";
 import { readManifest } from "../../engine/records/read-journal.ts";
+import { readRun } from "../../engine/records/read-run.ts";
 import { Records } from "../../engine/records/records.ts";
 import { hasUnappliedWork } from "../../engine/records/state.ts";
 import { cleanRun } from "../../engine/results/clean.ts";
@@ -10,12 +12,12 @@ import { count, printable } from "../../system/text.ts";
 import { removeSpares } from "../../workspace/dependencies/spares.ts";
 import { branchFinder } from "../../workspace/inspection.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { readRun } from "../find-run.ts";
 
 const UNAPPLIED = "you have not applied it. --force deletes it.";
 const CHECKED_OUT = "you have it checked out.";
 const BY_HAND = "it holds changes made by hand. --force deletes it.";
 const SET_ASIDE = "drafts, and work that was rolled back or cut short. --force deletes them.";
+const DAMAGED = "So nothing of it was removed, which --force does.";
 const COPIES = "your uncommitted files from before `pawl apply`, for `pawl apply --undo`.";
 
 interface Cleaning {
@@ -48,7 +50,11 @@ export async function run(id: string | undefined, { all = false, force = false, 
 
 async function clean(records: Records, { force, all }: Record<"force" | "all", boolean>): Promise<Cleaning> {
   const { run, project } = records;
-  const { branch, manifest } = readRun(records).state;
+  const { branch, manifest, damage } = readRun(records).state;
+  if (damage && !force) {
+    const { reason, hint } = describeDamage(run, damage);
+    return { run, kept: branch ? [branch.origin.branch] : [], copies: [], lines: [reason, `  ${DAMAGED} ${hint}`] };
+  }
   const wasOnRemote = await clearRemote(records, manifest.config);
   const hadBranch = branch && (await branchFinder(project)(branch.origin));
   const { kept, removedRefs, copies } =

@@ -1,10 +1,11 @@
+import { readRun } from "../../engine/records/read-run.ts";
 import { branchOf } from "../../engine/results/locked-run.ts";
 import { interruptible } from "../../system/run-process.ts";
 import { stopSignal } from "../../system/signals.ts";
 import { personsBase } from "../../workspace/chain.ts";
 import { fieldsOf } from "../../workspace/git.ts";
 import { diffOfRun } from "../../workspace/inspection.ts";
-import { findRun, hasBranch, readRun } from "../find-run.ts";
+import { findRun, hasBranch } from "../find-run.ts";
 import { formatPatch } from "../views/patch.ts";
 
 export async function run(id: string | undefined, { stat = false, nameOnly = false, json = false }): Promise<number> {

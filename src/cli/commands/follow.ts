@@ -37,7 +37,7 @@ export async function run(id: string | undefined, flags: FollowFlags): Promise<n
   stream.write(summaryOf(remaining, stream, isDriven ? { isDriven, next: again } : {}));
   if (state.ending) stream.write(`\nReport: ${records.report}\n`);
   if (flags.json) console.log(JSON.stringify(resultOf(state, isDriven, remaining)));
-  return isDriven ? STILL_RUNNING : EXIT_CODES[state.ending?.status ?? "stopped"];
+  return isDriven ? STILL_RUNNING : EXIT_CODES[state.damage ? "failed" : (state.ending?.status ?? "stopped")];
 }
 
 /** Tells each entry of the journal, old and new, until nobody drives the run or the deadline has passed. */

@@ -1,9 +1,10 @@
 import type { OptionsOf } from "../../command/flags.ts";
 import type { RESUME_FLAGS } from "../../command/shared-flags.ts";
+import { readRun } from "../../engine/records/read-run.ts";
 import type { Records } from "../../engine/records/records.ts";
 import { prepareResume } from "../../library/resume.ts";
 import { divertConsole } from "../divert-console.ts";
-import { findRun, hasBranch, readRun } from "../find-run.ts";
+import { findRun, hasBranch } from "../find-run.ts";
 import { runInForeground } from "../foreground.ts";
 
 export async function run(id: string | undefined, flags: OptionsOf<typeof RESUME_FLAGS>): Promise<number> {

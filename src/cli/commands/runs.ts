@@ -22,7 +22,7 @@ export async function run({ ids = false, json = false }): Promise<number> {
   }
   const runs = all.flatMap(lookOrWarn);
   if (json) console.log(JSON.stringify({ runs: await resultsOf(project, runs) }));
-  else if (runs.length === 0) console.log('No runs yet. Start one with `pawl goal "…"`.');
+  else if (all.length === 0) console.log('No runs yet. Start one with `pawl goal "…"`.');
   else console.log(table([HEADINGS, ...runs.map(rowOf)]).join("\n"));
   return 0;
 }

@@ -1,10 +1,11 @@
 import { leaveNote } from "../../engine/records/inbox.ts";
 import { driverOf } from "../../engine/records/lock.ts";
+import { readRun } from "../../engine/records/read-run.ts";
 import { Records } from "../../engine/records/records.ts";
 import { PawlError } from "../../system/errors.ts";
 import { shellWord } from "../../system/shell.ts";
 import { locateProject } from "../../workspace/project.ts";
-import { hasBranch, readRun } from "../find-run.ts";
+import { hasBranch } from "../find-run.ts";
 
 export async function run(first: string, second: string | undefined, { json = false }): Promise<number> {
   const project = await locateProject(process.cwd());

@@ -3,7 +3,7 @@ import type { NextCommand } from "../../engine/events.ts";
 import type { RunState } from "../../engine/records/state.ts";
 import { describeEffort } from "../../engine/views/effort.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
-import { statusOf } from "../../engine/views/result.ts";
+import { endingOf, statusOf } from "../../engine/views/result.ts";
 import { styled } from "../../system/terminal.ts";
 import { listSome, printable } from "../../system/text.ts";
 
@@ -15,7 +15,8 @@ export function summaryOf(
   stream: NodeJS.WriteStream,
   { isDriven = false, next = isDriven ? [] : nextCommands(state) }: { isDriven?: boolean; next?: NextCommand[] },
 ): string {
-  const { branch, ending, standing, flaky, testChanges } = state;
+  const { branch, standing, flaky, testChanges } = state;
+  const ending = endingOf(state, isDriven);
   const status = statusOf(state, isDriven);
   const reason = ending?.reason ?? (isDriven ? "It is still at work." : "Its process ended before it did.");
   const checks = standing && standing.checks.total > 0 ? `: ${describeStanding(standing)}` : "";

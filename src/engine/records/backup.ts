@@ -34,6 +34,11 @@ export class Backup {
     this.ifStarted((copy) => appendFileSync(join(copy, name), text));
   }
 
+  /** Where a file's copy is, or would be. */
+  pathOf(name: string): string | undefined {
+    return this.copy && join(this.copy, name);
+  }
+
   /** Puts back whatever is missing from the records. */
   restore(): void {
     this.ifStarted((copy) => cpSync(copy, this.original, { recursive: true, force: false }));

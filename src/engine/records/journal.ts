@@ -4,6 +4,7 @@ import { writeAtomically } from "../../system/atomic.ts";
 import { makePrivateFolder } from "../../system/files.ts";
 import type { Entry } from "../events.ts";
 import type { Backup } from "./backup.ts";
+import { type Damage, damageOf } from "./damage.ts";
 import { readJournal } from "./read-journal.ts";
 import { sealed } from "./seal.ts";
 
@@ -12,21 +13,28 @@ export class Journal {
   readonly entries: Entry[];
   /** Whether lines that pawl did not write were found, and set aside, on opening. */
   readonly hadForeignLines: boolean;
+  /** What was found on opening. With a copy it has been mended, and without one the journal now ends before it. */
+  readonly damage: Damage | undefined;
   private readonly lines: string[];
   /** The file as our last write left it. */
   private fingerprint: string;
 
+  /** `beforeLoss` may throw, to leave as it is a journal that cannot be mended. */
   constructor(
     private readonly path: string,
     private readonly backup?: Backup,
+    beforeLoss?: (damage: Damage) => void,
   ) {
-    const { entries, lines, foreign } = readJournal(path);
+    const found = readJournal(path);
+    this.damage = damageOf({ journal: path, backup }, found.breach);
+    if (this.damage && !this.damage.copy) beforeLoss?.(this.damage);
+    const { entries, lines } = this.damage?.copy ? readJournal(this.damage.copy) : found;
     this.entries = entries;
     this.lines = lines;
-    this.hadForeignLines = foreign.length > 0;
-    if (this.hadForeignLines) appendFileSync(`${path}.rejected`, text(foreign));
+    this.hadForeignLines = found.foreign.length > 0;
+    if (this.hadForeignLines) appendFileSync(`${path}.rejected`, text(found.foreign));
     const size = statSync(path, { throwIfNoEntry: false })?.size;
-    if (size !== undefined && size !== Buffer.byteLength(text(lines))) this.rewrite();
+    if (this.damage || (size !== undefined && size !== Buffer.byteLength(text(lines)))) this.rewrite();
     this.fingerprint = this.currentFingerprint();
     backup?.update(basename(path));
   }

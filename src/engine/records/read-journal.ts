@@ -21,11 +21,22 @@ interface Contents {
   lines: string[];
   /** Whole lines that do not belong to the chain. A torn last line is not among them. */
   foreign: string[];
+  /** Where the chain breaks off for good. */
+  breach?: Breach;
+}
+
+/** Lines at a journal's end that cannot be verified. One wrong byte leaves all that come after it so. */
+export interface Breach {
+  /** The first of them, from 1. */
+  line: number;
+  /** How many entries come before it. */
+  kept: number;
 }
 
 export function readJournal(path: string): Contents {
   const contents: Contents = { entries: [], lines: [], foreign: [] };
-  for (const { line, json } of checkedLinesOf(path)) {
+  const onBreach = (breach: Breach): void => void Object.assign(contents, { breach });
+  for (const { line, json } of checkedLinesOf(path, onBreach)) {
     if (json) {
       contents.lines.push(line);
       contents.entries.push(entryOf(json));
@@ -38,9 +49,9 @@ export function readJournal(path: string): Contents {
  * The entries that a view needs, one at a time. Steps are half of a journal and only a call's is ever shown, so the
  * others are verified but not parsed. The last entry always comes, since it says how long the run has worked.
  */
-export function* skimJournal(path: string): Generator<Entry> {
+export function* skimJournal(path: string, onBreach?: (breach: Breach) => void): Generator<Entry> {
   let skipped: string | undefined;
-  for (const { json } of checkedLinesOf(path)) {
+  for (const { json } of checkedLinesOf(path, onBreach)) {
     if (!json) continue;
     skipped = json.startsWith('{"type":"step-finished"') && !json.includes('"task":"call"') ? json : undefined;
     if (!skipped) yield entryOf(json);
@@ -55,16 +66,26 @@ export function readManifest(path: string): RunManifest | undefined {
 }
 
 /** Each whole line, with its entry's JSON if it belongs to the chain. */
-function* checkedLinesOf(path: string): Generator<{ line: string; json: string | undefined }> {
+function* checkedLinesOf(
+  path: string,
+  onBreach?: (breach: Breach) => void,
+): Generator<{ line: string; json: string | undefined }> {
   if (!existsSync(path)) return;
-  let previousLine = "";
-  for (const line of wholeLinesOf(path, MAX_BYTES)) {
+  let [previousLine, unended] = ["", ""];
+  let [read, kept] = [0, 0];
+  let breach: Breach | undefined;
+  for (const line of wholeLinesOf(path, MAX_BYTES, (rest) => (unended = rest))) {
     // Before the sum, since a newer format may seal its lines in another way.
     if (!previousLine) refuseNewer(path, header.safeParse(parseJson(line)).data?.version, JOURNAL_VERSION);
     const json = unsealed(line, previousLine);
-    if (json) previousLine = line;
+    read++;
+    if (json) [previousLine, kept, breach] = [line, kept + 1, undefined];
+    else if (line.trim() !== "") breach ??= { line: read, kept };
     yield { line, json };
   }
+  // A write that was cut short leaves the start of a line, and not a whole one with another end.
+  if (unsealed(unended.slice(0, -1), previousLine)) breach ??= { line: read + 1, kept };
+  if (breach) onBreach?.(breach);
 }
 
 function entryOf(json: string): Entry {

@@ -6,6 +6,7 @@ import { oneLine } from "../../system/text.ts";
 import { personsBase } from "../../workspace/chain.ts";
 import type { Origin } from "../../workspace/workspace.ts";
 import type { Ending, Entry, Limits, RestartRecord, Ruling, RunManifest, TestChange } from "../events.ts";
+import { type Damage, damageError } from "./damage.ts";
 import { workingCommandsOf } from "./originals.ts";
 
 /** A run so far: the fold of its journal that every view is drawn from. */
@@ -35,6 +36,8 @@ export interface RunState {
   waiting: { until: number; reason: string } | undefined;
   isHeldUp: boolean;
   ending: Ending | undefined;
+  /** Then all else is the run as it stood at some earlier time. */
+  damage?: Damage;
 }
 
 /** Where a run's work stands in git. */
@@ -54,9 +57,10 @@ export interface Spending extends Usage {
   subscriptionCostUsd?: number;
 }
 
-export function stateOf(entries: readonly Entry[], run: string): RunState {
-  const [first, ...rest] = entries;
+export function stateOf(entries: readonly Entry[], run: string, damage?: Damage): RunState {
+  const [first = damage?.start, ...rest] = entries;
   if (first?.type !== "run-started") {
+    if (damage) throw damageError(run, damage);
     throw new PawlError("usage", `The journal of run ${run} has no valid first line.`, "Start a new run.");
   }
   const state: RunState = {
@@ -79,6 +83,7 @@ export function stateOf(entries: readonly Entry[], run: string): RunState {
     waiting: undefined,
     isHeldUp: false,
     ending: undefined,
+    damage,
   };
   for (const entry of rest) advance(state, entry);
   return state;

@@ -3,7 +3,7 @@ import { PawlError } from "../../system/errors.ts";
 import { mergeChanges } from "../../workspace/apply.ts";
 import { personsBase } from "../../workspace/chain.ts";
 import type { Entry } from "../events.ts";
-import { readJournal } from "../records/read-journal.ts";
+import { readRun } from "../records/read-run.ts";
 import { Records } from "../records/records.ts";
 import { type Branch, type RunState, stateOf } from "../records/state.ts";
 import { branchOf, type HeldRun, whileHolding } from "./locked-run.ts";
@@ -22,8 +22,7 @@ export function earlierRunsOf({ records: { project }, branch }: HeldRun): Earlie
     const records = new Records(project, run);
     try {
       if (!existsSync(records.journal)) return [];
-      const { entries } = readJournal(records.journal);
-      return { records, state: stateOf(entries, run), entries, commit };
+      return { records, ...readRun(records), commit };
     } catch (error) {
       if (error instanceof PawlError) return [];
       throw error;

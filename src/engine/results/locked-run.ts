@@ -1,6 +1,7 @@
 import { PawlError } from "../../system/errors.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import type { Entry, JournalEvent } from "../events.ts";
+import { damageError } from "../records/damage.ts";
 import { Journal } from "../records/journal.ts";
 import { Lock } from "../records/lock.ts";
 import type { Records } from "../records/records.ts";
@@ -18,11 +19,17 @@ export interface HeldRun {
   record(event: JournalEvent): void;
 }
 
-/** Runs `use` with the run's lock, as no driver may be at work meanwhile. */
-export async function whileHolding<Result>(records: Records, use: (held: HeldRun) => Promise<Result>): Promise<Result> {
+/** Runs `use` with the run's lock, as no driver may be at work meanwhile. Only `force` makes do with part of a journal. */
+export async function whileHolding<Result>(
+  records: Records,
+  use: (held: HeldRun) => Promise<Result>,
+  { force = false } = {},
+): Promise<Result> {
   const lock = await Lock.take(records);
   try {
-    const journal = new Journal(records.journal, records.backup);
+    const journal = new Journal(records.journal, records.backup, (damage) => {
+      if (!force) throw damageError(records.run, damage);
+    });
     const { entries } = journal;
     const state = stateOf(entries, records.run);
     const branch = branchOf(state);
@@ -35,7 +42,8 @@ export async function whileHolding<Result>(records: Records, use: (held: HeldRun
   }
 }
 
-export function branchOf({ branch, manifest }: RunState): Branch {
+export function branchOf({ branch, manifest, damage }: RunState): Branch {
+  if (damage) throw damageError(manifest.run, damage);
   if (branch) return branch;
   throw new PawlError("usage", `Run ${manifest.run}, of ${manifest.loop}, has no worktree and no changes.`);
 }

@@ -2,7 +2,10 @@ import { shellWord } from "../../system/shell.ts";
 import type { NextCommand } from "../events.ts";
 import { hasUnappliedWork, type RunState } from "../records/state.ts";
 
-export function nextCommands({ manifest: { run }, ending, branch }: RunState): NextCommand[] {
+export function nextCommands({ manifest: { run }, ending, branch, damage }: RunState): NextCommand[] {
+  if (damage) {
+    return [{ command: `pawl resume ${run}`, purpose: damage.copy ? "put the journal back" : "do the rest again" }];
+  }
   const isDone = ending?.status === "done";
   const flags = ending ? ending.resumeWith : [];
   const resume = ["pawl resume", ...(flags ?? []).map(shellWord), run].join(" ");

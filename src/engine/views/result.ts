@@ -1,5 +1,6 @@
 import type { Standing } from "../../checks/standing.ts";
-import type { Ruling, Status } from "../events.ts";
+import type { Ending, Ruling, Status } from "../events.ts";
+import { describeDamage } from "../records/damage.ts";
 import type { RunState, Spending } from "../records/state.ts";
 import { nextCommands } from "./next-commands.ts";
 
@@ -43,9 +44,21 @@ export const EXIT_CODES: Record<Status, number> = {
   stopped: 130,
 };
 
-/** A run that has not ended is either being driven or has lost its driver. */
-export function statusOf({ ending }: RunState, isDriven: boolean): Status | "running" | "interrupted" {
+/** A run that has not ended is either being driven or has lost its driver. A driver mends its journal by itself. */
+export function statusOf(
+  { ending, damage }: RunState,
+  isDriven: boolean,
+): Status | "running" | "interrupted" | "damaged" {
+  if (damage && !isDriven) return "damaged";
   return ending?.status ?? (isDriven ? "running" : "interrupted");
+}
+
+/** How it ended, unless the journal cannot be trusted to say. */
+export function endingOf(
+  { ending, damage, manifest }: RunState,
+  isDriven: boolean,
+): Omit<Ending, "status" | "fields"> | undefined {
+  return damage && !isDriven ? describeDamage(manifest.run, damage) : ending;
 }
 
 /** The same fields for a loop's command that had no need to start a run. */
@@ -57,12 +70,13 @@ export function resultWithoutRun(loop: string): Record<string, unknown> {
 /** The object that `--json` prints. `remaining` is what a clean-up has left of the run. */
 export function resultOf(state: RunState, isDriven = false, remaining = state): Record<string, unknown> {
   const { manifest, ending, usage, branch } = state;
+  const { reason = null, hint } = endingOf(state, isDriven) ?? {};
   const own = {
     run: manifest.run,
     loop: manifest.loop,
     status: statusOf(state, isDriven),
-    reason: ending?.reason ?? null,
-    hint: ending?.hint,
+    reason,
+    hint,
     objective: manifest.objective,
     startedAt: state.startedAt,
     rounds: state.rounds,

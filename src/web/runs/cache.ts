@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { HTTPException } from "hono/http-exception";
+import { damageOf } from "../../engine/records/damage.ts";
 import { driverOf } from "../../engine/records/lock.ts";
-import { skimJournal } from "../../engine/records/read-journal.ts";
+import { type Breach, skimJournal } from "../../engine/records/read-journal.ts";
 import { Records } from "../../engine/records/records.ts";
 import { advance, type RunState, stateOf } from "../../engine/records/state.ts";
 import { listSome } from "../../system/text.ts";
@@ -92,18 +93,22 @@ export class RunCache {
 }
 
 /** In one pass that holds on to no step's output, and that pauses so that the server can answer meanwhile. */
-async function foldOf({ journal, run }: Records, timeline: Timeline | undefined): Promise<Fold> {
+async function foldOf(records: Records, timeline: Timeline | undefined): Promise<Fold> {
+  const { journal, run } = records;
   let state: RunState | undefined;
+  let breach: Breach | undefined;
   let lastAt = "";
   let read = 0;
-  for (const entry of skimJournal(journal)) {
+  for (const entry of skimJournal(journal, (found) => (breach = found))) {
     if (read++ % ENTRIES_BETWEEN_PAUSES === 0) await setImmediate();
     if (state) advance(state, entry);
     else state = stateOf([entry], run);
     timeline?.add(entry);
     lastAt = entry.at;
   }
-  return { state: state ?? stateOf([], run), lastAt: Date.parse(lastAt) };
+  const damage = damageOf(records, breach);
+  state ??= stateOf([], run, damage);
+  return { state: { ...state, damage }, lastAt: Date.parse(lastAt || state.startedAt) };
 }
 
 async function withDriver<Run extends Fold>(records: Records, read: () => Promise<Run>): Promise<Run & ListedRun> {

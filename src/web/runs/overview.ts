@@ -4,6 +4,7 @@ import { z } from "zod";
 import { unreadNotes } from "../../engine/records/inbox.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
+import { endingOf } from "../../engine/views/result.ts";
 import { builtInOf } from "../../library/loops.ts";
 import { iterateFile } from "../../loops/iterate/result.ts";
 import { skillFile } from "../../loops/skill/result.ts";
@@ -38,9 +39,11 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     // Saving a file renames it into the folder, which changes the folder's time.
     revision: `${run.fingerprint}/${statSync(records.folder).mtimeMs}/${isDriven}`,
     reason: reasonOf(run),
-    details: [ending?.hint, ...(ending?.highlights ?? []), flaky.size > 0 && `Flaky: ${listSome([...flaky])}`].filter(
-      (line) => typeof line === "string",
-    ),
+    details: [
+      endingOf(state, isDriven)?.hint,
+      ...(ending?.highlights ?? []),
+      flaky.size > 0 && `Flaky: ${listSome([...flaky])}`,
+    ].filter((line) => typeof line === "string"),
     next: isDriven ? [] : nextCommands(await withoutRemovedBranch(records.project, state)),
     isDriven,
     takesNotes: builtIn?.takesNotes !== false && ending?.status !== "done" && !ending?.isFinal,
@@ -65,7 +68,9 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
   };
 }
 
-function reasonOf({ state: { ending, waiting, rounds, openCalls }, timeline, isDriven }: OpenRun): string {
+function reasonOf({ state, timeline, isDriven }: OpenRun): string {
+  const { waiting, rounds, openCalls } = state;
+  const ending = endingOf(state, isDriven);
   if (ending) return clip(ending.reason, MAX_TEXT_LENGTH);
   if (!isDriven) return "Its process ended before it did. Nothing that it had verified is lost.";
   if (waiting) return `Waiting ${formatDuration(Math.max(0, waiting.until - Date.now()))} more: ${waiting.reason}.`;

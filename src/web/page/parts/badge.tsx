@@ -5,7 +5,7 @@ export type Tone = "good" | "bad" | "warning" | "active" | "plain";
 /** Every word that pawl uses for how something stands. Any other is plain. */
 const WORDS: Record<Exclude<Tone, "plain">, string[]> = {
   good: ["done", "kept", "fixed", "yes", "working", "proven", "adopted", "needed", "observed useful", "answered"],
-  bad: ["failed", "unreadable", "rolled back", "no", "failing", "harmful", "invalid", "set aside"],
+  bad: ["failed", "damaged", "unreadable", "rolled back", "no", "failing", "harmful", "invalid", "set aside"],
   warning: ["exhausted", "stalled", "blocked", "interrupted", "deferred", "partly", "held", "unused", "fell short"],
   active: ["running", "waiting", "building", "built", "on trial", "testing"],
 };
