@@ -73,15 +73,20 @@ export function doubtsOfLists(sections: readonly RubricSection[], starts: readon
   ];
 }
 
-/** A heading with nothing but text may as well be an introduction, unless the one above it says that it is a criterion. */
-export function doubtsOfPlainHeadings(sections: readonly RubricSection[], own: readonly RubricSection[]): Doubt[] {
-  const isDeclared = ({ heading }: RubricSection): boolean => {
+/** Headings with nothing but text are criteria as a row of peers. One that stands apart may be about the others. */
+export function doubtsOfPeers(sections: readonly RubricSection[], own: readonly RubricSection[]): Doubt[] {
+  const plain = own.filter((section) => !hasSetting(section));
+  const placeOf = ({ heading }: RubricSection): string => {
     const parent = sections.findLast((one) => holds(one, heading.line));
-    // A title stands over the introduction too.
-    return parent !== undefined && parent.rank > 1 && isNamed(parent);
+    return `${parent?.heading.line} ${NUMBERING.test(heading.text)}`;
   };
-  return own
-    .filter((section) => !hasSetting(section) && !isDeclared(section))
+  const arePeers = new Set(plain.map(placeOf)).size === 1;
+  const isInChapter = ({ heading }: RubricSection): boolean =>
+    sections.some((one) => one.rank > 1 && !isNamed(one) && one !== sections[0] && holds(one, heading.line));
+  const isAboutFile = ({ heading, prose }: RubricSection): boolean =>
+    /\brubric\b/i.test(prose) || /^\P{L}*(overview|introduction)$/iu.test(heading.text);
+  return plain
+    .filter((section) => !arePeers || isInChapter(section) || isAboutFile(section))
     .map(({ heading: { line } }) => ({ line, what: "a heading that may be no criterion" }));
 }
 

@@ -5,7 +5,7 @@ import {
   criterionSections,
   doubtsOfGrades,
   doubtsOfLists,
-  doubtsOfPlainHeadings,
+  doubtsOfPeers,
   doubtsOfPoints,
   HEADING,
   NUMBERING,
@@ -78,7 +78,7 @@ export function markdownLayout(source: string): Layout {
   const doubts = [
     ...tables.flatMap((table) => table.doubts),
     ...doubtsOfLists(sections, starts),
-    ...doubtsOfPlainHeadings(sections, own),
+    ...doubtsOfPeers(sections, own),
     ...doubtsOfPoints(sections, pointed),
     ...doubtsOfGrades(sections, listed),
     ...doubtsOfNumbers(listed, pointed),
