@@ -1,6 +1,6 @@
 // Builds dist/ when npm installs pawl from git, or packs it.
 import { execSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
 const BUILD_TOOLS =
   /^(@?tsdown|typescript|@types|@?hono|preact|yaml|liquidjs|picomatch|commander|@agentclientprotocol|mdast-util-from-markdown|playwright-core)(\/|$)/;
@@ -19,6 +19,8 @@ if (!existsSync("node_modules/tsdown")) {
     run("npm install --no-save --ignore-scripts --no-audit --no-fund");
   } finally {
     writeFileSync("package.json", manifest);
+    // install.mjs would take this for a whole install, and `npm test` would find no test runner.
+    rmSync("node_modules/.package-lock.json", { force: true });
   }
 }
 run("npm run --silent build");
