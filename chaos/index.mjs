@@ -1,4 +1,4 @@
-// The fault campaign. docs/faults.md says what it does and how to run a part of it.
+// The fault campaign. docs/contributing/faults.md says what it does and how to run a part of it.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { parseArgs } from "node:util";

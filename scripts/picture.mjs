@@ -1,10 +1,10 @@
-// Makes docs/picture.png: the dashboard, on the run that `pawl demo` plays. Build first.
+// Makes assets/dashboard.png: the dashboard, on the run that `pawl demo` plays. Build first.
 import { fileURLToPath } from "node:url";
 import { inScratch } from "../bench/support.mjs";
 import { launchChromium } from "../test/web/chromium.mjs";
 import { playDemo, withDashboard } from "../test/web/demo-run.mjs";
 
-const path = fileURLToPath(new URL("../docs/picture.png", import.meta.url));
+const path = fileURLToPath(new URL("../assets/dashboard.png", import.meta.url));
 
 await inScratch(async (scratch) => {
   const run = playDemo(scratch);

@@ -6,6 +6,7 @@ import { parse as shellWords } from "shell-quote";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { configSchema } from "../../src/config/schema.ts";
+import { LOOPS } from "../../src/loops/catalog.ts";
 import { actingAgent, inProcess } from "../support/in-process.ts";
 import { createSandbox, pawlProgram, repositoryRoot } from "../support/sandbox.ts";
 
@@ -13,23 +14,24 @@ const PAGES = [
   "README.md",
   "ARCHITECTURE.md",
   "CONTRIBUTING.md",
-  ...readdirSync(join(repositoryRoot, "docs")).map((name) => `docs/${name}`),
+  "CHANGELOG.md",
+  ...readdirSync(join(repositoryRoot, "docs"), { recursive: true }).map((name) => `docs/${name}`),
 ].filter((page) => page.endsWith(".md"));
 const read = (page) => readFileSync(join(repositoryRoot, page), "utf8");
 
 /** They never end, or each has a test of its own that runs it as it is written. */
-const TESTED_ELSEWHERE = /^pawl (demo|ui$|schedule --foreground)/;
+const TESTED_ELSEWHERE = /^pawl (demo|ui$)/;
 
 /** These need what only a longer history or another program would give. They must say just that. */
 const REFUSALS = [
-  [/--approve/, /format/],
   [/--prove try-empty/, /does not name one step/],
-  [/^pawl show 3k/, /no run "3k"/],
-  [/--undo/, /to undo/],
+  [/^pawl skill .*--undo/, /to undo/],
   [/^pawl worker/, /needs a Temporal server/],
-  [/^pawl init( +#|$)/, /--force/],
   [/^pawl schedule/, /scheduler/],
 ];
+
+/** These speak of a run that has been made. */
+const ABOUT_A_RUN = ["docs/ui.md", "docs/apply.md", "docs/runs.md"];
 
 function commandsOf(page) {
   const blocks = [...read(page).matchAll(/```sh\n(.*?)```/gs)].flatMap(([, block]) => block.split("\n"));
@@ -83,8 +85,7 @@ async function runInProcess(project, commands) {
 }
 
 test.each(PAGES.filter((page) => commandsOf(page).length > 0))("the commands of %s run", async (page) => {
-  // This page speaks of a run that has been made.
-  const commands = [...(page === "docs/ui.md" ? ['pawl goal "add a file"'] : []), ...commandsOf(page)];
+  const commands = [...(ABOUT_A_RUN.includes(page) ? ['pawl goal "add a file"'] : []), ...commandsOf(page)];
   const results = await (needsBash(page, commands) ? typeIntoBash : runInProcess)(exampleProject(), commands);
 
   for (const [index, command] of commands.entries()) {
@@ -120,4 +121,22 @@ test("every link leads to a file and a heading that exist", () => {
     }),
   );
   expect(broken).toEqual([]);
+});
+
+test.each(LOOPS.map(({ name }) => name))("the page of %s has the order of every loop's page", (name) => {
+  const [opening, ...sections] = read(`docs/${name}.md`).split(/^## /m);
+  expect(opening).toMatch(new RegExp(`^# pawl ${name}\n\n\\w.*\n\n\`\`\`sh\npawl ${name} `, "s"));
+  expect(sections[0]).toMatch(/^Cost\n/);
+  expect(sections.at(-1)).toMatch(new RegExp(`^Reference\n+<!-- generated:${name} -->`));
+});
+
+test("every page can be found from the README or from CONTRIBUTING", () => {
+  const indexOf = (page) => read(page.includes("contributing") ? "CONTRIBUTING.md" : "README.md");
+  expect(PAGES.filter((page) => page.startsWith("docs/") && !indexOf(page).includes(`](${page})`))).toEqual([]);
+});
+
+test("each figure in the README is one that the benchmark's page gives", () => {
+  const numbersOf = (text) => text.match(/\d+(\.\d+)?%?/g);
+  const figures = numbersOf(/^## Figures.*?^##/ms.exec(read("README.md"))[0]);
+  expect(numbersOf(read("docs/performance.md"))).toEqual(expect.arrayContaining(figures));
 });
