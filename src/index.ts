@@ -23,6 +23,7 @@ export const verify = functionOf(loops.verify);
 export const skill = functionOf(loops.skill);
 export const iterate = functionOf(loops.iterate);
 export const reflect = functionOf(loops.reflect);
+export const optimize = functionOf(loops.optimize);
 
 /** Runs a loop of your own, as `pawl run` does. */
 export function runLoop(

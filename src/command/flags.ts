@@ -59,6 +59,7 @@ interface CheckedValues {
   text: string;
   "any text": string;
   "text or number": string | number;
+  quantity: string | number;
   agent: string | z.output<AgentEntry>;
   number: number;
   duration: number;

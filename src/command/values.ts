@@ -12,8 +12,8 @@ interface Labelled {
   offer?: Offer;
 }
 
-/** From a program, `any text` may be empty, `text or number` a whole number, and `agent` an agent's settings. */
-export interface TextType<Kind = "text" | "any text" | "text or number" | "agent"> extends Labelled {
+/** From a program, `any text` may be empty, `text or number` a whole number, `quantity` any, and `agent` its settings. */
+export interface TextType<Kind = "text" | "any text" | "text or number" | "quantity" | "agent"> extends Labelled {
   kind: Kind;
 }
 
@@ -68,6 +68,14 @@ export const SCORE: NumberType<"number"> = {
   expected: "a number from 0 to 100",
   parse: numberLike(/^\d+(\.\d+)?%?$/),
   allows: (value) => value >= 0 && value <= 100,
+};
+
+export const PERCENT: NumberType<"number"> = {
+  kind: "number",
+  label: "percent",
+  expected: "a percentage, such as 2",
+  parse: numberLike(/^\d*\.?\d+%?$/),
+  allows: (value) => value >= 0,
 };
 
 export const PORT: NumberType<"number"> = {

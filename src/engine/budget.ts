@@ -27,7 +27,10 @@ export function withLimits(limits: Limits, asked: Partial<Limits>): Limits {
 }
 
 /** How much of each limited thing a run has used, as its limit counts it. */
-export type Gauges = Record<"costUsd" | "tokens" | "unpricedTokens" | "workMs", { used: number; limit: number | null }>;
+export type Gauges = Record<
+  "rounds" | "costUsd" | "tokens" | "unpricedTokens" | "workMs",
+  { used: number; limit: number | null }
+>;
 
 /** Holds a run to its limits. Its clock runs only while some step does. */
 export class Budget {
@@ -57,9 +60,10 @@ export class Budget {
   }
 
   get gauges(): Gauges {
-    const { limits, usage, unpricedTokens } = this.state;
+    const { limits, rounds, usage, unpricedTokens } = this.state;
     const { remainingCostUsd: left } = this;
     return {
+      rounds: { used: rounds, limit: limits.maxRounds },
       costUsd: { used: left === undefined ? usage.knownCostUsd : (limits.maxCost ?? 0) - left, limit: limits.maxCost },
       tokens: { used: usage.inputTokens + usage.outputTokens, limit: limits.maxTokens },
       unpricedTokens: { used: unpricedTokens, limit: limits.maxUnpricedTokens ?? null },

@@ -17,6 +17,8 @@ export type Pair = z.output<typeof pairSchema>;
 export interface GateRules {
   /** The most candidates that the run may test. They share one 5% chance of a false proof. */
   finalists: number;
+  /** What a stake must be multiplied by, for each finalist. By default 20. */
+  odds?: number;
   /** Broken pairs count too. */
   maxPairs: number;
   /** Stop once a proof is out of sight. Never set it to ask whether something harms: that stop comes first. */
@@ -72,8 +74,8 @@ export function weigh(pairs: readonly Pair[], rules: GateRules): GateEvidence {
   return tally.evidence(rules);
 }
 
-export function thresholdOf(finalists: number): number {
-  return ODDS * finalists;
+export function thresholdOf(finalists: number, odds = ODDS): number {
+  return odds * finalists;
 }
 
 /** The evidence for a gain after so many clear wins and losses. */
@@ -81,8 +83,8 @@ export function evidenceAfter(wins: number, losses: number): number {
   return BETS.reduce((sum, bet) => sum + (1 + bet) ** wins * (1 - bet) ** losses, 0) / BETS.length;
 }
 
-function verdictOf(tally: PairTally, { finalists, maxPairs, givesUp }: GateRules): Verdict | null {
-  const threshold = thresholdOf(finalists);
+function verdictOf(tally: PairTally, { finalists, odds, maxPairs, givesUp }: GateRules): Verdict | null {
+  const threshold = thresholdOf(finalists, odds);
   const sound = tally.wins + tally.losses + tally.ties;
   const left = maxPairs - sound - tally.broken;
   // A side that breaks where it would have lost looks better than it is in the pairs that remain.
@@ -164,7 +166,7 @@ export class PairTally {
       tasks: tasks.size,
       forGain: gain.held,
       forHarm: harm.held,
-      threshold: thresholdOf(rules.finalists),
+      threshold: thresholdOf(rules.finalists, rules.odds),
     };
   }
 }

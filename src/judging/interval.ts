@@ -13,6 +13,22 @@ export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
+export function median(values: readonly number[]): number {
+  const middle = (values.length - 1) / 2;
+  return mean(values.toSorted((a, b) => a - b).slice(Math.floor(middle), Math.ceil(middle) + 1));
+}
+
+/** Hodges and Lehmann's centre, with Wilcoxon's interval. Nearly as sharp as the mean, and a few wild values do not move it. */
+export function centreEstimate(values: readonly number[]): Estimate {
+  const { length } = values;
+  const means = values.flatMap((one, index) => values.slice(index).map((other) => (one + other) / 2));
+  means.sort((a, b) => a - b);
+  const spread = Math.sqrt((length * (length + 1) * (2 * length + 1)) / 24);
+  const outside = Math.max(Math.round((means.length - 1) / 2 - Z * spread), 0);
+  const inside = means.slice(outside, means.length - outside);
+  return { value: median(means), low: Math.min(...inside), high: Math.max(...inside) };
+}
+
 export function deviation(values: readonly number[]): number {
   const centre = mean(values);
   return Math.sqrt(values.reduce((sum, value) => sum + (value - centre) ** 2, 0) / Math.max(values.length - 1, 1));

@@ -67,6 +67,8 @@ function valueSchemaOf(type: ValueType): z.ZodType {
       return z.string();
     case "text or number":
       return nonEmptyText.or(z.int().positive());
+    case "quantity":
+      return nonEmptyText.or(z.number());
     case "agent":
       return nonEmptyText.or(configSchema.shape.agents.unwrap().valueType);
     case "choice":

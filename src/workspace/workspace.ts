@@ -40,7 +40,7 @@ export interface Origin {
 }
 
 /** These never share a worktree, so nothing that an agent leaves reaches a check or a read role. */
-type WorktreeUse = "agent" | "checks" | "reader" | "scratch";
+type WorktreeUse = "agent" | "checks" | "reader" | "scratch" | "bench-a" | "bench-b";
 
 /** What a run takes over from the earlier one whose result it starts from. */
 export type Inheritance = Required<Pick<Origin, "base" | "chain" | "head" | "ownRepository">>;
@@ -80,6 +80,9 @@ export class Workspace {
     checks: new Pool((slot) => this.openWorktree("checks", slot)),
     reader: new Pool((slot) => this.openWorktree("reader", slot)),
     scratch: new Pool((slot) => this.openWorktree("scratch", slot)),
+    // The length of a path can move a timing, so these two have one length.
+    "bench-a": new Pool((slot) => this.openWorktree("bench-a", slot)),
+    "bench-b": new Pool((slot) => this.openWorktree("bench-b", slot)),
   };
   /** Git trips over a worktree that another git is still adding. */
   private readonly oneAtATime = pLimit(1);
@@ -146,7 +149,7 @@ export class Workspace {
   /** All but the agent's first. */
   async removeSpareWorktrees(): Promise<void> {
     for (const worktree of this.openWorktrees) if (worktree !== this.pools.agent.first) worktree.release();
-    const spare = listFolder(this.folder).filter((name) => /^(checks|reader|scratch|agent-)/.test(name));
+    const spare = listFolder(this.folder).filter((name) => /^(checks|reader|scratch|bench-|agent-)/.test(name));
     await Promise.all(spare.map((name) => unregisterAll(this.history, join(this.folder, name))));
   }
 

@@ -10,7 +10,7 @@ import { cargoTargetIn } from "./dependencies/environment.ts";
 import type { LeftBehind } from "./dependencies/left-behind.ts";
 import { pythonRedirectIn } from "./dependencies/python-imports.ts";
 import type { DependencySite, ProcessBounds } from "./dependencies/site.ts";
-import { removeUntracked } from "./dependencies/untracked.ts";
+import { listIgnored, removeUntracked } from "./dependencies/untracked.ts";
 import { type GitPlace, git } from "./git.ts";
 import { type Change, type History, type Snapshot, SUBMODULE_MODE } from "./history.ts";
 import { foldersAbove } from "./paths.ts";
@@ -165,6 +165,16 @@ export class Worktree {
     } finally {
       await this.reset(commit);
     }
+  }
+
+  /** Resolves to what puts the files back as they are now, be they built or not. The caches of tools stay. */
+  async mark(): Promise<() => Promise<void>> {
+    const tree = await stageAll(this.place);
+    const spared = [...this.dependencies.kept, ...(await listIgnored(this.place, []))];
+    return async () => {
+      await git(this.place, ["read-tree", "--reset", "-u", tree]);
+      await removeUntracked(this.place, spared, { sparesCaches: true });
+    };
   }
 
   /** Leaves exactly the commit's files and the dependencies. */

@@ -1,7 +1,7 @@
 import type { Gauges, Run } from "../../api.ts";
 import type { TrialResult } from "./trial.ts";
 
-type Resource = keyof Gauges;
+type Resource = Exclude<keyof Gauges, "rounds">;
 type Purchase = "trial" | "edit";
 
 /** The share of each limit that no plan touches. Time varies most, and the run's last steps need some too. */

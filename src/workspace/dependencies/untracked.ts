@@ -40,8 +40,12 @@ export function listIgnoredFiles(place: GitPlace, submodules: readonly string[])
   return listEverywhere(place, submodules, LIST_IGNORED);
 }
 
-export async function removeUntracked(place: GitPlace, spared: readonly string[]): Promise<void> {
-  await git(place, ["clean", "-ffdxq", ...spared.map(excludePath)]);
+export async function removeUntracked(
+  place: GitPlace,
+  spared: readonly string[],
+  { sparesCaches = false } = {},
+): Promise<void> {
+  await git(place, ["clean", "-ffdxq", ...(sparesCaches ? EXCLUDE_NEVER_COMMITTED : []), ...spared.map(excludePath)]);
 }
 
 /** Takes back whatever a commit would pick up, such as a lockfile that an install wrote. */

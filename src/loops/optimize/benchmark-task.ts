@@ -1,0 +1,198 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Check, Task, TaskContext } from "../../api.ts";
+import { aimAt } from "../../checks/aim.ts";
+import { findBash } from "../../checks/shims.ts";
+import { SECOND } from "../../system/duration.ts";
+import { MEGABYTE, readTail } from "../../system/files.ts";
+import { describeExit, type Exit, startProcess } from "../../system/process.ts";
+import { clip, printable } from "../../system/text.ts";
+import type { Worktree } from "../../workspace/worktree.ts";
+import type { Turn } from "./meter.ts";
+import { type Reading, readingsIn, type Source } from "./readings.ts";
+
+export interface BenchmarkInput {
+  /** The last is the benchmark, and any before it build. */
+  commands: Check[];
+  turns: Turn[];
+  /** None for the first run, which is to find it. */
+  source: Source | null;
+  /** Whether a failure early in a pipeline counts. */
+  hasPipefail: boolean;
+  /** For the benchmark, where it is shorter than the run's. */
+  deadlineMs: number | null;
+  wantsOutput: boolean;
+}
+
+export interface BenchmarkRun {
+  readings: Reading[];
+  /** Completes "The benchmark …". Then it has no readings. */
+  failure: string | null;
+  hasTimedOut: boolean;
+  /** Only where it is wanted, or tells why there is no number. */
+  output: string;
+  seconds: number;
+}
+
+interface Execution {
+  exit: Exit;
+  stdout: string;
+  stderr: string;
+  seconds: number;
+}
+
+const MAX_OUTPUT_LENGTH = 3000;
+const PIPE = /(?<!\|)\|(?!\|)/;
+const KILLED_BY_SIGPIPE = 141;
+
+/** What each worktree has been built for, so that the pairs of one comparison need one build a side. */
+const prepared = new WeakMap<Worktree, { commit: string; restore(): Promise<void> }>();
+
+/** Runs the benchmark once for each turn. They are one step, so both halves of a pair have one machine and one moment. */
+export const benchmarkTask: Task<BenchmarkInput, BenchmarkRun[]> = {
+  name: "benchmark",
+  luggage: ({ turns }) => ({ commits: turns.map(({ commit }) => commit) }),
+  run: (input, context) => withWorktrees(input.turns, context, (worktrees) => takeTurns(input, worktrees, context)),
+};
+
+function hasPipe(command: string): boolean {
+  return PIPE.test(command);
+}
+
+function withWorktrees<Result>(
+  [turn, ...rest]: Turn[],
+  context: TaskContext,
+  use: (sites: { worktree: Worktree; commit: string }[]) => Promise<Result>,
+): Promise<Result> {
+  if (!turn) return use([]);
+  const { commit, side } = turn;
+  return context.workspace.borrow(`bench-${side}`, commit, (worktree) =>
+    withWorktrees(rest, context, (others) => use([{ worktree, commit }, ...others])),
+  );
+}
+
+async function takeTurns(
+  input: BenchmarkInput,
+  sites: { worktree: Worktree; commit: string }[],
+  context: TaskContext,
+): Promise<BenchmarkRun[]> {
+  const folder = context.transcripts();
+  // Both are made ready first, so that nothing comes between their runs.
+  const failures: (BenchmarkRun | undefined)[] = [];
+  for (const [index, { worktree, commit }] of sites.entries()) {
+    failures.push(
+      await prepare(input.commands.slice(0, -1), worktree, commit, join(folder, `build-${index + 1}`), context),
+    );
+  }
+  const runs: BenchmarkRun[] = [];
+  for (const [index, { worktree }] of sites.entries()) {
+    runs.push(failures[index] ?? (await measure(input, worktree, join(folder, `run-${index + 1}`), context)));
+  }
+  return runs;
+}
+
+/** Whatever an earlier run wrote is gone, so none can leave an answer for the next. Resolves to a failure, if any. */
+async function prepare(
+  builds: Check[],
+  worktree: Worktree,
+  commit: string,
+  log: string,
+  context: TaskContext,
+): Promise<BenchmarkRun | undefined> {
+  const known = prepared.get(worktree);
+  if (known?.commit === commit) return void (await known.restore());
+  prepared.delete(worktree);
+  context.showActivity("preparing the benchmark");
+  const problem = await worktree.setUp(commit, context);
+  if (problem) return failed("lacks its dependencies, which could not be installed", problem);
+  for (const build of builds) {
+    context.showActivity(`build: ${build.command}`);
+    const execution = await execute(build, worktree, log, context, false);
+    if (!exitsWith(0, execution)) return failedAs("could not be built", execution);
+  }
+  prepared.set(worktree, { commit, restore: await worktree.mark() });
+  return undefined;
+}
+
+async function measure(
+  input: BenchmarkInput,
+  worktree: Worktree,
+  log: string,
+  context: TaskContext,
+): Promise<BenchmarkRun> {
+  const { commands, source, hasPipefail, deadlineMs, wantsOutput } = input;
+  const benchmark = commands.at(-1);
+  if (!benchmark) throw new Error("There is no benchmark to run.");
+  context.showActivity(`benchmark: ${benchmark.command}`);
+  const bounds = { ...context, timeoutMs: Math.min(context.timeoutMs, deadlineMs ?? Number.POSITIVE_INFINITY) };
+  const execution = await execute(benchmark, worktree, log, bounds, hasPipefail);
+  if (!hasSucceeded(benchmark.command, execution)) return failedAs("failed", execution);
+
+  const { seconds } = execution;
+  const readings =
+    source === "clock"
+      ? [{ source, quantity: { value: seconds, unit: "s" }, line: "" }]
+      : readingsIn(execution).filter((reading) => source === null || reading.source === source);
+  const output = wantsOutput || !readings[0]?.quantity ? outputOf(execution) : "";
+  return { readings, failure: null, hasTimedOut: false, output, seconds };
+}
+
+async function execute(
+  { command, folder }: Check,
+  worktree: Worktree,
+  log: string,
+  { project, sandbox, signal, timeoutMs }: Pick<TaskContext, "project" | "sandbox" | "signal" | "timeoutMs">,
+  hasPipefail: boolean,
+): Promise<Execution> {
+  const cwd = join(worktree.root, folder);
+  mkdirSync(cwd, { recursive: true });
+  const env = { CI: "true", ...worktree.environment };
+  const line = aimAt(worktree.root, project.root, command);
+  const bash = hasPipefail && hasPipe(command) ? findBash(env) : null;
+  const [stdout, stderr] = [`${log}.log`, `${log}.stderr.log`];
+  const running = startProcess({
+    command: bash ? [bash, "--norc", "-o", "pipefail", "-c", line] : line,
+    ...{ cwd, env, stdout, stderr, timeoutMs, signal },
+    sandbox: worktree.confined(sandbox),
+  });
+  // The clock leaves out what pawl does to start the process, and to clear up after it.
+  const started = performance.now();
+  let seconds = 0;
+  running.child.prependOnceListener("exit", () => {
+    seconds = Math.round((performance.now() - started) * 1000) / 1000 / SECOND;
+  });
+  const exit = await running.exit;
+  signal.throwIfAborted();
+  // Paths into this copy would send a builder to the wrong files.
+  const read = (path: string): string => readTail(path, 4 * MEGABYTE).replaceAll(`${cwd}/`, "");
+  return { exit, stdout: read(stdout), stderr: read(stderr), seconds };
+}
+
+/** `head` cuts off what feeds it, and `grep` exits 1 when it has counted nothing. Neither is a crash. */
+function hasSucceeded(command: string, execution: Execution): boolean {
+  const { stdout, stderr } = execution;
+  const hasCountedNone = /\b([ef]?grep|rg)\b/.test(command) && stdout.trim() === "0" && stderr.trim() === "";
+  return (
+    exitsWith(0, execution) ||
+    (exitsWith(KILLED_BY_SIGPIPE, execution) && hasPipe(command)) ||
+    (exitsWith(1, execution) && hasCountedNone)
+  );
+}
+
+function exitsWith(code: number, { exit }: Execution): boolean {
+  return exit.kind === "exited" && exit.code === code;
+}
+
+function failedAs(what: string, execution: Execution): BenchmarkRun {
+  const { exit } = execution;
+  return { ...failed(`${what} (${describeExit(exit)})`, outputOf(execution)), hasTimedOut: exit.kind === "timeout" };
+}
+
+function failed(failure: string, output: string): BenchmarkRun {
+  return { readings: [], failure, hasTimedOut: false, output: clip(output, MAX_OUTPUT_LENGTH), seconds: 0 };
+}
+
+function outputOf({ stdout, stderr }: Execution): string {
+  const streams = [stdout, stderr].map((text) => printable(text.replace(/\r\n?/g, "\n")).trim()).filter(Boolean);
+  return streams.map((text) => clip(text, MAX_OUTPUT_LENGTH / streams.length)).join("\n");
+}
