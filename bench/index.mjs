@@ -9,6 +9,7 @@ const PARTS = [
   "verify",
   "skill",
   "iterate",
+  "optimize",
   "logs",
   "ui",
   "temporal",

@@ -5,7 +5,9 @@ import { realAgent } from "../agents/real-agents.ts";
 import { WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { pawlProgram, repositoryRoot } from "../support/sandbox.ts";
 
-const NAMES = ["flag", "goal", "iterate", "reflect", "review", "skill", "verify"].map((name) => `pawl-${name}`);
+const NAMES = ["flag", "goal", "iterate", "optimize", "reflect", "review", "skill", "verify"].map(
+  (name) => `pawl-${name}`,
+);
 
 /** How a person would type the command to each CLI. */
 const SESSIONS = {

@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { inProcess } from "../support/in-process.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
 
-const NAMES = ["flag", "goal", "iterate", "reflect", "review", "skill", "verify"].map((name) => `pawl-${name}`);
+const NAMES = ["flag", "goal", "iterate", "optimize", "reflect", "review", "skill", "verify"].map(
+  (name) => `pawl-${name}`,
+);
 
 test("the commands are updated in place, but for a file that the person wrote or edited", async () => {
   const { pawl, command, write, read, exists, home } = inProcess(createSandbox());

@@ -20,7 +20,7 @@ const PAGES = [
 const read = (page) => readFileSync(join(repositoryRoot, page), "utf8");
 
 /** They never end, or each has a test of its own that runs it as it is written. */
-const TESTED_ELSEWHERE = /^pawl (demo|ui$)/;
+const TESTED_ELSEWHERE = /^pawl (demo|optimize|ui$)/;
 
 /** These need what only a longer history or another program would give. They must say just that. */
 const REFUSALS = [

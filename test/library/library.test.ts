@@ -16,7 +16,7 @@ console.log(JSON.stringify(await (async () => { ${body} })()));`,
   return JSON.parse(sandbox.run("node", ["program.mjs"], { cwd: sandbox.home }));
 }
 
-test("all six loops run from a program, and alike as a person's own, with only what is exported", () => {
+test("all loops run from a program, and alike as a person's own, with only what is exported", () => {
   const sandbox = createSandbox();
   const taken = JSON.parse(sandbox.run("node", [join(import.meta.dirname, "copy-out.mjs"), sandbox.home]));
   expect(taken).toContain("judging/scorer.ts");
@@ -59,6 +59,7 @@ test("all six loops run from a program, and alike as a person's own, with only w
       await pawl.skill("notes", { ...common, measure: true, maxTrials: 2 }),
       await pawl.iterate("all", { ...common, check, prd: "tasks.md", rubric: "rubric.md", target: 0, optimize: false, maxRounds: 1 }),
       await pawl.reflect({ cwd, onEvent: common.onEvent, logs: ["logs"], model: false }),
+      await pawl.optimize("more text files", { ...common, metric: "ls | grep -c txt", maximize: true, target: 1 }),
     ];
     const copies = [];
     for (const { loop: name, objective, input } of starts) {
@@ -75,6 +76,7 @@ test("all six loops run from a program, and alike as a person's own, with only w
     { loop: "skill", status: "done", trials: 2, passRate: { withSkill: 1 } },
     { loop: "iterate", calls: 2, requirements: [{ title: "Add a.txt" }] },
     { loop: "reflect", status: "done", patterns: [] },
+    { loop: "optimize", status: "done", calls: 2, metric: { before: 0, after: 1 } },
   ];
   expect(results).toMatchObject(expected);
   expect(copies).toMatchObject(expected);

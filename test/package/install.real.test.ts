@@ -50,6 +50,7 @@ async function expectToWork(user, program, folder) {
       "defineVenue",
       "goal",
       "iterate",
+      "optimize",
       "reflect",
     ],
     ...["resume", "review", "runLoop", "skill", "verify", "z", "scriptedAgent"],
