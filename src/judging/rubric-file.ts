@@ -60,13 +60,13 @@ export function describeRubric(path: string, { criteria, unscored, leftOut }: Ru
   const penalties = criteria.filter(({ isPenalty }) => isPenalty).length;
   const required = criteria.filter((criterion) => criterion.required).length;
   const earning = criteria.length - penalties;
-  const weights = criteria.flatMap(({ weight, isPenalty }) => (isPenalty ? [] : `${weight}`));
+  const weights = criteria.flatMap(({ weight, isPenalty }) => (isPenalty ? [] : `${rounded(weight)}`));
   const named = (kind: string, lead: string): string => {
     const names = unscored.filter((one) => one.kind === kind).map(({ text }) => `"${oneLine(text, 60)}"`);
     return names.length > 0 ? `${lead}: ${listSome(names)}.` : "";
   };
   const unseen = sumOf(unscored.filter(({ kind, weight }) => kind === "manual" && weight !== undefined));
-  const [scored, all] = [0, unseen].map((more) => Number((fullMarksOf(criteria) + more).toPrecision(4)));
+  const [scored, all] = [0, unseen].map((more) => rounded(fullMarksOf(criteria) + more));
   const counts = [
     `${earning} ${earning === 1 ? "criterion" : "criteria"} from ${path}`,
     new Set(weights).size > 1 && `weighing ${listSome(weights, 12)}`,
@@ -80,4 +80,8 @@ export function describeRubric(path: string, { criteria, unscored, leftOut }: Ru
     leftOut.length > 0 && `Left out: ${describeSpans(spansOf(leftOut))}.`,
   ];
   return sentences.filter(Boolean).join(" ");
+}
+
+function rounded(points: number): number {
+  return Number(points.toPrecision(4));
 }
