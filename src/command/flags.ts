@@ -60,6 +60,7 @@ interface CheckedValues {
   "any text": string;
   "text or number": string | number;
   quantity: string | number;
+  "names or number": string | string[] | number;
   agent: string | z.output<AgentEntry>;
   number: number;
   duration: number;

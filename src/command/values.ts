@@ -12,8 +12,12 @@ interface Labelled {
   offer?: Offer;
 }
 
-/** From a program, `any text` may be empty, `text or number` a whole number, `quantity` any, and `agent` its settings. */
-export interface TextType<Kind = "text" | "any text" | "text or number" | "quantity" | "agent"> extends Labelled {
+/**
+ * From a program, `any text` may be empty, `text or number` a whole number, `quantity` any, `names or number` a list too,
+ * and `agent` its settings.
+ */
+export interface TextType<Kind = "text" | "any text" | "text or number" | "quantity" | "names or number" | "agent">
+  extends Labelled {
   kind: Kind;
 }
 

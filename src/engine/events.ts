@@ -120,6 +120,8 @@ export interface RestartRecord extends Restart {
 /** A write role's work from before a restart. */
 export interface EarlierBuild {
   role: string;
+  /** Of the strand that made it. */
+  label?: string;
   /** The first line of its commit's message, which names the job. */
   subject: string;
   commit: string;
@@ -170,6 +172,8 @@ export type Report =
       flaky: string[];
     }
   | { type: "checkpoint"; commit: string; standing: Standing; checkedBy?: CheckRules; testChanges?: TestChange[] }
+  /** A later one for the same round replaces it. */
+  | { type: "builders"; round: number; builders: BuilderRecord[] }
   | { type: "judged"; done: boolean; missing: string[] }
   | { type: "scored"; label?: string; commit: string; score: number }
   | ({ type: "measured" } & Measurement)
@@ -187,6 +191,35 @@ interface Measurement {
   isKept: boolean;
   /** What was tried, and what came of it. */
   label: string;
+}
+
+/** What became of one of the builders that took a round side by side. */
+export interface BuilderRecord {
+  round: number;
+  /** The `label` of its entries. */
+  name: string;
+  /** None if it was never called. */
+  agent: string | null;
+  /** What it was told to try. */
+  way: string;
+  /** `kept` is the best of a round in which none was verified. pawl has `ended` one that it no longer needed. */
+  fate: "won" | "kept" | "lost" | "ended" | "failed";
+  reason: string;
+  commit: string | null;
+  /** Where its work stays, unless that is on the run's branch. */
+  ref: string | null;
+  /** These two are there once its work has been checked. */
+  checks: Standing | null;
+  diffLines: number | null;
+  /** Of its own calls, without those that ruled on its work. */
+  usage: Spending;
+}
+
+export interface Spending extends Usage {
+  /** The cost of those calls whose cost is known: a lower bound when `costUsd` is unknown. */
+  knownCostUsd: number;
+  /** The part of that which a subscription covered. */
+  subscriptionCostUsd?: number;
 }
 
 /** What the referee was asked of one file, and its answer. */
@@ -224,7 +257,7 @@ export type JournalEvent =
   | ({ type: "denied" } & Denial)
   | ({ type: "run-restarted" } & RestartRecord)
   | { type: "step-finished"; key: string; task: string; inputHash: string; output: unknown }
-  | { type: "call-started"; key: string; role: string; agent: string; model?: string }
+  | { type: "call-started"; key: string; role: string; agent: string; model?: string; label?: string }
   | {
       type: "call-finished";
       key: string;
@@ -232,6 +265,8 @@ export type JournalEvent =
       agent: string;
       usage: Usage;
       failure?: CallFailure;
+      /** It was interrupted for good, so no later call takes its place. */
+      isCalledOff?: boolean;
       withoutWebSearch?: boolean;
       withoutSmallModel?: boolean;
     }

@@ -3,6 +3,7 @@ import { Caller } from "./calls/caller.ts";
 import { callsThrough } from "./calls/calls.ts";
 import type { Report } from "./events.ts";
 import type { Listener } from "./listener.ts";
+import { playStrand } from "./play-strand.ts";
 import type { Recorder } from "./records/recorder.ts";
 import { reusingBuilds } from "./restart/reuse.ts";
 import { RoundCounter } from "./round-counter.ts";
@@ -32,7 +33,8 @@ export function openRun(loop: Loop<never>, { recorder, steps, listener, signal }
     const name = `${event.type} ${key}`;
     if (reported.has(name)) return;
     reported.add(name);
-    replay.defer(name, () => recorder.record({ ...event, key }));
+    const label = steps.strands.of(key)?.label;
+    replay.defer(name, () => recorder.record({ ...(label && { label }), ...event, key }));
   }
 
   const warn = (key: string, text: string): void => report(key, { type: "notice", level: "warning", text });
@@ -75,6 +77,7 @@ export function openRun(loop: Loop<never>, { recorder, steps, listener, signal }
       await Promise.allSettled(work);
       return Promise.all(work);
     },
+    strand: (key, control, work) => playStrand(scoped(key), control, work, { steps, recorder }),
     startRound: (round) => rounds.start(round),
     gauges: (key) => steps.take(scoped(key), { name: "gauges", run: async () => budget.gauges }, null),
 

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "./events.ts";
 
 /** The loop no longer does what its journal says. Its driver then restarts it. */
@@ -45,12 +45,14 @@ export class Replay {
   }
 
   /** For new work, which in a parallel loop may come up first. `reading` settles when no task is reading commits. */
-  async finished(reading: () => Promise<unknown> | undefined): Promise<void> {
-    while (!this.isOver) {
+  async finished(reading: () => Promise<unknown> | undefined, signal: AbortSignal): Promise<void> {
+    while (!this.isOver && !signal.aborted) {
       const left = this.ahead.size;
       const before = reading();
       await Promise.all([before, sleep(QUIET_MS)]);
-      if (this.ahead.size === left && !before && !reading()) throw this.unreached();
+      // If the process was held up for that long, lanes have yet to take the turn that they were about to.
+      await setImmediate();
+      if (this.ahead.size === left && !signal.aborted && !before && !reading()) throw this.unreached();
     }
   }
 

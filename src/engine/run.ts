@@ -5,6 +5,8 @@ import type { Gauges } from "./budget.ts";
 import type { Calls } from "./calls/calls.ts";
 import type { AnyRole } from "./calls/role.ts";
 import type { Limits, NoticeLevel, Outcome, Report, Restart, Steering } from "./events.ts";
+import type { StrandEnd } from "./play-strand.ts";
+import type { StrandControl } from "./strands.ts";
 import type { AnyTask, Task } from "./task.ts";
 
 /**
@@ -51,6 +53,8 @@ export interface Run extends Calls {
   read<Input, Output>(key: string, task: Task<Input, Output>, input: Input): Promise<Output>;
   /** Like `Promise.all`, but a failure waits for the rest: a call that is cut off has to be paid for again. */
   together<Result>(work: readonly Promise<Result>[]): Promise<Result[]>;
+  /** Runs work that can be ended, or can fail, while the run goes on. Its keys must start with `key` and a slash. */
+  strand(key: string, control: StrandControl, work: () => Promise<void>): Promise<StrandEnd>;
   /** Ends the run as `exhausted` instead, if the limits allow no further round. */
   startRound(round: number): void;
   /** What the run has used so far, against its limits as they are now. It is a step, so a replay reads the same. */

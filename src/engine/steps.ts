@@ -3,10 +3,12 @@ import { PawlError } from "../system/errors.ts";
 import { sha256 } from "../system/hash.ts";
 import type { Recorder } from "./records/recorder.ts";
 import type { Replay } from "./replay.ts";
+import { Strands } from "./strands.ts";
 import type { AnyTask, Executor, Task } from "./task.ts";
 
 /** Replays a step from the journal, or has it executed and records it. */
 export class Steps {
+  readonly strands: Strands;
   private readonly keys = new Set<string>();
   private readonly running = new Set<Promise<unknown>>();
 
@@ -15,7 +17,9 @@ export class Steps {
     readonly replay: Replay,
     private readonly executor: Executor,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.strands = new Strands(signal);
+  }
 
   /** How many the loop has come to, replayed ones included. */
   get taken(): number {
@@ -29,15 +33,16 @@ export class Steps {
     input: Input,
     onOutput?: (output: Output) => void,
   ): Promise<Output> {
-    const { recorder, replay, signal } = this;
+    const { recorder, replay } = this;
+    const signal = this.strands.signalOf(key);
     this.claim(key, task);
     const inputHash = inputHashOf(task, input);
     // The hash covers the task's name, so this is that task's own output.
     if (replay.has(key)) return replay.take(key, inputHash) as Output;
 
-    await this.replayed();
+    await this.replayed(signal);
     const result = await recorder.budget
-      .spendTimeOn(() => this.execute(key, task, input))
+      .spendTimeOn(() => this.execute(key, task, input, signal))
       .catch((error: unknown) => {
         // Nothing is recorded, so the loop may try again.
         this.keys.delete(key);
@@ -61,16 +66,16 @@ export class Steps {
   }
 
   /** Resolves once new work may begin. */
-  async replayed(): Promise<void> {
-    await this.replay.finished(() => (this.running.size > 0 ? this.settled() : undefined));
-    this.signal.throwIfAborted();
+  async replayed(signal: AbortSignal): Promise<void> {
+    await this.replay.finished(() => (this.running.size > 0 ? this.settled() : undefined), signal);
+    signal.throwIfAborted();
   }
 
   /** Has a task executed, and records nothing. */
-  execute<Input, Output>(key: string, task: Task<Input, Output>, input: Input): Promise<Output> {
+  execute<Input, Output>(key: string, task: Task<Input, Output>, input: Input, signal = this.signal): Promise<Output> {
     const { records, state } = this.recorder;
     const request = { run: records.run, key, task: task.name, input, timeoutMs: state.limits.timeout };
-    const execution = this.executor.execute(task, request, this.signal);
+    const execution = this.executor.execute(task, request, signal);
     this.running.add(execution);
     // The executor has run this very task.
     return execution.finally(() => this.running.delete(execution)) as Promise<Output>;

@@ -69,6 +69,8 @@ function valueSchemaOf(type: ValueType): z.ZodType {
       return nonEmptyText.or(z.int().positive());
     case "quantity":
       return nonEmptyText.or(z.number());
+    case "names or number":
+      return z.union([z.string(), z.array(z.string()), z.number()], "must be a number, or names");
     case "agent":
       return nonEmptyText.or(configSchema.shape.agents.unwrap().valueType);
     case "choice":

@@ -47,6 +47,8 @@ export interface Assignment {
   findings?: LocatedFinding[];
   /** Files to start from in place of the checkpoint's, made from it and not checked yet. */
   from?: Snapshot;
+  /** In place of the agent that plays the builder. The loop lists `{ ...builderRole, agent }` among its roles. */
+  agent?: string;
   /** Starts the lines that tell of the attempt. By default the builder's name, if it has one. */
   label?: string;
   /** In place of `run.heard`, where rounds overlap: those add to it at moments that a replay would not repeat. */
@@ -64,9 +66,9 @@ const MAX_FAILURE_LENGTH = 8000;
 
 /** Has a fresh builder try for a round, with all that it needs to know and no more, and puts its work to the ratchet. */
 export class Builder {
-  private readonly progress: Progress;
+  private progress: Progress;
   private heard: readonly Steering[] = [];
-  private readonly unkept = new UnkeptWork();
+  private unkept = new UnkeptWork();
   private needsLeave: Outcome | undefined;
   private last: (Attempt & { delivery: Delivery }) | undefined;
 
@@ -77,6 +79,20 @@ export class Builder {
     private readonly name?: string,
   ) {
     this.progress = new Progress(ratchet.checkpoint.tree);
+  }
+
+  /** One of several builders for the next round. It knows what this one does, and works on `draft`. */
+  fork(draft: Ratchet, name: string): Builder {
+    const builder = new Builder(this.run, draft, name);
+    builder.goOnFrom(this);
+    return builder;
+  }
+
+  /** Takes the other's rounds for its own. */
+  goOnFrom(other: Builder): void {
+    this.progress = other.progress.copy();
+    this.unkept = other.unkept.copy();
+    ({ heard: this.heard, needsLeave: this.needsLeave, last: this.last } = other);
   }
 
   /** `stalled`, once the rounds have stopped leading anywhere, or `blocked`, if finished work needs the person's leave. */
@@ -129,7 +145,8 @@ export class Builder {
     if (!delivery || hasNewNotes) {
       const message = `${oneLine(assignment.objective, 72)}\n\nRound ${round} of pawl run ${run.id}.`;
       const from = assignment.from ?? unkeptStart ?? checkpoint;
-      const built = await ratchet.build(`${key}/build`, builderRole, this.facts(assignment), from, message);
+      const role = { ...builderRole, agent: assignment.agent };
+      const built = await ratchet.build(`${key}/build`, role, this.facts(assignment), from, message);
       delivery = { ...built, work: { ...built.work, ...(await assignment.finish?.(built.work)) } };
     } else run.tell(`${key}/released`, "info", "The work that was waiting for your leave goes on, with no new call.");
     if (!unkeptStart) return delivery;

@@ -45,6 +45,10 @@ export class Progress {
     this.notes = [...this.notes, noteOn(round, delivery, attempt)].slice(-NOTES_KEPT);
   }
 
+  copy(): Progress {
+    return Object.assign(new Progress(""), this, { seenTrees: new Set(this.seenTrees) });
+  }
+
   /** After the person has stepped in, what did not work before may. */
   startAfresh(): void {
     this.idleRounds = [];

@@ -189,9 +189,9 @@ export class Ratchet {
     return attempt;
   }
 
-  /** Keeps a commit, by default the checkpoint, under a ref that is named after `key`. Resolves to the ref. */
-  setAside(key: string, commit = this.checkpoint.commit): Promise<string> {
-    return this.run.step(`${key}/set-aside`, setAsideTask, { commit, name: refName(this.run, key) });
+  /** Keeps a commit, by default the checkpoint, under a ref that is named after `key`, or `name`. Resolves to the ref. */
+  setAside(key: string, commit = this.checkpoint.commit, name = key): Promise<string> {
+    return this.run.step(`${key}/set-aside`, setAsideTask, { commit, name: refName(this.run, name) });
   }
 
   /** Makes new tests part of the measure, if they fail as tests of unbuilt work must. Otherwise says what is wrong. */

@@ -35,6 +35,10 @@ export class UnkeptWork {
     } else if (this.held && attempt.verdict === "unchanged") this.held.isOnlyWay = this.needsPerson.length > 0;
   }
 
+  copy(): UnkeptWork {
+    return Object.assign(new UnkeptWork(), this, { held: this.held && { ...this.held } });
+  }
+
   /** The held work, once only, if these globs lift what held it. */
   release(unprotect: string[]): Delivery | undefined {
     const { held } = this;

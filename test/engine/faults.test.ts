@@ -150,13 +150,14 @@ test.each([
   { case: "a call that runs alone gets all", calls: ["first"], shares: [8] },
   { case: "a late call waits for what is left", calls: ["first", "late"], shares: [8, 7] },
   { case: "a staggered loop leaves room", calls: ["first", "late"], isStaggered: true, shares: [2, 2] },
+  { case: "a strand leaves room for the others", calls: ["first", "late"], strands: 4, shares: [2, 2] },
   {
     case: "a call that ran out of its share waits for all",
     calls: ["first", "again"],
     isStaggered: true,
     shares: [2, 7],
   },
-])("shares of the cost: $case", async ({ calls, isStaggered = false, shares }) => {
+])("shares of the cost: $case", async ({ calls, isStaggered = false, strands = 0, shares }) => {
   const budget = { remainingCostUsd: 8 };
   const money = new CostShares(budget, 4, isStaggered);
   const given = [];
@@ -171,7 +172,7 @@ test.each([
       await ended;
       budget.remainingCostUsd--;
     };
-    spending.push(money.spend(spend, { needsAll: call === "again" }));
+    spending.push(money.spend(spend, { needsAll: call === "again", strands }));
     await new Promise((resolve) => setImmediate(resolve));
   }
   end();

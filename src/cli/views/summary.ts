@@ -1,6 +1,7 @@
 import { describeStanding } from "../../checks/describe.ts";
 import type { NextCommand } from "../../engine/events.ts";
 import type { RunState } from "../../engine/records/state.ts";
+import { builderTotals } from "../../engine/views/builders.ts";
 import { describeEffort } from "../../engine/views/effort.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
 import { endingOf, statusOf } from "../../engine/views/result.ts";
@@ -23,6 +24,7 @@ export function summaryOf(
   const details = [
     ending?.hint,
     ...(ending?.highlights ?? []),
+    ...builderTotals(state.builders),
     describeEffort(state),
     branch && `Branch ${branch.origin.branch}, at ${branch.checkpoint.slice(0, 7)}${checks}`,
     flaky.size > 0 && `Flaky: ${listSome([...flaky])}`,

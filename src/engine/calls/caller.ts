@@ -1,5 +1,6 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { CallResult, Failure, FailureKind } from "../../agents/agent.ts";
+import { UNKNOWN_USAGE } from "../../agents/usage.ts";
 import { count, oneLine } from "../../system/text.ts";
 import type { CallFailure } from "../events.ts";
 import { Halt } from "../halt.ts";
@@ -31,6 +32,8 @@ const TOLERANCE: Record<FailureKind, number> = {
 /** Too many for an agent that is merely down half the time. */
 const MAX_LOSSES_IN_A_ROW = 16;
 
+const INTERRUPTED: CallFailure = { kind: "interrupted", message: "" };
+
 /** Makes single calls: chooses the agent, waits out its limits, and decides when a failure is one too many. */
 export class Caller {
   private readonly fallbacks: FallbackQueue;
@@ -54,7 +57,7 @@ export class Caller {
   ) {
     this.money = new CostShares(recorder.budget, recorder.state.limits.concurrency, hasStaggeredCalls);
     this.earlierReplies = new EarlierReplies(recorder.entries);
-    this.fallbacks = new FallbackQueue(recorder, signal);
+    this.fallbacks = new FallbackQueue(recorder);
     this.slot = pLimit(recorder.state.limits.concurrency);
   }
 
@@ -69,7 +72,9 @@ export class Caller {
     const { recorder, steps, fallbacks, money } = this;
     const uncast = { ...asked, player: { agent: "", model: undefined }, maxCostUsd: undefined };
     if (steps.replay.has(key)) return { ...(await steps.take(key, task, uncast)), isNew: false };
-    await steps.replayed();
+    const strand = steps.strands.of(key);
+    const signal = steps.strands.signalOf(key);
+    await steps.replayed(signal);
     const inputHash = inputHashOf(task, uncast);
     // The hash covers the task's name, so this is that task's own output.
     const reply = this.earlierReplies.take(inputHash) as Output | undefined;
@@ -79,14 +84,16 @@ export class Caller {
     }
     const { config, unpriced } = recorder.state.manifest;
     return this.slot(async () => {
-      this.admit();
-      const chosen = await fallbacks.next(playersOf(config, role, recorder.records.project.home));
+      this.admit(signal);
+      const players = playersOf(config, role, recorder.records.project.home);
+      const chosen = await fallbacks.next(players, signal, () => strand?.onWait?.(true));
+      strand?.onWait?.(false);
       const player = (this.withoutSmallModel.has(chosen.agent) && chosen.usual) || chosen;
       const make = async (maxCostUsd: number | undefined): Promise<Output & { isNew: boolean }> => {
         // It may have waited for its agent or its share.
-        this.admit();
+        this.admit(signal);
         const call = { key, role: role.name, agent: player.agent };
-        recorder.record({ type: "call-started", ...call, model: player.model });
+        recorder.record({ type: "call-started", ...call, model: player.model, label: strand?.label });
         const sparesSubscription = recorder.state.limits.sparesSubscriptions && !this.charged.has(player.agent);
         const wasOverloaded = earlier.some(({ kind }) => kind === "overload");
         const input = { ...asked, player, maxCostUsd, sparesSubscription, wasOverloaded };
@@ -94,14 +101,29 @@ export class Caller {
         const known = { ...task, identity: () => task.identity?.(input) ?? input };
         const unfinished = asked.question.access === "write" ? unfinishedBefore(key, recorder.entries) : [];
         const sent = { ...input, question: this.masked(asked.question, role), key, unfinished };
-        const output = await steps.take(key, known, sent, ({ result, salvaged }) => {
+        const isCalledOff = (): boolean => signal.aborted && !this.signal.aborted;
+        const taking = steps.take(key, known, sent, ({ result, salvaged }) => {
           const { usage, withoutWebSearch, withoutSmallModel } = result;
-          const news = { usage, withoutWebSearch, withoutSmallModel, failure: this.failureOf(result) };
+          const failure = failureOf(result, signal);
+          const ending = { failure, ...(failure && isCalledOff() && { isCalledOff: true }) };
+          const news = { usage, withoutWebSearch, withoutSmallModel, ...ending };
           recorder.record({ type: "call-finished", ...call, ...news });
           if (withoutSmallModel) this.withoutSmallModel.add(player.agent);
           if (usage.costUsd && !usage.onSubscription) this.charged.add(player.agent);
           // Then no further step runs, and only a call that was made here gives any output.
-          if (salvaged && this.signal.aborted) recorder.record({ type: "work-salvaged", key, ...salvaged });
+          if (salvaged && signal.aborted) recorder.record({ type: "work-salvaged", key, ...salvaged });
+        });
+        const output = await taking.catch((error: unknown) => {
+          // One that is taken from a worker gives no output.
+          if (isCalledOff() && recorder.state.openCalls.has(key))
+            recorder.record({
+              type: "call-finished",
+              ...call,
+              usage: UNKNOWN_USAGE,
+              failure: INTERRUPTED,
+              isCalledOff: true,
+            });
+          throw error;
         });
         if (output.salvaged) {
           // A worker's ref lies in its own repository.
@@ -113,7 +135,8 @@ export class Caller {
         return { ...output, isNew: true };
       };
       if (unpriced.includes(player.agent)) return make(undefined);
-      return money.spend(make, { needsAll: earlier.some(({ kind }) => kind === "budget") });
+      const needsAll = earlier.some(({ kind }) => kind === "budget");
+      return money.spend(make, { needsAll, strands: steps.strands.size });
     });
   }
 
@@ -158,15 +181,14 @@ export class Caller {
     this.recorder.warn(`Agent ${agent} has no price for its model, so the run stops at ${limit} of unknown cost.`);
   }
 
-  private admit(): void {
-    this.signal.throwIfAborted();
+  private admit(signal: AbortSignal): void {
+    signal.throwIfAborted();
     if (this.outage) throw this.outage;
     this.recorder.budget.admitCall();
   }
+}
 
-  private failureOf(result: CallResult): CallFailure | undefined {
-    if (result.kind === "answered") return undefined;
-    if (this.signal.aborted) return { kind: "interrupted", message: "" };
-    return { kind: result.failure.kind, message: oneLine(result.failure.message, 500) };
-  }
+function failureOf(result: CallResult, signal: AbortSignal): CallFailure | undefined {
+  if (result.kind === "answered") return undefined;
+  return signal.aborted ? INTERRUPTED : { kind: result.failure.kind, message: oneLine(result.failure.message, 500) };
 }

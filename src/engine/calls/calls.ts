@@ -76,6 +76,8 @@ export interface Delivery {
   trail: Trail;
   /** Read and written; 0 for an agent that counts none. */
   tokens: number;
+  /** No call was made: the work is from before a restart, and the reply knows nothing of today's rules. */
+  isReused?: boolean;
 }
 
 /** What came of one call of a read role. */

@@ -78,11 +78,11 @@ export function configuredAgent(config: Config, name: string, projectHome: strin
 /** The first choice for a role, then its fallbacks. */
 export function playersOf(config: Config, role: AnyRole, projectHome: string): Player[] {
   const casting = config.roles[role.name] ?? config.roles[role.formerName ?? role.name.split(":")[0] ?? ""];
-  const first = casting?.agent ?? defaultAgent(config);
-  return [...new Set([first, ...(role.isMeasured ? [] : config.fallback)])].map((agent) => {
+  const cast = casting?.agent ?? defaultAgent(config);
+  return [...new Set([role.agent ?? cast, ...(role.isMeasured ? [] : config.fallback)])].map((agent) => {
     const player = playerOf(config, agent, role, projectHome);
-    // A role's model is one of its first choice's, and would mean nothing to a fallback.
-    return agent === first && casting?.model ? { agent, model: casting.model } : player;
+    // A role's model is one of its own agent's, and would mean nothing to another.
+    return agent === cast && casting?.model ? { agent, model: casting.model } : player;
   });
 }
 

@@ -16,7 +16,7 @@ export class CostShares {
   /** Makes the call with its share. With `needsAll`, or if the others hold nearly all, it waits for them to end. */
   async spend<Result>(
     call: (shareUsd: number | undefined) => Promise<Result>,
-    { needsAll }: { needsAll: boolean },
+    { needsAll, strands }: { needsAll: boolean; strands: number },
   ): Promise<Result> {
     const { budget, running, slots } = this;
     if (budget.remainingCostUsd === undefined) return call(undefined);
@@ -26,7 +26,9 @@ export class CostShares {
     const isShort = (): boolean => needsAll || this.free < (budget.remainingCostUsd ?? 0) / (2 * slots);
     while (running.size > 0 && isShort()) await Promise.race(running.keys());
 
-    const share = this.free / (needsAll ? 1 : this.expectsMore ? slots - running.size : this.waiting);
+    // A strand that has no call under way is about to make one.
+    const claims = this.expectsMore ? slots - running.size : Math.max(this.waiting, strands - running.size);
+    const share = this.free / (needsAll ? 1 : claims);
     this.waiting--;
     const result = call(share);
     const release = (): boolean => running.delete(ended);

@@ -23,15 +23,12 @@ interface Rest {
 export class FallbackQueue {
   private readonly rests = new Map<string, Rest>();
 
-  constructor(
-    private readonly recorder: Recorder,
-    private readonly signal: AbortSignal,
-  ) {}
+  constructor(private readonly recorder: Recorder) {}
 
   /** The first of the players who is not resting. If all are, waits for the one who is back soonest. */
-  async next(players: readonly Player[]): Promise<Player> {
+  async next(players: readonly Player[], signal: AbortSignal, onWait?: () => void): Promise<Player> {
     for (;;) {
-      this.signal.throwIfAborted();
+      signal.throwIfAborted();
       const resting = players.map((player) => ({ player, rest: this.rests.get(player.agent) }));
       const free = resting.find(({ rest }) => !rest || rest.until <= Date.now());
       if (free) return free.player;
@@ -41,7 +38,8 @@ export class FallbackQueue {
       const { until, reason, announced } = soonest.rest;
       if (!announced) this.recorder.record({ type: "waiting", agent: soonest.player.agent, until, reason });
       soonest.rest.announced = true;
-      await sleep(Math.min(until - Date.now(), NAP_MS), undefined, { signal: this.signal }).catch(() => {});
+      onWait?.();
+      await sleep(Math.min(until - Date.now(), NAP_MS), undefined, { signal }).catch(() => {});
     }
   }
 

@@ -15,6 +15,8 @@ export interface Role<Facts> {
   needsShell?: boolean;
   /** Markdown: the instructions, a line `<!-- brief -->`, then a Liquid template over the facts. */
   prompt: string;
+  /** Who plays it, whatever the config says of the role. */
+  agent?: string;
   /** A small model will do, where the agent has one. */
   small?: boolean;
   webSearch?: boolean;

@@ -11,9 +11,9 @@ export class Remarks {
   on(entry: Entry): string | undefined {
     if (entry.type === "round-started") this.failuresOfRound.clear();
     if (entry.type === "call-started") {
-      const { role, agent } = entry;
-      const before = this.agentByRole.get(role) ?? agent;
-      this.agentByRole.set(role, agent);
+      const { role, agent, label = "" } = entry;
+      const before = this.agentByRole.get(`${role} ${label}`) ?? agent;
+      this.agentByRole.set(`${role} ${label}`, agent);
       return before === agent ? undefined : `The ${role} moves from ${before} to ${agent}.`;
     }
     return entry.type === "call-finished" ? this.onFinished(entry) : undefined;

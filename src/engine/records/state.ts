@@ -5,7 +5,17 @@ import type { Denial } from "../../system/sandbox/denials.ts";
 import { oneLine } from "../../system/text.ts";
 import { personsBase } from "../../workspace/chain.ts";
 import type { Origin } from "../../workspace/workspace.ts";
-import type { Ending, Entry, Limits, RestartRecord, Ruling, RunManifest, TestChange } from "../events.ts";
+import type {
+  BuilderRecord,
+  Ending,
+  Entry,
+  Limits,
+  RestartRecord,
+  Ruling,
+  RunManifest,
+  Spending,
+  TestChange,
+} from "../events.ts";
 import { type Damage, damageError } from "./damage.ts";
 import { workingCommandsOf } from "./originals.ts";
 
@@ -31,6 +41,8 @@ export interface RunState {
   rulings: Ruling[];
   /** What the kept work does to existing tests and their settings, in a line each. */
   testChanges: Set<string>;
+  /** Those that took rounds side by side. */
+  builders: BuilderRecord[];
   /** Since it was last resumed. */
   denials: Denial[];
   waiting: { until: number; reason: string } | undefined;
@@ -50,12 +62,15 @@ export interface Branch {
   branched?: string;
 }
 
-export interface Spending extends Usage {
-  /** The cost of those calls whose cost is known: a lower bound when `costUsd` is unknown. */
-  knownCostUsd: number;
-  /** The part of that which a subscription covered. */
-  subscriptionCostUsd?: number;
-}
+export type { Spending };
+
+export const NOTHING_SPENT: Spending = {
+  inputTokens: 0,
+  cachedTokens: 0,
+  outputTokens: 0,
+  costUsd: 0,
+  knownCostUsd: 0,
+};
 
 export function stateOf(entries: readonly Entry[], run: string, damage?: Damage): RunState {
   const [first = damage?.start, ...rest] = entries;
@@ -71,7 +86,7 @@ export function stateOf(entries: readonly Entry[], run: string, damage?: Damage)
     workMs: 0,
     rounds: 0,
     calls: 0,
-    usage: { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0, knownCostUsd: 0 },
+    usage: { ...NOTHING_SPENT },
     unpricedTokens: 0,
     openCalls: new Set(),
     branch: first.origin && { origin: first.origin, checkpoint: first.origin.base.commit },
@@ -79,6 +94,7 @@ export function stateOf(entries: readonly Entry[], run: string, damage?: Damage)
     flaky: new Set(),
     rulings: [],
     testChanges: new Set(),
+    builders: [],
     denials: [],
     waiting: undefined,
     isHeldUp: false,
@@ -122,8 +138,8 @@ export function advance(state: RunState, entry: Entry): void {
       break;
     case "call-finished":
       state.openCalls.delete(entry.key);
-      if (entry.failure?.kind !== "interrupted") state.calls++;
-      state.usage = addUsage(state.usage, entry.usage);
+      if (entry.failure?.kind !== "interrupted" || entry.isCalledOff) state.calls++;
+      state.usage = addCall(state.usage, entry);
       state.unpricedTokens += unpricedTokensOf(entry.usage);
       break;
     case "call-lost":
@@ -141,6 +157,9 @@ export function advance(state: RunState, entry: Entry): void {
     case "attempt":
       for (const name of entry.flaky) state.flaky.add(name);
       state.rulings.push(...(entry.rulings ?? []));
+      break;
+    case "builders":
+      state.builders = [...state.builders.filter(({ round }) => round !== entry.round), ...entry.builders];
       break;
     case "checkpoint":
       if (state.branch) state.branch.checkpoint = entry.commit;
@@ -168,14 +187,24 @@ function unpricedTokensOf({ inputTokens, cachedTokens, outputTokens, costUsd, on
   return costUsd !== null || onSubscription ? 0 : inputTokens - cachedTokens + cachedTokens / 10 + outputTokens * 5;
 }
 
+/** A call that was called off has not told of the request that was under way. */
+export function addCall(total: Spending, { usage, isCalledOff }: { usage: Usage; isCalledOff?: boolean }): Spending {
+  return { ...addUsage(total, usage), ...(isCalledOff && { costUsd: null }) };
+}
+
 export function addUsage(total: Spending, usage: Usage): Spending {
-  const subscriptionCostUsd = (total.subscriptionCostUsd ?? 0) + ((usage.onSubscription && usage.costUsd) || 0);
+  const knownCostUsd = usage.costUsd ?? 0;
+  return addSpending(total, { ...usage, knownCostUsd, subscriptionCostUsd: usage.onSubscription ? knownCostUsd : 0 });
+}
+
+export function addSpending(total: Spending, usage: Spending): Spending {
+  const subscriptionCostUsd = (total.subscriptionCostUsd ?? 0) + (usage.subscriptionCostUsd ?? 0);
   return {
     inputTokens: total.inputTokens + usage.inputTokens,
     cachedTokens: total.cachedTokens + usage.cachedTokens,
     outputTokens: total.outputTokens + usage.outputTokens,
     costUsd: total.costUsd === null || usage.costUsd === null ? null : total.costUsd + usage.costUsd,
-    knownCostUsd: total.knownCostUsd + (usage.costUsd ?? 0),
+    knownCostUsd: total.knownCostUsd + usage.knownCostUsd,
     ...((total.estimated || usage.estimated) && { estimated: true }),
     ...(subscriptionCostUsd > 0 && { subscriptionCostUsd }),
   };

@@ -18,14 +18,16 @@ export async function earlierBuilds(
   history: History,
 ): Promise<{ builds: EarlierBuild[]; paidRound: number }> {
   const byJob = new Map<string, EarlierBuild & { key: string }>();
-  const started = new Map<string, { role: string; round: number }>();
+  const started = new Map<string, { role: string; label?: string; round: number }>();
   const rolledBack: string[] = [];
   let [round, paidRound] = [0, 0];
 
   for (const entry of entries) {
     if (entry.type === "round-started") round = entry.round;
-    if (entry.type === "call-started") started.set(entry.key, { role: entry.role, round });
+    if (entry.type === "call-started") started.set(entry.key, { role: entry.role, label: entry.label, round });
     if (entry.type === "attempt" && entry.verdict === "rolled-back") rolledBack.push(`${entry.key}/`);
+    // The best of them is in the checkpoint, and the rest have lost.
+    if (entry.type === "builders") for (const [job, { label }] of byJob) if (label) byJob.delete(job);
     if (entry.type !== "step-finished") continue;
     const call = started.get(entry.key);
     const output = call && callOutput.safeParse(entry.output).data;
@@ -36,7 +38,7 @@ export async function earlierBuilds(
     const { reply } = output.result;
     const subject = changed.length > 0 ? await history.subjectOf(commit) : undefined;
     if (subject === undefined) continue;
-    const job = `${call.role} ${subject}`;
+    const job = `${call.role} ${call.label} ${subject}`;
     if (blockedReason(reply) === undefined) byJob.set(job, { ...call, key: entry.key, subject, commit, reply });
     else byJob.delete(job);
   }

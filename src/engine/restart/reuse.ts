@@ -22,17 +22,29 @@ export function reusingBuilds(
     // Work on the person's files as they were would take the place of all that has been kept since.
     const at = from.commit === base.commit ? (restart.checkpoint ?? from) : from;
     const [subject] = secrets.mask(message).trim().split("\n");
-    const earlier = [...unused].find((one) => one.role === role.name && one.subject === subject?.trim());
+    const label = steps.strands.of(key)?.label;
+    const earlier = [...unused].find(
+      (one) => one.role === role.name && one.label === label && one.subject === subject?.trim(),
+    );
     const isRetraced = earlier !== undefined && rounds.ofLoop <= earlier.round;
     const work = earlier && (await steps.take(`${key}/reuse`, reuseTask, { at, commit: earlier.commit, message }));
 
     // Work that is there already stands for the rounds that made it. A later round is there to get further.
     if (earlier && work && (work.changed.length > 0 || isRetraced)) {
       if (work.changed.length > 0) unused.delete(earlier);
-      return { reply: earlier.reply, work, blocked: undefined, cutShort: undefined, trail: emptyTrail(), tokens: 0 };
+      return {
+        reply: earlier.reply,
+        work,
+        blocked: undefined,
+        cutShort: undefined,
+        trail: emptyTrail(),
+        tokens: 0,
+        isReused: true,
+      };
     }
     if (earlier) unused.delete(earlier);
-    rounds.payBuilder();
+    // One of several that had not finished is still owed its round.
+    if (earlier || label === undefined) rounds.payBuilder();
     return build(key, role, facts, at, message);
   };
 }

@@ -42,7 +42,10 @@ export function cleanRun(records: Records, { force }: { force: boolean }): Promi
 
 /** The refs that drafts have moved as they went. A run that is done has landed them, or set them aside under others. */
 function draftRefs(entries: readonly Entry[]): Set<unknown> {
-  return new Set(
+  const refs = new Set(
     entries.flatMap((entry) => (entry.type === "step-finished" && entry.key.endsWith("/keep") ? [entry.output] : [])),
   );
+  // A builder that lost has its draft's ref.
+  for (const { ref } of entries.flatMap((entry) => (entry.type === "builders" ? entry.builders : []))) refs.delete(ref);
+  return refs;
 }

@@ -4,7 +4,7 @@ import { statusOf } from "./result.ts";
 
 /** A run as another process sees it now, with what its journal cannot hold until the step at hand has ended. */
 export function asOfNow(state: RunState, isDriven: boolean, lastEntryAt: number): RunState {
-  const isWorking = isDriven && !state.ending && !state.waiting;
+  const isWorking = isDriven && !state.ending && !isWaiting(state);
   return {
     ...state,
     workMs: state.workMs + (isWorking ? Math.max(0, Date.now() - lastEntryAt) : 0),
@@ -21,5 +21,10 @@ export function changesOf({ branch }: RunState): "none" | "unapplied" | "applied
 
 /** For a list of runs, which tells those that wait from those that work. */
 export function shownStatusOf(state: RunState, isDriven: boolean): ReturnType<typeof statusOf> | "waiting" {
-  return isDriven && !state.ending && (state.waiting || state.isHeldUp) ? "waiting" : statusOf(state, isDriven);
+  return isDriven && !state.ending && (isWaiting(state) || state.isHeldUp) ? "waiting" : statusOf(state, isDriven);
+}
+
+/** While one call waits for its agent, others may be at work. */
+function isWaiting({ waiting, openCalls }: RunState): boolean {
+  return waiting !== undefined && openCalls.size === 0;
 }

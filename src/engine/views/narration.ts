@@ -3,7 +3,8 @@ import type { Standing } from "../../checks/standing.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { describeDenial } from "../../system/sandbox/denials.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
-import type { Entry, Limits, RunManifest, SandboxNote } from "../events.ts";
+import type { BuilderRecord, Entry, Limits, RunManifest, SandboxNote } from "../events.ts";
+import { nameOfBuilder } from "./builders.ts";
 
 /** One sentence of a run's story. Its text is a single printable line. */
 export interface Line {
@@ -86,6 +87,8 @@ function sentences(entry: Entry): Sentence[] {
           : []),
         ...verdictOf(entry),
       ];
+    case "builders":
+      return entry.builders.map(fateOf);
     case "judged":
       if (entry.done) return [["good", "The judge found the objective met."]];
       return entry.missing.slice(0, MAX_LINES).map((missing) => ["bad", `The judge found missing: ${missing}`]);
@@ -114,6 +117,19 @@ function verdictOf(attempt: Extract<Entry, { type: "attempt" }>): Sentence[] {
         ["plain", `The attempt is kept as ${ref}`],
       ];
   }
+}
+
+const FATES: Record<BuilderRecord["fate"], Sentence> = {
+  won: ["good", "won"],
+  kept: ["good", "is the best, and is kept"],
+  lost: ["plain", "lost"],
+  ended: ["plain", "was ended"],
+  failed: ["warning", "failed"],
+};
+
+function fateOf(record: BuilderRecord): Sentence {
+  const [tone, fate] = FATES[record.fate];
+  return [tone, `${nameOfBuilder(record)} ${fate}. ${record.reason}${record.ref ? ` Its work is ${record.ref}` : ""}`];
 }
 
 function failing({ failures }: Standing): Sentence[] {

@@ -1,6 +1,7 @@
 import { escaped, fenced, oneLine, printable } from "../../system/text.ts";
 import type { Entry } from "../events.ts";
 import type { RunState } from "../records/state.ts";
+import { buildersSection } from "./builders.ts";
 import { describeEffort } from "./effort.ts";
 import { narrate } from "./narration.ts";
 import { nextCommands } from "./next-commands.ts";
@@ -24,6 +25,7 @@ export function reportOf(state: RunState, entries: readonly Entry[], details: st
     next.length > 0 && `## Next\n\n${fenced(next.join("\n"), "sh")}`,
     testChanges.size > 0 &&
       `## Changes to existing tests\n\n${[...testChanges].map((line) => `- ${escaped(line)}`).join("\n")}`,
+    buildersSection(state.builders),
     details.trim(),
     "## What happened",
     story.join("\n").replaceAll("\n\n\n", "\n\n"),

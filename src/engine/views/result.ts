@@ -1,5 +1,5 @@
 import type { Standing } from "../../checks/standing.ts";
-import type { Ending, Ruling, Status } from "../events.ts";
+import type { BuilderRecord, Ending, Ruling, Status } from "../events.ts";
 import { describeDamage } from "../records/damage.ts";
 import type { RunState, Spending } from "../records/state.ts";
 import { nextCommands } from "./next-commands.ts";
@@ -33,6 +33,8 @@ export interface Result {
   /** The name of the mechanism that confines it. */
   sandbox: string | null;
   usage: Spending;
+  /** Where several took its rounds side by side: each, in each round that was decided. */
+  builders?: BuilderRecord[];
 }
 
 export const EXIT_CODES: Record<Status, number> = {
@@ -90,6 +92,7 @@ export function resultOf(state: RunState, isDriven = false, remaining = state): 
     flaky: [...state.flaky],
     rulings: state.rulings,
     sandbox: manifest.sandbox?.mechanism ?? null,
+    ...(state.builders.length > 0 && { builders: state.builders }),
     next: isDriven ? [] : nextCommands(remaining).map(({ command }) => command),
   };
   // pawl's own fields come first, and no loop's can replace them.

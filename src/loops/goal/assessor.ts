@@ -1,4 +1,5 @@
 import type { Attempt, Ratchet, Run } from "../../api.ts";
+import type { Untried } from "../../app/untried.ts";
 import { describeFailure } from "../../checks/describe.ts";
 import { standingOf } from "../../checks/standing.ts";
 import { judge } from "../../judging/judge.ts";
@@ -22,7 +23,7 @@ export class Assessor {
   /** As last found. */
   missing: string[] = [];
   /** The same files are never judged twice: asking until the answer changes is not verifying. */
-  private readonly missingByTree = new Map<string, string[]>();
+  private missingByTree = new Map<string, string[]>();
   private mustBeSteady: boolean;
   /** Only while nothing shows that there is work to do can the person's own files be what they asked for. */
   private mayBeMetAlready: boolean;
@@ -37,6 +38,25 @@ export class Assessor {
     this.mayBeMetAlready = hasJudge && ratchet.standing.holds && !this.mustBeSteady && !run.restart;
   }
 
+  /** What the tester could not try of the checkpoint. */
+  get untried(): Untried[] {
+    return this.tryout?.untried ?? [];
+  }
+
+  /** For a draft. The two share their verdicts, and each has its own findings. */
+  fork(draft: Ratchet): Assessor {
+    const { run, hasJudge, tryout, missingByTree, mustBeSteady, mayBeMetAlready } = this;
+    const assessor = new Assessor(run, draft, hasJudge, tryout?.fork(draft));
+    return Object.assign(assessor, { missingByTree, mustBeSteady, mayBeMetAlready });
+  }
+
+  /** Takes on the findings of the draft that is kept. Without one, it shows its own again. */
+  goOnFrom(other: Assessor = this): void {
+    if (other.tryout) this.tryout?.goOnFrom(other.tryout);
+    this.missing = other.missing;
+    this.highlight();
+  }
+
   /** Takes in what became of a round that began with the checks holding, or not. */
   note({ verdict, undone }: Attempt, wasHolding: boolean): void {
     if (verdict === "rolled-back" || undone.length > 0) this.mayBeMetAlready = false;
@@ -49,11 +69,15 @@ export class Assessor {
     const { tree } = this.ratchet.checkpoint;
     this.missing = this.missingByTree.get(tree) ?? (await this.findMissing(key));
     this.missingByTree.set(tree, this.missing);
+    this.highlight();
+    return this.missing.length === 0;
+  }
+
+  private highlight(): void {
     this.run.highlights = [
       ...this.missing.slice(0, MAX_HIGHLIGHTS).map(highlightOf),
       ...(this.tryout?.highlights ?? []),
     ];
-    return this.missing.length === 0;
   }
 
   private async findMissing(key: string): Promise<string[]> {

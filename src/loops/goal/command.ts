@@ -12,6 +12,10 @@ const FLAGS = {
   "--holdout": { takes: { kind: "any text", label: "command" }, help: "a last check, hidden from the builder" },
   "--tests-first": { help: "have failing tests written first, and protect them" },
   "--no-judge": { help: "let the checks alone decide; implies --no-referee" },
+  "--builders": {
+    takes: { kind: "names or number", label: "n-or-agents", offer: "agents" },
+    help: "how many builders take each round side by side (up to 8), or their agents, such as claude,codex",
+  },
   ...START_FLAGS,
   ...RULE_FLAGS,
   ...AGENT_FLAGS,

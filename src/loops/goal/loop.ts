@@ -11,6 +11,8 @@ import { judgeRole } from "../../judging/judge.ts";
 import { inRounds } from "../../judging/rounds.ts";
 import { listSome } from "../../system/text.ts";
 import { Assessor } from "./assessor.ts";
+import type { Lineup } from "./race/lineup.ts";
+import { Race } from "./race/race.ts";
 import type { GoalFields } from "./result.ts";
 import { testsFirst, testWriterRole } from "./test-writer.ts";
 import { Tryout } from "./tryout.ts";
@@ -21,6 +23,8 @@ export interface Goal {
   judge: boolean;
   /** Only with `--start`. */
   startup?: AppSetting | null;
+  /** Only with `--builders`. */
+  builders?: Lineup;
 }
 
 /** It only brings the judge in sooner. */
@@ -30,7 +34,7 @@ const NOT_ITS_JOB =
 export const goalLoop: Loop<Goal> = defineLoop({
   name: "goal",
   roles: (goal) => [
-    builderRole,
+    ...(goal.builders ?? [null]).map((agent) => ({ ...builderRole, agent: agent ?? undefined })),
     ...(goal.judge ? [judgeRole] : []),
     ...(goal.testsFirst ? [testWriterRole] : []),
     ...(goal.startup ? [testerRole] : []),
@@ -54,11 +58,14 @@ async function pursue(run: Run, goal: Goal): Promise<Outcome> {
   const builder = new Builder(run, ratchet);
   const tryout = goal.startup ? await Tryout.open(run, ratchet, goal.startup) : undefined;
   const assessor = new Assessor(run, ratchet, goal.judge, tryout);
+  const { builders = [] } = goal;
+  const race = builders.length > 1 ? new Race(run, builders, { ratchet, builder, assessor }) : undefined;
   const start = isBegun ? run.origin.base : ratchet.checkpoint;
 
   async function assess(key: string): Promise<Outcome | undefined> {
     if (!ratchet.standing.holds || !(await assessor.isMet(key))) return undefined;
-    if (tryout?.untried.length) return blockedByUntried(run, tryout.untried);
+    if (assessor.untried.length > 0) return blockedByUntried(run, assessor.untried);
+    race?.crown();
     return { status: "done", reason: whyDone(goal, ratchet) };
   }
 
@@ -77,17 +84,16 @@ async function pursue(run: Run, goal: Goal): Promise<Outcome> {
   return inRounds(run, async (round) => {
     const key = `round/${round}`;
     const wasHolding = ratchet.standing.holds;
-    const gaveUp = await builder.build(round, { objective, missing: assessor.missing, findings: tryout?.findings });
+    const assignment = { objective, missing: assessor.missing, findings: tryout?.findings };
+    const gaveUp = await (race ?? builder).build(round, { ...assignment, agent: builders[0] ?? undefined });
     assessor.note(builder.latest, wasHolding);
-    // A restart may take this round's work from before it, and then no builder has looked at the failures.
-    const isReplayed = round === run.restart?.firstRound && builder.latest.verdict === "unchanged";
-    return (isReplayed ? undefined : await metButForOldFailures(key)) ?? gaveUp ?? (await assess(key)) ?? builder.stall;
+    return (await metButForOldFailures(key)) ?? gaveUp ?? (await assess(key)) ?? builder.stall;
   });
 }
 
 /** Whether a builder has let the failing tests be, and not given up for some other reason. */
-function leavesFailures({ verdict, undone, delivery: { blocked, reply } }: Builder["latest"]): boolean {
-  if (undone.length > 0) return false;
+function leavesFailures({ verdict, undone, delivery: { blocked, reply, isReused } }: Builder["latest"]): boolean {
+  if (undone.length > 0 || isReused) return false;
   return (
     NOT_ITS_JOB.test(reply) || (blocked === undefined ? verdict === "unchanged" : /\b(test|fail|check)/i.test(blocked))
   );

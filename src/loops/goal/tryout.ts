@@ -18,7 +18,7 @@ export class Tryout {
   summary: AppSummary = null;
   /** For the run's summary. */
   highlights: string[] = [];
-  private readonly untriedByTree = new Map<string, Untried[]>();
+  private untriedByTree = new Map<string, Untried[]>();
   /** The commit that the tester last used. */
   private tested: string;
 
@@ -35,6 +35,17 @@ export class Tryout {
     const tryout = new Tryout(run, ratchet, setting, await savedFindings(run));
     tryout.publish();
     return tryout;
+  }
+
+  /** For a draft, whose findings are not this one's unless it is kept. */
+  fork(draft: Ratchet): Tryout {
+    const { run, setting, ledger, summary, tested, untriedByTree } = this;
+    return Object.assign(new Tryout(run, draft, setting, ledger), { summary, tested, untriedByTree });
+  }
+
+  goOnFrom(other: Tryout): void {
+    ({ ledger: this.ledger, summary: this.summary, tested: this.tested } = other);
+    this.publish();
   }
 
   /** For the next builder. */

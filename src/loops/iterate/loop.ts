@@ -1,6 +1,7 @@
 import { builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Role, type Run } from "../../api.ts";
 import { APP_TASKS } from "../../app/tasks.ts";
 import { testerRole } from "../../app/tester.ts";
+import { type InTurn, Lanes } from "../../judging/lanes.ts";
 import { untilDone } from "../../judging/rounds.ts";
 import { settleRubric } from "../../judging/rubric-reading.ts";
 import { scorerRole } from "../../judging/scorer.ts";
@@ -8,7 +9,6 @@ import type { Ticket } from "./backlog.ts";
 import { conclude } from "./conclusion.ts";
 import type { BuildInput, Iterate } from "./input.ts";
 import { Iteration } from "./iteration.ts";
-import { type InTurn, Lanes } from "./lanes.ts";
 import { consult, optimizerRole } from "./learning/optimizer.ts";
 import { proveStep } from "./proof/prove.ts";
 import { readOnBranch, readOnly, taskReaderRole } from "./reading.ts";

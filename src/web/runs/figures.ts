@@ -41,7 +41,7 @@ export function rolesOf({ calls }: Timeline): Pick<RunView, "roles" | "isPriced"
     const { role, usage, failure } = call.finished;
     const total = byRole.get(role) ?? { role, calls: 0, ms: 0, usage: NOTHING_SPENT };
     byRole.set(role, total);
-    if (failure?.kind !== "interrupted") total.calls++;
+    if (failure?.kind !== "interrupted" || call.finished.isCalledOff) total.calls++;
     total.ms += durationOf(call);
     total.usage = addUsage(total.usage, usage);
   }

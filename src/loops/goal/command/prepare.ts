@@ -1,10 +1,12 @@
 import { appSettingOf } from "../../../command/app.ts";
 import { type CommandRequest, fromCwd, type PlanFor } from "../../../command/request.ts";
 import { rulesOf } from "../../../command/rules.ts";
+import { DEFAULT_LIMITS } from "../../../engine/budget.ts";
 import { PawlError } from "../../../system/errors.ts";
 import { pathInProject } from "../../../workspace/project.ts";
 import type { GoalOptions } from "../command.ts";
 import { goalLoop } from "../loop.ts";
+import { lineupOf } from "../race/lineup.ts";
 
 const MAX_OBJECTIVE_BYTES = 256 * 1024;
 
@@ -35,6 +37,8 @@ export async function prepare({
     throw new PawlError("usage", "--ready and --start-timeout need --start.");
   }
   const startup = options.start === undefined ? null : appSettingOf(project, config, options);
-  const input = { rules, testsFirst, judge, startup };
-  return { kind: "run", loop: goalLoop, project, config, objective, input };
+  const builders = options.builders === undefined ? undefined : lineupOf(options.builders);
+  const limits = { concurrency: Math.max(DEFAULT_LIMITS.concurrency, builders?.length ?? 0) };
+  const input = { rules, testsFirst, judge, startup, builders };
+  return { kind: "run", loop: goalLoop, project, config, objective, input, limits };
 }

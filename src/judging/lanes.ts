@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { Run, Task } from "../../api.ts";
+import type { Run, Task } from "../api.ts";
 
 /** Runs `act` when no other lane is acting. Only there may a lane read or change what the lanes share. */
 export type InTurn = <Result>(act: () => Result | Promise<Result>, options?: { isLong: boolean }) => Promise<Result>;
@@ -20,7 +20,7 @@ const turnTask: Task<LaneTurn, LaneTurn> = { name: "turn", identity: () => null,
 export class Lanes<Item> {
   private readonly running = new Map<number, Item>();
   /** What each lane that waits for its turn is to do in it, in the order in which they came. */
-  private readonly waiting = new Map<number, { act(): Promise<void>; isLong?: boolean }>();
+  private readonly waiting = new Map<number, { item: Item; act(): Promise<void>; isLong?: boolean }>();
   private readonly failed = new Map<number, unknown>();
   private lanes = 0;
   private turns = 0;
@@ -31,6 +31,8 @@ export class Lanes<Item> {
     /** The next item that may run beside these, if there is one. */
     private readonly take: (running: Item[]) => Item | undefined,
     private readonly lane: (item: Item, inTurn: InTurn) => Promise<void>,
+    /** Orders the items that wait for a long turn at once. By default they keep the order in which they came. */
+    private readonly compare: (one: Item, other: Item) => number = () => 0,
   ) {}
 
   /** Until no lane runs and none can begin. A failure waits for the other lanes, whose calls have been paid for. */
@@ -41,7 +43,11 @@ export class Lanes<Item> {
       await this.until(() => waiting.size > 0 || running.size === failed.size);
       // Short turns go first, the next of the lane that has just acted among them, or all would move in step with the merges.
       await setImmediate();
-      const [first] = [...waiting].find(([, { isLong }]) => !isLong) ?? waiting.keys();
+      const inLine = [...waiting];
+      const [first] =
+        inLine.find(([, { isLong }]) => !isLong) ??
+        inLine.sort(([, a], [, b]) => this.compare(a.item, b.item))[0] ??
+        [];
       if (first === undefined) break;
       const turn = await this.run.step(`turn/${++this.turns}`, turnTask, { lane: first, mayBegin: failed.size === 0 });
       await this.until(() => waiting.has(turn.lane) || failed.has(turn.lane) || !running.has(turn.lane));
@@ -67,7 +73,7 @@ export class Lanes<Item> {
     const lane = ++this.lanes;
     const inTurn: InTurn = (act, options) =>
       new Promise((resolve, reject) => {
-        this.waiting.set(lane, { ...options, act: () => Promise.resolve().then(act).then(resolve, reject) });
+        this.waiting.set(lane, { ...options, item, act: () => Promise.resolve().then(act).then(resolve, reject) });
         this.wake();
       });
     this.running.set(lane, item);
