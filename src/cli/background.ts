@@ -23,6 +23,8 @@ export class Background {
   private probation: NodeJS.Timeout | undefined;
   /** The id that the person has been given. */
   private run: string | undefined;
+  /** How a queue stands, which is then handed over in place of its first run. */
+  queue: { run: string } | undefined;
 
   onEntry({ type }: Entry, state: RunState): void {
     this.probation ??= setTimeout(() => this.handOver(state), PROBATION_MS).unref();
@@ -37,7 +39,8 @@ export class Background {
   /** Keeps an error that the journal does not hold, for whoever asks after the run. */
   async keep(error: unknown): Promise<void> {
     clearTimeout(this.probation);
-    if (this.run === undefined) return;
+    // A queue keeps the error in its own result.
+    if (this.run === undefined || this.queue) return;
     const { code, hint } = error instanceof PawlError ? error : { code: "surroundings", hint: undefined };
     const records = new Records(await locateProject(process.cwd()), this.run);
     records.create();
@@ -46,8 +49,11 @@ export class Background {
 
   private handOver(state: RunState): void {
     if (this.run !== undefined) return;
-    this.run = state.manifest.run;
-    const result = { ...resultOf(state, true), next: [`pawl follow ${this.run}`, `pawl stop ${this.run}`] };
+    this.run = (this.queue ?? state.manifest).run;
+    const result = {
+      ...(this.queue ?? resultOf(state, true)),
+      next: [`pawl follow ${this.run}`, `pawl stop ${this.run}`],
+    };
     // With a callback, a listener that has gone is no error.
     process.send?.({ run: this.run, result } satisfies Handover, () => {});
   }

@@ -1,5 +1,5 @@
 import type { NextCommand } from "../engine/events.ts";
-import { EXIT_CODES } from "../engine/views/result.ts";
+import { exitCodeOf, type Result } from "../engine/views/result.ts";
 import type { Launch } from "../library/launch.ts";
 import { supervise } from "../library/supervise.ts";
 import { stopSignal } from "../system/signals.ts";
@@ -8,20 +8,34 @@ import { isInBackground } from "./detach.ts";
 import { progressView } from "./views/progress.ts";
 import { summaryOf } from "./views/summary.ts";
 
+/** How runs are shown while they are driven. */
+interface Stage {
+  signal: AbortSignal;
+  stream: NodeJS.WriteStream;
+  /** With `--detach`. */
+  background: Background | undefined;
+  /** In place of the usual commands. */
+  next?: NextCommand[];
+  onEnd?(result: Result): void;
+}
+
 /** Shows a run as it is driven, stops it on Ctrl-C, and prints its result, with `next` in place of the usual commands. */
-export async function runInForeground(
-  { project, start }: Launch,
-  { json = false },
-  next?: NextCommand[],
-): Promise<number> {
+export async function runInForeground(launch: Launch, { json = false }, next?: NextCommand[]): Promise<number> {
+  const onEnd = (result: Result): void => void (json && process.stdout.write(`${JSON.stringify(result)}\n`));
+  return exitCodeOf(await watch(launch, { ...openStage(json), next, onEnd }));
+}
+
+export function openStage(json: boolean): Stage {
   // Agents can list processes, and the command line may hold a holdout.
   process.title = "pawl";
-  const signal = stopSignal();
-  const stream = json ? process.stderr : process.stdout;
   const background = isInBackground ? new Background() : undefined;
-  const view = background ? undefined : await progressView(stream);
+  return { signal: stopSignal(), stream: json ? process.stderr : process.stdout, background };
+}
 
-  const { status } = await supervise(
+export async function watch({ project, start }: Launch, stage: Stage): Promise<Result> {
+  const { signal, stream, background, next } = stage;
+  const view = background ? undefined : await progressView(stream);
+  return supervise(
     { project, start: (observer) => start(observer).finally(view?.close) },
     {
       signal,
@@ -31,7 +45,7 @@ export async function runInForeground(
       onEnd(result, remaining) {
         if (background?.isAlone) return;
         stream.write(summaryOf(remaining, stream, { next }));
-        if (json) process.stdout.write(`${JSON.stringify(result)}\n`);
+        stage.onEnd?.(result);
       },
       async onError(error) {
         await background?.keep(error);
@@ -39,5 +53,4 @@ export async function runInForeground(
       },
     },
   );
-  return EXIT_CODES[status];
 }

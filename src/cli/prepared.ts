@@ -13,6 +13,8 @@ export async function runPrepared(
   for (const warning of prepared.warnings ?? []) console.error(printable(warning));
   if (prepared.kind === "printout") return 0;
 
+  if (prepared.kind === "queue") return (await import("./queue.ts")).runQueue(prepared, options);
+
   // The engine is loaded only for a run.
   const [{ launchOf }, { runInForeground }] = await Promise.all([
     import("../library/launch.ts"),

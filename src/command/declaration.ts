@@ -2,7 +2,7 @@ import type { Loop } from "../engine/run.ts";
 import type { Result } from "../engine/views/result.ts";
 import type { Demo } from "./demo.ts";
 import type { FlagTable, OptionsOf } from "./flags.ts";
-import type { CommandRequest, Printout, RunPlan } from "./request.ts";
+import type { CommandRequest, Prepared } from "./request.ts";
 import type { Offer } from "./values.ts";
 
 /** All that is known of a command before its code is loaded. `--help` loads every one, so it is plain data. */
@@ -25,7 +25,7 @@ export interface ArgumentSpec {
 
 /** A command whose code says what is to be done, and leaves it to the command line or the library to do it. */
 export interface PreparedCommand<Flags extends FlagTable = FlagTable> extends Declaration<Flags> {
-  loadPrepare(): Promise<{ prepare(request: CommandRequest<OptionsOf<Flags>>): Promise<RunPlan<unknown> | Printout> }>;
+  loadPrepare(): Promise<{ prepare(request: CommandRequest<OptionsOf<Flags>>): Promise<Prepared> }>;
 }
 
 /** A built-in loop. Its library function takes `Args` and then the options, and resolves to `LoopResult`. */

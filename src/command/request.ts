@@ -4,11 +4,12 @@ import type { NewRun } from "../engine/manifest.ts";
 import type { RunState } from "../engine/records/state.ts";
 import type { Loop } from "../engine/run.ts";
 import type { Rules } from "../ratchet/rules.ts";
+import type { Issue, ListedIssue } from "../workspace/github/issues.ts";
 import type { Project } from "../workspace/project.ts";
 import type { StartingFiles } from "../workspace/starting-files.ts";
 import type { Inheritance } from "../workspace/workspace.ts";
 import type { InFolder, OptionsOf } from "./flags.ts";
-import type { AGENT_FLAGS, LIMIT_FLAGS } from "./shared-flags.ts";
+import type { AGENT_FLAGS, LIMIT_FLAGS, RESUME_FLAGS } from "./shared-flags.ts";
 
 /** What a person has typed, or a program has called. */
 export interface CommandRequest<Options> {
@@ -28,7 +29,7 @@ export interface StartingProject extends Project {
   /** For what a command reads of the project before its run has a worktree. */
   files: StartingFiles;
   /** The run that `--from` names. */
-  earlier?: { inheritance: Inheritance; rules: Rules | undefined };
+  earlier?: { inheritance: Required<Inheritance>; rules: Rules | undefined };
 }
 
 export interface ConfiguredProject {
@@ -37,7 +38,7 @@ export interface ConfiguredProject {
 }
 
 /** A run whose input has been read and found sound. Nothing has been started or written. */
-export interface RunPlan<Input> extends Omit<NewRun<Input>, "lessons" | "recordsFolder" | "inherited"> {
+export interface RunPlan<Input> extends Omit<NewRun<Input>, "lessons" | "recordsFolder"> {
   kind: "run";
   project: Project & Pick<StartingProject, "earlier">;
   loop: Loop<Input>;
@@ -45,6 +46,27 @@ export interface RunPlan<Input> extends Omit<NewRun<Input>, "lessons" | "records
   warnings?: string[];
   /** For what comes before or after the run and has no place in its journal, such as a lock. */
   around?(start: (recordsFolder?: string) => Promise<EndedRun>): Promise<EndedRun>;
+}
+
+/** Issues that are each to be a run. Nothing has been started or written. */
+export interface QueuePlan {
+  kind: "queue";
+  /** The run of each, but for its objective. */
+  each: RunPlan<unknown>;
+  issues: ListedIssue[];
+  /** One issue was named, so that its run is the result. */
+  isSingle: boolean;
+  /** Where the project's pull requests are, if it is on GitHub. */
+  repository: string | undefined;
+  objectiveOf(issue: Issue): string;
+  /** The options with which an unfinished run can go on. */
+  amendments: OptionsOf<typeof RESUME_FLAGS>;
+  /** The others. Where they differ from an earlier run's, that is no run of this job. */
+  fixed: object;
+  /** The loop's own part of the result. */
+  fields: object;
+  /** For standard error. */
+  warnings?: string[];
 }
 
 /** The plan of a run of this loop. */
@@ -65,6 +87,8 @@ export interface Printout {
   /** For standard error. */
   warnings?: string[];
 }
+
+export type Prepared = RunPlan<unknown> | QueuePlan | Printout;
 
 /** A path of the options, as this process must name it. On the command line it stays as it was typed. */
 export function fromCwd<Path extends string | undefined>({ cwd }: InFolder, path: Path): string | Path {

@@ -3,6 +3,7 @@ import { writeAtomically } from "../system/atomic.ts";
 import { keepAwake, startWatchdog } from "../system/companions.ts";
 import { diskTrouble } from "../system/disk.ts";
 import { hasCode, messageOf, PawlError } from "../system/errors.ts";
+import { keepingBack } from "../system/kept-back.ts";
 import { describeDenial } from "../system/sandbox/denials.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { Activity, Entry, Outcome } from "./events.ts";
@@ -10,12 +11,13 @@ import { Halt } from "./halt.ts";
 import { localExecutor, type Machine } from "./local-executor.ts";
 import { outsideSteps } from "./outside-steps.ts";
 import { type Played, play } from "./play.ts";
+import type { Lock } from "./records/lock.ts";
 import type { Recorder } from "./records/recorder.ts";
 import type { Records } from "./records/records.ts";
 import type { RunState } from "./records/state.ts";
 import { isOfThisBuild, type RestartCause, recordRestart } from "./restart/restart.ts";
 import type { Loop, Run } from "./run.ts";
-import { sandboxOf } from "./sandbox.ts";
+import { keptBackFrom, sandboxOf } from "./sandbox.ts";
 import type { Executor } from "./task.ts";
 import { UnawaitedError } from "./unawaited.ts";
 import { reportOf } from "./views/report.ts";
@@ -27,6 +29,8 @@ export interface Observer {
   signal: AbortSignal;
   onEntry(entry: Entry, state: RunState): void;
   onActivity(activity: Activity): void;
+  /** Comes once the run has ended, while its lock is still held, so that it can be followed and stopped. */
+  afterwards?(state: RunState, records: Records, lock: Lock): Promise<RunState>;
 }
 
 /** What a resume brings to a run. */
@@ -38,11 +42,20 @@ interface News {
 }
 
 /** Runs a loop until it ends or is ended, and records how. */
-export async function drive(
+export function drive(
   loop: Loop<never>,
   recorder: Recorder,
   observer: Observer,
-  { unprotect, restart, takeBack }: News = { unprotect: [] },
+  news: News = { unprotect: [] },
+): Promise<void> {
+  return keepingBack(keptBackFrom(recorder.state.manifest), () => driveToEnd(loop, recorder, observer, news));
+}
+
+async function driveToEnd(
+  loop: Loop<never>,
+  recorder: Recorder,
+  observer: Observer,
+  { unprotect, restart, takeBack }: News,
 ): Promise<void> {
   const { records, state, secrets } = recorder;
   const { config, origin } = state.manifest;

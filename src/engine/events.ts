@@ -6,6 +6,7 @@ import type { Config } from "../config/schema.ts";
 import type { PawlBuild } from "../system/build.ts";
 import type { Denial } from "../system/sandbox/denials.ts";
 import type { Snapshot } from "../workspace/history.ts";
+import type { Footing } from "../workspace/pull-request.ts";
 import type { Origin } from "../workspace/workspace.ts";
 
 export interface Limits {
@@ -70,6 +71,29 @@ export interface RunManifest {
   sandbox?: SandboxNote | null;
   /** The pawl that started it. Version 0.1.0 did not say. */
   pawl?: PawlBuild;
+  /** Then the objective quotes a stranger. */
+  issue?: IssueNote;
+  /** A pull request is opened on this once the run is done. */
+  pr?: Footing;
+}
+
+/** The issue that a run works on. */
+export interface IssueNote {
+  number: number;
+  url: string;
+  title: string;
+  /** As a pull request names it, such as `#12`. */
+  reference: string;
+  /** A hash of what was asked, by which a later command knows the run for its own. */
+  job: string;
+}
+
+/** What has come of the try to open a run's pull request. */
+export interface Offer {
+  /** `done` with no `url` where the run has changed nothing. */
+  status: "done" | "blocked" | "failed" | "stopped";
+  url: string | null;
+  reason: string;
 }
 
 /** How a run is confined, for the person. */
@@ -279,6 +303,7 @@ export type JournalEvent =
   | ({ type: "steered"; key: string; files: string[] } & Steering)
   | (Report & { key: string })
   | ({ type: "run-finished" } & Ending)
+  | ({ type: "pull-request" } & Offer)
   | { type: "run-applied"; commit: string; branch?: string }
   /** With what had been applied, and put on a branch, before. */
   | { type: "apply-undone"; applied?: string; branched?: string }

@@ -9,13 +9,15 @@ import type { Limits, RunManifest } from "./events.ts";
 import type { Loop } from "./run.ts";
 import { sandboxNoteOf } from "./sandbox.ts";
 
-export interface NewRun<Input> {
+export interface NewRun<Input> extends Pick<RunManifest, "issue" | "pr"> {
   project: Project;
   config: Config;
   objective: string;
   input: Input;
   /** Defaults that suit this very job. They win over the loop's, and the config wins over them. */
   limits?: Partial<Limits>;
+  /** What is left of a budget that several runs share. It wins over all. */
+  allowance?: Partial<Limits>;
   /** What the project and the user have learned, as Markdown. */
   lessons?: string;
   /** In place of the person's files. */
@@ -39,10 +41,15 @@ export function manifestOf<Input>(loop: Loop<Input>, request: NewRun<Input>): Om
     objective,
     input,
     config,
-    limits: withLimits(DEFAULT_LIMITS, { ...loop.limits, ...request.limits, ...config.limits }),
+    limits: {
+      ...withLimits(DEFAULT_LIMITS, { ...loop.limits, ...request.limits, ...config.limits }),
+      ...request.allowance,
+    },
     unpriced: agentsOfUnknownCost(config, roles, project.home),
     sandbox: sandboxNoteOf(config),
     prompts: Object.fromEntries(roles.map((role) => [role.name, promptOf(role, project.home)])),
     lessons: request.lessons ?? "",
+    issue: request.issue,
+    pr: request.pr,
   };
 }

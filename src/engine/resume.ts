@@ -23,6 +23,8 @@ import { sandboxNoteOf } from "./sandbox.ts";
 /** What the person brings to a resume. */
 export interface Wishes extends Amendment {
   limits: Partial<Limits>;
+  /** What is left of a budget that several runs share, on top of what this one has spent. */
+  allowance?: Partial<Limits>;
   unprotect: string[];
   warning?: string;
   /** Whether work is now measured otherwise, so that what the checks have shown so far no longer holds. */
@@ -41,18 +43,20 @@ export async function resumeRun(
   observer: Observer,
 ): Promise<RunState> {
   const lock = await Lock.take(records);
+  const conclude = async (state: RunState): Promise<RunState> => observer.afterwards?.(state, records, lock) ?? state;
   try {
     const journal = new Journal(records.journal, records.backup);
     const state = stateOf(journal.entries, records.run);
     const { ending, manifest } = state;
     const wishes = wishesFor(state, journal.entries);
-    const { config, input, changes, limits, unprotect } = wishes;
+    const { config, input, changes, limits, allowance, unprotect } = wishes;
     const hasSaidMore = unprotect.length + unreadNotes(records, journal.entries).length > 0;
     const restart = restartFor(wishes, manifest.config, hasSaidMore);
-    const hasNews = restart || hasSaidMore || changes.length + Object.keys(limits).length > 0;
+    const hasMoreToSpend = allowance !== undefined && ending?.status === "exhausted";
+    const hasNews = restart || hasSaidMore || hasMoreToSpend || changes.length + Object.keys(limits).length > 0;
     const wasCutShort = !ending || ending.status === "stopped" || ending.status === "failed";
     const isOver = ending?.status === "done" || ending?.isFinal;
-    if (isOver ? !wishes.asksMore : !(hasNews || wasCutShort)) return state;
+    if (isOver ? !wishes.asksMore : !(hasNews || wasCutShort)) return await conclude(state);
 
     const { home } = records.project;
     // The input is one that this very loop was started with, or that with other rules.
@@ -72,7 +76,12 @@ export async function resumeRun(
     const secrets = await knownSecrets(records.project, config);
     const recorder = new Recorder(records, journal, lock, secrets, observer.onEntry);
     for (const event of salvaged) recorder.record(event);
-    recorder.record({ type: "run-resumed", limits: withLimits(state.limits, limits), unpriced, sandbox });
+    recorder.record({
+      type: "run-resumed",
+      limits: { ...withLimits(state.limits, limits), ...allowance },
+      unpriced,
+      sandbox,
+    });
     if (changes.length > 0) recorder.record({ type: "run-amended", config, input, changes });
     if (wishes.warning) recorder.warn(wishes.warning);
     if (journal.damage) recorder.warn(describeMending(journal.damage));
@@ -87,7 +96,7 @@ export async function resumeRun(
       if (ending) recorder.record({ ...ending, type: "run-finished" });
     };
     await drive(loop, recorder, observer, { unprotect, restart, ...(wishes.changesMeasure && { takeBack }) });
-    return recorder.shown;
+    return await conclude(recorder.shown);
   } finally {
     lock.release();
   }

@@ -3,15 +3,17 @@ import { delimiter, join, resolve } from "node:path";
 import { loginFilesOfAll, VENDOR_KEYS } from "../agents/sandbox-rules.ts";
 import { configHome, userConfigFile } from "../config/folders.ts";
 import type { Config } from "../config/schema.ts";
+import { PawlError } from "../system/errors.ts";
 import { stateFolder } from "../system/files.ts";
 import { makeFolder, packageCaches } from "../system/sandbox/caches.ts";
 import { requireMechanism } from "../system/sandbox/choice.ts";
 import type { Denial } from "../system/sandbox/denials.ts";
 import { keyStores } from "../system/sandbox/key-stores.ts";
 import { Sandbox } from "../system/sandbox/sandbox.ts";
+import { GH_TOKENS } from "../workspace/github/gh.ts";
 import { envFilesOf } from "../workspace/known-secrets.ts";
 import type { Project } from "../workspace/project.ts";
-import type { SandboxConfig, SandboxNote } from "./events.ts";
+import type { RunManifest, SandboxConfig, SandboxNote } from "./events.ts";
 
 /** What every confined process of a project's runs is held to. None if the person has waived it. */
 export function sandboxOf(
@@ -45,6 +47,21 @@ function sandboxWithoutPaths(config: Config, onDenial: (denial: Denial) => void 
     `To run with none, put \`sandbox: false\` in ${userConfigFile()}, or pass --no-sandbox. Agents can then reach all that you can.`,
   );
   return new Sandbox(mechanism, onDenial).with({ passEnv: config.passEnv ?? [] });
+}
+
+/** An issue's author must not get at the person's login, whatever `passEnv` lets their own work have. */
+export function keptBackFrom({ issue }: RunManifest): string[] {
+  return issue ? GH_TOKENS : [];
+}
+
+/** A pull request would carry to an issue's author whatever their text had an agent read. */
+export function requireSandboxForPullRequest({ sandbox }: SandboxConfig): void {
+  if (sandbox !== false) return;
+  throw new PawlError(
+    "usage",
+    "An issue is a stranger's text, so with --pr it needs the sandbox.",
+    "Drop --no-sandbox and `sandbox: false`. Or drop --pr, read `pawl diff`, and then `pawl apply --pr`.",
+  );
 }
 
 /** What the sandbox of a stored run allows now: a denial tells the person to edit their config. */

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { z } from "zod";
 import type { Declaration, LoopCommand } from "../command/declaration.ts";
 import type { FlagTable, GivenOptions, OptionsOf } from "../command/flags.ts";
+import type { QueuePlan } from "../command/request.ts";
 import type { Observer } from "../engine/drive.ts";
 import type { Entry } from "../engine/events.ts";
 import { narrate } from "../engine/views/narration.ts";
@@ -10,7 +11,8 @@ import { PawlError } from "../system/errors.ts";
 import { type Launch, launchOf } from "./launch.ts";
 import { nonEmptyText, readOptions } from "./options.ts";
 import { prepareCommand } from "./prepare.ts";
-import { supervise } from "./supervise.ts";
+import { workThrough } from "./queue/queue.ts";
+import { type FrontEnd, supervise } from "./supervise.ts";
 
 /** An entry of the journal, with what the terminal would have printed for it. */
 export type RunEvent = Entry & { lines: string[] };
@@ -40,6 +42,10 @@ export function functionOf<Flags extends FlagTable, Args extends unknown[], Loop
     // Each loop keeps its own fields up to date from its first line on.
     perform(command.flags, args[length] ?? {}, async (options) => {
       const prepared = await prepareCommand(command, wordsOf(command, args.slice(0, length)), options);
+      // They tell what will be pushed, or left out.
+      const isOnGitHub = prepared.kind === "queue" || (prepared.kind === "run" && prepared.pr);
+      if (isOnGitHub) for (const warning of prepared.warnings ?? []) process.emitWarning(warning);
+      if (prepared.kind === "queue") return prepared;
       if (prepared.kind === "run") return launchOf(prepared);
       throw new Error(`A flag of ${command.name} starts no run, and must be declared \`isCliOnly\`.`);
     }) as Promise<LoopResult>;
@@ -49,7 +55,7 @@ export function functionOf<Flags extends FlagTable, Args extends unknown[], Loop
 export async function perform<Flags extends FlagTable>(
   flags: Flags,
   given: Watching,
-  prepare: (options: OptionsOf<Flags>) => Promise<Launch>,
+  prepare: (options: OptionsOf<Flags>) => Promise<Launch | QueuePlan>,
 ): Promise<Result> {
   const options = readOptions(flags, given, FURTHER_OPTIONS);
   const { cwd = "." } = options;
@@ -65,12 +71,15 @@ export async function perform<Flags extends FlagTable>(
       .then(onEvent)
       .catch((error: unknown) => listenerFailed.abort(error));
   };
-  const result = await supervise(await prepare(options), {
+  const frontEnd: FrontEnd = {
     signal: AbortSignal.any([signal, listenerFailed.signal]),
     onEntry,
     onActivity() {},
     warn: (text) => process.emitWarning(text),
-  });
+  };
+  const watch = (launch: Launch): Promise<Result> => supervise(launch, frontEnd);
+  const prepared = await prepare(options);
+  const result = await ("start" in prepared ? watch(prepared) : workThrough(prepared, { ...frontEnd, watch }));
   listenerFailed.signal.throwIfAborted();
   return result;
 }

@@ -1,6 +1,6 @@
 import type { PreparedCommand } from "../command/declaration.ts";
 import type { FlagTable, OptionsOf } from "../command/flags.ts";
-import type { Printout, RunPlan } from "../command/request.ts";
+import type { Prepared } from "../command/request.ts";
 import { ROLE_NAMES } from "../loops/catalog.ts";
 import { openProject } from "./project.ts";
 
@@ -10,7 +10,7 @@ export async function prepareCommand<Flags extends FlagTable>(
   words: string[],
   options: OptionsOf<Flags>,
   open = openProject,
-): Promise<RunPlan<unknown> | Printout> {
+): Promise<Prepared> {
   const { prepare } = await command.loadPrepare();
   return prepare({ words, options, roleNames: ROLE_NAMES, openProject: open });
 }

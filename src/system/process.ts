@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { closeSync, openSync, realpathSync } from "node:fs";
 import { LONGEST_TIMER_MS } from "./duration.ts";
 import { readTail } from "./files.ts";
+import { withoutKeptBack } from "./kept-back.ts";
 import { type Launched, launch, type SpawnRequest } from "./process-launch.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
 
@@ -90,7 +91,8 @@ export function describeExit(exit: Exit): string {
 }
 
 function launchWithFiles(options: ProcessOptions): Launched & { release(exit: Exit): void } {
-  const { stdin, stdout, stderr, command, cwd, env, kind } = options;
+  const { stdin, stdout, stderr, command, cwd, kind = "job" } = options;
+  const env = kind === "job" ? withoutKeptBack(options.env) : options.env;
   const open = (path: string, flags: string): number | "pipe" => (path === "pipe" ? path : openSync(path, flags));
   const output = open(stdout, "w");
   const stdio = [stdin ? open(stdin, "r") : "ignore", output, stderr === stdout ? output : open(stderr, "w")] as const;

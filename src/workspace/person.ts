@@ -2,6 +2,7 @@ import { devNull } from "node:os";
 import { inheritedEnvironment } from "../system/environment.ts";
 import { PawlError } from "../system/errors.ts";
 import { encodeNames } from "../system/file-names.ts";
+import type { Environment } from "../system/process.ts";
 import { complaintOf, runProcess } from "../system/run-process.ts";
 import { GIT_TIMEOUT_MS } from "./git.ts";
 
@@ -13,13 +14,13 @@ export async function runAsPerson(
   cwd: string,
   [program = "", ...args]: string[],
   input = "",
-  options: string[] = [],
+  { options = [], env = {} }: { options?: string[]; env?: Environment } = {},
 ): Promise<string> {
   const result = await runProcess({
     kind: "interactive",
     command: [program, ...options, ...args],
     cwd,
-    env: inheritedEnvironment(),
+    env: { ...inheritedEnvironment(), ...env },
     input: encodeNames(input),
     timeoutMs: GIT_TIMEOUT_MS,
   });
@@ -31,7 +32,7 @@ export async function runAsPerson(
 
 /** For a command that would start hooks. Those may run an agent's code, so only `Hooks` does, in the sandbox. */
 export function gitAsPerson(cwd: string, args: string[]): Promise<string> {
-  return runAsPerson(cwd, ["git", ...args], "", ["-c", `core.hooksPath=${devNull}`]);
+  return runAsPerson(cwd, ["git", ...args], "", { options: ["-c", `core.hooksPath=${devNull}`] });
 }
 
 /** None on a detached HEAD. */

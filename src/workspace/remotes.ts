@@ -14,6 +14,8 @@ interface Remote {
 /** The way of a pull request, which from a fork is pushed to one repository and opened in another. */
 export interface Route {
   remote: Remote;
+  /** The name of the remote that it is opened in. */
+  target: string;
   /** The owner of the fork. */
   fork: string | undefined;
   /** The repository to open it in, where gh would take another. */
@@ -25,13 +27,13 @@ export interface Route {
 /** In gh's own order, which has the others follow by name. */
 const USUAL_TARGETS = ["upstream", "github", "origin"];
 
-/** None where there is no remote to push to. */
-export async function findRoute(root: string): Promise<Route | undefined> {
+/** For work on this branch, or on the one that the person is on. None where there is no remote to push to. */
+export async function findRoute(root: string, branch?: string): Promise<Route | undefined> {
   const names = (await runAsPerson(root, ["git", "remote"])).split("\n").filter(Boolean);
   const remotes = await Promise.all(names.map((name) => readRemote(root, name)));
   const firstOf = (...wanted: (string | undefined)[]): Remote | undefined =>
     wanted.flatMap((name) => remotes.filter((remote) => remote.name === name))[0];
-  const current = (await currentBranch(root)) ?? "";
+  const current = branch ?? (await currentBranch(root)) ?? "";
   const settings = [
     `branch.${current}.pushRemote`,
     "remote.pushDefault",
@@ -59,6 +61,7 @@ export async function findRoute(root: string): Promise<Route | undefined> {
   const isThere = !isFork || tracked !== remote.name || (await hasBranch(root, named ? undefined : target, base));
   return {
     remote,
+    target: (target ?? remote).name,
     fork: isFork ? remote.owner : undefined,
     repository: isFork && target !== byGh ? target?.url : undefined,
     base: isThere ? base : undefined,

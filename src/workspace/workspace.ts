@@ -42,8 +42,8 @@ export interface Origin {
 /** These never share a worktree, so nothing that an agent leaves reaches a check or a read role. */
 type WorktreeUse = "agent" | "checks" | "reader" | "scratch" | "bench-a" | "bench-b";
 
-/** What a run takes over from the earlier one whose result it starts from. */
-export type Inheritance = Required<Pick<Origin, "base" | "chain" | "head" | "ownRepository">>;
+/** What a run starts from in place of the person's files, such as an earlier run's result. */
+export type Inheritance = Pick<Origin, "base" | "chain" | "head" | "ownRepository">;
 
 /** Makes a run's branch, at the person's files as they are unless it inherits others. Changes nothing of theirs. */
 export async function beginWorkspace(project: Project, run: string, inherited?: Inheritance): Promise<Origin> {

@@ -1,4 +1,3 @@
-import type { SandboxConfig } from "../../engine/events.ts";
 import { readRun } from "../../engine/records/read-run.ts";
 import { Records } from "../../engine/records/records.ts";
 import { applyRun } from "../../engine/results/apply.ts";
@@ -60,19 +59,9 @@ export async function run(id: string | undefined, flags: ApplyFlags): Promise<nu
 
 /** Loaded here, as only a commit needs the config, the checks and the sandbox. */
 async function publish(records: Records, flags: ApplyFlags, signal: AbortSignal): Promise<PublishResult> {
-  const [{ publishRun }, { loadConfig }, { ROLE_NAMES }, { builtInOf }] = await Promise.all([
-    import("../../engine/results/publish.ts"),
-    import("../../config/load.ts"),
-    import("../../loops/catalog.ts"),
-    import("../../library/loops.ts"),
-  ]);
-  const { manifest } = readRun(records).state;
-  const config = (): SandboxConfig =>
-    flags.sandbox === false ? { sandbox: false } : loadConfig(records.project.home, ROLE_NAMES);
-  const loop = await builtInOf(manifest)?.loadLoop();
-  // The journal holds the input that this very loop was started with.
-  const holdout = loop?.holdoutPaths?.(manifest.input as never, records.project) ?? [];
-  return publishRun(records, flags, { config, holdout, signal, tell: (text) => console.error(printable(text)) });
+  const tell = (text: string): void => console.error(printable(text));
+  const overrides = flags.sandbox === false ? { sandbox: false } : undefined;
+  return (await import("../../library/publication.ts")).publish(records, flags, { signal, tell, overrides });
 }
 
 async function undo(records: Records, { json }: ApplyFlags): Promise<number> {

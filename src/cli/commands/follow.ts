@@ -3,13 +3,17 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Observer } from "../../engine/drive.ts";
 import { driverOf } from "../../engine/records/lock.ts";
-import type { Records } from "../../engine/records/records.ts";
+import { Records } from "../../engine/records/records.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
-import { EXIT_CODES, resultOf } from "../../engine/views/result.ts";
+import { exitCodeOf, resultOf, unopenedOf } from "../../engine/views/result.ts";
+import { findQueue, readResult } from "../../library/queue/queue-records.ts";
+import { PawlError } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
+import { locateProject } from "../../workspace/project.ts";
 import { rethrowKeptFailure } from "../background.ts";
 import { findRun, lookAt, type ObservedRun } from "../find-run.ts";
 import { progressView } from "../views/progress.ts";
+import { tableOf } from "../views/queue.ts";
 import { summaryOf } from "../views/summary.ts";
 
 interface FollowFlags {
@@ -23,12 +27,14 @@ const POLL_MS = 200;
 const STILL_RUNNING = 75;
 
 export async function run(id: string | undefined, flags: FollowFlags): Promise<number> {
+  const deadline = performance.now() + (flags.for ?? Number.POSITIVE_INFINITY);
+  const stream = flags.json ? process.stderr : process.stdout;
+  const queue = findQueue(await locateProject(process.cwd()), id);
+  if (queue) return followQueue(queue, deadline, stream, flags);
   const records = await findRun(id, (records) => driverOf(records) !== undefined);
   // An older run must not answer for the one that has just been started.
   if (id === undefined && !driverOf(records))
     rethrowKeptFailure(records.project, listFolder(dirname(records.folder)).at(-1) ?? records.run);
-  const deadline = performance.now() + (flags.for ?? Number.POSITIVE_INFINITY);
-  const stream = flags.json ? process.stderr : process.stdout;
   const view = flags.quiet ? undefined : await progressView(stream);
   const { state, isDriven } = await watch(records, deadline, view?.onEntry).finally(view?.close);
 
@@ -37,7 +43,38 @@ export async function run(id: string | undefined, flags: FollowFlags): Promise<n
   stream.write(summaryOf(remaining, stream, isDriven ? { isDriven, next: again } : {}));
   if (state.ending) stream.write(`\nReport: ${records.report}\n`);
   if (flags.json) console.log(JSON.stringify(resultOf(state, isDriven, remaining)));
-  return isDriven ? STILL_RUNNING : EXIT_CODES[state.damage ? "failed" : (state.ending?.status ?? "stopped")];
+  return isDriven
+    ? STILL_RUNNING
+    : exitCodeOf({ status: state.damage ? "failed" : (state.ending?.status ?? "stopped"), unopened: unopenedOf(state) });
+}
+
+/** Watches each run that a queue comes to, and ends with its table. */
+async function followQueue(
+  queue: Records,
+  deadline: number,
+  stream: NodeJS.WriteStream,
+  { quiet, json }: FollowFlags,
+): Promise<number> {
+  const watched = new Set<string>();
+  for (; ; await sleep(POLL_MS)) {
+    const result = readResult(queue);
+    if (!result) throw new PawlError("surroundings", `The result in ${queue.folder} cannot be read.`);
+    const { status, issues } = result;
+    if (status !== "running" || performance.now() >= deadline) {
+      stream.write(tableOf(result, stream));
+      if (json) console.log(JSON.stringify(result));
+      if (status === "running") return STILL_RUNNING;
+      return exitCodeOf({ ...result, status: status === "interrupted" ? "stopped" : status });
+    }
+    const run = issues.find((row) => row.status === "running")?.run;
+    if (quiet || !run || watched.has(run)) continue;
+    watched.add(run);
+    const view = await progressView(stream);
+    // A run that is refused at its baseline takes its journal away, and the table tells why.
+    const seen = await watch(new Records(queue.project, run), deadline, view.onEntry).catch(() => undefined);
+    view.close();
+    if (seen) stream.write(`${summaryOf(seen.state, stream, { isDriven: seen.isDriven, next: [] })}\n`);
+  }
 }
 
 /** Tells each entry of the journal, old and new, until nobody drives the run or the deadline has passed. */

@@ -5,10 +5,13 @@ import { text } from "node:stream/consumers";
 import { narrate } from "../../engine/views/narration.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
+import { findQueue, readResult } from "../../library/queue/queue-records.ts";
 import { hasCode, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
+import { locateProject } from "../../workspace/project.ts";
 import { findRun, lookAt } from "../find-run.ts";
 import { formatLine } from "../views/line.ts";
+import { tableOf } from "../views/queue.ts";
 import { summaryOf } from "../views/summary.ts";
 
 interface ShowFlags {
@@ -26,6 +29,12 @@ const PAGE_START_BYTES = 4096;
 
 export async function run(id: string | undefined, { json, html }: ShowFlags): Promise<number> {
   if (html !== undefined) return share(id, html, json);
+  const queue = id === undefined ? undefined : findQueue(await locateProject(process.cwd()), id);
+  const table = queue && readResult(queue);
+  if (table) {
+    process.stdout.write(json ? `${JSON.stringify(table)}\n` : tableOf(table, process.stdout));
+    return 0;
+  }
   const records = await findRun(id);
   const { state, entries, isDriven } = lookAt(records);
   const remaining = await withoutRemovedBranch(records.project, state);

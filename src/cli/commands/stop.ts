@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { driverOf, Lock, requestStop } from "../../engine/records/lock.ts";
 import { Records } from "../../engine/records/records.ts";
+import { findQueue, readResult } from "../../library/queue/queue-records.ts";
 import { SECOND } from "../../system/duration.ts";
 import { signal } from "../../system/process-tree.ts";
 import { locateProject } from "../../workspace/project.ts";
@@ -10,6 +11,8 @@ import { findRun } from "../find-run.ts";
 const PATIENCE_MS = 30 * SECOND;
 
 export async function run(id: string | undefined, { json = false }): Promise<number> {
+  const queue = findQueue(await locateProject(process.cwd()), id);
+  if (queue && (id !== undefined || isDriven(queue))) return stopQueue(queue, json);
   const starting = await startingRun(id);
   const records = starting ?? (await findRun(id, isDriven));
   const driver = driverOf(records);
@@ -19,6 +22,18 @@ export async function run(id: string | undefined, { json = false }): Promise<num
   const next = starting ? "" : ` \`pawl resume ${records.run}\` goes on with it.`;
   const text = driver ? `Stopped run ${records.run}.${next}` : `Run ${records.run} is not running.`;
   console.log(json ? JSON.stringify({ run: records.run, stopped: driver !== undefined }) : text);
+  return 0;
+}
+
+/** With the run that it is at, and also between two. */
+async function stopQueue(queue: Records, json: boolean): Promise<number> {
+  const driver = driverOf(queue);
+  if (driver !== undefined) await stopDriver(queue, driver);
+  (await Lock.take(queue)).release();
+  const text = driver ? "Stopped the queue. The command that began it goes on with it." : "The queue is not running.";
+  console.log(
+    json ? JSON.stringify({ run: readResult(queue)?.run ?? queue.run, stopped: driver !== undefined }) : text,
+  );
   return 0;
 }
 

@@ -23,6 +23,7 @@ export function summaryOf(
   const checks = standing && standing.checks.total > 0 ? `: ${describeStanding(standing)}` : "";
   const details = [
     ending?.hint,
+    state.offer?.reason,
     ...(ending?.highlights ?? []),
     ...builderTotals(state.builders),
     describeEffort(state),

@@ -10,6 +10,7 @@ import type {
   Ending,
   Entry,
   Limits,
+  Offer,
   RestartRecord,
   Ruling,
   RunManifest,
@@ -48,6 +49,7 @@ export interface RunState {
   waiting: { until: number; reason: string } | undefined;
   isHeldUp: boolean;
   ending: Ending | undefined;
+  offer?: Offer;
   /** Then all else is the run as it stood at some earlier time. */
   damage?: Damage;
 }
@@ -117,6 +119,7 @@ export function advance(state: RunState, entry: Entry): void {
       state.manifest = { ...state.manifest, unpriced: entry.unpriced, sandbox: entry.sandbox };
       state.denials = [];
       state.ending = undefined;
+      if (!state.offer?.url) state.offer = undefined;
       state.isHeldUp = false;
       state.waiting = undefined;
       break;
@@ -171,6 +174,9 @@ export function advance(state: RunState, entry: Entry): void {
       if (state.openCalls.size > 0) state.usage.costUsd = null;
       state.ending = entry;
       state.waiting = undefined;
+      break;
+    case "pull-request":
+      state.offer = entry;
       break;
     case "run-applied":
       if (state.branch) state.branch[entry.branch === undefined ? "applied" : "branched"] = entry.commit;

@@ -19,13 +19,16 @@ export interface HeldRun {
   record(event: JournalEvent): void;
 }
 
-/** Runs `use` with the run's lock, as no driver may be at work meanwhile. Only `force` makes do with part of a journal. */
+/**
+ * Runs `use` with the run's lock, as no driver may be at work meanwhile. One that has finished gives its `own`. Only
+ * `force` makes do with part of a journal.
+ */
 export async function whileHolding<Result>(
   records: Records,
   use: (held: HeldRun) => Promise<Result>,
-  { force = false } = {},
+  { force = false, own }: { force?: boolean; own?: Lock } = {},
 ): Promise<Result> {
-  const lock = await Lock.take(records);
+  const lock = own ?? (await Lock.take(records));
   try {
     const journal = new Journal(records.journal, records.backup, (damage) => {
       if (!force) throw damageError(records.run, damage);
@@ -38,7 +41,7 @@ export async function whileHolding<Result>(
       journal.append({ ...event, at: new Date().toISOString(), workMs: state.workMs }, { sync: true });
     return await use({ records, state, entries, branch, workspace, receipts: new Receipts(records), record });
   } finally {
-    lock.release();
+    if (!own) lock.release();
   }
 }
 

@@ -1,7 +1,8 @@
 import type { Standing } from "../../checks/standing.ts";
 import { PawlError } from "../../system/errors.ts";
+import { keepingBack } from "../../system/kept-back.ts";
 import type { Secrets } from "../../system/redact.ts";
-import { count, listSome, oneLine } from "../../system/text.ts";
+import { listSome, oneLine } from "../../system/text.ts";
 import { commitAll, findOwnBranch, personsHead, planHeadMove, requireBranchName } from "../../workspace/commits.ts";
 import { type FirstCommit, planFirstCommit } from "../../workspace/first-commit.ts";
 import type { Range } from "../../workspace/history.ts";
@@ -10,6 +11,8 @@ import { knownSecrets } from "../../workspace/known-secrets.ts";
 import { currentBranch, gitAsPerson, requireIdentity } from "../../workspace/person.ts";
 import {
   type Destination,
+  describeUnpushed,
+  type Footing,
   findDestination,
   openPullRequest,
   type Unpushed,
@@ -17,7 +20,9 @@ import {
 } from "../../workspace/pull-request.ts";
 import { commitsOf, type PlannedCommit, rebase, rebaseEach, uncommittedFiles } from "../../workspace/rebase.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import type { Lock } from "../records/lock.ts";
 import type { Records } from "../records/records.ts";
+import { keptBackFrom } from "../sandbox.ts";
 import { type ApplyResult, rangeForFiles, unappliedRange, writeFiles } from "./apply.ts";
 import { type EarlierRun, earlierRunsOf, lastHeldBy, tellEarlierRuns } from "./earlier-runs.ts";
 import { type HeldRun, whileHolding } from "./locked-run.ts";
@@ -33,6 +38,8 @@ export interface PublishOptions extends Waivers {
   branch?: string | boolean;
   pr?: boolean;
   message?: string;
+  /** In place of the person's HEAD, for a pull request. */
+  onto?: Footing;
 }
 
 interface Publication extends ApplyResult {
@@ -60,26 +67,29 @@ interface Plan {
 }
 
 const NOTHING: ApplyResult = { changed: [], deleted: [], overwritten: [], conflicts: [] };
-const MAX_UNPUSHED_NAMED = 20;
 
 /** Makes a run's changes, and nothing else, into commits of the person's own on their HEAD. */
 export function publishRun(
   records: Records,
   wishes: PublishOptions,
   surroundings: Surroundings,
+  lock?: Lock,
 ): Promise<PublishResult> {
-  return whileHolding(records, async (held) => {
+  async function publishHeld(held: HeldRun): Promise<PublishResult> {
     await requireIdentity(records.project.root);
     const workspace = await inPersonsRepository(held, surroundings.tell);
-    return publish({ ...held, workspace }, wishes, surroundings).finally(() => workspace.removeSpareWorktrees());
-  });
+    return keepingBack(keptBackFrom(held.state.manifest), () =>
+      publish({ ...held, workspace }, wishes, surroundings),
+    ).finally(() => workspace.removeSpareWorktrees());
+  }
+  return whileHolding(records, publishHeld, { own: lock });
 }
 
 async function publish(held: HeldRun, wishes: PublishOptions, surroundings: Surroundings): Promise<PublishResult> {
   const { records, state, workspace } = held;
   const { history, origin, project } = workspace;
   const { head, first } = await footingOf(workspace, wishes);
-  const destination = wishes.pr ? await findDestination(project.root) : undefined;
+  const destination = wishes.pr ? await findDestination(project.root, wishes.onto?.branch) : undefined;
   const range = await uncommittedRange(held, head);
   const { tree, conflicts } = await rebase(history, origin, range, head);
   const uncommitted = await uncommittedFiles(history, origin, head);
@@ -93,7 +103,9 @@ async function publish(held: HeldRun, wishes: PublishOptions, surroundings: Surr
   const named = typeof wishes.branch === "string" ? wishes.branch : branchName(title, records.run);
   const branch = wishes.branch !== undefined || destination ? named : undefined;
   if (branch !== undefined) await requireBranchName(workspace, branch);
-  const rounds = branch === undefined || wishes.squash ? [] : await rebaseEach(history, origin, range, head);
+  // The subject of an issue's round is a cut of its objective, and no title.
+  const isOneCommit = branch === undefined || wishes.squash || runs.some((run) => run.state.manifest.issue);
+  const rounds = isOneCommit ? [] : await rebaseEach(history, origin, range, head);
   const masked = rounds.map((round) => ({ ...round, message: secrets.maskLogs(round.message) }));
   const drafts = rounds.at(-1)?.tree === tree ? masked : [whole];
   const unpushed = destination && (await nameUnpushed(destination, head, secrets, surroundings));
@@ -129,7 +141,9 @@ async function publish(held: HeldRun, wishes: PublishOptions, surroundings: Surr
 
   await hooks.beforePush(made.commit, destination.remote);
   const body = pullRequestBody(runs, { uncommitted, note: await vetting.noteOn(final), secrets });
-  return { ...result, unpushed, pullRequest: await openPullRequest(destination, branch, { title, body }) };
+  const url = await openPullRequest(destination, branch, { title, body });
+  held.record({ type: "pull-request", status: "done", url, reason: `Opened ${url}` });
+  return { ...result, unpushed, pullRequest: url };
 }
 
 /** Those whose work is part of what is to be committed. */
@@ -140,7 +154,11 @@ async function earlierRunsIn(held: HeldRun, { from }: Range): Promise<EarlierRun
 }
 
 /** The commit to build on. Where the person has committed no file yet, that is one of the files that the run began with. */
-async function footingOf(workspace: Workspace, { pr }: PublishOptions): Promise<{ head: string; first?: FirstCommit }> {
+async function footingOf(
+  workspace: Workspace,
+  { pr, onto }: PublishOptions,
+): Promise<{ head: string; first?: FirstCommit }> {
+  if (onto) return { head: onto.commit };
   const theirs = await personsHead(workspace.project.root);
   // Files that the person has never committed are not pushed for them.
   const first = pr ? undefined : await planFirstCommit(workspace, theirs);
@@ -194,12 +212,7 @@ async function nameUnpushed(
   { tell }: Surroundings,
 ): Promise<Unpushed[]> {
   const unpushed = secrets.maskData(await unpushedCommits(destination, head));
-  const lines = unpushed
-    .slice(0, MAX_UNPUSHED_NAMED)
-    .map(({ commit, subject }) => `  ${commit.slice(0, 7)} ${oneLine(subject)}`);
-  if (unpushed.length > lines.length) lines.push(`  and ${unpushed.length - lines.length} more`);
-  const heading = `The push takes along ${count(unpushed.length, "commit")} of yours that ${destination.remote.name} does not have:`;
-  if (unpushed.length > 0) tell([heading, ...lines].join("\n"));
+  if (unpushed.length > 0) tell(describeUnpushed(destination, unpushed));
   return unpushed;
 }
 

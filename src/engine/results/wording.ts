@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Secrets } from "../../system/redact.ts";
 import { clip, escaped, oneLine } from "../../system/text.ts";
+import { defused } from "../../workspace/github/references.ts";
 import type { Ending } from "../events.ts";
 import { reportOf } from "../views/report.ts";
 import type { HeldRun } from "./locked-run.ts";
@@ -15,7 +16,10 @@ type ToldRun = Pick<HeldRun, "records" | "state" | "entries">;
 export function commitMessageOf(runs: readonly ToldRun[], secrets: Secrets): string {
   const parts = runs.map(({ state: { manifest, ending = INTERRUPTED } }) => {
     // Masked before it is cut, while a secret is still whole.
-    const { objective, reason } = secrets.maskLogs({ objective: manifest.objective, reason: ending.reason });
+    const { objective, reason } = secrets.maskLogs({
+      objective: manifest.issue?.title ?? manifest.objective,
+      reason: ending.reason,
+    });
     const [firstLine = ""] = objective.trim().split("\n");
     return {
       subject: oneLine(firstLine.replace(/^#+\s*/, ""), 72) || `pawl ${manifest.loop}`,
@@ -24,7 +28,8 @@ export function commitMessageOf(runs: readonly ToldRun[], secrets: Secrets): str
     };
   });
   const paragraphs = parts.map(({ subject, outcome }, index) => `${subject}\n${index === 0 ? "\n" : ""}${outcome}`);
-  return [...paragraphs, parts.map(({ trailer }) => trailer).join("\n")].join("\n\n");
+  const trailers = parts.map(({ trailer }) => trailer).join("\n");
+  return [fitToPublish(paragraphs.join("\n\n"), runs), ...linksToIssues(runs), trailers].join("\n\n");
 }
 
 /** `pawl/accept-iso-dates-417k2` */
@@ -40,7 +45,22 @@ export function pullRequestBody(
 ): string {
   const reports = runs.map((run) => publicReport(run, uncommitted));
   if (note) reports[0] = `> ${note}\n\n${reports[0]}`;
-  return reports.map((text) => clip(secrets.maskLogs(text), Math.floor(MAX_BODY_LENGTH / runs.length))).join("\n");
+  const share = Math.floor(MAX_BODY_LENGTH / runs.length);
+  const text = reports.map((report) => clip(fitToPublish(secrets.maskLogs(report), runs), share)).join("\n");
+  return [...linksToIssues(runs), text].join("\n\n");
+}
+
+/** Whatever a run of an issue says may be its author's words, even from the mouth of an agent. */
+function fitToPublish(text: string, runs: readonly ToldRun[]): string {
+  return runs.some(({ state }) => state.manifest.issue) ? defused(text) : text;
+}
+
+/** Work that is not done closes nothing. */
+function linksToIssues(runs: readonly ToldRun[]): string[] {
+  const links = runs.flatMap(({ state: { manifest, ending } }) =>
+    manifest.issue ? `${ending?.status === "done" ? "Closes" : "Part of"} ${manifest.issue.reference}` : [],
+  );
+  return [...new Set(links)];
 }
 
 /** A loop's own sections quote files, so they go if one that is uncommitted is named anywhere. */
@@ -48,6 +68,11 @@ function publicReport({ records, state, entries }: ToldRun, uncommitted: string[
   const report = state.ending && existsSync(records.report) ? readFileSync(records.report, "utf8") : undefined;
   const isNamed = (path: string): boolean => [path, escaped(path)].some((name) => report?.includes(name));
   const { branch, ending = INTERRUPTED } = state;
-  const asItEnded = { ...state, ending, branch: branch && { ...branch, applied: undefined, branched: undefined } };
+  const asItEnded = {
+    ...state,
+    ending,
+    offer: undefined,
+    branch: branch && { ...branch, applied: undefined, branched: undefined },
+  };
   return report === undefined || uncommitted.some(isNamed) ? reportOf(asItEnded, entries, "") : report;
 }

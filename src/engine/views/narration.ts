@@ -46,6 +46,8 @@ function sentences(entry: Entry): Sentence[] {
         : "from what it has saved";
       return [["warning", `${entry.cause}, so the run goes on ${from}, under today's rules.`]];
     }
+    case "pull-request":
+      return [[entry.status === "done" ? "good" : "bad", entry.reason]];
     case "denied":
       return [["warning", describeDenial(entry)]];
     case "baseline":

@@ -2,7 +2,7 @@ import { shellWord } from "../../system/shell.ts";
 import type { NextCommand } from "../events.ts";
 import { hasUnappliedWork, type RunState } from "../records/state.ts";
 
-export function nextCommands({ manifest: { run }, ending, branch, damage }: RunState): NextCommand[] {
+export function nextCommands({ manifest: { run, pr }, ending, branch, offer, damage }: RunState): NextCommand[] {
   if (damage) {
     return [{ command: `pawl resume ${run}`, purpose: damage.copy ? "put the journal back" : "do the rest again" }];
   }
@@ -15,6 +15,12 @@ export function nextCommands({ manifest: { run }, ending, branch, damage }: RunS
   };
   const commands = [...(isDone || ending?.isFinal ? [] : [goOn]), ...(ending?.next ?? [])];
   if (!branch) return commands;
+  if (offer?.status === "blocked") {
+    return [...commands, { command: `pawl apply --pr ${run}`, purpose: "see what stands in the way, and try again" }];
+  }
+  if (offer && offer.status !== "done") {
+    return [...commands, { command: `pawl ${pr ? "resume" : "apply --pr"} ${run}`, purpose: "open the pull request" }];
+  }
   if (!hasUnappliedWork(branch)) return [...commands, { command: `pawl clean ${run}`, purpose: "remove the worktree" }];
 
   return [

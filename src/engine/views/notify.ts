@@ -60,7 +60,8 @@ export class Notifier {
     const { state } = this;
     if (state?.ending) {
       const { status, reason } = state.ending;
-      this.send(noticeOf(status === "blocked" ? "blocked" : "ended", state, `${status}: ${reason}`), state);
+      const news = [state.offer?.reason ?? [], reason].flat().join(" ");
+      this.send(noticeOf(status === "blocked" ? "blocked" : "ended", state, `${status}: ${news}`), state);
     }
     return this.deliveries;
   }

@@ -21,7 +21,8 @@ export function reportOf(state: RunState, entries: readonly Entry[], details: st
     describeEffort(state),
     branch && `Branch \`${branch.origin.branch}\`, at \`${branch.checkpoint}\`.`,
     "## Objective",
-    fenced(printable(manifest.objective)),
+    // An issue may be longer than a pull request can be, and would push the evidence out of it.
+    manifest.issue ? `${manifest.issue.url}\n\n${fenced(manifest.issue.title)}` : fenced(printable(manifest.objective)),
     next.length > 0 && `## Next\n\n${fenced(next.join("\n"), "sh")}`,
     testChanges.size > 0 &&
       `## Changes to existing tests\n\n${[...testChanges].map((line) => `- ${escaped(line)}`).join("\n")}`,

@@ -1,5 +1,5 @@
 import type { Standing } from "../../checks/standing.ts";
-import type { BuilderRecord, Ending, Ruling, Status } from "../events.ts";
+import type { BuilderRecord, Ending, Offer, Ruling, Status } from "../events.ts";
 import { describeDamage } from "../records/damage.ts";
 import type { RunState, Spending } from "../records/state.ts";
 import { nextCommands } from "./next-commands.ts";
@@ -35,6 +35,28 @@ export interface Result {
   usage: Spending;
   /** Where several took its rounds side by side: each, in each round that was decided. */
   builders?: BuilderRecord[];
+  /** The URL of its pull request. `null` where `--pr` has opened none. */
+  pullRequest?: string | null;
+  /** Why a run that is done has none. This status decides the exit code. */
+  unopened?: Pick<Offer, "status" | "reason">;
+  /** With `--issue`, `--label` or an issue's URL. */
+  issues?: IssueResult[];
+}
+
+/** What has come of one issue. */
+export interface IssueResult {
+  number: number;
+  url: string;
+  title: string;
+  /** `waiting`: it has not had its turn. */
+  status: Status | "skipped" | "waiting" | "running";
+  reason: string;
+  run: string | null;
+  branch: string | null;
+  pullRequest: string | null;
+  /** What this command has spent on it. */
+  usage: Spending;
+  next: string[];
 }
 
 export const EXIT_CODES: Record<Status, number> = {
@@ -45,6 +67,15 @@ export const EXIT_CODES: Record<Status, number> = {
   failed: 3,
   stopped: 130,
 };
+
+export function exitCodeOf({ status, unopened }: Pick<Result, "status" | "unopened">): number {
+  return EXIT_CODES[unopened?.status ?? status];
+}
+
+/** A pull request that could not be opened is part of how a run has ended. */
+export function unopenedOf({ offer }: RunState): Result["unopened"] {
+  return offer && !offer.url ? { status: offer.status, reason: offer.reason } : undefined;
+}
 
 /** A run that has not ended is either being driven or has lost its driver. A driver mends its journal by itself. */
 export function statusOf(
@@ -93,6 +124,7 @@ export function resultOf(state: RunState, isDriven = false, remaining = state): 
     rulings: state.rulings,
     sandbox: manifest.sandbox?.mechanism ?? null,
     ...(state.builders.length > 0 && { builders: state.builders }),
+    ...((manifest.pr || state.offer) && { pullRequest: state.offer?.url ?? null, unopened: unopenedOf(state) }),
     next: isDriven ? [] : nextCommands(remaining).map(({ command }) => command),
   };
   // pawl's own fields come first, and no loop's can replace them.

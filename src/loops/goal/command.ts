@@ -1,7 +1,7 @@
 import type { LoopCommand } from "../../command/declaration.ts";
 import type { FlagTable, OptionsOf } from "../../command/flags.ts";
 import { AGENT_FLAGS, RULE_FLAGS, RUN_FLAGS, START_FLAGS } from "../../command/shared-flags.ts";
-import { path } from "../../command/values.ts";
+import { path, text } from "../../command/values.ts";
 import type { GoalResult } from "./result.ts";
 
 export type { GoalResult };
@@ -9,6 +9,13 @@ export type GoalOptions = OptionsOf<typeof FLAGS>;
 
 const FLAGS = {
   "--file": { takes: path("path"), help: "read the objective from a file, such as PROMPT.md" },
+  "--issue": {
+    takes: { kind: "text or number", label: "number-or-url" },
+    isRepeatable: true,
+    help: "a GitHub issue to work on, in a run of its own",
+  },
+  "--label": { takes: text("name"), help: "work on every open issue with this label" },
+  "--pr": { help: "open a pull request for a run that is done" },
   "--holdout": { takes: { kind: "any text", label: "command" }, help: "a last check, hidden from the builder" },
   "--tests-first": { help: "have failing tests written first, and protect them" },
   "--no-judge": { help: "let the checks alone decide; implies --no-referee" },

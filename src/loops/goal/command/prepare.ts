@@ -1,8 +1,9 @@
 import { appSettingOf } from "../../../command/app.ts";
-import { type CommandRequest, fromCwd, type PlanFor } from "../../../command/request.ts";
+import { type CommandRequest, fromCwd, type PlanFor, type QueuePlan } from "../../../command/request.ts";
 import { rulesOf } from "../../../command/rules.ts";
 import { DEFAULT_LIMITS } from "../../../engine/budget.ts";
 import { PawlError } from "../../../system/errors.ts";
+import { addressOf } from "../../../workspace/github/references.ts";
 import { pathInProject } from "../../../workspace/project.ts";
 import type { GoalOptions } from "../command.ts";
 import { goalLoop } from "../loop.ts";
@@ -14,12 +15,13 @@ export async function prepare({
   words,
   options,
   openProject,
-}: CommandRequest<GoalOptions>): Promise<PlanFor<typeof goalLoop>> {
+}: CommandRequest<GoalOptions>): Promise<PlanFor<typeof goalLoop> | QueuePlan> {
   const { holdout, testsFirst = false, judge } = options;
   const file = fromCwd(options, options.file);
   const { project, config } = await openProject(options);
   const objective = [...words, file && project.files.text(file, MAX_OBJECTIVE_BYTES)].join("\n\n").trim();
-  if (objective === "") {
+  const mayNameIssues = Boolean(options.issue?.length) || options.label !== undefined;
+  if (objective === "" && !mayNameIssues) {
     const hint = 'Say what is to be done: pawl goal "make the parser accept ISO dates" --check "npm test"';
     throw new PawlError("usage", file ? `${file} is empty.` : "There is no objective.", hint);
   }
@@ -40,5 +42,7 @@ export async function prepare({
   const builders = options.builders === undefined ? undefined : lineupOf(options.builders);
   const limits = { concurrency: Math.max(DEFAULT_LIMITS.concurrency, builders?.length ?? 0) };
   const input = { rules, testsFirst, judge, startup, builders };
-  return { kind: "run", loop: goalLoop, project, config, objective, input, limits };
+  const plan: PlanFor<typeof goalLoop> = { kind: "run", loop: goalLoop, project, config, objective, input, limits };
+  if (!mayNameIssues && !options.pr && !addressOf(objective)) return plan;
+  return (await import("./github.ts")).withGitHub(plan, options);
 }

@@ -1,0 +1,73 @@
+import type { Entry, IssueNote } from "../../engine/events.ts";
+import { driverOf } from "../../engine/records/lock.ts";
+import { readManifest, skimJournal } from "../../engine/records/read-journal.ts";
+import { Records } from "../../engine/records/records.ts";
+import { hasUnappliedWork, type RunState, stateOf } from "../../engine/records/state.ts";
+import { PawlError } from "../../system/errors.ts";
+import { type OpenPullRequest, openPullRequests } from "../../workspace/github/issues.ts";
+import { branchFinder } from "../../workspace/inspection.ts";
+import type { Project } from "../../workspace/project.ts";
+
+export interface IssueRun {
+  records: Records;
+  state: RunState;
+  wasConfined: boolean;
+}
+
+/** What has been done about the issues so far, here and on GitHub, as of one moment. */
+export class EarlierWork {
+  private constructor(
+    private readonly runs: { records: Records; url: string }[],
+    private readonly open: OpenPullRequest[],
+    private readonly hasBranch: ReturnType<typeof branchFinder>,
+  ) {}
+
+  static async find(project: Project, repository: string | undefined): Promise<EarlierWork> {
+    const open = repository ? await openPullRequests(project.root, repository) : [];
+    const runs = Records.all(project).flatMap((records) => {
+      const issue = ifReadable(() => readManifest(records.journal))?.issue;
+      return issue ? { records, url: issue.url } : [];
+    });
+    return new EarlierWork(runs, open, branchFinder(project));
+  }
+
+  /** Oldest first. */
+  runsOf(url: string): IssueRun[] {
+    return this.runs.flatMap((run) => (run.url === url && ifReadable(() => readIssueRun(run.records))) || []);
+  }
+
+  /** Anyone's that says it closes the issue, or one of its runs', whatever that says by now. */
+  openPullRequest(reference: string, runs: readonly IssueRun[]): string | undefined {
+    const own = runs.map(({ state }) => state.offer?.url);
+    return this.open.find(({ url, closes }) => closes.includes(reference) || own.includes(url))?.url;
+  }
+
+  /** The latest run of this very job, unless the person has thrown its work away. */
+  async runOfJob({ job }: IssueNote, runs: readonly IssueRun[]): Promise<IssueRun | undefined> {
+    const run = runs.findLast(({ state }) => state.manifest.issue?.job === job);
+    const { branch, ending } = run?.state ?? {};
+    if (!branch) return undefined;
+    const wasTaken = ending?.status === "done" && !hasUnappliedWork(branch);
+    return wasTaken || (await this.hasBranch(branch.origin)) ? run : undefined;
+  }
+}
+
+export function isDriven({ records }: IssueRun): boolean {
+  return driverOf(records) !== undefined;
+}
+
+function readIssueRun(records: Records): IssueRun {
+  const entries = [...skimJournal(records.journal)];
+  const isUnconfined = (entry: Entry): boolean => "sandbox" in entry && entry.sandbox === null;
+  return { records, state: stateOf(entries, records.run), wasConfined: !entries.some(isUnconfined) };
+}
+
+/** A damaged journal, or a newer pawl's, must not hold up every issue. */
+function ifReadable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof PawlError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,80 @@
+import { DEFAULT_LIMITS, withLimits } from "../../engine/budget.ts";
+import type { Limits } from "../../engine/events.ts";
+import type { RunState, Spending } from "../../engine/records/state.ts";
+import { count } from "../../system/text.ts";
+
+type Spender = Pick<RunState, "usage" | "unpricedTokens">;
+
+export const NOTHING_SPENT: Spending = {
+  inputTokens: 0,
+  cachedTokens: 0,
+  outputTokens: 0,
+  costUsd: 0,
+  knownCostUsd: 0,
+};
+const NEW_RUN: Spender = { usage: NOTHING_SPENT, unpricedTokens: 0 };
+
+/** The limits on money and tokens, which all the runs of one command share. */
+export class Purse {
+  private readonly limits: Limits;
+  private readonly spent = { cost: 0, tokens: 0, unpriced: 0 };
+
+  constructor(asked: Partial<Limits>) {
+    this.limits = withLimits(DEFAULT_LIMITS, asked);
+  }
+
+  /** The limit that has been reached, if one has. */
+  get reached(): string | undefined {
+    const left = this.allowanceFor();
+    const { maxCost, maxTokens, maxUnpricedTokens } = this.limits;
+    if ((left.maxCost ?? 1) <= 0) return `$${maxCost}`;
+    if (maxTokens && (left.maxTokens ?? 1) <= 0) return count(maxTokens, "token");
+    if (maxUnpricedTokens && (left.maxUnpricedTokens ?? 1) <= 0)
+      return `${count(maxUnpricedTokens, "token")} of unknown cost`;
+    return undefined;
+  }
+
+  /** The limits under which a run, with what it has spent before, can spend just what is left. */
+  allowanceFor(run = NEW_RUN): Partial<Limits> {
+    const { maxCost, maxTokens, maxUnpricedTokens, sparesSubscriptions } = this.limits;
+    const own = this.counted(run);
+    return {
+      // A run prints its limit.
+      maxCost: maxCost && Number((maxCost - this.spent.cost + own.cost).toFixed(6)),
+      maxTokens: maxTokens && maxTokens - this.spent.tokens + own.tokens,
+      maxUnpricedTokens: maxUnpricedTokens && Math.floor(maxUnpricedTokens - this.spent.unpriced + own.unpriced),
+      sparesSubscriptions,
+    };
+  }
+
+  /** Takes what a run has spent since it was as `before`, and returns that. */
+  charge(after: Spender, before = NEW_RUN): Spending {
+    const [now, then] = [this.counted(after), this.counted(before)];
+    for (const kind of ["cost", "tokens", "unpriced"] as const) this.spent[kind] += now[kind] - then[kind];
+    return combined(after.usage, before.usage, -1);
+  }
+
+  private counted({ usage, unpricedTokens }: Spender): Purse["spent"] {
+    const spared = (this.limits.sparesSubscriptions && usage.subscriptionCostUsd) || 0;
+    return {
+      cost: usage.knownCostUsd - spared,
+      tokens: usage.inputTokens + usage.outputTokens,
+      unpriced: unpricedTokens,
+    };
+  }
+}
+
+/** The sum of two, or with a `sign` of -1 their difference. */
+export function combined(one: Spending, other: Spending, sign: 1 | -1 = 1): Spending {
+  const of = (key: Exclude<keyof Spending, "estimated" | "onSubscription">): number =>
+    (one[key] ?? 0) + sign * (other[key] ?? 0);
+  return {
+    inputTokens: of("inputTokens"),
+    cachedTokens: of("cachedTokens"),
+    outputTokens: of("outputTokens"),
+    costUsd: one.costUsd === null || other.costUsd === null ? null : of("costUsd"),
+    knownCostUsd: of("knownCostUsd"),
+    ...((one.estimated || other.estimated) && { estimated: true }),
+    ...(of("subscriptionCostUsd") > 0 && { subscriptionCostUsd: of("subscriptionCostUsd") }),
+  };
+}

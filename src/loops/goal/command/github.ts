@@ -1,0 +1,48 @@
+import { chooseIssues, isIssueUrl } from "../../../command/issues.ts";
+import { findBase, startOfIssues, warnOfUnpushed } from "../../../command/pull-request.ts";
+import type { PlanFor, QueuePlan } from "../../../command/request.ts";
+import { requireSandboxForPullRequest } from "../../../engine/sandbox.ts";
+import type { GoalOptions } from "../command.ts";
+import type { goalLoop } from "../loop.ts";
+import type { GoalFields } from "../result.ts";
+import { objectiveOf } from "./issue-objective.ts";
+
+type GoalPlan = PlanFor<typeof goalLoop>;
+
+/** On a branch that is pushed, GitHub runs these with the repository's secrets before anyone has read them. */
+const WORKFLOWS = [".github/workflows/**", ".github/actions/**"];
+
+/** What `--issue`, `--label`, an issue's URL and `--pr` make of a plan. */
+export async function withGitHub(plan: GoalPlan, options: GoalOptions): Promise<GoalPlan | QueuePlan> {
+  const { project, config, objective, input } = plan;
+  const isUrl = await isIssueUrl(project.root, objective);
+  const named = [...(isUrl ? [objective] : []), ...(options.issue ?? [])];
+  const hasIssues = named.length > 0 || options.label !== undefined;
+  if (hasIssues && options.pr) requireSandboxForPullRequest(config);
+  const base = options.pr ? await findBase(project) : undefined;
+  if (!hasIssues) return base ? { ...plan, pr: base.footing, warnings: await warnOfUnpushed(base) } : plan;
+
+  const start = base && (await startOfIssues(project, base));
+  const { issues, repository, warnings } = await chooseIssues(project.root, named, options.label, base?.repository);
+  const { rules } = input;
+  const guarded = { ...input, rules: { ...rules, protect: [...rules.protect, ...WORKFLOWS] } };
+  return {
+    kind: "queue",
+    each: { ...plan, input: guarded, pr: start?.footing, inherited: start?.inherited },
+    issues,
+    isSingle: issues.length === 1 && options.label === undefined,
+    repository,
+    objectiveOf: (issue) => objectiveOf(issue, isUrl ? "" : objective),
+    ...divided(options),
+    fields: { tested: rules.checks.length > 0 || rules.holdout !== null } satisfies GoalFields,
+    warnings: [...warnings, ...(start?.warnings ?? [])],
+  };
+}
+
+function divided(options: GoalOptions): Pick<QueuePlan, "amendments" | "fixed"> {
+  // These say which issues there are, what they share, and how the result is told.
+  const { issue, label, pr, maxCost, maxTokens, file, cwd, json, detach, ...own } = options;
+  const { maxRounds, maxTime, timeout, concurrency, allowFailing, allowOldFailures, sandbox, ...fixed } = own;
+  const limits = { maxRounds, maxTime, timeout, concurrency };
+  return { amendments: { ...limits, allowFailing, allowOldFailures, sandbox, referee: options.referee }, fixed };
+}
