@@ -1,7 +1,7 @@
 import which from "which";
 import { PawlError, type Ratchet, type Rules, type Run, type Task } from "../api.ts";
 import type { CheckResult } from "../checks/check.ts";
-import { matching } from "../checks/guard/patterns.ts";
+import { matching, WORKFLOWS } from "../checks/guard/patterns.ts";
 import { programsOf } from "../checks/guard/shell-words.ts";
 import { isAllowedToFail } from "../checks/standing.ts";
 
@@ -47,7 +47,9 @@ export async function requireHoldoutProgram(run: Run, { holdout }: Rules): Promi
 
 /** Points out, while the person is still there, what is probably mistyped. Each could also be meant. */
 export async function warnOfConfig(run: Run, { rules, results }: Ratchet, { testsToCome = false }): Promise<void> {
-  const { protect: globs, allowFailing } = rules;
+  const { allowFailing } = rules;
+  // Those are protected so that none is added, too.
+  const globs = rules.protect.filter((glob) => !WORKFLOWS.includes(glob));
   const unmatched =
     globs.length > 0
       ? await run.step("config/globs", unmatchedGlobsTask, { commit: run.origin.base.commit, globs })

@@ -37,20 +37,6 @@ test("diff and --squash hold only the run's changes, and the person's own work s
   expect((await project.command(["apply", "--squash"])).stdout).toContain("Your commits already hold all");
 });
 
-test("--pr from a fork names its owner", async () => {
-  const project = busyProject("touch done");
-  const fork = join(project.root, "fork.git");
-  project.write({ gh: GH, "../home/logged-in": "" }, project.bin);
-  project.git("init", "--bare", fork);
-  project.git("config", `url.${fork}.insteadOf`, "git@github.com:ada/app.git");
-  project.git("remote", "add", "origin", "git@github.com:ada/app.git");
-  project.git("remote", "add", "upstream", "https://github.com/acme/app");
-  await project.pawlJson(GOAL);
-
-  expect(await project.pawlJson(["apply", "--pr", "--branch", "fix"])).toMatchObject({ exitCode: 0 });
-  expect(readFileSync(join(project.home, "gh-args"), "utf8")).toContain("--head\nada:fix\n");
-});
-
 test("--pr replays each round on the newest HEAD, moves no other branch, and goes on after a failure", async () => {
   const project = busyProject(TWO_ROUNDS);
   const remote = join(project.root, "remote.git");

@@ -14,15 +14,19 @@ const SSH = `#!/bin/sh\ncd "$HOME/../remotes" && exec sh -c "git \${2#git-}"\n`;
  * A clone of acme/app, with the real gh and a server for it. `builder` is a line of shell, which has the issue's
  * number in `$N`, and by default writes a file of that name.
  */
-export async function onGitHub(issues, { builder = "", config = {}, files = {} } = {}) {
+export async function onGitHub(issues, { builder = "", type = "command", config = {}, files = {} } = {}) {
   const github = await startGitHub();
   github.issues.push(...issues);
   onTestFinished(() => expect(github.strays).toEqual([]));
-  const agent = `prompt=$(cat); N=$(echo "$prompt" | sed -n 's/^Issue \\([0-9]*\\):.*/\\1/p' | head -1)
+  const agent = `[ "$1" = --version ] && exit
+    prompt=$(cat); N=$(echo "$prompt" | sed -n 's/^Issue \\([0-9]*\\):.*/\\1/p' | head -1)
     printf '%s\\n' "$prompt" > "$HOME/../prompt-$N"; echo "$N" >> "$HOME/../calls"
     ${builder}
     echo "$N" > "file$N"; touch done`;
-  const project = withShellAgent(agent, { files, config });
+  const project = withShellAgent("", {
+    files,
+    config: { agents: { mine: { type, command: ["sh", "-c", agent, "agent"] } }, ...config },
+  });
   Object.assign(project.env, github.env, {
     GIT_SSH_COMMAND: join(project.bin, "remote-shell"),
     GIT_SSH_VARIANT: "simple",

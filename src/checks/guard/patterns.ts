@@ -114,3 +114,6 @@ export const TOOL_CONFIGS: Record<string, string> = {
 export function toolConfigsOf(tools: readonly string[]): PathTest {
   return named(...tools.flatMap((tool) => TOOL_CONFIGS[tool] ?? []));
 }
+
+/** On a branch that is pushed, GitHub runs these with the repository's secrets before anyone has read them. */
+export const WORKFLOWS = [".github/workflows/**", ".github/actions/**"];

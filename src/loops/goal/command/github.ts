@@ -1,3 +1,4 @@
+import { WORKFLOWS } from "../../../checks/guard/patterns.ts";
 import { chooseIssues, isIssueUrl } from "../../../command/issues.ts";
 import { findBase, startOfIssues, warnOfUnpushed } from "../../../command/pull-request.ts";
 import type { PlanFor, QueuePlan } from "../../../command/request.ts";
@@ -8,9 +9,6 @@ import type { GoalFields } from "../result.ts";
 import { objectiveOf } from "./issue-objective.ts";
 
 type GoalPlan = PlanFor<typeof goalLoop>;
-
-/** On a branch that is pushed, GitHub runs these with the repository's secrets before anyone has read them. */
-const WORKFLOWS = [".github/workflows/**", ".github/actions/**"];
 
 /** What `--issue`, `--label`, an issue's URL and `--pr` make of a plan. */
 export async function withGitHub(plan: GoalPlan, options: GoalOptions): Promise<GoalPlan | QueuePlan> {
