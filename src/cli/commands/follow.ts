@@ -45,7 +45,10 @@ export async function run(id: string | undefined, flags: FollowFlags): Promise<n
   if (flags.json) console.log(JSON.stringify(resultOf(state, isDriven, remaining)));
   return isDriven
     ? STILL_RUNNING
-    : exitCodeOf({ status: state.damage ? "failed" : (state.ending?.status ?? "stopped"), unopened: unopenedOf(state) });
+    : exitCodeOf({
+        status: state.damage ? "failed" : (state.ending?.status ?? "stopped"),
+        unopened: unopenedOf(state),
+      });
 }
 
 /** Watches each run that a queue comes to, and ends with its table. */
