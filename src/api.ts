@@ -17,7 +17,7 @@ export type { BuilderRecord, Limits, NextCommand, Outcome, Restart, Status, Stee
 export type { StrandEnd } from "./engine/play-strand.ts";
 export type { Loop, Run } from "./engine/run.ts";
 export type { Task, TaskContext } from "./engine/task.ts";
-export type { Result } from "./engine/views/result.ts";
+export type { IssueResult, Result } from "./engine/views/result.ts";
 export type { Acceptance, Attempt, Candidate } from "./ratchet/attempt.ts";
 export { type Assignment, Builder, builderRole } from "./ratchet/builder.ts";
 export { type Drafting, Ratchet } from "./ratchet/ratchet.ts";

@@ -28,6 +28,7 @@ const REFUSALS = [
   [/^pawl skill .*--undo/, /to undo/],
   [/^pawl worker/, /needs a Temporal server/],
   [/^pawl schedule/, /scheduler/],
+  [/^pawl goal .*(--pr\b|--issue|--label|\/issues\/)/, /needs GitHub's `gh`/],
 ];
 
 /** These speak of a run that has been made. */

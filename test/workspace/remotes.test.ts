@@ -15,14 +15,17 @@ test.each([
   [{ "remote.origin.url": PARENT, "remote.other.url": FORK }, {}],
   [
     { ...both, ...tracking("upstream", "next") },
-    { fork: "ada", base: "next" },
+    { fork: "ada", target: "upstream", base: "next" },
   ],
-  [{ ...both, ...tracking("origin", "only-in-the-fork") }, { fork: "ada" }],
+  [
+    { ...both, ...tracking("origin", "only-in-the-fork") },
+    { fork: "ada", target: "upstream" },
+  ],
   [{ ...both, "remote.origin.gh-resolved": "base", ...tracking("origin") }, { base: "main" }],
   [{ "remote.origin.url": "ssh://git@host:22/ada/app", "remote.origin.gh-resolved": "acme/app" }, { fork: "ada" }],
   [
     { "remote.origin.url": FORK, "remote.acme.url": PARENT, "remote.pushDefault": "origin", ...tracking("acme") },
-    { fork: "ada", base: "main", repository: PARENT },
+    { fork: "ada", target: "acme", base: "main", repository: PARENT },
   ],
 ])("a pull request under %j", async (settings, route) => {
   const sandbox = createSandbox();
@@ -30,5 +33,9 @@ test.each([
   sandbox.commit({ file: "" });
   for (const setting of Object.entries(settings)) sandbox.git("config", ...setting);
 
-  expect(await findRoute(sandbox.project)).toEqual({ remote: expect.objectContaining({ name: "origin" }), ...route });
+  expect(await findRoute(sandbox.project)).toEqual({
+    remote: expect.objectContaining({ name: "origin" }),
+    target: "origin",
+    ...route,
+  });
 });

@@ -39,8 +39,6 @@ export interface Result {
   pullRequest?: string | null;
   /** Why a run that is done has none. This status decides the exit code. */
   unopened?: Pick<Offer, "status" | "reason">;
-  /** With `--issue`, `--label` or an issue's URL. */
-  issues?: IssueResult[];
 }
 
 /** What has come of one issue. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Result } from "../../api.ts";
+import type { IssueResult, Result } from "../../api.ts";
 import { appFields } from "../../app/summary.ts";
 import { findingsFields } from "../../judging/findings.ts";
 
@@ -12,4 +12,5 @@ export const goalFields = z.object({
 });
 
 export type GoalFields = z.output<typeof goalFields>;
-export type GoalResult = Result & GoalFields;
+/** `issues` is there with `--issue`, `--label` or an issue's URL. */
+export type GoalResult = Result & GoalFields & { issues?: IssueResult[] };

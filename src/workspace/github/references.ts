@@ -16,7 +16,7 @@ const REFERENCE =
 const CLOSING = new RegExp(`${KEYWORD}:?\\s+${REFERENCE}`, "gi");
 /** Wider, since GitHub may read past marks of Markdown between the two, and through a link. */
 const MAYBE_CLOSING = new RegExp(
-  `${KEYWORD}(?=[^a-z\\d]*?(?:#\\d|gh-\\d|https?:|www\\.|[\\w.-]{1,100}/[\\w.-]{1,100}[#/]))`,
+  `${KEYWORD}(?=[^a-z\\d]*?(?:#\\d|gh-\\d|[\\w.-]{1,100}/[\\w.-]{1,100}#\\d|\\S{1,500}/(?:issues|pull)/\\d))`,
   "gi",
 );
 
