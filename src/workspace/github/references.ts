@@ -8,7 +8,7 @@ export interface IssueAddress {
 const ADDRESS =
   /^https?:\/\/(?:www\.)?([\w.-]+)(?::\d+)?\/([\w.-]+\/[\w.-]+)\/(issues|pull)\/([1-9]\d{0,8})(?:[/?#]\S*)?$/i;
 
-const KEYWORD = /(?<![a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)/.source;
+const KEYWORD = /(?<![a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?![a-z])/.source;
 const REFERENCE =
   /(?:([\w.-]{1,100}\/[\w.-]{1,100})?#|gh-|https?:\/\/[\w.:-]{1,200}\/([\w.-]{1,100}\/[\w.-]{1,100})\/issues\/)(\d+)/
     .source;
