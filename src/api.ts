@@ -13,7 +13,16 @@ export type { Casting } from "./engine/calls/casting.ts";
 export type { Role } from "./engine/calls/role.ts";
 export { defineScratchVenue, type ScratchStage } from "./engine/calls/scratch-venue.ts";
 export { defineVenue, type Stage } from "./engine/calls/venue.ts";
-export type { BuilderRecord, Limits, NextCommand, Outcome, Restart, Status, Steering } from "./engine/events.ts";
+export type {
+  BuilderRecord,
+  Limits,
+  NextCommand,
+  Outcome,
+  Restart,
+  Status,
+  Steering,
+  TrialRecord,
+} from "./engine/events.ts";
 export type { StrandEnd } from "./engine/play-strand.ts";
 export type { Loop, Run } from "./engine/run.ts";
 export type { Task, TaskContext } from "./engine/task.ts";

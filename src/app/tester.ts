@@ -116,7 +116,8 @@ export async function useApp(run: Run, key: string, app: AppVersion, brief: Test
   if (reply) {
     const tally = `${count(findings.length, "finding")}, ${findings.filter(({ reproduced }) => reproduced).length} reproduced`;
     const level = findings.length > 0 ? "warning" : "good";
-    run.tell(key, level, `The tester has used the app: ${findings.length > 0 ? tally : "no findings"}.`);
+    const text = `The tester has used the app: ${findings.length > 0 ? tally : "no findings"}.`;
+    run.report(key, { type: "notice", level, text, screenshots });
   }
   return {
     hasAnswered: reply !== undefined,

@@ -31,6 +31,8 @@ export interface CheckResult {
   problems?: number;
   /** The useful part of the output of a check that failed. */
   excerpt: string;
+  /** The file with all of its output, from the run's folder. */
+  log?: string;
 }
 
 interface CheckSite extends ProcessBounds {

@@ -12,6 +12,13 @@ export interface Standing {
   problems?: number;
   /** The failing tests that are not allowed to fail, or the check itself where it names none. */
   failures: string[];
+  /** Version 0.1.0 did not list them. */
+  commands?: CheckStanding[];
+}
+
+/** How one check stands. */
+export interface CheckStanding extends Pick<CheckResult, "command" | "log"> {
+  state: "passes" | "fails" | "allowed to fail";
 }
 
 export function standingOf(results: readonly CheckResult[], allowFailing: readonly string[]): Standing {
@@ -26,6 +33,11 @@ export function standingOf(results: readonly CheckResult[], allowFailing: readon
     tests: totals.length > 0 ? { passed, total: passed + failed } : null,
     ...(problems > 0 && { problems }),
     failures: red.flatMap((result) => failuresOf(result, allowFailing)),
+    commands: results.map((result) => ({
+      command: result.command,
+      state: passes(result) ? "passes" : red.includes(result) ? "fails" : "allowed to fail",
+      log: result.log,
+    })),
   };
 }
 

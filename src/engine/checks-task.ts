@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Check, type CheckResult, runCheck } from "../checks/check.ts";
 import type { Worktree } from "../workspace/worktree.ts";
+import { pathInRun } from "./records/transcripts.ts";
 import type { Task, TaskContext } from "./task.ts";
 
 export interface ChecksOutput {
@@ -46,7 +47,7 @@ async function runChecks(input: ChecksInput, worktree: Worktree, context: TaskCo
     mkdirSync(join(worktree.root, check.folder), { recursive: true });
     const logFile = join(folder, `check-${index + 1}.log`);
     const site = { worktree, projectRoot: project.root, reachedCommands, logFile, timeoutMs, signal, sandbox };
-    results.push(await runCheck(check, site));
+    results.push({ ...(await runCheck(check, site)), log: pathInRun(logFile) });
   }
   return { results, unprepared };
 }

@@ -201,10 +201,28 @@ export type Report =
   | { type: "judged"; done: boolean; missing: string[] }
   | { type: "scored"; label?: string; commit: string; score: number }
   | ({ type: "measured" } & Measurement)
-  | { type: "notice"; level: NoticeLevel; text: string };
+  | ({ type: "trial" } & TrialRecord)
+  | {
+      type: "notice";
+      level: NoticeLevel;
+      text: string;
+      /** That show what it says, from the run's folder. */
+      screenshots?: string[];
+    };
+
+/** One eval, run once, in one arm. Its calls are those at and below its key. */
+export interface TrialRecord {
+  eval: { id: string; name: string };
+  arm: string;
+  /** The share of its marks that passed. None for one that broke. */
+  score: number | null;
+  /** Why it broke. */
+  fault?: string;
+  marks: { text: string; passed: boolean; evidence: string }[];
+}
 
 /** A number that a loop moves, as one round's work had it. Round 0 is the start. */
-interface Measurement {
+export interface Measurement {
   round: number;
   name: string;
   unit: string;

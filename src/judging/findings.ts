@@ -23,6 +23,8 @@ export const caseSchema = locatedFindingSchema.extend({
   duplicateOf: z.string().optional(),
   /** For `iterate`: the requirement whose work it is about, and the version in which it was found. */
   scoring: z.object({ requirement: z.string(), round: z.number(), commit: z.string() }).optional(),
+  /** The last change that it was held against. Once it is fixed, that is the fix. */
+  change: z.object({ from: z.string(), to: z.string() }).optional(),
   /** How often it has come back after it was fixed. */
   returns: z.number(),
   ruling: z.object({ action: z.enum(["fix", "reject", "defer", "duplicate"]), reason: z.string() }).optional(),

@@ -6,7 +6,7 @@ import { boundedDiff } from "../workspace/diff.ts";
 import type { Range } from "../workspace/history.ts";
 import { fatesTask } from "./fates.ts";
 import { findingsText, idsAmong } from "./findings-text.ts";
-import { afterRepros, type Case, unresolvedCases } from "./ledger.ts";
+import { afterRepros, type Case, facing, unresolvedCases } from "./ledger.ts";
 import type { Repros } from "./repros.ts";
 
 /** What a new version has done to the earlier findings, as far as pawl can tell without a model. */
@@ -33,7 +33,8 @@ export async function followUp(
   range: Range,
   repros: Repros,
 ): Promise<FollowUp> {
-  const rechecked = afterRepros(await repros.recheck(range.to, earlier));
+  const faced = earlier.map((known) => facing(known, range));
+  const rechecked = afterRepros(await repros.recheck(range.to, faced));
   // That a quote is absent says nothing if it never was there.
   const places = unresolvedCases(rechecked)
     .filter(({ quote, line }) => line !== null || quote.trim() === "")

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { isAtLeast, type LocatedFinding, placeOf, proofOf, type Severity, worstFirst } from "../ratchet/finding.ts";
+import type { Range } from "../workspace/history.ts";
 import type { caseSchema } from "./findings.ts";
 import { type Likeness, likenessOf } from "./likeness.ts";
 
@@ -69,6 +70,11 @@ export function afterRound(
   });
   const stillReported = new Set([...reported].filter(([, again]) => again.isVerified).map(([{ id }]) => id));
   return [...withFalseDuplicatesOpened(carried, stillReported), ...opened];
+}
+
+/** A finding that is about to be held against a change. */
+export function facing(known: Case, change: Range): Case {
+  return known.state === "fixed" || change.from === change.to ? known : { ...known, change };
 }
 
 /** The ledger once its repros have been run again. They alone say whether a reproduced finding is fixed. */

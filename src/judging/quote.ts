@@ -25,41 +25,81 @@ export function quoteFinder(text: string, secrets: Secrets = new Secrets([])): F
   };
 }
 
+/** A stretch of a text, from one offset up to another. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Where a quote stands in a text: one span, or one for each piece between its ellipses. None if it is not there. */
+export function spansOfQuote(text: string, quote: string): Span[] {
+  const lines = text.split(/(?<=\n|\r(?!\n))/);
+  const { ends, spansOf } = searchable(lines);
+  /** Of the first offset before which the text has so many characters that count. */
+  const offsetAfter = (counted: number): number => {
+    const index = ends.findIndex((end) => end >= counted);
+    const [line = "", wanted] = [lines[index], counted - (ends[index - 1] ?? 0)];
+    let [low, high] = [0, line.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (squeezed(line.slice(0, middle)).length >= wanted) high = middle;
+      else low = middle + 1;
+    }
+    return lines.slice(0, index).join("").length + low;
+  };
+  const withMarks = (offset: number): number => offset + (/^\p{M}*/u.exec(text.slice(offset))?.[0].length ?? 0);
+  return spansOf(quote).map(({ start, end }) => ({
+    start: offsetAfter(start + 1) - 1,
+    end: withMarks(offsetAfter(end)),
+  }));
+}
+
 function finderIn(text: string): Finder {
-  const lines = text.split(/\r\n?|\n/).map(squeezed);
-  const whole = lines.join("");
+  const { ends, spansOf } = searchable(text.split(/\r\n?|\n/));
+  return (quote) => {
+    const [first] = spansOf(quote);
+    return first && ends.findIndex((end) => end > first.start) + 1;
+  };
+}
+
+/** Its offsets are those of the squeezed text. `ends` has one for each line. */
+function searchable(lines: string[]): { ends: number[]; spansOf(quote: string): Span[] } {
+  const short = lines.map(squeezed);
+  const whole = short.join("");
   let length = 0;
-  const ends = lines.map((line) => {
+  const ends = short.map((line) => {
     length += line.length;
     return length;
   });
 
-  const find = (pieces: string[]): number | undefined => {
-    const start = startOf(pieces, whole);
-    return start < 0 ? undefined : ends.findIndex((end) => end > start) + 1;
-  };
-  const findElided = (quote: string): number | undefined => {
+  const find = (quote: string): Span[] | undefined => shortestStretch([squeezed(quote)], whole);
+  const findElided = (quote: string): Span[] | undefined => {
     const pieces = quote.split(ELLIPSIS).map(squeezed);
-    return pieces.length > 1 && pieces.join("").length >= MIN_ELIDED_LENGTH ? find(pieces) : undefined;
+    const isEnough = pieces.length > 1 && pieces.join("").length >= MIN_ELIDED_LENGTH;
+    return isEnough ? shortestStretch(pieces, whole) : undefined;
   };
-  return (quote) => {
+  const spansOf = (quote: string): Span[] => {
     // A quote taken from a diff may bring its marks along.
     const unmarked = quote.replace(/^\+/gm, "");
-    return find([squeezed(quote)]) ?? find([squeezed(unmarked)]) ?? findElided(quote) ?? findElided(unmarked);
+    return find(quote) ?? find(unmarked) ?? findElided(quote) ?? findElided(unmarked) ?? [];
   };
+  return { ends, spansOf };
 }
 
-/** Where the first stretch starts that holds the pieces in their order and could be no shorter, or -1. */
-function startOf(pieces: string[], text: string): number {
+/** The pieces' places in the first stretch that holds them in their order and could be no shorter. */
+function shortestStretch(pieces: string[], text: string): Span[] | undefined {
   const wanted = pieces.filter((piece) => piece !== "");
-  if (wanted.length === 0) return -1;
+  if (wanted.length === 0) return undefined;
   let end = 0;
   for (const piece of wanted) {
     const start = text.indexOf(piece, end);
-    if (start < 0) return -1;
+    if (start < 0) return undefined;
     end = start + piece.length;
   }
-  return wanted.reduceRight((next, piece) => text.lastIndexOf(piece, next - piece.length), end);
+  return wanted.reduceRight<Span[]>((later, piece) => {
+    const start = text.lastIndexOf(piece, (later[0]?.start ?? end) - piece.length);
+    return [{ start, end: start + piece.length }, ...later];
+  }, []);
 }
 
 /** What is left of a text when layout counts for nothing. Models straighten typographic punctuation as they copy. */

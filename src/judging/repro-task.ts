@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import pLimit from "p-limit";
 import type { Task, TaskContext } from "../api.ts";
 import { aimAt } from "../checks/aim.ts";
+import { pathInRun } from "../engine/records/transcripts.ts";
 import { MAX_REPRO_LENGTH, type ReproRun } from "../ratchet/finding.ts";
 import { MEGABYTE, readTail } from "../system/files.ts";
 import { describeExit, type Environment, startProcess } from "../system/process.ts";
@@ -92,7 +93,8 @@ async function execute(
   const obstacle = obstacleOf({ command, cwd, exit, output });
   // Paths into this copy would send a builder to the wrong files.
   const shown = output.replaceAll(`${pathToFileURL(cwd).href}/`, "").replaceAll(`${cwd}/`, "");
-  if (obstacle) return cannotRun(commit, obstacle, shown);
+  const whole = shown.length > MAX_OUTPUT_LENGTH && { log: pathInRun(logFile) };
+  if (obstacle) return { ...cannotRun(commit, obstacle, shown), ...whole };
   const outcome = hasPassed ? "passes" : "fails";
-  return { commit, outcome, reason: describeExit(exit), output: clip(shown, MAX_OUTPUT_LENGTH) };
+  return { commit, outcome, reason: describeExit(exit), output: clip(shown, MAX_OUTPUT_LENGTH), ...whole };
 }

@@ -27,6 +27,8 @@ export const reproRunSchema = z.object({
   /** Such as `exit code 1`. */
   reason: z.string(),
   output: z.string(),
+  /** Where `output` is cut: the file with all of it, from the run's folder. */
+  log: z.string().optional(),
 });
 
 export type ReproRun = z.output<typeof reproRunSchema>;

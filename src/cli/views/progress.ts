@@ -1,7 +1,7 @@
 import type { Observer } from "../../engine/drive.ts";
 import type { Activity } from "../../engine/events.ts";
 import type { RunState } from "../../engine/records/state.ts";
-import { narrate } from "../../engine/views/narration.ts";
+import { narrateBriefly } from "../../engine/views/narration.ts";
 import { styled } from "../../system/terminal.ts";
 import { formatLine } from "./line.ts";
 import { statusLines } from "./status.ts";
@@ -13,7 +13,7 @@ const REDRAW_MS = 250;
 /** A run's story line by line. On a terminal, with a status below it that is drawn again as things change. */
 export async function progressView(stream: NodeJS.WriteStream): Promise<ProgressView> {
   const print: Observer["onEntry"] = (entry) => {
-    for (const line of narrate(entry)) stream.write(`${formatLine(line, stream)}\n`);
+    for (const line of narrateBriefly(entry)) stream.write(`${formatLine(line, stream)}\n`);
   };
   if (!stream.isTTY || process.env.TERM === "dumb") return { onEntry: print, onActivity() {}, close() {} };
 
@@ -35,7 +35,7 @@ export async function progressView(stream: NodeJS.WriteStream): Promise<Progress
   return {
     onEntry(entry, state) {
       latest = { state, at: Date.now() };
-      if (narrate(entry).length === 0) return;
+      if (narrateBriefly(entry).length === 0) return;
       status.clear();
       print(entry, state);
       draw();

@@ -1,25 +1,45 @@
 import { describeStanding } from "../../checks/describe.ts";
+import type { Tampering } from "../../checks/guard/guard.ts";
 import type { Standing } from "../../checks/standing.ts";
 import { formatDuration } from "../../system/duration.ts";
+import { groupBy } from "../../system/group-by.ts";
 import { describeDenial } from "../../system/sandbox/denials.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
-import type { BuilderRecord, Entry, Limits, RunManifest, SandboxNote } from "../events.ts";
+import type { BuilderRecord, Entry, Limits, Ruling, RunManifest, SandboxNote } from "../events.ts";
 import { nameOfBuilder } from "./builders.ts";
 
 /** One sentence of a run's story. Its text is a single printable line. */
 export interface Line {
   tone: "heading" | "plain" | "good" | "bad" | "warning";
   text: string;
+  /** It is one of a list, which a view may fold. Those of one list are neighbours. */
+  list?: "allowed" | "refused" | "undone" | "held" | "flaky" | "broke" | "fails" | "missing";
+  /** The file whose edit it tells of. */
+  file?: string;
 }
 
-type Sentence = [Line["tone"], string];
+type Attempt = Extract<Entry, { type: "attempt" }>;
+type Sentence = [Line["tone"], string, Pick<Line, "list" | "file">?];
 
-const MAX_LINES = 10;
+const MAX_LINE_LENGTH = 1000;
+/** More names than this are a list, and not part of a sentence. */
+const MAX_NAMES = 3;
+const MAX_LISTED_BRIEFLY = 20;
 
 /** What an entry tells a person; most tell nothing. The terminal, `pawl show` and the report all read from this. */
 export function narrate(entry: Entry): Line[] {
   const label = "label" in entry && entry.label ? `${entry.label}: ` : "";
-  return sentences(entry).flatMap(([tone, text]) => (text ? { tone, text: oneLine(label + text, 600) } : []));
+  return sentences(entry).flatMap(([tone, text, about]) =>
+    text ? { tone, text: oneLine(label + text, MAX_LINE_LENGTH), ...about } : [],
+  );
+}
+
+/** For a run that is watched as it goes, where a long list would push all else out of sight. */
+export function narrateBriefly(entry: Entry): Line[] {
+  return [...groupBy(narrate(entry), (line) => line.list ?? line).values()].flatMap((lines) => {
+    const left = lines.splice(MAX_LISTED_BRIEFLY).length;
+    return left > 0 ? [...lines, { tone: "plain", text: `and ${left} more, which \`pawl show\` lists` }] : lines;
+  });
 }
 
 function sentences(entry: Entry): Sentence[] {
@@ -76,24 +96,12 @@ function sentences(entry: Entry): Sentence[] {
     case "held-up":
       return [["warning", entry.reason ?? ""]];
     case "attempt":
-      return [
-        ...(entry.rulings ?? [])
-          .filter(({ action }) => action === "allow")
-          .map(({ file, what, reason }): Sentence => ["plain", `Allowed: ${file} ${what}. ${reason}`]),
-        ...entry.undone.map(({ path, offence }): Sentence => ["warning", `Tampering undone: ${path} ${offence}.`]),
-        ...(entry.held ?? []).map(
-          ({ path, offence }): Sentence => ["warning", `Put back until you allow it: ${path} ${offence}.`],
-        ),
-        ...(entry.flaky.length > 0
-          ? [["warning", `Flaky, not broken: ${listSome(entry.flaky)}.`] satisfies Sentence]
-          : []),
-        ...verdictOf(entry),
-      ];
+      return [...editsOf(entry), ...flakyOf(entry), ...verdictOf(entry)];
     case "builders":
       return entry.builders.map(fateOf);
     case "judged":
       if (entry.done) return [["good", "The judge found the objective met."]];
-      return entry.missing.slice(0, MAX_LINES).map((missing) => ["bad", `The judge found missing: ${missing}`]);
+      return entry.missing.map((missing) => ["bad", `The judge found missing: ${missing}`, { list: "missing" }]);
     case "scored":
       return [["plain", `Scored ${entry.commit.slice(0, 7)}: ${entry.score} of 100`]];
     case "notice":
@@ -103,7 +111,34 @@ function sentences(entry: Entry): Sentence[] {
   }
 }
 
-function verdictOf(attempt: Extract<Entry, { type: "attempt" }>): Sentence[] {
+function editsOf({ rulings = [], undone, held = [] }: Attempt): Sentence[] {
+  const told = (tone: Line["tone"], list: Line["list"], lead: string, file: string, rest: string): Sentence => [
+    tone,
+    `${lead}: ${file} ${rest}`,
+    { list, file },
+  ];
+  const [allowed, refused] = [rulings.filter(({ action }) => action === "allow"), refusalsBesides(rulings, undone)];
+  return [
+    ...allowed.map(({ file, what, reason }) => told("plain", "allowed", "Allowed", file, `${what}. ${reason}`)),
+    ...refused.map(({ file, what, reason }) => told("warning", "refused", "Refused", file, `${what}. ${reason}`)),
+    ...undone.map(({ path, offence }) => told("warning", "undone", "Tampering undone", path, `${offence}.`)),
+    ...held.map(({ path, offence }) => told("warning", "held", "Put back until you allow it", path, `${offence}.`)),
+  ];
+}
+
+/** A refused edit is put back, and told of as that. Some refusals leave nothing to put back. */
+function refusalsBesides(rulings: Ruling[], undone: Tampering[]): Ruling[] {
+  const isTold = ({ file, what }: Ruling): boolean =>
+    undone.some(({ path, offence }) => path === file || offence.startsWith(`${what}. Refused`));
+  return rulings.filter((ruling) => ruling.action === "refuse" && !isTold(ruling));
+}
+
+function flakyOf({ flaky }: Attempt): Sentence[] {
+  const names = flaky.length > MAX_NAMES ? flaky : [flaky.join(", ")].filter(Boolean);
+  return names.map((name) => ["warning", `Flaky, not broken: ${name}.`, { list: "flaky" }]);
+}
+
+function verdictOf(attempt: Attempt): Sentence[] {
   const { verdict, isDraft, commit, ref, standing, broke } = attempt;
   const checks = standing.checks.total > 0 ? `: ${describeStanding(standing)}` : "";
   switch (verdict) {
@@ -113,11 +148,14 @@ function verdictOf(attempt: Extract<Entry, { type: "attempt" }>): Sentence[] {
     }
     case "unchanged":
       return [["plain", `Nothing changed${checks}`]];
-    case "rolled-back":
+    case "rolled-back": {
+      const listed = broke.length > MAX_NAMES ? broke : [];
       return [
-        ["bad", `Rolled back: ${listSome(broke, 3)}.`],
+        ["bad", `Rolled back: ${listed.length > 0 ? count(listed.length, "fault") : broke.join(", ")}.`],
+        ...listed.map((fault): Sentence => ["plain", fault, { list: "broke" }]),
         ["plain", `The attempt is kept as ${ref}`],
       ];
+    }
   }
 }
 
@@ -135,9 +173,7 @@ function fateOf(record: BuilderRecord): Sentence {
 }
 
 function failing({ failures }: Standing): Sentence[] {
-  const lines = failures.slice(0, MAX_LINES).map((failure) => `fails: ${failure}`);
-  if (failures.length > MAX_LINES) lines.push(`and ${failures.length - MAX_LINES} more`);
-  return lines.map((text) => ["plain", text]);
+  return failures.map((failure) => ["plain", `fails: ${failure}`, { list: "fails" }]);
 }
 
 function describeChain(origin: RunManifest["origin"]): Sentence[] {

@@ -1,11 +1,11 @@
 import type { Outcome } from "../../api.ts";
 import type { Untried } from "../../app/untried.ts";
-import { count } from "../../system/text.ts";
 import type { Round } from "./job/round.ts";
 import type { Chosen } from "./requirements/order.ts";
 import type { Requirement } from "./requirements/requirement.ts";
 import type { Row, ScoredRound } from "./result.ts";
 import type { EarlierWork } from "./rework.ts";
+import { describeTally, type Tally, tallyOf } from "./tally.ts";
 
 /** A chosen requirement, and how far it has come. */
 export interface Ticket {
@@ -100,10 +100,14 @@ export class Backlog {
     return delivered;
   }
 
-  /** `2 of 5 requirements are done.` */
+  get tally(): Tally {
+    return tallyOf(this.requirements.map((requirement) => stateOf(requirement, this.ticketOf(requirement.id))));
+  }
+
+  /** `3 of 5 requirements are done (2 in this run).` */
   describe(): string {
-    const done = this.having("done").length;
-    return `${done} of ${count(this.tickets.length, "requirement")} ${done === 1 || this.tickets.length === 1 ? "is" : "are"} done.`;
+    const own = this.having("done").length;
+    return `${describeTally(this.tally)}${own < this.tally.done ? ` (${own} in this run)` : ""}.`;
   }
 
   /** The first whose needs are met, if the file shows it to be independent of all that are running. */
@@ -147,4 +151,8 @@ export class Backlog {
     const isClosed = whole?.state === "open" && this.unmetNeeds(whole).every((id) => id === part.id);
     return isClosed ? [whole, ...this.wholesClosedBy(whole)] : [];
   }
+}
+
+export function stateOf({ done, shelved }: Requirement, ticket: Ticket | undefined): Row["state"] {
+  return ticket?.state ?? (done ? "done" : (shelved ?? "open"));
 }

@@ -9,6 +9,7 @@ import { count, listSome, oneLine } from "../../system/text.ts";
 import type { Ticket } from "./backlog.ts";
 import type { Iteration } from "./iteration.ts";
 import { blockersOf } from "./job/grading.ts";
+import type { Tally } from "./tally.ts";
 
 /**
  * Runs the checks, the app and the repros on the whole. The run is `done` only if every chosen requirement is, and none
@@ -27,7 +28,7 @@ export async function conclude(iteration: Iteration, key: string): Promise<Outco
   const isSettled = ({ state, untried }: Ticket): boolean => state === "done" || (untried.length > 0 && isConfirmed);
   if (!backlog.tickets.every(isSettled)) return { ...unfinished(iteration), next };
 
-  const built = describeLanded(landed);
+  const built = describeLanded(landed, backlog.tally);
   const failures = listSome(broke.length > 0 ? broke : standing.failures);
   const stalled = (why: string, loop: string): Outcome => {
     const hint = `\`pawl ${loop} --from ${run.id}\` can mend that.`;
@@ -63,11 +64,13 @@ async function tryWhole(iteration: Iteration, key: string): Promise<string | und
   return returned.length > 0 ? `later work has brought back what was fixed: ${listSome(returned, 3)}` : undefined;
 }
 
-function describeLanded(landed: Ticket[]): string {
+function describeLanded(landed: Ticket[], tally: Tally): string {
   if (landed.length === 0) return "Nothing was left to build";
   const state = landed.every(({ state }) => state === "done") ? "done" : "built";
   const met = landed.filter(({ wasAlreadyMet }) => wasAlreadyMet).length;
-  return `${count(landed.length, "requirement")} ${landed.length > 1 ? "are" : "is"} ${state}${met > 0 ? ` (${met} already met)` : ""}`;
+  const own = `${count(landed.length, "requirement")} ${landed.length > 1 ? "are" : "is"} ${state}`;
+  const notes = [met > 0 && `${met} already met`, landed.length < tally.total && `${tally.done} of ${tally.total} in all`];
+  return notes.some(Boolean) ? `${own} (${notes.filter(Boolean).join("; ")})` : own;
 }
 
 function unfinished({ backlog, trunk }: Iteration): Outcome {

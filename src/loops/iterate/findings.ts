@@ -1,7 +1,8 @@
 import type { Run } from "../../api.ts";
-import { afterRepros, type Case, openCases } from "../../judging/ledger.ts";
+import { afterRepros, type Case, facing, openCases } from "../../judging/ledger.ts";
 import { tellFindings } from "../../judging/publication.ts";
 import type { Repros } from "../../judging/repros.ts";
+import { proofOf } from "../../ratchet/finding.ts";
 import type { Backlog } from "./backlog.ts";
 import { isOwn } from "./job/grader.ts";
 import type { Round } from "./job/round.ts";
@@ -62,7 +63,8 @@ export class Findings {
   /** Runs every repro again on the whole, since later work may have brought a fault back, or fixed one. */
   async recheck(key: string, commit: string, repros: Repros): Promise<void> {
     const before = this.all;
-    for (const known of afterRepros(await repros.recheck(commit, this.landed))) this.cases.set(known.id, known);
+    const faced = this.landed.map((known) => facing(known, { from: proofOf(known)?.commit ?? commit, to: commit }));
+    for (const known of afterRepros(await repros.recheck(commit, faced))) this.cases.set(known.id, known);
     this.tell(key, before);
   }
 

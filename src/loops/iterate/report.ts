@@ -3,7 +3,7 @@ import { appHighlights, appReport } from "../../app/summary.ts";
 import type { Untried } from "../../app/untried.ts";
 import { publishFindings } from "../../judging/publication.ts";
 import { listSome, markdownTable, oneLine } from "../../system/text.ts";
-import type { Ticket } from "./backlog.ts";
+import { stateOf, type Ticket } from "./backlog.ts";
 import { allCriteriaOf, type Requirement } from "./requirements/requirement.ts";
 import { describeManual } from "./requirements/summary.ts";
 import type { IterateFields, Row } from "./result.ts";
@@ -61,8 +61,8 @@ export function publishWorkflow(run: Run, workflow: Workflow, work: BuiltSoFar =
 }
 
 export function rowOf(requirement: Requirement, ticket?: Ticket, waitsFor: string[] = []): Row {
-  const { id, title, manual, dependsOn, parent, shelved } = requirement;
-  const state = ticket?.state ?? (requirement.done ? "done" : (shelved ?? "open"));
+  const { id, title, manual, dependsOn, parent } = requirement;
+  const state = stateOf(requirement, ticket);
   const reason =
     ticket?.stopReason?.reason ??
     (ticket?.untried.length ? describeUntried(ticket.untried) : null) ??

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Role, Run } from "../../api.ts";
+import type { Role, Run, TrialRecord } from "../../api.ts";
 import { mean } from "../../judging/interval.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Eval } from "./evals/evals.ts";
@@ -12,11 +12,7 @@ export interface Grade {
   marks: Mark[];
 }
 
-interface Mark {
-  text: string;
-  passed: boolean;
-  evidence: string;
-}
+type Mark = TrialRecord["marks"][number];
 
 type GraderFacts = Record<"request" | "reference" | "expectations" | "reply" | "actions", string> & {
   outputs: string[];

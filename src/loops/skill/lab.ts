@@ -137,7 +137,15 @@ export class Lab {
     const key = `trial/${number}`;
     const result = await runTrialCall(this.run, key, spec, this.skill, this.examination);
     const marked = await grade(this.run, `${key}/grade`, spec.eval, result);
+    const { id, name } = spec.eval;
+    const arm = this.armOf(spec.version);
+    this.run.report(key, { type: "trial", eval: { id, name }, arm, fault: result.fault?.reason, ...marked });
     return { eval: spec.eval, version: spec.version, number, ...result, ...marked };
+  }
+
+  private armOf(version: SkillVersion | null): string {
+    if (!version) return "without the skill";
+    return version.id === this.examination.version.id ? "with the skill" : `candidate ${version.id}`;
   }
 
   private keep(trial: Trial): void {

@@ -13,6 +13,8 @@ export class Lineage {
   /** The same with the edits of `pile`, which have passed the screen. */
   draft: SkillVersion;
   pile: readonly RoundRecord[] = [];
+  /** Every edit that was run, whatever came of it. */
+  drafts: readonly SkillFile["drafts"][number][] = [];
   finalists: readonly Finalist[] = [];
   /** The finalists that have a verdict. */
   candidates: readonly Candidate[];
@@ -25,6 +27,10 @@ export class Lineage {
     this.adoptions = earlier.adoptions;
     this.incumbent = first;
     this.draft = first;
+  }
+
+  addDraft(round: number, { id }: SkillVersion): void {
+    this.drafts = [...this.drafts, { round, id, base: this.draft.id }];
   }
 
   addEdit(edited: SkillVersion, record: RoundRecord): void {

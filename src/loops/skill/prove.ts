@@ -73,7 +73,8 @@ async function runGate(study: Study, key: string): Promise<{ decision: GateDecis
   const pairsLeft = (): number => Math.floor(lab.trialsLeft / 2);
   const rules = { finalists, maxPairs: earlier.length + pairsLeft(), givesUp: true };
   const tally = PairTally.after(earlier);
-  const finalist: Finalist = { id: lineage.draft.id, pairs: [...earlier], evidence: tally.evidence(rules) };
+  const { draft, incumbent } = lineage;
+  const finalist: Finalist = { id: draft.id, base: incumbent.id, pairs: [...earlier], evidence: tally.evidence(rules) };
   const atFirst = finalist.evidence.forGain;
   lineage.addFinalist(finalist);
 
@@ -82,7 +83,7 @@ async function runGate(study: Study, key: string): Promise<{ decision: GateDecis
   while (finalist.evidence.verdict === null) {
     // More at once would only be thrown away after the verdict.
     const next = evals.splice(0, lab.pairsAtOnce);
-    const played = await lab.runPairs(next, lineage.incumbent, lineage.draft, chance);
+    const played = await lab.runPairs(next, incumbent, draft, chance);
     if (input.retest && published === 0) {
       study.replan();
       tellBudget(study);

@@ -1,7 +1,7 @@
 import { count, escaped, markdownTable, oneLine } from "../../system/text.ts";
 import { benchmarkOf } from "./benchmark.ts";
 import { figuresOf, isSound, onSharedEvals, passRateOf } from "./figures.ts";
-import type { Trial } from "./lab.ts";
+import { byEval, type Trial } from "./lab.ts";
 import type { SkillFields, SkillFile } from "./result.ts";
 import type { Study } from "./study.ts";
 import { describeFault, describeFigures, percent } from "./wording.ts";
@@ -20,7 +20,7 @@ export function publish(study: Study): void {
   run.fields = fields;
   run.highlights = [...describeArms(study, arms), ...describeBroken(lab.trials)];
   run.details = detailsOf(run.highlights, evals, lineage.adoptions > 0);
-  const file: SkillFile = { ...fields, evals, gates: [...lineage.finalists] };
+  const file: SkillFile = { ...fields, evals, drafts: [...lineage.drafts], gates: [...lineage.finalists] };
   run.save("skill.json", JSON.stringify({ format: FORMAT, ...file }));
   run.save("benchmark.json", JSON.stringify(benchmarkOf(study), null, 2));
 }
@@ -41,14 +41,27 @@ export function figuresByArm({ subject, lab, lineage, measurement, earlier }: St
 }
 
 function evalResultsOf({ subject, plan, lab, lineage }: Study): EvalResult[] {
-  return subject.evals.map((one) => ({
-    id: one.id,
-    name: one.name,
-    isHeldOut: !plan.learning.includes(one),
-    before: passRateOf(lab.trialsOf(subject.version, [one])),
-    withSkill: passRateOf(lab.trialsOf(lineage.incumbent, [one])),
-    withoutSkill: passRateOf(lab.trialsOf(null, [one])),
-  }));
+  const versions = { before: subject.version, withSkill: lineage.incumbent, withoutSkill: null };
+  const faults = byEval(brokenOf(lab.trials));
+  return subject.evals.map((one) => {
+    const byArm = <Value>(read: (trials: Trial[]) => Value): Record<keyof Arms, Value> => ({
+      before: read(lab.trialsOf(versions.before, [one])),
+      withSkill: read(lab.trialsOf(versions.withSkill, [one])),
+      withoutSkill: read(lab.trialsOf(versions.withoutSkill, [one])),
+    });
+    const fault = faults.get(one)?.[0]?.fault;
+    return {
+      id: one.id,
+      name: one.name,
+      isHeldOut: !plan.learning.includes(one),
+      ...byArm(passRateOf),
+      broken: fault ? { ...byArm((trials) => brokenOf(trials).length), reason: oneLine(fault.reason, 400) } : undefined,
+    };
+  });
+}
+
+function brokenOf(trials: readonly Trial[]): Trial[] {
+  return trials.filter(({ fault }) => fault);
 }
 
 function fieldsOf(study: Study, arms: Arms): SkillFields {
@@ -59,7 +72,7 @@ function fieldsOf(study: Study, arms: Arms): SkillFields {
     skill: input.skill.path,
     adopted: lineage.adoptions > 0,
     trials: earlier.trials + lab.trials.length,
-    brokenTrials: earlier.brokenTrials + lab.trials.filter(({ fault }) => fault).length,
+    brokenTrials: earlier.brokenTrials + brokenOf(lab.trials).length,
     candidates: [...lineage.candidates],
     passRate: { withSkill: rateOf("withSkill"), withoutSkill: rateOf("withoutSkill"), before: rateOf("before") },
     worth: measurement?.verdict ?? null,
@@ -86,23 +99,23 @@ function describeArms({ input, lineage, measurement }: Study, { before, withSkil
 }
 
 function describeBroken(trials: readonly Trial[]): string[] {
-  const broken = trials.filter(({ fault }) => fault);
-  const [first] = broken;
-  if (!first) return [];
-  return [`Broken, and counted for neither side: ${count(broken.length, "trial")}. ${oneLine(describeFault(first))}`];
+  const broken = brokenOf(trials);
+  const [first, ...others] = [...byEval(broken).values()].flatMap(([one]) => (one ? oneLine(describeFault(one)) : []));
+  return first ? [`Broken, and counted for neither side: ${count(broken.length, "trial")}. ${first}`, ...others] : [];
 }
 
 function detailsOf(highlights: readonly string[], evals: readonly EvalResult[], hasChanged: boolean): string {
   const titles = ["Eval", "Set", "Without", ...(hasChanged ? ["Before the edits", "After"] : ["With"])];
-  const rows = evals.map(({ id, name, isHeldOut, withoutSkill, before, withSkill }) => [
-    `${id}. ${name}`,
-    isHeldOut ? "held out" : "learning",
-    ...[withoutSkill, before, ...(hasChanged ? [withSkill] : [])].map((rate) => percent(rate) || "–"),
+  const arms = (["withoutSkill", "before", "withSkill"] as const).slice(0, hasChanged ? 3 : 2);
+  const rows = evals.map((one) => [
+    `${one.id}. ${one.name}`,
+    one.isHeldOut ? "held out" : "learning",
+    ...arms.map((arm) => percent(one[arm]) || (one.broken?.[arm] ? "broken" : "–")),
   ]);
   return [
     "## With and without the skill\n",
     ...highlights.map((line) => `- ${escaped(oneLine(line, 400))}`),
-    "\nFigures in brackets are 95% intervals. A dash means no sound trial.\n",
+    "\nFigures in brackets are 95% intervals. A dash means no trial.\n",
     markdownTable(titles, rows),
   ].join("\n");
 }

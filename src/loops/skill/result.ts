@@ -69,11 +69,23 @@ export const skillFields = z.object({
 
 /** `skill.json`: the result, with each eval's pass rates and each pair at the gate. */
 export const skillFile = skillFields.extend({
-  evals: z.array(byArm(z.number()).extend({ id: z.string(), name: z.string(), isHeldOut: z.boolean() })),
+  evals: z.array(
+    byArm(z.number()).extend({
+      id: z.string(),
+      name: z.string(),
+      isHeldOut: z.boolean(),
+      /** How many of its trials broke in each arm, and why the first did. */
+      broken: byArm(z.number()).extend({ reason: z.string() }).optional(),
+    }),
+  ),
+  /** Each version that an edit made, with the one that was edited. */
+  drafts: z.array(z.object({ round: z.number(), id: versionId, base: versionId })).default([]),
   /** The drafts that are at the gate, or have been. Each pair has the evidence as it stood after it. */
   gates: z.array(
     z.object({
       id: z.string(),
+      /** The version that it is tested against. */
+      base: versionId.optional(),
       pairs: z.array(pairSchema.extend({ forGain: z.number() })),
       evidence: gateEvidenceSchema,
     }),

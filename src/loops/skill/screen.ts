@@ -14,6 +14,7 @@ const CLOSE = -0.25;
 export async function screen(study: Study, round: number, edit: ProposedEdit): Promise<void> {
   const { run, lab, lineage, logbook, learningEvals: evals } = study;
   const { draft } = lineage;
+  lineage.addDraft(round, edit.version);
   if (study.plan.screens === 0 && lineage.pile.length === 0) {
     lineage.addEdit(edit.version, logbook.write({ round, tried: edit.summary, verdict: "proposed", edit: edit.id }));
     return;

@@ -21,6 +21,7 @@ export async function proveStep(run: Run, input: ProofInput): Promise<Outcome> {
   if (!step) throw new Error(`The workflow has no step ${input.step}.`);
   const replays = await replayable(run, input.replays);
   run.fields = { requirements: replays.map(rowOfReplay) } satisfies IterateFields;
+  publishWorkflow(run, workflow);
   run.tell("budget", "warning", describeBudget(input.maxTrials, replays.length));
 
   const gate = gateFor(input.maxTrials);

@@ -55,7 +55,16 @@ export class Trials {
     const round = await new Job(run, `trial-${terms.number}`, start, spec).attempt(terms);
     this.played[arm].push(round);
     const faults = oneLine(round.faults.map(asSentence).join(" "), 300);
-    run.tell(`trial/${terms.number}`, "info", `${label} ${faults ? `fails. ${faults}` : "passes."}`);
+    const key = `round/${terms.number}`;
+    run.tell(`${key}/trial`, "info", `${label} ${faults ? `fails. ${faults}` : "passes."}`);
+    const passed = round.faults.length === 0;
+    run.report(key, {
+      type: "trial",
+      eval: { id: brief.id, name: brief.title },
+      arm: `${arm} "${step.name}"`,
+      score: Number(passed),
+      marks: [{ text: "The work would have landed.", passed, evidence: round.faults.map(asSentence).join(" ") }],
+    });
   }
 
   private async startOf(replay: Replay): Promise<Ratchet> {
