@@ -2,8 +2,10 @@ import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { placeOf } from "../loops/reflect/memory/place.ts";
 import { messageOf, PawlError } from "../system/errors.ts";
+import { mapStrings, type Secrets } from "../system/redact.ts";
 import { printable } from "../system/text.ts";
 import { memoryOf } from "./memory.ts";
+import { outputOf, screenshotOf } from "./runs/attachments.ts";
 import type { OpenRun, RunCache } from "./runs/cache.ts";
 import { callOf } from "./runs/call.ts";
 import { diffOf } from "./runs/diff.ts";
@@ -11,19 +13,30 @@ import { findingsOf } from "./runs/findings.ts";
 import { overviewOf } from "./runs/overview.ts";
 import { pageOf } from "./runs/pages.ts";
 import { rowsOf } from "./runs/row.ts";
+import { rulingsOf } from "./runs/rulings.ts";
+import { secretFinder } from "./runs/secrets.ts";
+import { trialsOf } from "./runs/trials.ts";
 
 type Params = Partial<Record<string, string>>;
 
-/** All that the page can read. A request names a run, a number or a commit that the journal holds, and never a file. */
+/** All that the page can read. A request names a run and something that its records name, and never a file. */
 export function apiOf(cache: RunCache): Hono {
-  const ofRun = (viewOf: (run: OpenRun, params: Params) => object) => async (c: Context) => {
+  const secretsOf = secretFinder();
+  const ofRun = (viewOf: (run: OpenRun, params: Params, secrets: Secrets) => object) => async (c: Context) => {
     const params: Params = c.req.param();
-    return answer(c, await viewOf(await cache.open(params.run ?? ""), params));
+    const run = await cache.open(params.run ?? "");
+    const secrets = await secretsOf(run);
+    return answer(c, await viewOf(run, params, secrets), secrets);
   };
   return new Hono()
     .get("/runs", async (c) => answer(c, await rowsOf(cache)))
     .get("/runs/:run", ofRun(overviewOf))
-    .get("/runs/:run/findings", ofRun(findingsOf))
+    .get(
+      "/runs/:run/findings",
+      ofRun((run, _, secrets) => findingsOf(run, secrets)),
+    )
+    .get("/runs/:run/rulings", ofRun(rulingsOf))
+    .get("/runs/:run/trials", ofRun(trialsOf))
     .get(
       "/runs/:run/timeline/:page{[0-9]+}",
       ofRun((run, { page }) => pageOf(run, Number(page))),
@@ -33,8 +46,15 @@ export function apiOf(cache: RunCache): Hono {
       ofRun((run, { call, line }) => callOf(run, Number(call), Number(line))),
     )
     .get(
-      "/runs/:run/diffs/:commit",
-      ofRun((run, { commit = "" }) => diffOf(run, commit)),
+      "/runs/:run/diffs/:name",
+      ofRun((run, { name = "" }) => diffOf(run, name)),
+    )
+    .get(
+      "/runs/:run/outputs/:id/:page{[0-9]+}",
+      ofRun((run, { id = "", page }) => outputOf(run, id, Number(page))),
+    )
+    .get("/runs/:run/screenshots/:id", async (c) =>
+      answer(c, screenshotOf(await cache.open(c.req.param("run")), c.req.param("id"))),
     )
     .get("/memory/:whose{project|global}", (c) =>
       answer(c, memoryOf(placeOf(cache.project, { global: c.req.param("whose") === "global" }), Date.now())),
@@ -48,8 +68,9 @@ export function failureResponse(error: Error, c: Context): Response {
   return c.json({ message: printable([messageOf(error), hint].filter(Boolean).join(" ")) }, status);
 }
 
-/** Every text leaves through here, so none can keep an escape sequence or a change of writing direction. */
-function answer(c: Context, view: object): Response {
-  const json = JSON.stringify(view, (_, value: unknown) => (typeof value === "string" ? printable(value) : value));
+/** Every text leaves through here, so none keeps an escape sequence, a change of writing direction or a run's secret. */
+function answer(c: Context, view: object, secrets?: Secrets): Response {
+  const plain = mapStrings(view, printable);
+  const json = JSON.stringify(secrets?.maskData(plain) ?? plain);
   return c.body(json, 200, { "Content-Type": "application/json", "Cache-Control": "no-store" });
 }

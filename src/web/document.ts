@@ -32,11 +32,16 @@ export function documentOf(preamble: Preamble, withoutScripts = "The dashboard n
 </head>
 <body>
 <noscript><pre>${withoutScripts}</pre></noscript>
-<script type="application/json" id="preamble">${raw(JSON.stringify(preamble).replaceAll("<", "\\u003c"))}</script>
+<script type="application/json" id="preamble">${raw(embeddable(preamble))}</script>
 <script type="module">${raw(script)}</script>
 </body>
 </html>
 `.toString();
+}
+
+/** JSON that cannot end the element that holds it. */
+export function embeddable(data: unknown): string {
+  return JSON.stringify(data).replaceAll("<", "\\u003c");
 }
 
 function hashOf(source: string): string {

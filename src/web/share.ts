@@ -1,76 +1,73 @@
 import { basename } from "node:path";
 import type { Records } from "../engine/records/records.ts";
-import { withoutOwnPaths } from "../loops/reflect/memory/wording.ts";
-import { MEGABYTE } from "../system/files.ts";
-import { knownSecrets } from "../workspace/known-secrets.ts";
-import { apiOf } from "./api.ts";
 import { documentOf } from "./document.ts";
+import { Recording } from "./recording.ts";
 import { RunCache } from "./runs/cache.ts";
-import type { CallView, RoundView, RunView } from "./views.ts";
+import type { CallView, CheckView, FindingView, OutputView, RoundView, RulingView, RunView } from "./views.ts";
 
-/** About what can still be sent by mail. */
-const MAX_LENGTH = 8 * MEGABYTE;
+/** Of the room that is left when their turn comes, so that pictures do not crowd out every transcript. */
+const SHARE_OF_SCREENSHOTS = 0.6;
 
 /** A run's page with the server's answers inside it, so that it needs no server. */
 export async function sharedPageOf(records: Records): Promise<{ page: string; isWhole: boolean }> {
-  const cache = new RunCache(records.project);
-  const { config } = (await cache.open(records.run)).state.manifest;
-  const recording = new Recording(cache);
-  await record(recording, `runs/${records.run}`);
+  const recording = new Recording(new RunCache(records.project), records.run);
+  const run = await recording.overview<RunView>();
+  await record(recording, run);
 
-  const answers = (await knownSecrets(records.project, config)).maskData(recording.answers);
-  const { status, objective, reason } = answers[`runs/${records.run}`] as RunView;
-  const preamble = { project: basename(records.project.home), shared: { run: records.run, answers } };
-  const page = documentOf(preamble, `${objective}\n\n${status}: ${reason}\n\nThe rest of this page needs JavaScript.`);
-  return { page, isWhole: recording.isWhole };
+  const preamble = { project: basename(records.project.home), shared: { run: run.id, answers: recording.answers } };
+  const withoutScripts = `${run.objective}\n\n${run.status}: ${run.reason}\n\nThe rest of this page needs JavaScript.`;
+  return { page: documentOf(preamble, withoutScripts), isWhole: recording.isWhole };
 }
 
-/** The most telling first, in case not everything fits. */
-async function record(recording: Recording, run: string): Promise<void> {
-  const { pages = 0, changes } = (await recording.take<RunView>(run)) ?? {};
-  await recording.take(`${run}/findings`);
-  if (changes !== "none") await recording.take(`${run}/diffs/all`);
-
+/** The most telling first, in case not everything fits: the claims, the evidence for the result, and then the way there. */
+async function record(recording: Recording, run: RunView): Promise<void> {
+  const findings = (await recording.take<FindingView[]>("findings")) ?? [];
+  const rulings = (await recording.take<RulingView[]>("rulings")) ?? [];
+  await recording.take("trials");
+  const diffs = (names: (string | false | null | undefined)[]): Promise<void> =>
+    recording.takeAll(names.flatMap((name) => (name ? `diffs/${name}` : [])));
+  await diffs([run.changes !== "none" && "all", ...(run.skill?.gates ?? []).map(({ id }) => `candidate-${id}`)]);
   const rounds: RoundView[] = [];
-  for (let page = 1; page <= pages; page++) {
-    rounds.push(...((await recording.take<RoundView[]>(`${run}/timeline/${page}`)) ?? []));
+  for (let page = 1; page <= run.pages; page++) {
+    rounds.push(...((await recording.take<RoundView[]>(`timeline/${page}`)) ?? []));
   }
   const items = rounds.flatMap(({ items }) => items);
-  for (const item of items) {
-    if (item.kind === "lines" && item.commit) await recording.take(`${run}/diffs/${item.commit}`);
-  }
+  const told = items.filter((item) => item.kind === "lines");
+
+  const later = await recordOutputs(recording, outputsOf(run.checks));
+  await diffs([...rulings, ...findings, ...told, ...told.flatMap(({ lines }) => lines)].map(({ diff }) => diff));
+  await diffs((run.skill?.drafts ?? []).map(({ id }) => `draft-${id}`));
+  const screenshots = [...findings, run.app, ...told.toReversed()].flatMap((owner) => owner?.screenshots ?? []);
+  await recording.takeAll(
+    screenshots.map(({ id }) => `screenshots/${id}`),
+    SHARE_OF_SCREENSHOTS,
+  );
+  const ofRepros = findings.flatMap(({ reproRuns }) => reproRuns.flatMap(({ log }) => log ?? []));
+  later.push(...(await recordOutputs(recording, [...ofRepros, ...outputsOf(told.flatMap(({ checks = [] }) => checks))])));
+
   // Every call gets its first page before any gets its second.
   const wanted = items.flatMap((item) => (item.kind === "call" ? `${item.call.number}/0` : []));
   for (const path of wanted) {
-    const call = await recording.take<CallView>(`${run}/calls/${path}`);
-    if (call?.commit) await recording.take(`${run}/diffs/${call.commit}`);
+    const call = await recording.take<CallView>(`calls/${path}`);
+    await diffs([call?.commit]);
     if (call?.transcript.next) wanted.push(`${call.number}/${call.transcript.next}`);
   }
+  await recording.takeAll(later);
 }
 
-class Recording {
-  readonly answers: Record<string, unknown> = {};
-  isWhole = true;
-  private length = 0;
-  private readonly api: ReturnType<typeof apiOf>;
+/** Those that did not pass come first. */
+function outputsOf(checks: CheckView[]): string[] {
+  const passes = ({ state }: CheckView): number => Number(state === "passes");
+  return checks.toSorted((one, other) => passes(one) - passes(other)).flatMap(({ output }) => output ?? []);
+}
 
-  constructor(private readonly cache: RunCache) {
-    this.api = apiOf(cache);
+/** Takes how each begins and ends, and resolves to the paths of the pages between. */
+async function recordOutputs(recording: Recording, ids: string[]): Promise<string[]> {
+  const between: string[] = [];
+  for (const id of ids) {
+    const { pages = 1 } = (await recording.take<OutputView>(`outputs/${id}/1`)) ?? {};
+    await recording.take(`outputs/${id}/${pages}`);
+    for (let page = 2; page < pages; page++) between.push(`outputs/${id}/${page}`);
   }
-
-  /** Nothing once the file is full, or for what the server cannot give, such as a commit that git has dropped. */
-  async take<View>(path: string): Promise<View | undefined> {
-    if (!(path in this.answers)) {
-      if (this.length > MAX_LENGTH) this.isWhole = false;
-      const response = this.isWhole ? await this.api.request(`/${path}`) : undefined;
-      if (!response?.ok) return undefined;
-      const json = await response.text();
-      this.length += json.length;
-      this.answers[path] = JSON.parse(json, (_, value: unknown) =>
-        typeof value === "string" ? withoutOwnPaths(value, this.cache.project) : value,
-      );
-    }
-    // It is pawl's own answer to that path.
-    return this.answers[path] as View;
-  }
+  return between;
 }

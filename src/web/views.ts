@@ -1,11 +1,14 @@
-import type { NextCommand, Status } from "../engine/events.ts";
+import type { AppSummary } from "../app/summary.ts";
+import type { CheckStanding, Standing } from "../checks/standing.ts";
+import type { NextCommand, Status, TestChange, TrialRecord } from "../engine/events.ts";
 import type { Line } from "../engine/views/narration.ts";
 import type { Case } from "../judging/ledger.ts";
-import type { Criterion } from "../judging/rubric.ts";
-import type { Answer } from "../judging/score.ts";
 import type { IterateFile } from "../loops/iterate/result.ts";
+import type { Tally } from "../loops/iterate/tally.ts";
 import type { RuleOverview } from "../loops/reflect/result.ts";
 import type { SkillFile } from "../loops/skill/result.ts";
+import type { VerifyScoresFile } from "../loops/verify/result.ts";
+import type { ReproRun } from "../ratchet/finding.ts";
 
 // What the server answers and the page draws. The two are built together, so none of it is a promise.
 
@@ -40,9 +43,9 @@ export interface RunView extends RunRow {
   maxRounds: number;
   calls: number;
   tokens: number;
-  standing: { label: "Tests" | "Checks"; passed: number; total: number } | null;
-  /** How many problems the compilers and linters of the failing checks list. */
-  problems: number;
+  /** Of the checkpoint. None without checks. */
+  standing: Standing | null;
+  checks: CheckView[];
   tests: Point[];
   scores: Point[];
   target: number | null;
@@ -51,16 +54,68 @@ export interface RunView extends RunRow {
   isPriced: boolean;
   pages: number;
   findings: number | null;
+  rulings: { word: RulingView["word"]; count: number }[];
+  trials: number;
+  app: AppView | null;
   rubric: RubricView | null;
   skill: SkillFile | null;
   iterate: IterateFile | null;
+  requirements: Tally | null;
+  /** The step of the workflow that the run puts to the proof. */
+  proving: string | null;
   /** The result of a loop that has no page of its own, as JSON. */
   result: string | null;
 }
 
 export interface RubricView {
-  score: number | null;
-  criteria: (Criterion & Partial<Answer>)[];
+  criteria: VerifyScoresFile["rubric"];
+  versions: VerifyScoresFile["rounds"];
+  /** The round whose version is the result. */
+  best: number | null;
+}
+
+export interface CheckView extends Omit<CheckStanding, "log"> {
+  /** The id of all that it printed. */
+  output: string | undefined;
+}
+
+export interface OutputView {
+  command: string;
+  text: string;
+  pages: number;
+}
+
+export interface Screenshot {
+  id: string;
+  name: string;
+}
+
+export interface ScreenshotView {
+  /** With the picture in it. */
+  url: string;
+}
+
+export interface AppView extends Omit<NonNullable<AppSummary>, "screenshots"> {
+  sentence: string;
+  screenshots: Screenshot[];
+}
+
+/** An edit to the tests or their settings, and what became of it. */
+export interface RulingView extends TestChange {
+  word: "allowed" | "refused" | "put back" | "held";
+  round: number;
+  label: string | null;
+  /** The whole attempt was. */
+  isRolledBack: boolean;
+  /** The name of the edit's diff. */
+  diff: string;
+}
+
+export interface TrialRow extends Pick<TrialRecord, "eval" | "arm"> {
+  result: "passed" | "partly" | "failed" | "broken";
+  note: string;
+  /** The number of the call that played it. */
+  call?: number;
 }
 
 /** A draft is `built` until it joins the result, or until its requirement is found to have fallen short. */
@@ -87,13 +142,22 @@ interface RoleShare {
 /** A round, or what came before the first. */
 export interface RoundView {
   number: number;
-  verdict: RoundVerdict | null;
+  verdict: RoundVerdict | TrialRow["result"] | null;
   time: string;
   cost: string | null;
   items: ItemView[];
 }
 
-export type ItemView = { kind: "lines"; lines: Line[]; commit?: string } | { kind: "call"; call: CallRow };
+export type ItemView = LinesView | { kind: "call"; call: CallRow };
+
+/** What an entry says, with what shows it. Each `diff` is the name of one. */
+export interface LinesView {
+  kind: "lines";
+  lines: (Line & { diff?: string })[];
+  diff?: string;
+  checks?: CheckView[];
+  screenshots?: Screenshot[];
+}
 
 export interface CallRow {
   /** Its place among the run's calls, from 1. A key can recur after a resume. */
@@ -102,6 +166,7 @@ export interface CallRow {
   role: string;
   status: "running" | "answered" | "failed" | "interrupted";
   time: string;
+  trial?: TrialRow;
 }
 
 export interface CallView extends CallRow {
@@ -111,6 +176,7 @@ export interface CallView extends CallRow {
   failure: string | null;
   /** What a write role left, before any tampering was undone. */
   commit: string | null;
+  marks: TrialRecord["marks"];
   /** A resume has made the call again, and its files are the later call's. */
   isSuperseded: boolean;
   prompt: string;
@@ -136,14 +202,22 @@ export interface SavedFinding extends Omit<Case, "isVerified" | "critic" | "stat
   state: Case["state"] | "superseded";
 }
 
-export interface FindingView extends SavedFinding {
+export interface FindingView extends Omit<SavedFinding, "reproRuns" | "screenshots"> {
   /** What has come of its repro, in a sentence. */
   reproStatus: string;
-  /**
-   * The lines around the quote, in the newest version that holds it. They are one text, so that a secret which
-   * spans some of them is redacted whole.
-   */
-  context: { commit: string; text: string; firstLine: number; quoted: { from: number; to: number } } | null;
+  /** The one when it was reported, and the latest. A `log` is the id of an output. */
+  reproRuns: ReproRun[];
+  screenshots: Screenshot[];
+  /** The lines around the quote, in the newest version that holds it. */
+  context: { commit: string; lines: QuotedLine[] } | null;
+  /** The name of the diff that fixed it. */
+  diff: string | null;
+}
+
+export interface QuotedLine {
+  number: number;
+  /** Every second one is quoted. */
+  parts: string[];
 }
 
 export interface MemoryView {

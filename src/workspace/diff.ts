@@ -73,7 +73,7 @@ function oddFirst(changes: readonly Change[], growthOf: (change: Change) => numb
 }
 
 /** The largest cap on each length under which they all fit in `total`. */
-function fairShare(lengths: readonly number[], total: number): number {
+export function fairShare(lengths: readonly number[], total: number): number {
   let left = total;
   for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
     const share = Math.floor(left / (lengths.length - index));

@@ -64,8 +64,8 @@ async function share(id: string | undefined, html: string | true, json = false):
     throw new PawlError("usage", `${file} cannot be written.`, "Name a file in a folder that exists and is yours.");
   });
   console.log(json ? JSON.stringify({ run: records.run, file, isWhole }) : printable(file));
-  if (!isWhole) console.error("The run is too large for one file, so its last transcripts were left out.");
-  console.error("Secrets that pawl recognises are redacted. It holds prompts and code: read it before you share it.");
+  if (!isWhole) console.error("The run is too large for one file, so some transcripts, outputs or screenshots were left out.");
+  console.error("Secrets that pawl recognises are redacted, but not in screenshots. It holds prompts and code: read it before you share it.");
   return 0;
 }
 

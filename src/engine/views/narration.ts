@@ -117,7 +117,9 @@ function editsOf({ rulings = [], undone, held = [] }: Attempt): Sentence[] {
     `${lead}: ${file} ${rest}`,
     { list, file },
   ];
-  const [allowed, refused] = [rulings.filter(({ action }) => action === "allow"), refusalsBesides(rulings, undone)];
+  const allowed = rulings.filter(({ action }) => action === "allow");
+  // Some refusals leave nothing to put back.
+  const refused = rulings.filter((ruling) => ruling.action === "refuse" && !undone.some((one) => isRefusalOf(ruling, one)));
   return [
     ...allowed.map(({ file, what, reason }) => told("plain", "allowed", "Allowed", file, `${what}. ${reason}`)),
     ...refused.map(({ file, what, reason }) => told("warning", "refused", "Refused", file, `${what}. ${reason}`)),
@@ -126,11 +128,9 @@ function editsOf({ rulings = [], undone, held = [] }: Attempt): Sentence[] {
   ];
 }
 
-/** A refused edit is put back, and told of as that. Some refusals leave nothing to put back. */
-function refusalsBesides(rulings: Ruling[], undone: Tampering[]): Ruling[] {
-  const isTold = ({ file, what }: Ruling): boolean =>
-    undone.some(({ path, offence }) => path === file || offence.startsWith(`${what}. Refused`));
-  return rulings.filter((ruling) => ruling.action === "refuse" && !isTold(ruling));
+/** Whether that was put back for this ruling. A file that was moved is ruled on where it went, and put back where it was. */
+export function isRefusalOf({ file, what, action }: Ruling, { path, offence }: Tampering): boolean {
+  return action === "refuse" && offence.startsWith(`${what}. Refused`) && (path === file || what.includes(path));
 }
 
 function flakyOf({ flaky }: Attempt): Sentence[] {

@@ -12,6 +12,7 @@ import { costOf, timeOf, tokensOf } from "./effort.ts";
 import { fileOf, textOf } from "./files.ts";
 import { durationOf, NOTHING_SPENT, type TimelineCall } from "./timeline.ts";
 import { transcriptOf } from "./transcript.ts";
+import { trialRowOf } from "./trials.ts";
 
 const MAX_PROMPT_LENGTH = 200_000;
 const STDERR_BYTES = 16_000;
@@ -34,6 +35,7 @@ export async function callOf(run: OpenRun, number: number, line: number): Promis
     cost: usage ? costOf(addUsage(NOTHING_SPENT, usage)) : "unknown",
     failure: failure && failure.kind !== "interrupted" ? `${failure.kind}: ${failure.message}` : null,
     commit: call.commit ?? null,
+    marks: line === 0 ? (call.trial?.marks ?? []) : [],
     isSuperseded,
     prompt: clip(textOf(prompt), MAX_PROMPT_LENGTH),
     stderr: stderr ? readTail(stderr, STDERR_BYTES) : "",
@@ -42,8 +44,8 @@ export async function callOf(run: OpenRun, number: number, line: number): Promis
 }
 
 export function callRowOf(call: TimelineCall, { isDriven }: OpenRun): CallRow {
-  const { number, started, finished, isAbandoned } = call;
-  const row = { number, key: started.key, role: started.role };
+  const { number, started, finished, isAbandoned, trial } = call;
+  const row = { number, key: started.key, role: started.role, trial: trial && trialRowOf(trial) };
   if (finished) {
     const { failure } = finished;
     const status = !failure ? "answered" : failure.kind === "interrupted" ? "interrupted" : "failed";

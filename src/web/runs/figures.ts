@@ -16,10 +16,7 @@ const MAX_POINTS = 200;
 
 /** The tests that passed at the start and in each round's attempt, whether or not that was kept. */
 export function testsOf(timeline: Timeline): Point[] {
-  return pointsOf(timeline, (item) => {
-    const tally = item.type === "baseline" || item.type === "attempt" ? tallyOf(item.standing) : null;
-    return tally && { value: tally.passed, of: tally.total };
-  });
+  return pointsOf(timeline, (item) => (item.type === "baseline" || item.type === "attempt" ? tallyOf(item.standing) : null));
 }
 
 export function scoresOf(timeline: Timeline): Point[] {
@@ -27,10 +24,9 @@ export function scoresOf(timeline: Timeline): Point[] {
 }
 
 /** By test, or by check where none reports its tests. */
-export function tallyOf(standing: Standing | undefined): RunView["standing"] {
-  if (!standing || standing.checks.total === 0) return null;
-  const { tests, checks } = standing;
-  return tests ? { label: "Tests", ...tests } : { label: "Checks", passed: checks.holding, total: checks.total };
+function tallyOf({ tests, checks }: Standing): Pick<Point, "value" | "of"> | null {
+  if (checks.total === 0) return null;
+  return tests ? { value: tests.passed, of: tests.total } : { value: checks.holding, of: checks.total };
 }
 
 /** The dearest first: by cost if all of it is known, and else by time. */

@@ -1,16 +1,15 @@
-import { locateQuote } from "../../judging/quote.ts";
+import { quoteFinder } from "../../judging/quote.ts";
 import { describeRepro, worstFirst } from "../../ratchet/finding.ts";
-import { Secrets } from "../../system/redact.ts";
-import { clip } from "../../system/text.ts";
+import type { Secrets } from "../../system/redact.ts";
 import { git } from "../../workspace/git.ts";
 import type { History } from "../../workspace/history.ts";
 import type { FindingView, SavedFinding } from "../views.ts";
+import { idOf, screenshotsOf } from "./attachments.ts";
 import type { OpenRun } from "./cache.ts";
-import { historyOf } from "./diff.ts";
+import { historyOf } from "./history.ts";
+import { quotedLines } from "./quote.ts";
 import { savedFindings } from "./saved-findings.ts";
 
-const LINES_AROUND = 3;
-const MAX_LINE_LENGTH = 1000;
 const COMMITS_SEARCHED = 40;
 
 /** A file's text in one commit. */
@@ -20,7 +19,7 @@ interface FileVersion {
 }
 
 /** The run's findings, the open ones first and then the worst, each with the lines around its quote. */
-export async function findingsOf(run: OpenRun): Promise<FindingView[]> {
+export async function findingsOf(run: OpenRun, secrets: Secrets): Promise<FindingView[]> {
   const findings = worstFirst(savedFindings(run.records) ?? []).sort(
     (a, b) => Number(b.state === "open") - Number(a.state === "open"),
   );
@@ -36,7 +35,14 @@ export async function findingsOf(run: OpenRun): Promise<FindingView[]> {
       commit,
       text: texts.get(`${commit}:${finding.file}`) ?? "",
     }));
-    return { ...finding, reproStatus: describeRepro(finding), context: contextOf(finding.quote, versions) };
+    return {
+      ...finding,
+      reproStatus: describeRepro(finding),
+      reproRuns: reproRunsOf(finding),
+      screenshots: screenshotsOf(finding.screenshots),
+      context: contextOf(finding.quote, versions, secrets),
+      diff: finding.state === "fixed" && finding.change ? `fix-${finding.id}` : null,
+    };
   });
 }
 
@@ -56,23 +62,15 @@ async function textsOf(history: History | undefined, names: string[]): Promise<M
   return new Map(names.map((name, index) => [name, texts.get(ids[index] ?? "")]));
 }
 
-function contextOf(quote: string, versions: readonly FileVersion[]): FindingView["context"] {
-  const secrets = Secrets.ofEnvironment();
-  for (const [index, { commit, text: whole }] of versions.entries()) {
+function contextOf(quote: string, versions: readonly FileVersion[], secrets: Secrets): FindingView["context"] {
+  for (const [index, { commit, text }] of versions.entries()) {
     // Most commits leave the file as it was.
-    if (whole === versions[index - 1]?.text) continue;
-    // Before it is cut, since a few lines of a key no longer show what they are.
-    const text = secrets.mask(whole);
-    const start = locateQuote(whole, quote) ?? locateQuote(text, quote);
-    if (start === undefined) continue;
-    const quoted = { from: start, to: start + quote.trim().split("\n").length - 1 };
-    const firstLine = Math.max(start - LINES_AROUND, 1);
-    const lines = text
-      .trimEnd()
-      .split(/\r\n?|\n/)
-      .slice(firstLine - 1, quoted.to + LINES_AROUND);
-    const short = lines.map((line) => clip(line, MAX_LINE_LENGTH).replaceAll("\n", " "));
-    return { commit, text: short.join("\n"), firstLine, quoted };
+    if (text === versions[index - 1]?.text || quoteFinder(text, secrets)(quote) === undefined) continue;
+    return { commit, lines: quotedLines(text, quote, secrets) };
   }
   return null;
+}
+
+function reproRunsOf({ reproRuns }: SavedFinding): FindingView["reproRuns"] {
+  return [reproRuns?.before, reproRuns?.after].flatMap((run) => (run ? { ...run, log: run.log && idOf(run.log) } : []));
 }

@@ -6,18 +6,21 @@ import { nextCommands } from "../../engine/views/next-commands.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { endingOf } from "../../engine/views/result.ts";
 import { builtInOf } from "../../library/loops.ts";
-import { iterateFile } from "../../loops/iterate/result.ts";
 import { skillFile } from "../../loops/skill/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, listSome } from "../../system/text.ts";
 import type { RunView } from "../views.ts";
+import { appOf } from "./app.ts";
+import { checksOf } from "./attachments.ts";
 import type { OpenRun } from "./cache.ts";
 import { tokensOf } from "./effort.ts";
-import { rolesOf, scoresOf, tallyOf, testsOf } from "./figures.ts";
+import { rolesOf, scoresOf, testsOf } from "./figures.ts";
 import { fileOf, savedBy } from "./files.ts";
+import { requirementsOf, savedIterate, stepOnTrial } from "./iterate.ts";
 import { pagesOf } from "./pages.ts";
 import { runRowOf } from "./row.ts";
 import { savedRubric } from "./rubric.ts";
+import { countRulings } from "./rulings.ts";
 import { savedFindings } from "./saved-findings.ts";
 
 const MAX_TEXT_LENGTH = 20_000;
@@ -33,6 +36,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
   const builtIn = builtInOf(manifest);
   // A built-in loop's result is all on the timeline, or on a page of its own.
   const hasResult = ending && !builtIn && Object.keys(ending.fields).length > 0;
+  const [iterate, proving] = [savedIterate(run), stepOnTrial(run)];
   return {
     ...runRowOf(run),
     objective: clip(manifest.objective, MAX_TEXT_LENGTH),
@@ -53,17 +57,23 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     maxRounds: state.limits.maxRounds,
     calls: state.calls,
     tokens: tokensOf(usage),
-    standing: tallyOf(standing),
-    problems: standing?.problems ?? 0,
-    tests: testsOf(timeline),
-    scores: scoresOf(timeline),
+    standing: standing?.checks.total ? standing : null,
+    checks: checksOf(standing),
+    // The rounds of a proof are trials, and lead nowhere.
+    tests: proving === null ? testsOf(timeline) : [],
+    scores: proving === null ? scoresOf(timeline) : [],
     target: inputWithTarget.safeParse(manifest.input).data?.target ?? null,
     ...rolesOf(timeline),
     pages: pagesOf(timeline).length,
     findings: savedFindings(records)?.length ?? null,
+    rulings: countRulings(run),
+    trials: timeline.trials.length,
+    app: appOf(iterate ?? ending?.fields),
     rubric: savedRubric(records),
     skill: savedBy(records, "skill.json", skillFile),
-    iterate: savedBy(records, "iterate.json", iterateFile),
+    iterate,
+    requirements: requirementsOf(iterate),
+    proving,
     result: hasResult ? clip(JSON.stringify(ending.fields, null, 2), MAX_TEXT_LENGTH) : null,
   };
 }

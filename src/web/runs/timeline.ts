@@ -1,6 +1,6 @@
 import { NO_USAGE } from "../../agents/usage.ts";
 import type { CallOutput } from "../../engine/calls/call-task.ts";
-import type { Entry } from "../../engine/events.ts";
+import type { Entry, TrialRecord } from "../../engine/events.ts";
 import { addUsage, type Spending } from "../../engine/records/state.ts";
 import type { RoundVerdict } from "../views.ts";
 
@@ -9,6 +9,8 @@ type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 export interface TimelineRound {
   number: number;
   verdict: RoundVerdict | null;
+  /** If the whole round was one. */
+  trial?: TrialRecord;
   fromMs: number;
   toMs: number;
   usage: Spending;
@@ -28,6 +30,17 @@ export interface TimelineCall {
   /** A later call has had the same key, and so has replaced its files. */
   isSuperseded?: boolean;
   commit?: string;
+  /** The one that it played. */
+  trial?: TrialRecord;
+}
+
+export interface TimelineAttempt {
+  /** From 1. */
+  number: number;
+  round: number;
+  entry: EntryOf<"attempt">;
+  /** What its builder left, before anything was put back. */
+  work: string | undefined;
 }
 
 export const NOTHING_SPENT: Spending = { ...NO_USAGE, knownCostUsd: 0 };
@@ -42,7 +55,13 @@ export class Timeline {
   readonly calls: TimelineCall[] = [];
   /** Those that the run made or kept, oldest first. No other is ever shown. */
   readonly commits = new Set<string>();
+  readonly attempts: TimelineAttempt[] = [];
+  readonly trials: { record: TrialRecord; call: number | undefined }[] = [];
+  /** The files that its entries name, from the run's folder: each log with its command. No other is ever shown. */
+  readonly logs = new Map<string, string>();
+  readonly screenshots = new Set<string>();
   readonly steerings: Entry[] = [];
+  private checkpoint: string | undefined;
   private readonly roundsByKey = new Map<string, TimelineRound>();
   private readonly callsByKey = new Map<string, TimelineCall>();
 
@@ -50,6 +69,7 @@ export class Timeline {
     if (entry.type === "round-started") this.startRound(entry);
     const round = this.roundOf(entry);
     round.toMs = entry.workMs;
+    this.noteFiles(entry);
     const item = this.record(entry, round);
     if (item) round.items.push(item);
   }
@@ -68,9 +88,18 @@ export class Timeline {
     return ("key" in entry && this.roundsByKey.get(roundKeyOf(entry.key))) || this.latest;
   }
 
+  private noteFiles(entry: Entry): void {
+    if (entry.type === "notice") for (const path of entry.screenshots ?? []) this.screenshots.add(path);
+    if (!("standing" in entry)) return;
+    for (const { log, command } of entry.standing.commands ?? []) if (log) this.logs.set(log, command);
+  }
+
   /** Returns what the entry adds to its round's items, if anything. */
   private record(entry: Entry, round: TimelineRound): TimelineItem | undefined {
     switch (entry.type) {
+      case "run-started":
+        this.checkpoint = entry.origin?.base.commit;
+        return entry;
       case "round-started":
         return undefined;
       case "call-started":
@@ -88,12 +117,16 @@ export class Timeline {
         for (const call of this.calls) call.isAbandoned = !call.finished;
         return entry;
       case "attempt":
-        round.verdict = furthestOf(round.verdict, entry.isDraft && entry.verdict === "kept" ? "built" : entry.verdict);
-        this.commits.add(entry.commit);
+        this.recordAttempt(entry, round);
         return entry;
       case "checkpoint":
-        if (round.verdict === "built") round.verdict = "kept";
+        // A last run of the checks reports the checkpoint again.
+        if (round.verdict === "built" && entry.commit !== this.checkpoint) round.verdict = "kept";
+        this.checkpoint = entry.commit;
         this.commits.add(entry.commit);
+        return undefined;
+      case "trial":
+        this.recordTrial(entry, round);
         return undefined;
       case "notice":
         // Work that the checks accepted, and the score then did not.
@@ -118,6 +151,20 @@ export class Timeline {
     return call;
   }
 
+  private recordAttempt(entry: EntryOf<"attempt">, round: TimelineRound): void {
+    round.verdict = furthestOf(round.verdict, entry.isDraft && entry.verdict === "kept" ? "built" : entry.verdict);
+    this.commits.add(entry.commit);
+    const work = callsBelow(entry.key, round).findLast(({ commit }) => commit)?.commit;
+    this.attempts.push({ number: this.attempts.length + 1, round: round.number, entry, work });
+  }
+
+  private recordTrial(record: EntryOf<"trial">, round: TimelineRound): void {
+    const call = this.callsByKey.get(record.key) ?? callsBelow(record.key, round).find((one) => !one.isSuperseded);
+    if (call) call.trial = record;
+    if (this.roundsByKey.has(record.key)) round.trial = record;
+    this.trials.push({ record, call: call?.number });
+  }
+
   private recordWork({ key, output }: EntryOf<"step-finished">): void {
     // The journal's sums vouch that this is what that task gave.
     const { work } = output as CallOutput;
@@ -130,6 +177,10 @@ export class Timeline {
 
 export function durationOf({ started, finished }: TimelineCall): number {
   return finished ? finished.workMs - started.workMs : 0;
+}
+
+function callsBelow(key: string, { items }: TimelineRound): TimelineCall[] {
+  return items.filter((item) => item.type === "call").filter(({ started }) => started.key.startsWith(`${key}/`));
 }
 
 function roundKeyOf(key: string): string {

@@ -52,7 +52,7 @@ export class Store {
   readonly folder: string;
   private readonly catalogueFile: string;
 
-  constructor({ path }: Skill) {
+  constructor({ path }: Pick<Skill, "path">) {
     this.folder = join(stateFolder(), "skills", contentId([path]));
     this.catalogueFile = join(this.folder, "ledger.json");
   }
