@@ -51,7 +51,8 @@ export class AppVersion {
     if (start.kind !== "allowed") return new AppVersion(run, key, at, start);
     const { startup } = start;
     const { look, screenshots } = await run.step(`${key}/look`, lookTask, { commit: at.commit, startup });
-    if (look.kind !== "failed") run.report(key, { type: "notice", level: "good", text: "The app starts.", screenshots });
+    if (look.kind !== "failed")
+      run.report(key, { type: "notice", level: "good", text: "The app starts.", screenshots });
     const warnings = look.kind === "failed" ? [hintOf(startup, look)].filter(Boolean) : flawsOf(look);
     for (const [index, warning] of warnings.entries()) run.tell(`${key}/${index}`, "warning", warning);
     return new AppVersion(run, key, at, start, look, screenshots);

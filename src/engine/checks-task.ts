@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Check, type CheckResult, runCheck } from "../checks/check.ts";
+import { pathInRun } from "../system/names.ts";
 import type { Worktree } from "../workspace/worktree.ts";
-import { pathInRun } from "./records/transcripts.ts";
 import type { Task, TaskContext } from "./task.ts";
 
 export interface ChecksOutput {

@@ -96,10 +96,12 @@ function shortestStretch(pieces: string[], text: string): Span[] | undefined {
     if (start < 0) return undefined;
     end = start + piece.length;
   }
-  return wanted.reduceRight<Span[]>((later, piece) => {
-    const start = text.lastIndexOf(piece, (later[0]?.start ?? end) - piece.length);
-    return [{ start, end: start + piece.length }, ...later];
-  }, []);
+  const spans: Span[] = [];
+  for (const piece of wanted.toReversed()) {
+    const start = text.lastIndexOf(piece, (spans[0]?.start ?? end) - piece.length);
+    spans.unshift({ start, end: start + piece.length });
+  }
+  return spans;
 }
 
 /** What is left of a text when layout counts for nothing. Models straighten typographic punctuation as they copy. */

@@ -57,7 +57,8 @@ export class Recording {
 
   private async ask(path: string): Promise<{ ok: boolean; view: unknown }> {
     const response = await this.api.request(`/${path}`);
-    const hidden = (text: string): string => (text.startsWith("data:image/") ? text : withoutOwnPaths(text, this.cache.project));
+    const hidden = (text: string): string =>
+      text.startsWith("data:image/") ? text : withoutOwnPaths(text, this.cache.project);
     return { ok: response.ok, view: mapStrings(await response.json(), hidden) };
   }
 

@@ -43,7 +43,9 @@ async function record(recording: Recording, run: RunView): Promise<void> {
     SHARE_OF_SCREENSHOTS,
   );
   const ofRepros = findings.flatMap(({ reproRuns }) => reproRuns.flatMap(({ log }) => log ?? []));
-  later.push(...(await recordOutputs(recording, [...ofRepros, ...outputsOf(told.flatMap(({ checks = [] }) => checks))])));
+  later.push(
+    ...(await recordOutputs(recording, [...ofRepros, ...outputsOf(told.flatMap(({ checks = [] }) => checks))])),
+  );
 
   // Every call gets its first page before any gets its second.
   const wanted = items.flatMap((item) => (item.kind === "call" ? `${item.call.number}/0` : []));

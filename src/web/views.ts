@@ -1,6 +1,6 @@
 import type { AppSummary } from "../app/summary.ts";
 import type { CheckStanding, Standing } from "../checks/standing.ts";
-import type { NextCommand, Status, TestChange, TrialRecord } from "../engine/events.ts";
+import type { Measurement, NextCommand, Status, TestChange, TrialRecord } from "../engine/events.ts";
 import type { Line } from "../engine/views/narration.ts";
 import type { Case } from "../judging/ledger.ts";
 import type { IterateFile } from "../loops/iterate/result.ts";
@@ -48,6 +48,8 @@ export interface RunView extends RunRow {
   checks: CheckView[];
   tests: Point[];
   scores: Point[];
+  /** For each, its readings by round. */
+  metrics: Measurement[][];
   target: number | null;
   roles: RoleShare[];
   /** Whether the cost of every finished call is known. */

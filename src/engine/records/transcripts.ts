@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { listFolder, MEGABYTE } from "../../system/files.ts";
 import type { Secrets } from "../../system/redact.ts";
 
@@ -15,9 +15,4 @@ export function maskTranscripts(folder: string, secrets: Secrets): void {
     const masked = secrets.mask(text);
     if (masked !== text) writeFileSync(path, masked);
   }
-}
-
-/** How a file in a step's folder is named from the run's folder, which on a worker is elsewhere. */
-export function pathInRun(file: string): string {
-  return `transcripts/${basename(dirname(file))}/${basename(file)}`;
 }

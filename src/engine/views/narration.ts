@@ -119,7 +119,9 @@ function editsOf({ rulings = [], undone, held = [] }: Attempt): Sentence[] {
   ];
   const allowed = rulings.filter(({ action }) => action === "allow");
   // Some refusals leave nothing to put back.
-  const refused = rulings.filter((ruling) => ruling.action === "refuse" && !undone.some((one) => isRefusalOf(ruling, one)));
+  const refused = rulings.filter(
+    (ruling) => ruling.action === "refuse" && !undone.some((one) => isRefusalOf(ruling, one)),
+  );
   return [
     ...allowed.map(({ file, what, reason }) => told("plain", "allowed", "Allowed", file, `${what}. ${reason}`)),
     ...refused.map(({ file, what, reason }) => told("warning", "refused", "Refused", file, `${what}. ${reason}`)),

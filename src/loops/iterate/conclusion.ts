@@ -69,7 +69,10 @@ function describeLanded(landed: Ticket[], tally: Tally): string {
   const state = landed.every(({ state }) => state === "done") ? "done" : "built";
   const met = landed.filter(({ wasAlreadyMet }) => wasAlreadyMet).length;
   const own = `${count(landed.length, "requirement")} ${landed.length > 1 ? "are" : "is"} ${state}`;
-  const notes = [met > 0 && `${met} already met`, landed.length < tally.total && `${tally.done} of ${tally.total} in all`];
+  const notes = [
+    met > 0 && `${met} already met`,
+    landed.length < tally.total && `${tally.done} of ${tally.total} in all`,
+  ];
   return notes.some(Boolean) ? `${own} (${notes.filter(Boolean).join("; ")})` : own;
 }
 

@@ -12,6 +12,7 @@ import "./styles/timeline.css";
 import "./styles/code.css";
 import "./styles/charts.css";
 import "./styles/cards.css";
+import "./styles/evidence.css";
 
 followHistory();
 listenToKeys();

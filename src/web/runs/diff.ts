@@ -31,7 +31,9 @@ async function diffOfCommits(run: OpenRun, name: string): Promise<BoundedDiff | 
   const comparison = comparisonOf(run, name);
   if (!comparison) return undefined;
   const history = historyOf(run);
-  const [from, to] = await Promise.all([comparison.from, comparison.to].map((end) => history?.resolve(`${end}^{commit}`)));
+  const [from, to] = await Promise.all(
+    [comparison.from, comparison.to].map((end) => history?.resolve(`${end}^{commit}`)),
+  );
   if (!history || !from || !to)
     throw new HTTPException(404, { message: "Git no longer holds this change: the run has been cleaned." });
   return diffWithMoves(history, { from, to }, comparison);

@@ -1,5 +1,7 @@
 import type { Standing } from "../../checks/standing.ts";
+import type { Measurement } from "../../engine/events.ts";
 import { addUsage, type Spending } from "../../engine/records/state.ts";
+import { groupBy } from "../../system/group-by.ts";
 import type { Point, RunView } from "../views.ts";
 import { costOf, timeOf, tokensOf } from "./effort.ts";
 import { durationOf, NOTHING_SPENT, type Timeline, type TimelineItem } from "./timeline.ts";
@@ -16,11 +18,20 @@ const MAX_POINTS = 200;
 
 /** The tests that passed at the start and in each round's attempt, whether or not that was kept. */
 export function testsOf(timeline: Timeline): Point[] {
-  return pointsOf(timeline, (item) => (item.type === "baseline" || item.type === "attempt" ? tallyOf(item.standing) : null));
+  return pointsOf(timeline, (item) =>
+    item.type === "baseline" || item.type === "attempt" ? tallyOf(item.standing) : null,
+  );
 }
 
 export function scoresOf(timeline: Timeline): Point[] {
   return pointsOf(timeline, (item) => (item.type === "scored" ? { value: item.score, of: 100 } : null));
+}
+
+/** Each metric's readings. A round that was played again after a restart has its later one. */
+export function metricsOf({ measurements }: Timeline): Measurement[][] {
+  return [...groupBy(measurements, ({ name }) => name).values()].map((readings) => [
+    ...new Map(readings.map((reading) => [reading.round, reading])).values(),
+  ]);
 }
 
 /** By test, or by check where none reports its tests. */

@@ -14,7 +14,7 @@ import { appOf } from "./app.ts";
 import { checksOf } from "./attachments.ts";
 import type { OpenRun } from "./cache.ts";
 import { tokensOf } from "./effort.ts";
-import { rolesOf, scoresOf, testsOf } from "./figures.ts";
+import { metricsOf, rolesOf, scoresOf, testsOf } from "./figures.ts";
 import { fileOf, savedBy } from "./files.ts";
 import { requirementsOf, savedIterate, stepOnTrial } from "./iterate.ts";
 import { pagesOf } from "./pages.ts";
@@ -62,6 +62,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     // The rounds of a proof are trials, and lead nowhere.
     tests: proving === null ? testsOf(timeline) : [],
     scores: proving === null ? scoresOf(timeline) : [],
+    metrics: metricsOf(timeline),
     target: inputWithTarget.safeParse(manifest.input).data?.target ?? null,
     ...rolesOf(timeline),
     pages: pagesOf(timeline).length,

@@ -25,7 +25,9 @@ interface PagePart {
 export async function pageOf(run: OpenRun, page: number): Promise<RoundView[]> {
   const { timeline, state, isDriven, lastAt } = run;
   const parts = pagesOf(timeline)[page - 1] ?? [];
-  const onBranch = parts.some(({ round }) => round.verdict === "built") ? await commitsOnBranch(run) : new Set<string>();
+  const onBranch = parts.some(({ round }) => round.verdict === "built")
+    ? await commitsOnBranch(run)
+    : new Set<string>();
   return parts.map(({ round, from }) => {
     const { number, fromMs, usage, items } = round;
     const toMs = round === timeline.rounds.at(-1) ? asOfNow(state, isDriven, lastAt).workMs : round.toMs;

@@ -12,7 +12,10 @@ export function quotedLines(whole: string, quote: string, secrets: Secrets): Quo
   // Before it is cut, since a few lines of a key no longer show what they are.
   const text = secrets.mask(unmasked);
   const spans = spansOfQuote(text, secrets.mask(quote));
-  const lines = linesOf(text, spans.length > 0 ? spans : sameLinesIn(text, linesOf(unmasked, spansOfQuote(unmasked, quote))));
+  const lines = linesOf(
+    text,
+    spans.length > 0 ? spans : sameLinesIn(text, linesOf(unmasked, spansOfQuote(unmasked, quote))),
+  );
   const isNear = (index: number): boolean =>
     lines.slice(Math.max(index - LINES_AROUND, 0), index + LINES_AROUND + 1).some(isQuoted);
   return lines.filter((_, index) => isNear(index));

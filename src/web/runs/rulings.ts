@@ -24,7 +24,9 @@ function rulingsOn(attempt: TimelineAttempt): RulingView[] {
   };
   const isUnruled = (tampering: Tampering): boolean => !rulings.some((ruling) => isRefusalOf(ruling, tampering));
   return [
-    ...rulings.map(({ file, action, what, reason }) => viewOf(file, action === "allow" ? "allowed" : "refused", what, reason)),
+    ...rulings.map(({ file, action, what, reason }) =>
+      viewOf(file, action === "allow" ? "allowed" : "refused", what, reason),
+    ),
     ...undone.filter(isUnruled).map(({ path, offence }) => viewOf(path, "put back", offence)),
     ...held.map(({ path, offence }) => viewOf(path, "held", offence, "Only you can allow it.")),
   ];

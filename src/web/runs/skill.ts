@@ -8,7 +8,16 @@ import type { OpenRun } from "./cache.ts";
 import { savedBy } from "./files.ts";
 import { boundedPatch } from "./patch.ts";
 
-const COMPARE = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "-M", "--src-prefix=a/", "--dst-prefix=b/"];
+const COMPARE = [
+  "diff",
+  "--no-index",
+  "--no-color",
+  "--no-ext-diff",
+  "--no-textconv",
+  "-M",
+  "--src-prefix=a/",
+  "--dst-prefix=b/",
+];
 
 /** `candidate-ID` is all that the gate tested. `draft-ID` is one edit, on top of those before it. */
 export async function candidateDiff({ records }: OpenRun, name: string): Promise<BoundedDiff | undefined> {
@@ -25,5 +34,7 @@ export async function candidateDiff({ records }: OpenRun, name: string): Promise
   const { stdout } = await tryGit({ cwd: store.folder }, [...COMPARE, "--", base, id]);
   // Git names each file by its version's folder.
   const folder = new RegExp(`(?<=[ "]|[ "][ab]/)(${base}|${id})/`, "g");
-  return boundedPatch(String(stdout).replace(/^(diff --git|---|\+\+\+|rename|Binary files) .*/gm, (line) => line.replace(folder, "")));
+  return boundedPatch(
+    String(stdout).replace(/^(diff --git|---|\+\+\+|rename|Binary files) .*/gm, (line) => line.replace(folder, "")),
+  );
 }

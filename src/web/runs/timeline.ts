@@ -1,6 +1,6 @@
 import { NO_USAGE } from "../../agents/usage.ts";
 import type { CallOutput } from "../../engine/calls/call-task.ts";
-import type { Entry, TrialRecord } from "../../engine/events.ts";
+import type { Entry, Measurement, TrialRecord } from "../../engine/events.ts";
 import { addUsage, type Spending } from "../../engine/records/state.ts";
 import type { RoundVerdict } from "../views.ts";
 
@@ -57,6 +57,7 @@ export class Timeline {
   readonly commits = new Set<string>();
   readonly attempts: TimelineAttempt[] = [];
   readonly trials: { record: TrialRecord; call: number | undefined }[] = [];
+  readonly measurements: Measurement[] = [];
   /** The files that its entries name, from the run's folder: each log with its command. No other is ever shown. */
   readonly logs = new Map<string, string>();
   readonly screenshots = new Set<string>();
@@ -124,6 +125,9 @@ export class Timeline {
         if (round.verdict === "built" && entry.commit !== this.checkpoint) round.verdict = "kept";
         this.checkpoint = entry.commit;
         this.commits.add(entry.commit);
+        return undefined;
+      case "measured":
+        this.measurements.push(entry);
         return undefined;
       case "trial":
         this.recordTrial(entry, round);

@@ -4,9 +4,40 @@ export type Tone = "good" | "bad" | "warning" | "active" | "plain";
 
 /** Every word that pawl uses for how something stands. Any other is plain. */
 const WORDS: Record<Exclude<Tone, "plain">, string[]> = {
-  good: ["done", "kept", "fixed", "yes", "working", "proven", "adopted", "needed", "observed useful", "answered"],
-  bad: ["failed", "damaged", "unreadable", "rolled back", "no", "failing", "harmful", "invalid", "set aside"],
-  warning: ["exhausted", "stalled", "blocked", "interrupted", "deferred", "partly", "held", "unused", "fell short"],
+  good: [
+    "done",
+    "kept",
+    "fixed",
+    "yes",
+    "working",
+    "proven",
+    "adopted",
+    "needed",
+    "observed useful",
+    "answered",
+    "passes",
+    "passed",
+    "allowed",
+    "used",
+    "won",
+  ],
+  bad: ["failed", "damaged", "unreadable", "rolled back", "no", "failing", "harmful", "invalid", "set aside", "fails", "refused"],
+  warning: [
+    "exhausted",
+    "stalled",
+    "blocked",
+    "interrupted",
+    "deferred",
+    "partly",
+    "held",
+    "unused",
+    "fell short",
+    "allowed to fail",
+    "put back",
+    "broken",
+    "left out",
+    "cannot run",
+  ],
   active: ["running", "waiting", "building", "built", "on trial", "testing"],
 };
 

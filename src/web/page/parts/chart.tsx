@@ -4,11 +4,13 @@ import type { Tone } from "./badge.tsx";
 
 interface Dot {
   x: number;
-  y: number;
+  /** None where there was nothing to measure. */
+  y: number | null;
   /** What it stands for, in words. */
   title: string;
   /** It did not count, so the line stays level here. */
   isAside?: boolean;
+  isBest?: boolean;
 }
 
 interface Props {
@@ -18,26 +20,26 @@ interface Props {
   ticks: { y: number; name: string }[];
   goal?: { y: number; name: string };
   nameOfX(x: number): string;
+  /** A value holds until the next. */
+  isStepped?: boolean;
   height?: number;
 }
 
-const MARGIN = { left: 34, right: 12, top: 10, bottom: 24 };
+const MARGIN = { right: 12, top: 10, bottom: 24 };
+const ROOM_FOR_A_DIGIT = 6.5;
 const INSET = 14;
 const ROOM_FOR_A_NAME = 44;
 const ROOM_FOR_A_DOT = 9;
 
-export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: Props): VNode {
+export function LineChart({ label, dots, ticks, goal, nameOfX, isStepped, height = 132 }: Props): VNode {
   const { frame, width } = useWidth();
-  const xOf = scale([dots[0]?.x, dots.at(-1)?.x], [MARGIN.left + INSET, width - MARGIN.right - INSET]);
+  const left = 14 + ROOM_FOR_A_DIGIT * Math.max(3, ...ticks.map(({ name }) => name.length));
+  const xOf = scale([dots[0]?.x, dots.at(-1)?.x], [left + INSET, width - MARGIN.right - INSET]);
   const yOf = scale([ticks[0]?.y, ticks.at(-1)?.y], [height - MARGIN.bottom, MARGIN.top]);
-  let level: number | undefined;
-  const line = dots.map(({ x, y, isAside }) => {
-    if (!isAside) level = y;
-    return { x, y: level ?? y };
-  });
+  const line = lineThrough(dots, isStepped);
   const points = line.map(({ x, y }) => `${xOf(x)},${yOf(y)}`).join(" ");
   const [from, to] = [line[0], line.at(-1)].map((dot) => `${xOf(dot?.x ?? 0)},${height - MARGIN.bottom}`);
-  const across = (y: number) => ({ x1: MARGIN.left, x2: width - MARGIN.right, y1: yOf(y), y2: yOf(y) });
+  const across = (y: number) => ({ x1: left, x2: width - MARGIN.right, y1: yOf(y), y2: yOf(y) });
   const stride = Math.ceil((dots.length * ROOM_FOR_A_NAME) / width);
   return (
     <div ref={frame} class="chart">
@@ -50,7 +52,7 @@ export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: P
         {ticks.map(({ y, name }) => (
           <g key={y}>
             <line class="grid" {...across(y)} />
-            <text x={MARGIN.left - 8} y={yOf(y) + 4} text-anchor="end">
+            <text x={left - 8} y={yOf(y) + 4} text-anchor="end">
               {name}
             </text>
           </g>
@@ -58,16 +60,21 @@ export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: P
         <polygon class="area" points={`${from} ${points} ${to}`} />
         <polyline class="line" points={points} />
         {goal && <line class="goal" {...across(goal.y)} />}
-        {dots.map(({ x, y, title, isAside }, index) => (
+        {dots.map(({ x, y, title, isAside, isBest }, index) => (
           <g key={x}>
-            <circle
-              class={isAside ? "aside" : ""}
-              cx={xOf(x)}
-              cy={yOf(y)}
-              r={dots.length * ROOM_FOR_A_DOT > width ? 1.5 : 3.5}
-            >
-              <title>{title}</title>
-            </circle>
+            <title>{title}</title>
+            {y === null ? (
+              <text class="absent" x={xOf(x)} y={MARGIN.top + 4} text-anchor="middle">
+                ×
+              </text>
+            ) : (
+              <circle
+                class={isBest ? "best" : isAside ? "aside" : ""}
+                cx={xOf(x)}
+                cy={yOf(y)}
+                r={dots.length * ROOM_FOR_A_DOT > width ? 1.5 : 3.5}
+              />
+            )}
             {index % stride === 0 && (
               <text x={xOf(x)} y={height - 5} text-anchor="middle">
                 {nameOfX(x)}
@@ -83,6 +90,15 @@ export function LineChart({ label, dots, ticks, goal, nameOfX, height = 132 }: P
       )}
     </div>
   );
+}
+
+function lineThrough(dots: Dot[], isStepped = false): { x: number; y: number }[] {
+  let level: number | null = null;
+  return dots.flatMap(({ x, y, isAside }) => {
+    const before = isStepped ? level : null;
+    if (!isAside) level = y ?? level;
+    return [before, level ?? y].flatMap((height) => (height === null ? [] : { x, y: height }));
+  });
 }
 
 interface MeterProps {

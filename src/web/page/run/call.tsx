@@ -3,13 +3,14 @@ import type { CallView, RunView, TranscriptTurn } from "../../views.ts";
 import { compact } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Choice } from "../parts/choice.tsx";
-import { Dialog } from "../parts/dialog.tsx";
 import { Pending } from "../parts/placeholders.tsx";
 import { Facts } from "../parts/text.tsx";
 import { useKept } from "../place.ts";
-import { linkWith, returnTo, useQuery } from "../route.ts";
+import { useQuery } from "../route.ts";
 import { type Fetched, useAnswer } from "../source.ts";
 import { Diff } from "./diff.tsx";
+import { Drawer } from "./drawer.tsx";
+import { Marks } from "./trials.tsx";
 
 interface Props {
   run: RunView;
@@ -20,9 +21,9 @@ export function CallDrawer({ run, number }: Props): VNode {
   const { view: call, problem } = useCall(run, number, 0);
   const title = call ? `Call ${number}: ${call.role}` : `Call ${number}`;
   return (
-    <Dialog title={title} isDrawer onClose={() => returnTo(linkWith({ call: "", part: "" }))}>
+    <Drawer title={title} query="call">
       {call ? <Call run={run} call={call} /> : <Pending problem={problem} />}
-    </Dialog>
+    </Drawer>
   );
 }
 
@@ -36,7 +37,7 @@ function Call({ run, call }: { run: RunView; call: CallView }): VNode {
   const parts: Record<string, VNode | false> = {
     Transcript: <Transcript run={run} call={call} />,
     Prompt: <pre class="card block">{prompt || "The prompt is no longer in the run's folder."}</pre>,
-    Changes: commit !== null && <Diff run={run} commit={commit} />,
+    Changes: commit !== null && <Diff run={run} name={commit} />,
     "Standard error": stderr.trim() !== "" && <pre class="card block">{stderr}</pre>,
   };
   const facts = [agent, time, tokens > 0 && `${compact(tokens)} tokens`, cost !== "unknown" && cost, key];
@@ -48,6 +49,7 @@ function Call({ run, call }: { run: RunView; call: CallView }): VNode {
         <Facts facts={facts} />
       </div>
       {failure && <p class="callout bad">{failure}</p>}
+      {call.trial && <Marks trial={call.trial} marks={call.marks} />}
       {isSuperseded ? (
         <p class="callout">This call was made again after a resume, and only the later one's files are kept.</p>
       ) : (

@@ -6,6 +6,7 @@ import { useAnswer } from "../source.ts";
 
 interface FileDiff {
   path: string;
+  movedFrom: string | undefined;
   lines: DiffLine[];
 }
 
@@ -18,14 +19,29 @@ interface DiffLine {
 /** A longer file starts folded, so that it does not bury the others. */
 const MAX_OPEN_LINES = 400;
 
-export function Diff({ run, commit }: { run: RunView; commit: string }): VNode {
-  const { view, problem } = useAnswer<DiffView>(`runs/${run.id}/diffs/${commit}`, commit === "all" ? run.revision : "");
+interface Props {
+  run: Pick<RunView, "id" | "revision">;
+  name: string;
+}
+
+export function FoldedDiff({ title, ...diff }: Props & { title: string }): VNode {
+  return (
+    <Disclosure title={title}>
+      <Diff {...diff} />
+    </Disclosure>
+  );
+}
+
+export function Diff({ run, name }: Props): VNode {
+  // A commit's diff is the same for ever.
+  const revision = /^[\da-f]+$/.test(name) ? "" : run.revision;
+  const { view, problem } = useAnswer<DiffView>(`runs/${run.id}/diffs/${name}`, revision);
   if (!view) return <Pending problem={problem} />;
   const sections = view.patch.split(/^(?=diff --git )/m).filter(Boolean);
   return (
     <div class="stack diff">
-      {sections.map(parseSection).map((file) => (
-        <File key={file.path} {...file} />
+      {sections.map(parseSection).map((file, index) => (
+        <File key={`${index} ${file.path}`} {...file} />
       ))}
       {view.omissions.length > 0 && <p class="callout">Not shown whole: {view.omissions.join(", ")}</p>}
       {sections.length + view.omissions.length === 0 && <p class="faint">No file changed.</p>}
@@ -33,11 +49,12 @@ export function Diff({ run, commit }: { run: RunView; commit: string }): VNode {
   );
 }
 
-function File({ path, lines }: FileDiff): VNode {
+function File({ path, movedFrom, lines }: FileDiff): VNode {
   const countOf = (wanted: DiffLine["kind"]): number => lines.filter(({ kind }) => kind === wanted).length;
   const title = (
     <>
-      <span class="path">{path}</span>
+      <span class="path">{movedFrom ? `${movedFrom} → ${path}` : path}</span>
+      {movedFrom && <span class="tag">moved</span>}
       <span class="plus">+{countOf("added")}</span>
       <span class="minus">−{countOf("removed")}</span>
     </>
@@ -59,15 +76,17 @@ function File({ path, lines }: FileDiff): VNode {
 
 function parseSection(section: string): FileDiff {
   const [heading = "", ...rest] = section.replace(/\n$/, "").split("\n");
-  // With no renames, the heading names one path twice.
-  const path = /^diff --git "?a\/(.*?)"? "?b\/\1"?$/.exec(heading)?.[1] ?? heading;
+  const renamed = (end: string): string | undefined => RegExp(`^rename ${end} "?(.*?)"?$`, "m").exec(section)?.[1];
+  // Unless the file has moved, the heading names one path twice.
+  const path = renamed("to") ?? /^diff --git "?a\/(.*?)"? "?b\/\1"?$/.exec(heading)?.[1] ?? heading;
   const lines: DiffLine[] = [];
   let at: { old: number; new: number } | undefined;
   for (const line of rest) {
     const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
     if (hunk) at = { old: Number(hunk[1]), new: Number(hunk[2]) };
     if (!at) {
-      if (!/^(index|---|\+\+\+) /.test(line)) lines.push({ kind: "note", text: line.replace(/ mode 100644$/, "") });
+      if (!/^(index|---|\+\+\+|similarity|rename) /.test(line))
+        lines.push({ kind: "note", text: line.replace(/ mode 100644$/, "") });
     } else if (line.startsWith("+")) lines.push({ kind: "added", number: at.new++, text: line.slice(1) });
     else if (line.startsWith("-")) lines.push({ kind: "removed", number: at.old++, text: line.slice(1) });
     else if (line.startsWith(" ")) {
@@ -79,5 +98,10 @@ function parseSection(section: string): FileDiff {
       lines.push({ kind: "note", text: line });
     }
   }
-  return { path, lines: lines.map((line) => ({ ...line, number: line.number || undefined })) };
+  if (lines.length === 0) lines.push({ kind: "note", text: "Its content is the same." });
+  return {
+    path,
+    movedFrom: renamed("from"),
+    lines: lines.map((line) => ({ ...line, number: line.number || undefined })),
+  };
 }

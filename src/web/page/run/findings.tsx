@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import type { FindingView, RunView } from "../../views.ts";
 import { plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
@@ -6,8 +6,10 @@ import { Choice } from "../parts/choice.tsx";
 import { Empty, Pending } from "../parts/placeholders.tsx";
 import { LongList } from "../parts/reveal.tsx";
 import { Facts, type Note, Notes, Prose } from "../parts/text.tsx";
-import { useQuery } from "../route.ts";
+import { linkWith, useQuery } from "../route.ts";
 import { useAnswer } from "../source.ts";
+import { FoldedDiff } from "./diff.tsx";
+import { Screenshots } from "./screenshots.tsx";
 
 const STATES = ["All", "Open", "Fixed", "Superseded", "Rejected", "Deferred", "Duplicate", "Unverified"];
 
@@ -31,13 +33,13 @@ export function Findings({ run }: { run: RunView }): VNode {
     <div class="stack">
       {hasChoice && <Choice label="State" options={offered} chosen={chosen} onChoose={choose} />}
       <LongList items={having(chosen)} atOnce={50}>
-        {(shown) => shown.map((finding) => <Finding key={finding.id} finding={finding} />)}
+        {(shown) => shown.map((finding) => <Finding key={finding.id} run={run} finding={finding} />)}
       </LongList>
     </div>
   );
 }
 
-function Finding({ finding }: { finding: FindingView }): VNode {
+function Finding({ run, finding }: { run: RunView; finding: FindingView }): VNode {
   const { id, title, severity, state, file, critics, scoring, returns, repro, reproduced, duplicateOf } = finding;
   return (
     <article class={`card entry ${severity}`} tabIndex={-1} data-item>
@@ -61,7 +63,9 @@ function Finding({ finding }: { finding: FindingView }): VNode {
       />
       <Quote finding={finding} />
       <Notes notes={notesOf(finding)} />
-      {repro && <pre class="block">{[`$ ${repro}`, finding.reproRuns?.before.output].filter(Boolean).join("\n")}</pre>}
+      {repro && <Repro command={repro} runs={finding.reproRuns} />}
+      <Screenshots run={run} screenshots={finding.screenshots} />
+      {finding.diff && <FoldedDiff title="The change that fixed it" run={run} name={finding.diff} />}
     </article>
   );
 }
@@ -76,21 +80,36 @@ function Quote({ finding: { context, quote, state } }: { finding: FindingView })
       </>
     );
   }
-  const wanted = quote.trim();
   return (
     <div class="code quote" title={`As of ${context.commit.slice(0, 7)}`}>
-      {context.text.split("\n").map((text, index) => {
-        const number = context.firstLine + index;
-        const isQuoted = number >= context.quoted.from && number <= context.quoted.to;
-        const start = isQuoted ? text.indexOf(wanted) : -1;
-        return (
-          <div key={number} class={isQuoted ? "quoted" : "around"} data-number={number}>
-            {start < 0
-              ? text
-              : [text.slice(0, start), <mark key="mark">{wanted}</mark>, text.slice(start + wanted.length)]}
+      {context.lines.map(({ number, parts }, index) => (
+        <Fragment key={number}>
+          {number > (context.lines[index - 1]?.number ?? number) + 1 && <div class="note">…</div>}
+          <div class={parts.length > 1 ? "quoted" : "around"} data-number={number}>
+            {parts.map((part, place) => (place % 2 ? <mark key={place}>{part}</mark> : part))}
           </div>
-        );
-      })}
+        </Fragment>
+      ))}
+    </div>
+  );
+}
+
+function Repro({ command, runs }: { command: string; runs: FindingView["reproRuns"] }): VNode {
+  return (
+    <div class="stack repro">
+      <pre class="command">{command}</pre>
+      <div class="beside">
+        {runs.map(({ commit, outcome, reason, output, log }, index) => (
+          <section key={commit}>
+            <div class="row">
+              <Badge word={outcome.replace("-", " ")} />
+              <Facts lead={index === 0 ? "Before" : "After"} facts={[commit.slice(0, 7), reason]} />
+            </div>
+            {output ? <pre class="block quote">{output}</pre> : <p class="faint">It printed nothing.</p>}
+            {log && <a href={linkWith({ output: log })}>The whole output</a>}
+          </section>
+        ))}
+      </div>
     </div>
   );
 }

@@ -1,18 +1,20 @@
 import type { VNode } from "preact";
 import type { SkillFile } from "../../../loops/skill/result.ts";
+import type { RunView } from "../../views.ts";
 import { compact, plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { LineChart } from "../parts/chart.tsx";
 import { Facts } from "../parts/text.tsx";
+import { FoldedDiff } from "./diff.tsx";
 
 interface Props {
+  run: RunView;
   gate: SkillFile["gates"][number];
   summary: string | undefined;
-  isDriven: boolean;
 }
 
 /** A candidate's evidence, pair by pair. It grows by factors, so the scale is logarithmic. */
-export function Gate({ gate: { id, pairs, evidence }, summary, isDriven }: Props): VNode {
+export function Gate({ run, gate: { id, pairs, evidence }, summary }: Props): VNode {
   const { verdict, wins, losses, ties, broken, tasks, forGain, threshold } = evidence;
   const dots = [{ forGain: 1, task: "" }, ...pairs].map(({ forGain, task }, index) => ({
     x: index,
@@ -32,7 +34,7 @@ export function Gate({ gate: { id, pairs, evidence }, summary, isDriven }: Props
     <section class="card entry">
       <header>
         <h2>At the gate: {summary ?? `candidate ${id}`}</h2>
-        <Badge word={verdict ?? (isDriven ? "testing" : "undecided")} />
+        <Badge word={verdict ?? (run.isDriven ? "testing" : "undecided")} />
       </header>
       <Facts
         lead={`Evidence ${compact(forGain)} after ${plural(pairs.length, "pair")}, where ${threshold} is proof`}
@@ -46,6 +48,7 @@ export function Gate({ gate: { id, pairs, evidence }, summary, isDriven }: Props
         nameOfX={(pair) => (pair === 0 ? "start" : `${pair}`)}
         height={170}
       />
+      <FoldedDiff title={`The diff of candidate ${id}`} run={run} name={`candidate-${id}`} />
     </section>
   );
 }

@@ -3,7 +3,7 @@ import type { IterateFile } from "../../../loops/iterate/result.ts";
 import { dotted, plural } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Disclosure, LongList } from "../parts/reveal.tsx";
-import { Prose } from "../parts/text.tsx";
+import { Facts, Prose } from "../parts/text.tsx";
 
 export function Requirements({ requirements }: Pick<IterateFile, "requirements">): VNode {
   return (
@@ -53,22 +53,20 @@ function Criteria({ criteria }: { criteria: string[] }): VNode {
   );
 }
 
-export function Workflow({ workflow: { steps, waiting, history } }: Pick<IterateFile, "workflow">): VNode {
+export function Workflow({
+  workflow: { steps, waiting, history },
+  proof,
+}: Pick<IterateFile, "workflow" | "proof">): VNode {
+  const leftOut = steps.filter(({ isLeftOut }) => isLeftOut);
   return (
     <div class="stack">
+      {proof && <Proof proof={proof} />}
       <ol class="card list">
-        {steps.map(({ name, kind, text, standing, evidence }, index) => (
-          <li key={name} tabIndex={-1} data-item>
-            <Badge word={standing} />
-            <div>
-              <h2>
-                <span class="faint">{index + 1}</span> {name}
-              </h2>
-              <p>{kind === "command" ? <code>$ {text}</code> : <Prose text={text} />}</p>
-              <p class="detail">{evidence}</p>
-            </div>
-          </li>
-        ))}
+        {steps
+          .filter(({ isLeftOut }) => !isLeftOut)
+          .map((step, index) => (
+            <Step key={step.name} step={step} number={index + 1} />
+          ))}
         {waiting.map(({ name, command, problem }) => (
           <li key={name} tabIndex={-1} data-item>
             <Badge word="held" />
@@ -83,6 +81,18 @@ export function Workflow({ workflow: { steps, waiting, history } }: Pick<Iterate
           </li>
         ))}
       </ol>
+      {leftOut.length > 0 && (
+        <>
+          <h2 class="section">
+            Left out on trial <span>No builder is given these for now</span>
+          </h2>
+          <ul class="card list">
+            {leftOut.map((step) => (
+              <Step key={step.name} step={step} />
+            ))}
+          </ul>
+        </>
+      )}
       <p class="faint">
         Requirements differ, so a step's standing is an observation. <code>pawl iterate --prove STEP</code> gives proof.
       </p>
@@ -98,5 +108,40 @@ export function Workflow({ workflow: { steps, waiting, history } }: Pick<Iterate
         </section>
       )}
     </div>
+  );
+}
+
+/** One that is left out has no number. */
+function Step({ step, number }: { step: IterateFile["workflow"]["steps"][number]; number?: number }): VNode {
+  const { name, kind, text, standing, evidence, isLeftOut } = step;
+  return (
+    <li tabIndex={-1} data-item>
+      <Badge word={isLeftOut ? "left out" : standing} />
+      <div>
+        <h2>
+          <span class="faint">{number}</span> {name}
+        </h2>
+        <p>{kind === "command" ? <code>$ {text}</code> : <Prose text={text} />}</p>
+        <p class="detail">{dotted(isLeftOut && standing, evidence)}</p>
+      </div>
+    </li>
+  );
+}
+
+function Proof({ proof }: { proof: NonNullable<IterateFile["proof"]> }): VNode {
+  const { step, verdict, wins, losses, ties, trials, requirements, extraTokens } = proof;
+  const tokens =
+    extraTokens !== null && `${plural(Math.abs(extraTokens), "token")} ${extraTokens < 0 ? "fewer" : "more"} a build`;
+  return (
+    <section class="card entry">
+      <header>
+        <h2>The proof of the step “{step}”</h2>
+        <Badge word={verdict} />
+      </header>
+      <Facts
+        lead={`With it, ${plural(wins, "pair")} went better, ${losses} worse and ${ties} the same`}
+        facts={[`${plural(trials, "trial")} of ${plural(requirements, "requirement")}`, tokens]}
+      />
+    </section>
   );
 }

@@ -4,15 +4,19 @@ import { Empty, Pending } from "../parts/placeholders.tsx";
 import { Prose } from "../parts/text.tsx";
 import { useTitle } from "../route.ts";
 import { useAnswer } from "../source.ts";
+import { RunningApp } from "./app.tsx";
 import { CallDrawer } from "./call.tsx";
 import { Diff } from "./diff.tsx";
 import { Figures } from "./figures.tsx";
 import { Findings } from "./findings.tsx";
 import { Requirements, Workflow } from "./iterate.tsx";
+import { OutputDrawer } from "./output.tsx";
 import { Rubric } from "./rubric.tsx";
+import { Rulings } from "./rulings.tsx";
 import { Skill } from "./skill.tsx";
 import { Summary } from "./summary.tsx";
 import { Timeline } from "./timeline.tsx";
+import { Trials } from "./trials.tsx";
 
 interface Tab {
   name: string;
@@ -41,7 +45,7 @@ export function RunPage({ id, tab, query }: Props): VNode {
 
   const tabs = tabsOf(run, query);
   const chosen = tabs.find(({ name }) => name.toLowerCase() === tab) ?? tabs[0];
-  const call = Number(query.get("call"));
+  const [call, output] = [Number(query.get("call")), query.get("output")];
   return (
     <>
       <Summary run={run} />
@@ -59,12 +63,14 @@ export function RunPage({ id, tab, query }: Props): VNode {
       </nav>
       {chosen?.content}
       {call > 0 && <CallDrawer key={call} run={run} number={call} />}
+      {output && <OutputDrawer key={output} run={run} id={output} />}
     </>
   );
 }
 
 function tabsOf(run: RunView, query: URLSearchParams): Tab[] {
-  const { skill, iterate, rubric, findings, changes, result } = run;
+  const { skill, iterate, rubric, findings, trials, app, changes, result } = run;
+  const rulings = run.rulings.reduce((sum, { count }) => sum + count, 0);
   const requirements = iterate?.requirements ?? [];
   const timeline = (
     <div class="columns">
@@ -74,16 +80,18 @@ function tabsOf(run: RunView, query: URLSearchParams): Tab[] {
   );
   const tabs: (Tab | false | null)[] = [
     { name: "Timeline", content: timeline },
-    skill && { name: "Skill", content: <Skill skill={skill} isDriven={run.isDriven} /> },
+    skill && { name: "Skill", content: <Skill run={run} skill={skill} /> },
     requirements.length > 0 && {
       name: "Requirements",
-      count: requirements.length,
       content: <Requirements requirements={requirements} />,
     },
-    iterate && { name: "Workflow", content: <Workflow workflow={iterate.workflow} /> },
+    iterate && { name: "Workflow", content: <Workflow workflow={iterate.workflow} proof={iterate.proof} /> },
+    trials > 0 && { name: "Trials", count: trials, content: <Trials run={run} /> },
     findings !== null && { name: "Findings", count: findings, content: <Findings run={run} /> },
     rubric && { name: "Rubric", content: <Rubric rubric={rubric} /> },
-    changes !== "none" && { name: "Changes", content: <Diff run={run} commit="all" /> },
+    app && { name: "App", content: <RunningApp run={run} app={app} /> },
+    changes !== "none" && { name: "Changes", content: <Diff run={run} name="all" /> },
+    rulings > 0 && { name: "Rulings", count: rulings, content: <Rulings run={run} /> },
     result !== null && { name: "Result", content: <pre class="card block">{result}</pre> },
   ];
   return tabs.flatMap((tab) => tab || []);

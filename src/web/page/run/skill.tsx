@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import type { SkillFile } from "../../../loops/skill/result.ts";
+import type { RunView } from "../../views.ts";
 import { compact, dotted, percent, plural } from "../format.ts";
 import { Badge, type Tone } from "../parts/badge.tsx";
 import { Meter } from "../parts/chart.tsx";
 import { LongList } from "../parts/reveal.tsx";
 import { Prose } from "../parts/text.tsx";
+import { FoldedDiff } from "./diff.tsx";
 import { Gate } from "./gate.tsx";
 
 interface Arm {
@@ -17,8 +19,8 @@ const WITHOUT: Arm = { key: "withoutSkill", name: "Without the skill", tone: "pl
 const BEFORE: Arm = { key: "before", name: "Before the edits", tone: "active" };
 const AFTER: Arm = { key: "withSkill", name: "After the edits", tone: "good" };
 
-export function Skill({ skill, isDriven }: { skill: SkillFile; isDriven: boolean }): VNode {
-  const { adopted, gates, candidates, edits } = skill;
+export function Skill({ run, skill }: { run: RunView; skill: SkillFile }): VNode {
+  const { adopted, gates, candidates, edits, drafts } = skill;
   const arms = adopted ? [WITHOUT, BEFORE, AFTER] : [WITHOUT, { ...BEFORE, name: "With the skill" }];
   return (
     <div class="stack">
@@ -28,14 +30,9 @@ export function Skill({ skill, isDriven }: { skill: SkillFile; isDriven: boolean
         ))}
       </div>
       {gates.map((gate) => (
-        <Gate
-          key={gate.id}
-          gate={gate}
-          summary={candidates.find(({ id }) => id === gate.id)?.summary}
-          isDriven={isDriven}
-        />
+        <Gate key={gate.id} run={run} gate={gate} summary={candidates.find(({ id }) => id === gate.id)?.summary} />
       ))}
-      <Evals evals={skill.evals} arms={arms} />
+      <Evals run={run} evals={skill.evals} arms={arms} />
       {edits.length > 0 && (
         <>
           <h2 class="section">Edits tried</h2>
@@ -46,6 +43,11 @@ export function Skill({ skill, isDriven }: { skill: SkillFile; isDriven: boolean
                 <div>
                   <Prose text={tried} />
                   <p class="detail">{evidence}</p>
+                  {drafts
+                    .filter((draft) => draft.round === round)
+                    .map(({ id }) => (
+                      <FoldedDiff key={id} title={`The diff of candidate ${id}`} run={run} name={`draft-${id}`} />
+                    ))}
                 </div>
                 <span class="faint">round {round}</span>
               </li>
@@ -80,7 +82,7 @@ function ArmCard({ arm, figures }: { arm: Arm; figures: SkillFile["arms"]["befor
   );
 }
 
-function Evals({ evals, arms }: { evals: SkillFile["evals"]; arms: Arm[] }): VNode {
+function Evals({ run, evals, arms }: { run: RunView; evals: SkillFile["evals"]; arms: Arm[] }): VNode {
   return (
     <>
       <h2 class="section">By eval</h2>
@@ -99,11 +101,18 @@ function Evals({ evals, arms }: { evals: SkillFile["evals"]; arms: Arm[] }): VNo
               {shown.map((task) => (
                 <tr key={task.id}>
                   <td>
-                    <span class="faint">{task.id}</span> {task.name}{" "}
+                    <a
+                      href={
+                        run.trials > 0 ? `#/runs/${run.id}/trials?${new URLSearchParams({ eval: task.id })}` : undefined
+                      }
+                    >
+                      <span class="faint">{task.id}</span> {task.name}
+                    </a>{" "}
                     {task.isHeldOut && <span class="tag">held out</span>}
+                    {task.broken && <p class="detail">{task.broken.reason}</p>}
                   </td>
                   {arms.map(({ key, tone }) => (
-                    <Rate key={key} rate={task[key]} tone={tone} />
+                    <Rate key={key} rate={task[key]} broken={task.broken?.[key] ?? 0} tone={tone} />
                   ))}
                 </tr>
               ))}
@@ -115,14 +124,15 @@ function Evals({ evals, arms }: { evals: SkillFile["evals"]; arms: Arm[] }): VNo
   );
 }
 
-function Rate({ rate, tone }: { rate: number | null; tone: Tone }): VNode {
-  if (rate === null) return <td class="faint">not run</td>;
+function Rate({ rate, broken, tone }: { rate: number | null; broken: number; tone: Tone }): VNode {
+  if (rate === null) return <td>{broken > 0 ? <Badge word="broken" /> : <span class="faint">not run</span>}</td>;
   return (
     <td>
       <span class="rate">
         {percent(rate)}
         <Meter share={rate} tone={tone} />
       </span>
+      {broken > 0 && <small>{broken} broken</small>}
     </td>
   );
 }

@@ -1,17 +1,13 @@
 import type { VNode } from "preact";
 import type { RunView } from "../../views.ts";
-import { clockOf, compact, dayOf, percent, plural } from "../format.ts";
+import { clockOf, dayOf } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Confirm } from "../parts/confirm.tsx";
 import { Disclosure } from "../parts/reveal.tsx";
 import { Commands, Facts, Prose } from "../parts/text.tsx";
 import { preamble } from "../source.ts";
-
-interface Stat {
-  name: string;
-  value: string;
-  note: string;
-}
+import { Checks } from "./output.tsx";
+import { Stats } from "./stats.tsx";
 
 const MAX_TITLE_LENGTH = 140;
 const MAX_NOTE_LENGTH = 2000;
@@ -51,16 +47,8 @@ export function Summary({ run }: { run: RunView }): VNode {
           </div>
           {changes !== "none" && <span class={changes === "unapplied" ? "tag unapplied" : "tag"}>{changes}</span>}
         </div>
-        <dl class="stats">
-          {statsOf(run).map(({ name, value, note }) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>
-                <b class={value === "unknown" ? "faint" : ""}>{value}</b> <span>{note}</span>
-              </dd>
-            </div>
-          ))}
-        </dl>
+        <Stats run={run} />
+        <Checks checks={run.checks} />
         {next.length > 0 && !preamble.shared && <Commands commands={next} />}
       </section>
     </>
@@ -108,30 +96,4 @@ function Controls({ run: { id, isDriven, takesNotes } }: { run: RunView }): VNod
       )}
     </div>
   );
-}
-
-function statsOf(run: RunView): Stat[] {
-  const { rounds, maxRounds, standing, rubric, scores, target, skill, iterate, time, calls, cost, tokens } = run;
-  const score = rubric?.score ?? (iterate ? undefined : scores.findLast(({ isRolledBack }) => !isRolledBack)?.value);
-  const { withSkill, withoutSkill } = skill?.arms ?? {};
-  const requirements = iterate?.requirements ?? [];
-  const stats: (Stat | false | null | undefined)[] = [
-    requirements.length > 0 && {
-      name: "Requirements",
-      value: `${requirements.filter(({ state }) => state === "done").length}/${requirements.length}`,
-      note: "done",
-    },
-    withSkill && {
-      name: "Pass rate",
-      value: percent(withSkill.passRate.value),
-      note: withoutSkill ? `${percent(withoutSkill.passRate.value)} without` : "",
-    },
-    score !== undefined && { name: "Score", value: `${score}`, note: target === null ? "of 100" : `target ${target}` },
-    standing && { name: standing.label, value: `${standing.passed}/${standing.total}`, note: "pass" },
-    run.problems > 0 && { name: "Problems", value: run.problems.toLocaleString("en-US"), note: "in failing checks" },
-    rounds > 0 && { name: "Rounds", value: rounds.toLocaleString("en-US"), note: `of at most ${maxRounds}` },
-    { name: "Time", value: time, note: calls > 0 ? plural(calls, "call") : "" },
-    { name: "Cost", value: cost, note: tokens > 0 ? `${compact(tokens)} tokens` : "" },
-  ];
-  return stats.flatMap((stat) => stat || []);
 }

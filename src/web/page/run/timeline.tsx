@@ -1,18 +1,25 @@
 import type { VNode } from "preact";
-import type { CallRow, ItemView, RoundView, RunView } from "../../views.ts";
-import { dotted, stretchesOf } from "../format.ts";
+import type { CallRow, ItemView, LinesView, RoundView, RunView } from "../../views.ts";
+import { dotted, plural, stretchesOf } from "../format.ts";
 import { Badge, toneOf } from "../parts/badge.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
+import { Pager } from "../parts/pager.tsx";
 import { Pending } from "../parts/placeholders.tsx";
 import { Disclosure, LongList } from "../parts/reveal.tsx";
 import { Prose } from "../parts/text.tsx";
 import { linkWith } from "../route.ts";
 import { useAnswer } from "../source.ts";
-import { Diff } from "./diff.tsx";
+import { FoldedDiff } from "./diff.tsx";
+import { Checks } from "./output.tsx";
+import { Screenshots } from "./screenshots.tsx";
+
+const LISTED_AT_ONCE = 20;
 
 const MARKS: Record<string, IconName> = {
   kept: "good",
   proven: "good",
+  passed: "good",
+  failed: "bad",
   "rolled back": "back",
   "fell short": "bad",
   built: "plain",
@@ -24,7 +31,7 @@ export function Timeline({ run, page }: { run: RunView; page: number }): VNode {
   const { view: rounds, problem } = useAnswer<RoundView[]>(path, run.isDriven ? "live" : run.revision);
   return (
     <div>
-      <Pager page={page} pages={run.pages} />
+      <Pager page={page} pages={run.pages} query="page" />
       {rounds ? (
         <ol class="timeline">
           {rounds.map((round) => (
@@ -34,7 +41,7 @@ export function Timeline({ run, page }: { run: RunView; page: number }): VNode {
       ) : (
         <Pending problem={problem} />
       )}
-      {rounds && <Pager page={page} pages={run.pages} />}
+      {rounds && <Pager page={page} pages={run.pages} query="page" />}
     </div>
   );
 }
@@ -50,6 +57,7 @@ function Round({ run, round }: { run: RunView; round: RoundView }): VNode {
       <header>
         <h2>{number > 0 ? `Round ${number}` : run.rounds > 0 || run.isDriven ? "Start" : "What happened"}</h2>
         {word && <Badge word={word} />}
+        {number === run.rubric?.best && <span class="tag best">best version</span>}
         <span class="effort">{dotted(time, cost)}</span>
       </header>
       {stretchesOf(items, ({ kind }) => kind).map(([kind, stretch], index) =>
@@ -64,10 +72,16 @@ function Round({ run, round }: { run: RunView; round: RoundView }): VNode {
 }
 
 function Calls({ calls }: { calls: CallRow[] }): VNode {
-  const chip = ({ number, key, role, status, time }: CallRow): VNode => (
+  const chip = ({ number, key, role, status, time, trial }: CallRow): VNode => (
     <a key={number} class={`call ${status}`} href={linkWith({ call: number })} title={key} data-item>
       {role}
-      <small>{status === "answered" ? time : `${status} ${time}`}</small>
+      {trial && (
+        <>
+          <small>{dotted(trial.eval.id, trial.arm)}</small>
+          <small class={toneOf(trial.result)}>{trial.result}</small>
+        </>
+      )}
+      {!trial && <small>{status === "answered" ? time : `${status} ${time}`}</small>}
     </a>
   );
   return (
@@ -82,38 +96,34 @@ function Calls({ calls }: { calls: CallRow[] }): VNode {
 
 function Lines({ run, item }: { run: RunView; item: ItemView }): VNode | null {
   if (item.kind !== "lines") return null;
+  const { lines, diff, checks = [], screenshots = [] } = item;
+  const draw = (shown: LinesView["lines"]): VNode[] =>
+    shown.map((line, index) => <Line key={index} run={run} line={line} />);
   return (
     <>
-      {item.lines.map(({ tone, text }, index) => (
-        <p key={index} class={`line ${tone}`}>
-          {tone !== "plain" && tone !== "heading" && <Icon name={tone} />}
-          <Prose text={text} />
-        </p>
+      {stretchesOf(lines, ({ list }) => list).map(([list, stretch], index) => (
+        <div key={index} class="lines">
+          <LongList items={stretch} atOnce={list ? LISTED_AT_ONCE : stretch.length}>
+            {draw}
+          </LongList>
+        </div>
       ))}
-      {item.commit && (
-        <Disclosure title="Diff">
-          <Diff run={run} commit={item.commit} />
+      <Checks checks={checks} />
+      {diff && <FoldedDiff title="Diff" run={run} name={diff} />}
+      {screenshots.length > 0 && (
+        <Disclosure title={plural(screenshots.length, "screenshot")}>
+          <Screenshots run={run} screenshots={screenshots} />
         </Disclosure>
       )}
     </>
   );
 }
 
-function Pager({ page, pages }: { page: number; pages: number }): VNode | null {
-  if (pages <= 1) return null;
-  const link = (name: string, to: number): VNode =>
-    to === page || to < 1 || to > pages ? (
-      <span class="faint">{name}</span>
-    ) : (
-      <a href={linkWith({ page: to })}>{name}</a>
-    );
+function Line({ run, line: { tone, text, diff } }: { run: RunView; line: LinesView["lines"][number] }): VNode {
   return (
-    <nav class="pager" aria-label="Pages">
-      {link("First", 1)}
-      {link("Earlier", page - 1)}
-      <b>{`Page ${page} of ${pages}`}</b>
-      {link("Later", page + 1)}
-      {link("Last", pages)}
-    </nav>
+    <div class={`line ${tone}`}>
+      {tone !== "plain" && tone !== "heading" && <Icon name={tone} />}
+      <Prose text={text} /> {diff && <FoldedDiff title="The edit" run={run} name={diff} />}
+    </div>
   );
 }
