@@ -1,10 +1,5 @@
 import { MASK, Secrets } from "../system/redact.ts";
 
-/** The line on which a quote starts in a text, whatever the layout of either and whatever an ellipsis leaves out. */
-export function locateQuote(text: string, quote: string): number | undefined {
-  return quoteFinder(text)(quote);
-}
-
 /** With the brackets or the comment that a model may put around it. */
 const ELLIPSIS =
   /^[ \t]*(?:\/\/|\/\*|#|<!--)[ \t]*(?:\.{3}|…).*|(?:\/[/*] ?|[[(#] ?)?(?:\.{3,}|\. \. \.|…)(?: ?(?:\*\/|[\])]))?/m;
@@ -13,7 +8,10 @@ const MIN_ELIDED_LENGTH = 6;
 
 type Finder = (quote: string) => number | undefined;
 
-/** For many quotes in one text, which is then prepared once. A model that was shown it masked quotes it so. */
+/**
+ * Gives the line on which a quote starts in a text, whatever the layout of either and whatever an ellipsis leaves out.
+ * A model that was shown the text masked quotes it so.
+ */
 export function quoteFinder(text: string, secrets: Secrets = new Secrets([])): Finder {
   const find = finderIn(text);
   let findMasked: Finder | undefined;

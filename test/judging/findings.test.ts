@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { closedFindingsText } from "../../src/judging/findings-text.ts";
 import { afterRound, ruled } from "../../src/judging/ledger.ts";
-import { locateQuote } from "../../src/judging/quote.ts";
+import { quoteFinder, spansOfQuote } from "../../src/judging/quote.ts";
 
 const seen = (critic, title, quote, more = {}) => ({
   ...{ critic, title, quote, severity: "major", file: "a.md", fix: "", source: "", line: 1, isVerified: true },
@@ -12,6 +12,9 @@ const after = (ledger, ...sightings) => afterRound(ledger, sightings, () => true
 const rejected = (...sightings) =>
   after([], ...sightings).map((known) => ruled(known, { action: "reject", reason: "No." }));
 const statesOf = (ledger) => ledger.map(({ state }) => state);
+
+const locateQuote = (text, quote) => quoteFinder(text)(quote);
+const matchOf = (text, quote) => spansOfQuote(text, quote).map(({ start, end }) => text.slice(start, end));
 
 test("a quote is found on its line whatever its whitespace, and never with a word changed", () => {
   const space = fc.constantFrom(" ", "\t", "  ", "\u00a0", "\n", "\r\n", "\r", "\n\n  ");
@@ -25,6 +28,12 @@ test("a quote is found on its line whatever its whitespace, and never with a wor
         .join("");
       const line = text.slice(0, text.indexOf(`é${start};`)).split(/\r\n|\r|\n/).length;
       expect(locateQuote(text, quote.normalize("NFD"))).toBe(line);
+      const whole = words(ours)
+        .slice(start, start + 3)
+        .join("")
+        .trim();
+      expect(matchOf(text, quote)).toEqual([whole]);
+      expect(matchOf(text.normalize("NFD"), quote)).toEqual([whole.normalize("NFD")]);
       expect(locateQuote(text, quote.replace(/;$/, "!"))).toBeUndefined();
     }),
     { seed: 5, numRuns: 200 },
@@ -37,6 +46,8 @@ test("a diff's marks are forgiven, and a blank quote is nowhere", () => {
 
 test("a quote is found with its typographic punctuation straightened", () => {
   expect(locateQuote("a\nIt’s “free” – well…", `It's "free" - well...`)).toBe(2);
+  expect(matchOf("a\nIt’s “free” – well… 😀 cafe\u0301!", "well... 😀 café")).toEqual(["well… 😀 cafe\u0301"]);
+  expect(matchOf("a 😀😀 b", "😀")).toEqual(["😀"]);
 });
 
 test.each([
@@ -68,6 +79,7 @@ test("a quote is found wherever an ellipsis cuts it", () => {
   fc.assert(
     fc.property(fc.nat(19), fc.nat(9), fc.constantFrom("...", " … ", " [...] ", "\n// ...\n"), (from, gap, mark) => {
       expect(locateQuote(text, lines[from] + mark + lines[from + gap + 1])).toBe(from + 1);
+      expect(matchOf(text, lines[from] + mark + lines[from + gap + 1])).toEqual([lines[from], lines[from + gap + 1]]);
     }),
     { seed: 16, numRuns: 100 },
   );

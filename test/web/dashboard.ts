@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterAll, expect, onTestFinished, vi } from "vitest";
 import { PATIENTLY, WAIT_DEADLINE_MS } from "../support/deadline.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
@@ -46,6 +47,20 @@ export async function visit(address, options = {}) {
   await page.goto(String(address));
   return page;
 }
+
+/** Holds a run's page to the same test on the dashboard and in the file to share. Resolves to that file's text. */
+export async function onBothPages(sandbox, run, check, options = {}) {
+  const [{ address }, { file }] = await Promise.all([
+    startDashboard(sandbox),
+    (sandbox.built ?? sandbox).pawlJson(["show", run, "--html", join(sandbox.root, "shared.html")]),
+  ]);
+  for (const url of [address, pathToFileURL(file)]) await check(await visit(`${url}#/runs/${run}`, options));
+  return readFileSync(file, "utf8");
+}
+
+export const openTab = (page, name) => page.locator(".tabs a", { hasText: name }).click();
+
+export const fitsTheWindow = (page) => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
 
 /** Waits until what a selector finds reads so, with its whitespace made even. */
 export function reads(page, selector, expected) {

@@ -7,7 +7,7 @@ import { calc, calculator, fix } from "../support/calculator.ts";
 import { createSandbox, isRunning, repositoryRoot } from "../support/sandbox.ts";
 import { scriptAgent } from "../support/scripted.ts";
 import { chromiumProgram } from "./chromium.mjs";
-import { demoSandbox, reads, startDashboard, visit } from "./dashboard.ts";
+import { demoSandbox, fitsTheWindow, reads, startDashboard, visit } from "./dashboard.ts";
 import { lengthenJournal } from "./journals.mjs";
 
 const MARKUP = `</script><img src=x onerror="document.title='ran'">`;
@@ -20,8 +20,6 @@ export default defineLoop({ name: "haiku", roles: [], async run(run) {
   run.fields = { syllables: 17 };
   return { status: "done", reason: "It scans." };
 } });`;
-
-const fitsTheWindow = (page) => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
 
 describe.skipIf(!chromiumProgram)("in Chromium", () => {
   test("a run tells its rounds, diffs and calls, as text, on the server and in a file to share", async () => {
@@ -165,7 +163,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     const { run } = await world.review(...ONE_CRITIC, "--no-fix");
     const page = await visit(`${(await startDashboard(world)).address}#/runs/${run}/findings`);
     await reads(page, ".entry", [/reproduced.*Repro Reproduced: pawl ran/, /duplicate.*the same as F1/]);
-    await reads(page, ".entry pre", `$ cat <<'END'; false ${MARKUP} END ${MARKUP}`);
+    await reads(page, ".entry pre", [`cat <<'END'; false ${MARKUP} END`, MARKUP]);
   });
 
   test("a skill's arms stand side by side, with the evidence at the gate", async () => {

@@ -90,7 +90,7 @@ test("a shared file leaves out a key that only begins in a finding's quote", asy
   const world = quickCalculator(script, { files });
   await world.pawlJson(["review", "notes.md", "--critics", "safety", "--no-fix"]);
   await world.built.pawlJson(["show", "--html", "review.html"]);
-  expect(world.read("review.html")).toContain('"text":"# Notes\\n[redacted]');
+  expect(world.read("review.html")).toContain('{"number":2,"parts":["","[redacted]",""]}');
   expect(world.read("review.html")).not.toContain(body);
 });
 
