@@ -33,9 +33,12 @@ async function record(recording: Recording, run: RunView): Promise<void> {
   }
   const items = rounds.flatMap(({ items }) => items);
   const told = items.filter((item) => item.kind === "lines");
+  const builders = items.flatMap((item) => (item.kind === "builders" ? item.builders : []));
 
   const later = await recordOutputs(recording, outputsOf(run.checks));
-  await diffs([...rulings, ...findings, ...told, ...told.flatMap(({ lines }) => lines)].map(({ diff }) => diff));
+  await diffs(
+    [...rulings, ...findings, ...builders, ...told, ...told.flatMap(({ lines }) => lines)].map(({ diff }) => diff),
+  );
   await diffs((run.skill?.drafts ?? []).map(({ id }) => `draft-${id}`));
   const screenshots = [...findings, run.app, ...told.toReversed()].flatMap((owner) => owner?.screenshots ?? []);
   await recording.takeAll(

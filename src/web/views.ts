@@ -1,6 +1,6 @@
 import type { AppSummary } from "../app/summary.ts";
 import type { CheckStanding, Standing } from "../checks/standing.ts";
-import type { Measurement, NextCommand, Status, TestChange, TrialRecord } from "../engine/events.ts";
+import type { BuilderRecord, Measurement, NextCommand, Status, TestChange, TrialRecord } from "../engine/events.ts";
 import type { Line } from "../engine/views/narration.ts";
 import type { Case } from "../judging/ledger.ts";
 import type { IterateFile } from "../loops/iterate/result.ts";
@@ -150,7 +150,17 @@ export interface RoundView {
   items: ItemView[];
 }
 
-export type ItemView = LinesView | { kind: "call"; call: CallRow };
+export type ItemView = LinesView | { kind: "call"; call: CallRow } | { kind: "builders"; builders: BuilderView[] };
+
+export interface BuilderView
+  extends Pick<BuilderRecord, "name" | "agent" | "way" | "fate" | "reason" | "ref" | "diffLines"> {
+  standing: string;
+  checks: CheckView[];
+  tokens: number;
+  cost: string;
+  calls: CallRow[];
+  diff: string | null;
+}
 
 /** What an entry says, with what shows it. Each `diff` is the name of one. */
 export interface LinesView {
@@ -166,7 +176,10 @@ export interface CallRow {
   number: number;
   key: string;
   role: string;
-  status: "running" | "answered" | "failed" | "interrupted";
+  /** Whose it is, where several are at work. */
+  label?: string;
+  /** One that pawl no longer needed is `ended`. */
+  status: "running" | "answered" | "failed" | "interrupted" | "ended";
   time: string;
   trial?: TrialRow;
 }

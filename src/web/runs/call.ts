@@ -45,10 +45,11 @@ export async function callOf(run: OpenRun, number: number, line: number): Promis
 
 export function callRowOf(call: TimelineCall, { isDriven }: OpenRun): CallRow {
   const { number, started, finished, isAbandoned, trial } = call;
-  const row = { number, key: started.key, role: started.role, trial: trial && trialRowOf(trial) };
+  const row = { number, key: started.key, role: started.role, label: started.label, trial: trial && trialRowOf(trial) };
   if (finished) {
-    const { failure } = finished;
-    const status = !failure ? "answered" : failure.kind === "interrupted" ? "interrupted" : "failed";
+    const { failure, isCalledOff } = finished;
+    const cutShort = isCalledOff ? "ended" : "interrupted";
+    const status = !failure ? "answered" : failure.kind === "interrupted" ? cutShort : "failed";
     return { ...row, status, time: timeOf(durationOf(call)) };
   }
   if (!isDriven || isAbandoned) return { ...row, status: "interrupted", time: "" };

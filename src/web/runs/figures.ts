@@ -4,7 +4,7 @@ import { addUsage, type Spending } from "../../engine/records/state.ts";
 import { groupBy } from "../../system/group-by.ts";
 import type { Point, RunView } from "../views.ts";
 import { costOf, timeOf, tokensOf } from "./effort.ts";
-import { durationOf, NOTHING_SPENT, type Timeline, type TimelineItem } from "./timeline.ts";
+import { durationOf, NOTHING_SPENT, type Timeline, type TimelineItem, type TimelineRound } from "./timeline.ts";
 
 interface Total {
   role: string;
@@ -13,13 +13,15 @@ interface Total {
   usage: Spending;
 }
 
+type Reading = Pick<Point, "value" | "of">;
+
 /** More than a chart has room for. */
 const MAX_POINTS = 200;
 
 /** The tests that passed at the start and in each round's attempt, whether or not that was kept. */
 export function testsOf(timeline: Timeline): Point[] {
-  return pointsOf(timeline, (item) =>
-    item.type === "baseline" || item.type === "attempt" ? tallyOf(item.standing) : null,
+  return pointsOf(timeline, (item, round) =>
+    item.type === "baseline" || item.type === "attempt" ? tallyOf(round.standing ?? item.standing) : null,
   );
 }
 
@@ -35,7 +37,7 @@ export function metricsOf({ measurements }: Timeline): Measurement[][] {
 }
 
 /** By test, or by check where none reports its tests. */
-function tallyOf({ tests, checks }: Standing): Pick<Point, "value" | "of"> | null {
+function tallyOf({ tests, checks }: Standing): Reading | null {
   if (checks.total === 0) return null;
   return tests ? { value: tests.passed, of: tests.total } : { value: checks.holding, of: checks.total };
 }
@@ -68,13 +70,11 @@ export function rolesOf({ calls }: Timeline): Pick<RunView, "roles" | "isPriced"
 }
 
 /** The last reading of each round, thinned evenly but for the last round of all. */
-function pointsOf({ rounds }: Timeline, read: (item: TimelineItem) => Pick<Point, "value" | "of"> | null): Point[] {
-  const points: Point[] = [];
-  for (const { number, verdict, items } of rounds) {
-    const item = items.findLast(read);
-    const reading = item && read(item);
-    if (reading) points.push({ round: number, isRolledBack: verdict === "rolled-back", ...reading });
-  }
+function pointsOf({ rounds }: Timeline, read: (item: TimelineItem, round: TimelineRound) => Reading | null): Point[] {
+  const points = rounds.flatMap((round) => {
+    const reading = round.items.map((item) => read(item, round)).findLast(Boolean);
+    return reading ? { round: round.number, isRolledBack: round.verdict === "rolled-back", ...reading } : [];
+  });
   const stride = Math.ceil(points.length / MAX_POINTS);
   return points.filter((_, index) => index % stride === 0 || index === points.length - 1);
 }

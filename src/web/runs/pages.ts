@@ -5,6 +5,7 @@ import { type Line, narrate } from "../../engine/views/narration.ts";
 import { oneLine } from "../../system/text.ts";
 import type { ItemView, LinesView, RoundView } from "../views.ts";
 import { checksOf, screenshotsOf } from "./attachments.ts";
+import { builderOf } from "./builders.ts";
 import type { OpenRun } from "./cache.ts";
 import { callRowOf } from "./call.ts";
 import { timeOf } from "./effort.ts";
@@ -68,6 +69,7 @@ function verdictOf({ verdict, trial, items }: TimelineRound, onBranch: Set<strin
 
 function viewOf(item: TimelineItem, run: OpenRun): ItemView | [] {
   if (item.type === "call") return { kind: "call", call: callRowOf(item, run) };
+  if (item.type === "builders") return { kind: "builders", builders: item.builders.map((one) => builderOf(one, run)) };
   // The last ending heads the page. An earlier one says why there was a resume.
   if (item.type === "run-finished" && item !== run.state.ending) {
     return {

@@ -1,4 +1,5 @@
 import { NO_USAGE } from "../../agents/usage.ts";
+import type { Standing } from "../../checks/standing.ts";
 import type { CallOutput } from "../../engine/calls/call-task.ts";
 import type { Entry, Measurement, TrialRecord } from "../../engine/events.ts";
 import { addUsage, type Spending } from "../../engine/records/state.ts";
@@ -11,6 +12,8 @@ export interface TimelineRound {
   verdict: RoundVerdict | null;
   /** If the whole round was one. */
   trial?: TrialRecord;
+  /** Of what it brought to the branch, which of several attempts need not be the last. */
+  standing?: Standing;
   fromMs: number;
   toMs: number;
   usage: Spending;
@@ -121,11 +124,13 @@ export class Timeline {
         this.recordAttempt(entry, round);
         return entry;
       case "checkpoint":
-        // A last run of the checks reports the checkpoint again.
-        if (round.verdict === "built" && entry.commit !== this.checkpoint) round.verdict = "kept";
-        this.checkpoint = entry.commit;
-        this.commits.add(entry.commit);
+        this.recordCheckpoint(entry, round);
         return undefined;
+      case "builders":
+        for (const { commit } of entry.builders) if (commit) this.commits.add(commit);
+        // A later account of the round replaces an earlier one.
+        round.items = round.items.filter(({ type }) => type !== "builders");
+        return entry;
       case "measured":
         this.measurements.push(entry);
         return undefined;
@@ -160,6 +165,13 @@ export class Timeline {
     this.commits.add(entry.commit);
     const work = callsBelow(entry.key, round).findLast(({ commit }) => commit)?.commit;
     this.attempts.push({ number: this.attempts.length + 1, round: round.number, entry, work });
+  }
+
+  private recordCheckpoint({ commit, standing }: EntryOf<"checkpoint">, round: TimelineRound): void {
+    // A last run of the checks reports the checkpoint again.
+    if (round.verdict === "built" && commit !== this.checkpoint) Object.assign(round, { verdict: "kept", standing });
+    this.checkpoint = commit;
+    this.commits.add(commit);
   }
 
   private recordTrial(record: EntryOf<"trial">, round: TimelineRound): void {

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { CallRow, ItemView, LinesView, RoundView, RunView } from "../../views.ts";
+import type { ItemView, LinesView, RoundView, RunView } from "../../views.ts";
 import { dotted, plural, stretchesOf } from "../format.ts";
 import { Badge, toneOf } from "../parts/badge.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
@@ -7,8 +7,9 @@ import { Pager } from "../parts/pager.tsx";
 import { Pending } from "../parts/placeholders.tsx";
 import { Disclosure, LongList } from "../parts/reveal.tsx";
 import { Prose } from "../parts/text.tsx";
-import { linkWith } from "../route.ts";
 import { useAnswer } from "../source.ts";
+import { Builders } from "./builders.tsx";
+import { Calls } from "./calls.tsx";
 import { FoldedDiff } from "./diff.tsx";
 import { Checks } from "./output.tsx";
 import { Screenshots } from "./screenshots.tsx";
@@ -64,37 +65,15 @@ function Round({ run, round }: { run: RunView; round: RoundView }): VNode {
         kind === "call" ? (
           <Calls key={index} calls={stretch.flatMap((item) => (item.kind === "call" ? item.call : []))} />
         ) : (
-          stretch.map((item, place) => <Lines key={`${index}/${place}`} run={run} item={item} />)
+          stretch.map((item, place) => <Item key={`${index}/${place}`} run={run} item={item} />)
         ),
       )}
     </li>
   );
 }
 
-function Calls({ calls }: { calls: CallRow[] }): VNode {
-  const chip = ({ number, key, role, status, time, trial }: CallRow): VNode => (
-    <a key={number} class={`call ${status}`} href={linkWith({ call: number })} title={key} data-item>
-      {role}
-      {trial && (
-        <>
-          <small>{dotted(trial.eval.id, trial.arm)}</small>
-          <small class={toneOf(trial.result)}>{trial.result}</small>
-        </>
-      )}
-      {!trial && <small>{status === "answered" ? time : `${status} ${time}`}</small>}
-    </a>
-  );
-  return (
-    <div class="calls">
-      <LongList items={calls.filter(({ status }) => status !== "running")} atOnce={12}>
-        {(shown) => shown.map(chip)}
-      </LongList>
-      {calls.filter(({ status }) => status === "running").map(chip)}
-    </div>
-  );
-}
-
-function Lines({ run, item }: { run: RunView; item: ItemView }): VNode | null {
+function Item({ run, item }: { run: RunView; item: ItemView }): VNode | null {
+  if (item.kind === "builders") return <Builders run={run} builders={item.builders} />;
   if (item.kind !== "lines") return null;
   const { lines, diff, checks = [], screenshots = [] } = item;
   const draw = (shown: LinesView["lines"]): VNode[] =>
