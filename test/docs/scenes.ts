@@ -1,6 +1,7 @@
 // The projects and the scripted agents behind the output that the guide and the recipes show.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { wayOf } from "../../src/loops/goal/race/lineup.ts";
 import { inProcess } from "../support/in-process.ts";
 import { createSandbox, repositoryRoot } from "../support/sandbox.ts";
 import { actorIn } from "./agent.mjs";
@@ -79,6 +80,21 @@ export const RECIPES = {
     roles: {
       "test-writer": [add("test/empty.sh", 'test "$(sh total.sh)" = 0\n')],
       builder: [add("total.sh", "echo 0\n")],
+    },
+  },
+  "Try several ways at a hard problem": {
+    files: shellProject({ "total.sh": "echo\n", "test.sh": 'test "$(sh total.sh)" = 0\n' }),
+    roles: { builder: [({ prompt, write }) => write("total.sh", `echo ${prompt.includes(wayOf(1, 1)) ? 0 : 1}\n`)] },
+  },
+  "Make something smaller or faster": {
+    files: shellProject({ "page.html": "<h1>Tea</h1>\n<p></p>\n<p></p>\n<p>Boil the water.</p>\n" }),
+    roles: {
+      builder: [
+        (call) => {
+          edit("page.html", /<p><\/p>\n/g, "")(call);
+          return "IDEA: Drop the empty paragraphs";
+        },
+      ],
     },
   },
   "Review a document or a branch": {

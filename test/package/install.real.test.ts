@@ -65,7 +65,9 @@ test("the tarball installs in under 30 MB, and works, types included", async () 
   const tarball = (await npm(copy.project, "pack", "--silent")).stdout.trim();
   const user = createSandbox();
   user.write({ "package.json": '{ "type": "module" }' });
-  await npm(user.project, ...INSTALL, join(copy.project, tarball));
+  // As the README has it. The tarball is built already, and npm would warn of the script that builds it.
+  const { stderr } = await npm(user.project, ...INSTALL, "--ignore-scripts", join(copy.project, tarball));
+  expect(stderr).not.toMatch(/warn (install-scripts|deprecated)/);
 
   const modules = join(user.project, "node_modules");
   const bytes = readdirSync(modules, { recursive: true }).reduce(
