@@ -1,13 +1,26 @@
 import { describe, expect, test } from "vitest";
+import { builders } from "../loops/goal/builders.ts";
 import { checklist, world as tasks } from "../loops/iterate/world.ts";
 import { confirms, finding, finds, ONE_CRITIC, post } from "../loops/review/post.ts";
 import { ADD_RULE, createWorld, passesIf, RULE, says } from "../loops/skill/world.ts";
 import { app, scores } from "../loops/verify/app.ts";
 import { calc } from "../support/calculator.ts";
+import { inProcess } from "../support/in-process.ts";
 import { CHECK, quickCalculator } from "../support/quick-calculator.ts";
+import { createSandbox } from "../support/sandbox.ts";
 import { ruling } from "../support/scripted.ts";
 import { chromiumProgram } from "./chromium.mjs";
 import { fitsTheWindow, onBothPages, openTab, reads, startDashboard, visit } from "./dashboard.ts";
+
+const MEASURING_LOOP = `import { defineLoop } from "pawl-loops";
+export default defineLoop({ name: "shrink", roles: [], async run(run) {
+  for (const [round, value] of [2.5e-9, null, 3e-9, 0].entries()) {
+    if (round > 0) run.startRound(round);
+    const metric = { name: "<drift>", unit: "m", direction: "minimize", target: -2e-9 };
+    run.report("round/" + round, { type: "measured", ...metric, round, value, isKept: round % 3 === 0, label: "Try " + round });
+  }
+  return { status: "done", reason: "It is small." };
+} });`;
 
 const NARROW = { viewport: { width: 380, height: 800 } };
 const numbered = (amount, make) => Array.from({ length: amount }, (_, index) => make(index + 10));
@@ -259,6 +272,49 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
         ".trials li:has(.bad)",
         numbered(2, () => 'failed 2 second without "edges"'),
       );
+    });
+  });
+
+  test("builders stand side by side, each with its fate, its checks, its call and its diff", async () => {
+    const project = builders({ a: "fix", b: "spoil", c: "echo half > half.txt" });
+    const { run } = await project.goal("--max-rounds", "1", "--check", "test -f never");
+
+    await onBothPages(project, run, async (page) => {
+      await reads(page, ".builders header", ["builder-1 a kept", "builder-2 b lost", "builder-3 c lost"]);
+      const [one, other] = await Promise.all(
+        [0, 1].map((nth) => page.locator(".builders .entry").nth(nth).boundingBox()),
+      );
+      expect(other.y).toBe(one.y);
+      // The round's figure is that of the work which was kept, whichever builder finished last.
+      expect(await page.getByRole("img", { name: "Tests passing" }).getAttribute("aria-label")).toMatch(
+        /round 1, 2 of 2$/,
+      );
+      const loser = page.getByRole("region", { name: "builder-2" });
+      await loser.getByText("Diff").click();
+      await reads(page, ".builders .added", [/a \* b/, /a - b/]);
+      await loser.locator(".check").first().click();
+      await reads(page, "dialog .block", /not ok 1 - adds/);
+      await page.keyboard.press("Escape");
+      await loser.locator(".call").click();
+      await reads(page, "dialog .facts", /^b .*round\/1\/builder-2/);
+    });
+  });
+
+  test("any loop's metric is charted by round, whatever its size, and a round without a value is no zero", async () => {
+    const sandbox = inProcess(createSandbox());
+    sandbox.commit({ "shrink.mjs": MEASURING_LOOP });
+    const { run } = await sandbox.built.pawlJson(["run", "shrink.mjs", "make it small"]);
+
+    await onBothPages(sandbox, run, async (page) => {
+      await reads(page, ".panel header", "<drift> (m) lower is better");
+      expect(await page.getByRole("img", { name: "drift" }).getAttribute("aria-label")).toBe(
+        "<drift>: at the start, 2.5e-9 m; round 1, no value, Try 1; round 2, 3e-9 m, Try 2; round 3, 0 m, Try 3",
+      );
+      const heights = await page
+        .locator(".chart circle")
+        .evaluateAll((dots) => dots.map((dot) => dot.cy.baseVal.value));
+      expect(heights).toEqual([24, 10, 94].map((height) => expect.closeTo(height, -1)));
+      await reads(page, ".legend", ["target -2e-9 m", "not kept", "no value"]);
     });
   });
 });

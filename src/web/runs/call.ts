@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { HTTPException } from "hono/http-exception";
 import type { Records } from "../../engine/records/records.ts";
-import { addUsage } from "../../engine/records/state.ts";
+import { addCall, NOTHING_SPENT } from "../../engine/records/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { readTail } from "../../system/files.ts";
 import { clip } from "../../system/text.ts";
@@ -10,7 +10,7 @@ import type { CallRow, CallView } from "../views.ts";
 import type { OpenRun } from "./cache.ts";
 import { costOf, timeOf, tokensOf } from "./effort.ts";
 import { fileOf, textOf } from "./files.ts";
-import { durationOf, NOTHING_SPENT, type TimelineCall } from "./timeline.ts";
+import { durationOf, type TimelineCall } from "./timeline.ts";
 import { transcriptOf } from "./transcript.ts";
 import { trialRowOf } from "./trials.ts";
 
@@ -32,7 +32,7 @@ export async function callOf(run: OpenRun, number: number, line: number): Promis
     ...callRowOf(call, run),
     agent: model ? `${agent} (${model})` : agent,
     tokens: usage ? tokensOf(usage) : 0,
-    cost: usage ? costOf(addUsage(NOTHING_SPENT, usage)) : "unknown",
+    cost: call.finished ? costOf(addCall(NOTHING_SPENT, call.finished)) : "unknown",
     failure: failure && failure.kind !== "interrupted" ? `${failure.kind}: ${failure.message}` : null,
     commit: call.commit ?? null,
     marks: line === 0 ? (call.trial?.marks ?? []) : [],

@@ -1,10 +1,10 @@
 import type { Standing } from "../../checks/standing.ts";
 import type { Measurement } from "../../engine/events.ts";
-import { addUsage, type Spending } from "../../engine/records/state.ts";
+import { addCall, NOTHING_SPENT, type Spending } from "../../engine/records/state.ts";
 import { groupBy } from "../../system/group-by.ts";
 import type { Point, RunView } from "../views.ts";
 import { costOf, timeOf, tokensOf } from "./effort.ts";
-import { durationOf, NOTHING_SPENT, type Timeline, type TimelineItem, type TimelineRound } from "./timeline.ts";
+import { durationOf, type Timeline, type TimelineItem, type TimelineRound } from "./timeline.ts";
 
 interface Total {
   role: string;
@@ -47,12 +47,12 @@ export function rolesOf({ calls }: Timeline): Pick<RunView, "roles" | "isPriced"
   const byRole = new Map<string, Total>();
   for (const call of calls) {
     if (!call.finished) continue;
-    const { role, usage, failure } = call.finished;
+    const { role, failure, isCalledOff } = call.finished;
     const total = byRole.get(role) ?? { role, calls: 0, ms: 0, usage: NOTHING_SPENT };
     byRole.set(role, total);
-    if (failure?.kind !== "interrupted" || call.finished.isCalledOff) total.calls++;
+    if (failure?.kind !== "interrupted" || isCalledOff) total.calls++;
     total.ms += durationOf(call);
-    total.usage = addUsage(total.usage, usage);
+    total.usage = addCall(total.usage, call.finished);
   }
   const totals = [...byRole.values()];
   const isPriced = totals.every(({ usage }) => usage.costUsd !== null);

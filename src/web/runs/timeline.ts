@@ -1,8 +1,7 @@
-import { NO_USAGE } from "../../agents/usage.ts";
 import type { Standing } from "../../checks/standing.ts";
 import type { CallOutput } from "../../engine/calls/call-task.ts";
 import type { Entry, Measurement, TrialRecord } from "../../engine/events.ts";
-import { addUsage, type Spending } from "../../engine/records/state.ts";
+import { addCall, NOTHING_SPENT, type Spending } from "../../engine/records/state.ts";
 import type { RoundVerdict } from "../views.ts";
 
 type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
@@ -45,8 +44,6 @@ export interface TimelineAttempt {
   /** What its builder left, before anything was put back. */
   work: string | undefined;
 }
-
-export const NOTHING_SPENT: Spending = { ...NO_USAGE, knownCostUsd: 0 };
 
 const PROGRESS: RoundVerdict[] = ["unchanged", "rolled-back", "built", "kept"];
 
@@ -111,7 +108,7 @@ export class Timeline {
       case "call-finished": {
         const call = this.callsByKey.get(entry.key);
         if (call) call.finished = entry;
-        round.usage = addUsage(round.usage, entry.usage);
+        round.usage = addCall(round.usage, entry);
         return undefined;
       }
       case "step-finished":
