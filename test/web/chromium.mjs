@@ -9,5 +9,10 @@ export const chromiumProgram = [process.env.CHROMIUM, "chromium", "chromium-brow
 /** With a profile of its own, and none of the requests that a browser makes unasked. */
 export function launchChromium() {
   if (!chromiumProgram) throw new Error("There is no Chromium on the PATH. Install it, or set CHROMIUM.");
-  return chromium.launch({ executablePath: chromiumProgram, args: ["--disable-gpu", "--disable-quic"] });
+  // A test that runs pawl in its own process ends with that signal, which is not meant for the browser.
+  return chromium.launch({
+    executablePath: chromiumProgram,
+    args: ["--disable-gpu", "--disable-quic"],
+    handleSIGTERM: false,
+  });
 }

@@ -57,7 +57,7 @@ export function stretchesOf<Item, Key>(items: readonly Item[], keyOf: (item: Ite
   const stretches: [Key, Item[]][] = [];
   for (const item of items) {
     const [key, last] = [keyOf(item), stretches.at(-1)];
-    if (last?.[0] === key) last[1].push(item);
+    if (last && last[0] === key) last[1].push(item);
     else stretches.push([key, [item]]);
   }
   return stretches;

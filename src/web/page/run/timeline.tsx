@@ -82,7 +82,7 @@ function Item({ run, item }: { run: RunView; item: ItemView }): VNode | null {
     <>
       {stretchesOf(lines, ({ list }) => list).map(([list, stretch], index) => (
         <div key={index} class="lines">
-          <LongList items={stretch} atOnce={list ? LISTED_AT_ONCE : stretch.length}>
+          <LongList items={stretch} atOnce={list ? LISTED_AT_ONCE : Number.POSITIVE_INFINITY}>
             {draw}
           </LongList>
         </div>
