@@ -4,7 +4,9 @@ import { standingOf } from "../checks/standing.ts";
 import type { Report } from "../engine/events.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Examined } from "./examination.ts";
+import { stillOwed } from "./losses.ts";
 import type { Baseline } from "./position.ts";
+import { joinTestChanges, testChangesOf } from "./test-changes.ts";
 
 /** What became of a piece of work. */
 export interface Attempt extends Snapshot {
@@ -34,6 +36,36 @@ export function attemptOf({ attempt, results, faults, broke }: Examined, checkpo
   const verdict = tree === checkpoint.tree ? "unchanged" : broke.length > 0 ? "rolled-back" : "kept";
   const onlyListsMore = faults.length > 0 && faults.every(({ kind }) => kind === "more-problems");
   return { commit, tree, verdict, broke, undone, onlyListsMore, results };
+}
+
+/** Gives a loop its last word on new files that the checks have accepted. */
+export async function putTo(
+  accept: (candidate: Candidate) => Promise<Acceptance>,
+  examined: Examined,
+  checkpoint: Snapshot,
+  unprotected: string[],
+): Promise<Examined> {
+  const { attempt, results, broke } = examined;
+  const { commit, tree } = attempt;
+  if (broke.length > 0 || tree === checkpoint.tree) return examined;
+  const answer = await accept({ commit, tree, results, unprotected: [...unprotected, ...attempt.unprotected] });
+  return answer.kind === "keep"
+    ? { ...examined, attempt: { ...attempt, commit: answer.commit } }
+    : { ...examined, broke: [answer.reason] };
+}
+
+/** What the baseline knows of the tests once this attempt is kept. */
+export function afterKeeping(
+  baseline: Baseline,
+  examined: Examined,
+): Pick<Baseline, "baselines" | "testChanges" | "doNewTestsFailBefore"> {
+  const { baselines, doNewTestsFailBefore: before } = baseline;
+  const { results, excused, doNewTestsFailBefore: now } = examined;
+  return {
+    baselines: excused.length > 0 ? [...baselines.map((some) => stillOwed(some, excused)), results] : baselines,
+    testChanges: joinTestChanges(baseline.testChanges, testChangesOf(examined)),
+    doNewTestsFailBefore: before || (now ?? before),
+  };
 }
 
 /** What the views are told of an attempt that was held against `baseline`. */

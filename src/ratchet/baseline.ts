@@ -112,3 +112,14 @@ export async function measureAt(run: Run, key: string, commit: string, rules: Ru
     benchmark: { ...benchmark, ...files },
   };
 }
+
+/** The measure at a later commit, with what has been lifted and locked since the start. */
+export async function measureAgain(
+  run: Run,
+  key: string,
+  commit: string,
+  rules: Rules,
+  { unprotect, writtenFirst }: Measure,
+): Promise<Measure> {
+  return { ...(await measureAt(run, `${key}/reach`, commit, { ...rules, unprotect })), writtenFirst };
+}

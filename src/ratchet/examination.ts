@@ -49,8 +49,7 @@ export class Examination {
   }
 
   async verdict(): Promise<Examined> {
-    if (this.authority.kind === "none")
-      await this.undo(editsOf(this.attempt), ({ what }) => ({ offence: what, needsPerson: true }));
+    if (this.authority.kind === "none") await this.undoEdits();
     await this.runs.settleNames(this.attempt);
     // What is undone may have been holding up the rest, so each undoing is followed by a fresh look.
     while (await this.undoesMore());
@@ -68,6 +67,12 @@ export class Examination {
         ? undefined
         : await this.experiments.doNewTestsFailBefore(attempt, checked.results);
     return { ...checked, attempt, rulings, excused, doNewTestsFailBefore };
+  }
+
+  /** For work that may only add to the measure. */
+  async undoEdits(): Promise<Guarded> {
+    await this.undo(editsOf(this.attempt), ({ what }) => ({ offence: what, needsPerson: true }));
+    return this.attempt;
   }
 
   private async undoesMore(): Promise<boolean> {
@@ -150,7 +155,7 @@ export class Examination {
   }
 }
 
-export function editsOf({ changes }: Guarded): MeasureChange[] {
+function editsOf({ changes }: Guarded): MeasureChange[] {
   return changes.filter(({ kind }) => kind === "edit" || kind === "move");
 }
 

@@ -1,12 +1,10 @@
 import type { Check } from "../checks/check.ts";
 import type { Guarded } from "../checks/guard/guard.ts";
 import type { Run } from "../engine/run.ts";
-import type { Snapshot } from "../workspace/history.ts";
 import { MAX_PATHS, type Work } from "../workspace/worktree.ts";
-import { editsOf } from "./examination.ts";
 import { formatTask } from "./format-task.ts";
 import type { Baseline } from "./position.ts";
-import { amendTask, guardTask } from "./tasks.ts";
+import { guardTask } from "./tasks.ts";
 
 /** Formats a builder's work, and finds what it does to the measure. */
 export async function guardWork(
@@ -28,21 +26,4 @@ export async function guardWork(
     attempt.tree === tree || changed.length >= MAX_PATHS || changed.includes(path);
   const foreign = dropped.map((path) => ({ path, offence: "is a submodule, a dependency or a copied file" }));
   return { ...guarded, undone: [...guarded.undone.filter(({ path }) => isBuilders(path)), ...foreign] };
-}
-
-/** For work that may only add to the measure. */
-export async function withoutEdits(run: Run, key: string, guarded: Guarded, parent: Snapshot): Promise<Guarded> {
-  const refused = editsOf(guarded);
-  if (refused.length === 0) return guarded;
-  const input = {
-    snapshot: { commit: guarded.commit, tree: guarded.tree },
-    parent,
-    edits: refused.flatMap(({ previous }) => previous),
-  };
-  return {
-    ...guarded,
-    ...(await run.step(`${key}/undo`, amendTask, input)),
-    undone: [...guarded.undone, ...refused.map(({ path, what }) => ({ path, offence: what }))],
-    changes: guarded.changes.filter((change) => !refused.includes(change)),
-  };
 }

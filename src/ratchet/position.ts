@@ -1,10 +1,11 @@
-import { type CheckResult, failsAsWhole, passes } from "../checks/check.ts";
+import { type CheckResult, failsAsWhole, isLetOff, passes } from "../checks/check.ts";
 import type { Measure } from "../checks/guard/measure.ts";
 import { ownNameOf } from "../checks/guard/test-homes.ts";
 import { testsOf } from "../checks/regressions.ts";
 import { holds } from "../checks/standing.ts";
 import type { TestChange } from "../engine/events.ts";
 import type { Snapshot } from "../workspace/history.ts";
+import type { Rules } from "./rules.ts";
 
 /** What an attempt is held against. */
 export interface Baseline {
@@ -44,6 +45,10 @@ export function baselineAt(
   };
 }
 
+export function copyOf(baseline: Baseline): Baseline {
+  return { ...baseline, baselines: [...baseline.baselines] };
+}
+
 export function failuresIn(results: CheckResult[]): string[] {
   return results.flatMap((result) => failuresOf(result).map(({ ownName }) => ownName));
 }
@@ -60,6 +65,14 @@ export function oldFailures({ results, failedAtStart, allowFailing }: Baseline):
   // A check that names neither tests nor problems may not be running at all, or be failing for want of the work.
   const areNamed = failing.every((result) => result.problems || !failsAsWhole(result));
   return { names, areAll: areNamed && names.length > 0 && names.length === failures.length };
+}
+
+/** The old failures that the rules let stay. */
+export function failuresLetOff(baseline: Baseline, { allowOldFailures, checks }: Rules): string[] {
+  const letOff = baseline.results.filter((result, index) => isLetOff(checks[index], result));
+  return oldFailures(baseline).names.filter(
+    (name) => allowOldFailures || letOff.some(({ command }) => command === name),
+  );
 }
 
 function failuresOf(result: CheckResult): { name: string; ownName: string }[] {

@@ -1,28 +1,34 @@
-import { type Check, type CheckResult, isLetOff, lacksProgram, passes } from "../checks/check.ts";
+import type { Check, CheckResult } from "../checks/check.ts";
 import type { Guarded } from "../checks/guard/guard.ts";
-import { type Measure, protectionsOf } from "../checks/guard/measure.ts";
-import { flawOfNewTests } from "../checks/new-tests.ts";
+import type { Measure } from "../checks/guard/measure.ts";
 import { regressions } from "../checks/regressions.ts";
 import { holds, type Standing, standingOf } from "../checks/standing.ts";
 import type { Delivery } from "../engine/calls/calls.ts";
 import type { Role } from "../engine/calls/role.ts";
 import type { Run } from "../engine/run.ts";
-import { PawlError } from "../system/errors.ts";
 import { uniqueName } from "../system/names.ts";
-import { listSome, oneLine } from "../system/text.ts";
+import { listSome } from "../system/text.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import type { Work } from "../workspace/worktree.ts";
-import { type Acceptance, type Attempt, attemptOf, type Candidate, reportOfAttempt } from "./attempt.ts";
-import { measureAt, retrace, takeBaseline } from "./baseline.ts";
+import { examineNewTests } from "./adoption.ts";
+import {
+  type Acceptance,
+  type Attempt,
+  afterKeeping,
+  attemptOf,
+  type Candidate,
+  putTo,
+  reportOfAttempt,
+} from "./attempt.ts";
+import { measureAgain, measureAt, retrace, takeBaseline } from "./baseline.ts";
 import { type Checked, CheckRuns } from "./check-runs.ts";
 import { Checker } from "./checker.ts";
 import { type Authority, Examination, type Examined } from "./examination.ts";
-import { guardWork, withoutEdits } from "./intake.ts";
-import { stillOwed } from "./losses.ts";
-import { type Baseline, baselineAt, oldFailures } from "./position.ts";
+import { guardWork } from "./intake.ts";
+import { type Baseline, baselineAt, copyOf, failuresLetOff, oldFailures } from "./position.ts";
 import type { Rules } from "./rules.ts";
 import { keepTask, setAsideTask } from "./tasks.ts";
-import { joinTestChanges, testChangesOf } from "./test-changes.ts";
+import { joinTestChanges } from "./test-changes.ts";
 import { buildWithout } from "./unseen-files.ts";
 
 /** What an attempt was made for. */
@@ -90,7 +96,7 @@ export class Ratchet {
 
   /** Moves to a commit of pawl's own making, whose code is that of `proven`, and protects every test that it holds. */
   async seal(key: string, sealed: Snapshot, proven: Ratchet = this): Promise<void> {
-    const measure = await this.measureAt(key, sealed);
+    const measure = await measureAgain(this.run, key, sealed.commit, this.rules, this.measure);
     this.baseline.testChanges = joinTestChanges(this.baseline.testChanges, proven.baseline.testChanges);
     await this.advance(key, { ...sealed, unprotected: [...proven.unprotected] }, proven.results);
     this.checker.learnFrom(proven.checker);
@@ -106,12 +112,8 @@ export class Ratchet {
   }
 
   /** Runs the checks on a commit up to so many times. Resolves to those that fail, the first time that any does. */
-  async failingWithin(key: string, commit: string, times: number): Promise<CheckResult[]> {
-    for (let time = 1; time <= times; time++) {
-      const failing = this.failing((await this.checker.once(`${key}/${time}`, commit, this.measure)).results);
-      if (failing.length > 0) return failing;
-    }
-    return [];
+  failingWithin(key: string, commit: string, times: number): Promise<CheckResult[]> {
+    return this.checker.failingWithin(key, commit, this.measure, times);
   }
 
   get rules(): Rules {
@@ -196,26 +198,10 @@ export class Ratchet {
 
   /** Makes new tests part of the measure, if they fail as tests of unbuilt work must. Otherwise says what is wrong. */
   async adoptTests(key: string, work: Work): Promise<string | undefined> {
-    const tests = await withoutEdits(
-      this.run,
-      key,
-      await guardWork(this.run, key, work, this.baseline, this.rules.format),
-      this.checkpoint,
-    );
-    for (const { path, offence } of tests.undone) {
-      this.run.tell(`${key}/${path}`, "warning", `Tampering undone: ${path} ${offence}.`);
-    }
-    const measure = await this.measureAt(key, tests);
-    const protectionOf = protectionsOf(measure);
-    const hasTests =
-      tests.tree !== this.checkpoint.tree && work.changed.some((path) => protectionOf(path).kind !== "none");
-    if (!hasTests) return "No test was written.";
-
-    const { results, unprepared } = await this.checker.once(`${key}/checks`, tests.commit, measure);
-    const flaw = unprepared ?? flawOfNewTests(this.results, results, this.rules.allowFailing);
-    if (flaw) return flaw;
+    const adoption = await examineNewTests(this.run, this.checker, this.baseline, key, work);
+    if (adoption.kind === "flawed") return adoption.problem;
+    const { tests, results, measure } = adoption;
     this.baseline.measure = measure;
-    this.lock([...measure.writtenFirst, ...tests.changes.filter(({ isOfTests }) => isOfTests).map(({ path }) => path)]);
     this.baseline.baselines.push(results);
     await this.advance(key, tests, results);
     this.baseline.oldCode = this.checkpoint;
@@ -223,12 +209,8 @@ export class Ratchet {
   }
 
   /** Nothing else of its result leaves this method, so that no prompt can come to hold it. */
-  async passesUnseen(key: string, check: Check, commit = this.checkpoint.commit): Promise<boolean> {
-    const [result] = (await this.checker.once(key, commit, this.measure, check)).results;
-    if (result && lacksProgram(result)) {
-      throw new PawlError("surroundings", `The holdout runs a program that does not exist: ${oneLine(result.excerpt)}`);
-    }
-    return result !== undefined && passes(result);
+  passesUnseen(key: string, check: Check, commit = this.checkpoint.commit): Promise<boolean> {
+    return this.checker.passesUnseen(key, commit, this.measure, check);
   }
 
   private async decide(
@@ -243,7 +225,7 @@ export class Ratchet {
       guarded.tree === checkpoint.tree && before.holds
         ? { attempt: guarded, results: this.results, faults: [], broke: [], flaky: [], rulings: [], excused: [] }
         : await new Examination(run, this.checker, this.baseline, key, guarded, authority).verdict();
-    const examined = await this.putTo(accept, checked);
+    const examined = accept ? await putTo(accept, checked, checkpoint, [...this.unprotected]) : checked;
 
     const attempt = attemptOf(examined, checkpoint);
     const ref = attempt.verdict === "rolled-back" ? await this.setAside(key, attempt.commit) : undefined;
@@ -253,27 +235,14 @@ export class Ratchet {
     return attempt;
   }
 
-  private async putTo(accept: Purpose["accept"], examined: Examined): Promise<Examined> {
-    const { attempt, results, broke } = examined;
-    const { commit, tree } = attempt;
-    if (!accept || broke.length > 0 || tree === this.checkpoint.tree) return examined;
-    const answer = await accept({ commit, tree, results, unprotected: [...this.unprotected, ...attempt.unprotected] });
-    return answer.kind === "keep"
-      ? { ...examined, attempt: { ...attempt, commit: answer.commit } }
-      : { ...examined, broke: [answer.reason] };
-  }
-
   private async keep(key: string, examined: Examined): Promise<void> {
-    const { attempt, results, rulings, excused, doNewTestsFailBefore } = examined;
+    const { attempt, results, rulings, doNewTestsFailBefore } = examined;
     const { baseline } = this;
     // What has been allowed, or has moved, is protected from now on as it stands.
     if (rulings.some(({ action }) => action === "allow") || attempt.changes.some(({ movedFrom }) => movedFrom)) {
-      baseline.measure = await this.measureAt(key, attempt);
+      baseline.measure = await measureAgain(this.run, key, attempt.commit, this.rules, this.measure);
     }
-    if (excused.length > 0)
-      baseline.baselines = [...baseline.baselines.map((some) => stillOwed(some, excused)), results];
-    baseline.testChanges = joinTestChanges(baseline.testChanges, testChangesOf(examined));
-    if (doNewTestsFailBefore !== undefined) baseline.doNewTestsFailBefore ||= doNewTestsFailBefore;
+    Object.assign(baseline, afterKeeping(baseline, examined));
     if (doNewTestsFailBefore === false) {
       this.run.tell(`${key}/new-tests`, "warning", "None of this round's new tests fails on the old code.");
     }
@@ -281,22 +250,13 @@ export class Ratchet {
   }
 
   private async allowOldFailures(): Promise<void> {
-    const { allowOldFailures, checks } = this.rules;
-    const letOff = this.results
-      .filter((result, index) => isLetOff(checks[index], result))
-      .map(({ command }) => command);
-    const names = this.oldFailures.names.filter((name) => allowOldFailures || letOff.includes(name));
+    const names = failuresLetOff(this.baseline, this.rules);
     if (names.length === 0) return;
     const allowFailing = [...this.rules.allowFailing, ...names];
     this.checker = new Checker(this.run, { ...this.rules, allowFailing }).learnFrom(this.checker);
     this.baseline.allowFailing = allowFailing;
     this.run.tell("old-failures", "info", `These failed before the work, and may go on failing: ${listSome(names)}`);
     await this.advance("old-failures", { ...this.checkpoint, unprotected: [] }, this.results);
-  }
-
-  private async measureAt(key: string, { commit }: Snapshot): Promise<Measure> {
-    const { unprotect, writtenFirst } = this.measure;
-    return { ...(await measureAt(this.run, `${key}/reach`, commit, { ...this.rules, unprotect })), writtenFirst };
   }
 
   private async advance(key: string, to: Snapshot & { unprotected: string[] }, results: CheckResult[]): Promise<void> {
@@ -325,8 +285,4 @@ export class Ratchet {
 /** A restart uses the same keys again, and must not move the refs that they made before it. */
 function refName({ restart }: Run, key: string): string {
   return uniqueName(restart ? `restart/${restart.number}/${key}` : key);
-}
-
-function copyOf(baseline: Baseline): Baseline {
-  return { ...baseline, baselines: [...baseline.baselines] };
 }
