@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 
 const PARTS = [
   "goal",
+  "builders",
   "sandbox",
   "dependencies",
   "review",

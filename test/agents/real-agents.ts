@@ -24,6 +24,16 @@ export async function realAgent(name: keyof typeof LOGINS, script: Script) {
   return { sandbox, model, call: (request, settings) => callAgent(sandbox, type, request, { command, ...settings }) };
 }
 
+/** The real Claude Code and the real Codex in one sandbox, each with a scripted model of its own. */
+export async function twoVendors(claudeScript, codexScript, config = {}) {
+  const [claude, codex] = [await realAgent("claude", claudeScript), await realAgent("codex", codexScript)];
+  const { sandbox } = claude;
+  sandbox.link("codex", LOGINS.codex("").path);
+  const env = { CODEX_HOME: join(codex.sandbox.home, ".codex"), SCRIPTED_KEY: "dummy" };
+  sandbox.write({ "pawl.yaml": JSON.stringify({ agent: "claude", agents: { codex: { env } }, ...config }) });
+  return { sandbox, claude: claude.model.requests, codex: codex.model.requests };
+}
+
 /** Makes one call in the sandbox's project: its result, with its `events` and its `folder`. */
 export async function callAgent(sandbox, type, request = {}, settings = {}) {
   const events = [];

@@ -1,22 +1,10 @@
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { APPROVE, byRole, FIX, GOAL, isJudge } from "../agents/conformance/goal.ts";
-import { realAgent } from "../agents/real-agents.ts";
-import { repositoryRoot } from "../support/sandbox.ts";
+import { realAgent, twoVendors } from "../agents/real-agents.ts";
 import { scriptAgent } from "../support/scripted.ts";
 
 const subscription = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: "dummy" };
 const configure = (sandbox, config) => sandbox.write({ "pawl.yaml": JSON.stringify(config) });
-
-/** The real Claude Code and the real Codex in one sandbox, each with a scripted model of its own. */
-async function twoVendors(claudeScript, codexScript, config) {
-  const [claude, codex] = [await realAgent("claude", claudeScript), await realAgent("codex", codexScript)];
-  const { sandbox } = claude;
-  sandbox.link("codex", join(repositoryRoot, "test/agents/clis/node_modules/.bin/codex"));
-  const env = { CODEX_HOME: join(codex.sandbox.home, ".codex"), SCRIPTED_KEY: "dummy" };
-  configure(sandbox, { agent: "claude", agents: { codex: { env } }, ...config });
-  return { sandbox, claude: claude.model.requests, codex: codex.model.requests };
-}
 
 test("any role goes to any agent and model", async () => {
   const { sandbox, claude, codex } = await twoVendors(FIX, APPROVE, {

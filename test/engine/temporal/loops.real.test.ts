@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { builders, fates } from "../../loops/goal/builders.ts";
 import { independent, world } from "../../loops/iterate/world.ts";
 import { BOILING, CORRECTION, finds, post, statesOf } from "../../loops/review/post.ts";
 import { ADD_RULE, createWorld, evalsOf, RULE } from "../../loops/skill/world.ts";
 import { app, scores } from "../../loops/verify/app.ts";
 import { AT_HOME, confinedProject } from "../../sandbox/world.ts";
+import { isRunning } from "../../support/sandbox.ts";
 import { createFleet, startServer, temporalProgram } from "./fleet.ts";
 
 const VERIFY = ["verify", "--rubric", "rubric.md"];
@@ -45,6 +47,18 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     expect(fleet.hub.git("for-each-ref", "--format=%(refname)")).toMatch(/^(refs\/pawl\/.*\n?)+$/);
     await project.pawl(["clean"]);
     expect(fleet.hub.git("for-each-ref")).toBe("");
+  });
+
+  test("the builder that is verified first ends the other on its worker", async () => {
+    const fleet = createFleet(server);
+    const project = builders({ a: "hang", b: "await hangs-a; fix" });
+    fleet.hire(fleet.enlist(project), {}, "--concurrency", "2");
+    const result = await project.built.pawlJson(project.args);
+
+    expect(result, result.progress).toMatchObject({ status: "done", calls: 3 });
+    expect(fates(result)).toEqual(["a ended", "b won"]);
+    expect(result.builders[0].usage.costUsd).toBeNull();
+    expect(project.pidsOf("a").filter(isRunning)).toEqual([]);
   });
 
   test("a worker confines its calls and checks, whatever the coordinator has waived", async () => {

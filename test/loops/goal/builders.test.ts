@@ -1,5 +1,8 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { lineupOf } from "../../../src/loops/goal/race/lineup.ts";
+import { Seats } from "../../../src/loops/goal/race/seats.ts";
 import { calc, fix } from "../../support/calculator.ts";
 import { quickCalculator } from "../../support/quick-calculator.ts";
 import { isRunning } from "../../support/sandbox.ts";
@@ -164,6 +167,36 @@ test.each([
   expect(project.calls().filter((call) => call.startsWith("builder"))).toEqual(["builder a", "builder b", "builder b"]);
   expect(fates(result)).toEqual(["a lost", "b won"]);
   expect(project.pidsOf("b").filter(isRunning)).toEqual([]);
+});
+
+test("a journal that ends while the losers are being ended is replayed to the same winner", async () => {
+  const project = builders({ a: "hang", b: "await hangs-a; fix" });
+  const first = await project.goal();
+  const lines = project.journal(first).split(/(?<=\n)/);
+  for (const last of [
+    'builder-2/judge/1","task',
+    'builder-1/end","task',
+    `"type":"checkpoint","commit":"${first.commit}`,
+  ]) {
+    const end = lines.findIndex((line) => line.includes(last));
+    expect(end).toBeGreaterThan(0);
+    writeFileSync(join(project.project, ".pawl/runs", first.run, "journal.jsonl"), lines.slice(0, end + 1).join(""));
+    const result = await project.pawlJson(["resume"]);
+    expect(result, result.progress).toMatchObject({ status: "done", commit: first.commit });
+    expect(fates(result)).toEqual(["a ended", "b won"]);
+    expect(project.journal(result)).not.toContain("run-restarted");
+  }
+  expect(project.calls()).toEqual(["builder a", "builder b", "judge judge"]);
+});
+
+test("a round has only the builders that the rest of a limit pays for, and at least one", async () => {
+  const used = [0, 300, 600, 800, 950];
+  const free = { used: 0, limit: null };
+  const gauges = async () => ({ costUsd: free, unpricedTokens: free, tokens: { used: used.shift(), limit: 850 } });
+  const seats = new Seats({ gauges, tell: () => {} });
+  const taken = [];
+  while (used.length > 0) taken.push(await seats.affordable("key", 3));
+  expect(taken).toEqual([3, 3, 2, 1, 1]);
 });
 
 test("no builder can write another's worktree", async () => {

@@ -40,6 +40,23 @@ test("with --start the app has to start, and a fault found in use is fixed only 
   expect(agent.prompts()[2]).toContain(repro);
 });
 
+test("of builders side by side, one in whose app the tester finds a fault neither wins nor leaves its finding", async () => {
+  const { goal } = project({
+    builder: [serving(200, "helo"), serving(200, "hello")],
+    tester: [
+      { reply: { findings: [{ title: "It is misspelt", severity: "major", repro }] } },
+      { reply: { findings: [] } },
+    ],
+  });
+  const result = await goal("--start", "node server.js", "--builders", "2", "--concurrency", "1");
+
+  expect(result).toMatchObject({ status: "done", rounds: 1, app: { state: "used" }, findings: [] });
+  expect(result.builders).toMatchObject([
+    { fate: "lost", reason: expect.stringContaining("misspelt") },
+    { fate: "won" },
+  ]);
+});
+
 test("a tester that gives no reply has tried nothing, and only --start asks for one", async () => {
   const script = { builder: serving(200, "hello"), tester: { reply: "It is fine." } };
   const { agent, goal } = project(script, { start: "node server.js" });
