@@ -23,6 +23,7 @@ export type {
   Steering,
   TrialRecord,
 } from "./engine/events.ts";
+export { isExhaustion } from "./engine/halt.ts";
 export type { StrandEnd } from "./engine/play-strand.ts";
 export type { Loop, Run } from "./engine/run.ts";
 export type { Task, TaskContext } from "./engine/task.ts";

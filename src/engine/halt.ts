@@ -8,3 +8,8 @@ export class Halt extends Error {
     super(outcome.reason);
   }
 }
+
+/** Whether it is a limit that has thrown. A loop may then still finish with steps that call no agent. */
+export function isExhaustion(error: unknown): boolean {
+  return error instanceof Halt && error.outcome.status === "exhausted";
+}

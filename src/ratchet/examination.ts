@@ -62,8 +62,9 @@ export class Examination {
       checked.broke.length > 0 ? checked.broke : await this.experiments.earlyExits(attempt, checked.results);
     if (broke.length > 0) return { ...checked, broke, attempt, rulings, excused: [] };
     const excused = await this.lossesIn(checked.results, () => true);
+    // Work that moves a benchmark changes no behaviour, so its new tests should pass on the old code.
     const doNewTestsFailBefore =
-      this.authority.kind === "ruled"
+      this.authority.kind === "ruled" || this.baseline.measure.benchmark
         ? undefined
         : await this.experiments.doNewTestsFailBefore(attempt, checked.results);
     return { ...checked, attempt, rulings, excused, doNewTestsFailBefore };

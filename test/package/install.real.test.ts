@@ -49,6 +49,7 @@ async function expectToWork(user, program, folder) {
       "defineScratchVenue",
       "defineVenue",
       "goal",
+      "isExhaustion",
       "iterate",
       "optimize",
       "reflect",

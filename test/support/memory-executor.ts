@@ -24,6 +24,8 @@ interface MemoryCall extends Files {
   /** As a command agent would read it. */
   prompt: string;
   schema: Question["schema"];
+  /** Has the call count as so many tokens. */
+  spend(tokens: number): void;
 }
 
 /** Plays one call. Its reply is text, or an object for a role that replies in JSON. To throw is to crash. */
@@ -79,7 +81,10 @@ async function play(actor: Actor, question: Question, files: Files, signal: Abor
   try {
     signal.throwIfAborted();
     const ended = once(signal, "abort").then(() => signal.throwIfAborted());
-    const call = { role, prompt: promptWithSchema(question), schema, ...files };
+    const spend = (inputTokens: number): void => {
+      common.usage = { ...UNKNOWN_USAGE, inputTokens };
+    };
+    const call = { role, prompt: promptWithSchema(question), schema, spend, ...files };
     const reply = (await Promise.race([ended, (async () => actor(call))()])) ?? "Done.";
     return { ...common, kind: "answered", reply: typeof reply === "string" ? reply : JSON.stringify(reply) };
   } catch (error) {

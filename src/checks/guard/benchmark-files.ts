@@ -28,7 +28,7 @@ const BENCHMARK_NAME = /(^|[/_.-])bench(es|marks?)?([/_.-]|$)|[a-z]Bench(mark)?s
 const BENCHMARK_FOLDER = /^(.*?\/)?bench(es|marks?)?\//;
 const SUPPORT_NAME =
   /(^|[/_.-])(perf|measure|harness|evals?|corpus|(workload|fixture|input|sample|dataset)s?)([/_.-]|$)/i;
-const PRODUCT_FOLDER = /(^|\/)(src|lib|bin|app|cmd|pkg|internal|dist)\//;
+const PRODUCT = /(^|\/)(src|lib|bin|app|cmd|pkg|internal|dist)\/|^(main|index|app|cli|server)\.\w+$/;
 
 export function isAmong(files: readonly string[], path: string): boolean {
   return files.some((file) => (file.endsWith("/") ? path.startsWith(file) : file === path));
@@ -43,13 +43,17 @@ export async function findBenchmarkReach(
   const reach = await findReach(history, commit, commands);
   const graph = await LoadGraph.at(history, commit);
   const folder = commands[0]?.folder ?? "";
-  const found = reach.commands.some((command) => /bench/.test(command)) ? await foundByRunners(history, commit) : [];
   // What the project's own folder is called says nothing of a file in it.
-  const nameOf = (path: string): string => posix.relative(`/${posix.dirname(folder)}`, `/${path}`);
+  const top = BENCHMARK_FOLDER.test(`${posix.basename(folder)}/`) ? posix.dirname(folder) : folder;
+  const nameOf = (path: string): string => posix.relative(`/${top}`, `/${path}`);
+  // `make bench`, `cargo bench` and `go test -bench` run files that no command names.
+  const found = reach.commands.some((command) => /bench/i.test(command))
+    ? [...graph.paths.filter((path) => BENCHMARK_NAME.test(nameOf(path))), ...(await goBenchmarks(history, commit))]
+    : [];
 
   const isNamedSo = (path: string): boolean => BENCHMARK_NAME.test(nameOf(path)) || found.includes(path);
   const mayBeSupport = (path: string): boolean => isNamedSo(path) || SUPPORT_NAME.test(nameOf(path));
-  const isProduct = (path: string): boolean => PRODUCT_FOLDER.test(nameOf(path)) && !mayBeSupport(path);
+  const isProduct = (path: string): boolean => PRODUCT.test(nameOf(path)) && !mayBeSupport(path);
   // Tests and manifests have a protection of their own, under which tests may be added.
   const isCandidate = (path: string): boolean =>
     !isProduct(path) && !SHARED_FILES.some(({ name }) => name.test(path)) && (!isTestFile(path) || isNamedSo(path));
@@ -71,9 +75,6 @@ export async function findBenchmarkReach(
   return { files: widened(files), pure: widened(pure), scripts: reach.scripts, tools: reach.tools };
 }
 
-/** What `cargo bench`, `go test -bench` and their like run without being told its name. */
-async function foundByRunners(history: History, commit: string): Promise<string[]> {
-  const byName = [...(await history.files(commit)).keys()].filter((path) => /(^|\/)benches\/|\.bench\.\w+$/.test(path));
-  const ofGo = (await history.filesWith(commit, "testing.B")).filter((path) => posix.extname(path) === ".go");
-  return [...byName, ...ofGo];
+async function goBenchmarks(history: History, commit: string): Promise<string[]> {
+  return (await history.filesWith(commit, "testing.B")).filter((path) => path.endsWith("_test.go"));
 }

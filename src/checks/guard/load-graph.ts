@@ -29,6 +29,10 @@ export class LoadGraph {
     return new LoadGraph(history, commit, await history.files(commit));
   }
 
+  get paths(): string[] {
+    return [...this.files.keys()];
+  }
+
   /** The files that lines of shell name, where they run in one of `folders`. */
   namedBy(lines: readonly string[], folders: readonly string[]): string[] {
     const commands = lines.flatMap(simpleCommands);

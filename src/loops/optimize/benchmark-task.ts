@@ -46,7 +46,7 @@ const PIPE = /(?<!\|)\|(?!\|)/;
 const KILLED_BY_SIGPIPE = 141;
 
 /** What each worktree has been built for, so that the pairs of one comparison need one build a side. */
-const prepared = new WeakMap<Worktree, { commit: string; restore(): Promise<void> }>();
+const prepared = new WeakMap<Worktree, { tree: string | undefined; commit: string; restore(): Promise<void> }>();
 
 /** Runs the benchmark once for each turn. They are one step, so both halves of a pair have one machine and one moment. */
 export const benchmarkTask: Task<BenchmarkInput, BenchmarkRun[]> = {
@@ -100,7 +100,13 @@ async function prepare(
   context: TaskContext,
 ): Promise<BenchmarkRun | undefined> {
   const known = prepared.get(worktree);
-  if (known?.commit === commit) return void (await known.restore());
+  // A kept idea comes back under another message.
+  const tree = known?.commit === commit ? known.tree : await context.workspace.history.resolve(`${commit}^{tree}`);
+  if (known && known.tree === tree) {
+    known.commit = commit;
+    await known.restore();
+    return undefined;
+  }
   prepared.delete(worktree);
   context.showActivity("preparing the benchmark");
   const problem = await worktree.setUp(commit, context);
@@ -110,7 +116,7 @@ async function prepare(
     const execution = await execute(build, worktree, log, context, false);
     if (!exitsWith(0, execution)) return failedAs("could not be built", execution);
   }
-  prepared.set(worktree, { commit, restore: await worktree.mark() });
+  prepared.set(worktree, { commit, tree, restore: await worktree.mark() });
   return undefined;
 }
 

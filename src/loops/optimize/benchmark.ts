@@ -63,7 +63,7 @@ export function samplerOf(run: Run, { commands }: Setting, method: Method, isLes
 }
 
 export function metricNameOf(source: Source): string {
-  return source === "clock" ? "time" : (nameOf(source) ?? "metric");
+  return source === "clock" ? "time" : (nameOf(source) ?? "value");
 }
 
 function sampleOf({ readings: [reading], failure, hasTimedOut, output }: BenchmarkRun, method: Method): Sample {

@@ -1,16 +1,19 @@
+import type { Ratchet } from "../../api.ts";
 import { fillTemplate } from "../../system/template.ts";
-import { oneLine } from "../../system/text.ts";
+import { listSome, oneLine } from "../../system/text.ts";
 import template from "./brief.md";
-import type { Optimization } from "./metric.ts";
 import type { Notebook } from "./notebook.ts";
+import { nameOf } from "./readings.ts";
 
 /** A fixed number, so that the prompt does not grow with the rounds. */
 const MAX_TRIED = 15;
+const MAX_FILES = 10;
 
 /** What a builder is told besides the objective. `failure` is the output of a last idea that gave no number. */
-export function briefOf({ rules, direction, minGain }: Optimization, notebook: Notebook, failure: string): string {
+export function briefOf({ measure }: Ratchet, notebook: Notebook, failure: string): string {
   const { metric, experiments } = notebook;
-  const { commands, isTimed } = rules.benchmark;
+  const { direction, minGain } = metric.aim;
+  const { commands = [], isTimed = false, files = [] } = measure.benchmark ?? {};
   const tried = experiments.filter(({ verdict }) => verdict !== "unchanged");
   // What was kept can be seen in the files, so the rest has more claim to the room.
   const told = tried.toSorted((a, b) => Number(b.verdict === "kept") - Number(a.verdict === "kept")).slice(-MAX_TRIED);
@@ -18,7 +21,8 @@ export function briefOf({ rules, direction, minGain }: Optimization, notebook: N
     command: commands.at(-1)?.command,
     build: commands.at(-2)?.command ?? null,
     isTimed,
-    name: metric.name,
+    name: nameOf(notebook.method.source) ?? null,
+    files: oneLine(listSome(files, MAX_FILES), 600),
     better: direction === "maximize" ? "More" : "Less",
     now: metric.format(notebook.value),
     start: metric.format(notebook.start),

@@ -1,19 +1,27 @@
-import { Builder, builderRole, defineLoop, type Loop, type Outcome, Ratchet, type Run } from "../../api.ts";
+import {
+  Builder,
+  builderRole,
+  defineLoop,
+  isExhaustion,
+  type Loop,
+  type Outcome,
+  Ratchet,
+  type Run,
+} from "../../api.ts";
 import { requireHoldoutProgram, warnOfConfig } from "../../judging/config-warnings.ts";
 import { holdoutPaths } from "../../judging/holdout.ts";
 import { judgeRole } from "../../judging/judge.ts";
-import { inRounds } from "../../judging/rounds.ts";
+import { firstRoundOf, inRounds } from "../../judging/rounds.ts";
 import { listSome } from "../../system/text.ts";
 import { Allowance } from "./allowance.ts";
 import { benchmarkTask } from "./benchmark-task.ts";
 import { briefOf } from "./brief.ts";
+import { blockedByOldFailures, Ending } from "./ending.ts";
 import type { Optimization } from "./metric.ts";
 import { Notebook, unmeasured } from "./notebook.ts";
 import { Trials } from "./trials.ts";
 
 const HOLDOUT_FAILS = "A holdout check, which is hidden from you, fails. It has to pass before the run is done.";
-/** A loser is dropped after 3, and a gain proven after 9 at best. */
-const PAIRS_AN_IDEA = 13;
 
 export const optimizeLoop: Loop<Optimization> = defineLoop({
   name: "optimize",
@@ -30,66 +38,40 @@ async function optimize(run: Run, input: Optimization): Promise<Outcome> {
   const ratchet = await Ratchet.start(run, input.rules);
   await warnOfConfig(run, ratchet, {});
   const notebook = await Notebook.open(run, input, ratchet.checkpoint);
-  const { metric, meter } = notebook;
+  const { files = [] } = ratchet.measure.benchmark ?? {};
+  if (files.length > 0) run.tell("benchmark/files", "info", `Protected as the benchmark: ${listSome(files)}`);
   // A check that names no failing test may not be running at all, and then nothing would show what an idea breaks.
-  if (!ratchet.standing.holds && !ratchet.oldFailures.areAll && !run.listen("baseline")) return blockedBy(ratchet);
+  const isUnguarded = !ratchet.standing.holds && !ratchet.oldFailures.areAll;
+  if (isUnguarded && !run.listen("baseline")) return blockedByOldFailures(ratchet);
 
   const trials = await Trials.open(run, ratchet, notebook);
+  const allowance = await Allowance.open(run, notebook.method.seconds, notebook.metric.isNoisy);
+  const ending = new Ending(run, ratchet, notebook, trials, allowance);
   const builder = new Builder(run, ratchet);
-  const allowance = await Allowance.open(run, notebook.seconds);
-  if (metric.isNoisy && allowance.pairs < 2 * PAIRS_AN_IDEA) {
-    const text = `The time left allows ${allowance.pairs} pairs of runs, and to prove and confirm one idea takes about ${2 * PAIRS_AN_IDEA}. Raise --max-time, or shorten the benchmark.`;
-    run.tell("benchmark/slow", "warning", text);
-  }
 
-  /** Why the checkpoint is what was asked for, if it is. The pairs that chose it flatter it, so fresh ones decide. */
-  async function success(key: string): Promise<string | undefined> {
-    const { checkpoint, unprotected } = ratchet;
-    const { base } = run.origin;
-    if (checkpoint.tree === base.tree) {
-      const isMet = metric.meetsTarget(notebook.value);
-      return isMet ? `The target is met already: ${metric.name} is ${metric.format(notebook.value)}.` : undefined;
-    }
-    if (!notebook.final) {
-      const start = await trials.opponentOf(key, { ...checkpoint, unprotected: [...unprotected] }, base);
-      run.tell(key, "heading", "The start against the result, in fresh pairs");
-      const gain = await meter.confirm(key, start, checkpoint.commit, allowance.pairs);
-      notebook.conclude(checkpoint.tree, gain);
-      if (!gain) run.tell(`${key}/gain`, "bad", "The benchmark failed too often to tell.");
-      else if (gain.amount.low > 0) run.tell(`${key}/gain`, "good", `${metric.describeFully(gain)}.`);
-      else run.tell(`${key}/gain`, "bad", `No gain is proven: ${metric.describeFully(gain)}.`);
-    }
-    const gain = notebook.final?.gain;
-    if (!gain || !(metric.target === null ? gain.amount.low > 0 : metric.meetsTarget(gain.after))) return undefined;
-    return `${metric.target === null ? "The gain is proven" : "The target is met"}: ${metric.describe(gain)}.`;
-  }
-
-  async function assess(key: string, isOver: boolean): Promise<Outcome | undefined> {
-    const isDue = isOver || !allowance.hasRoom(metric.isNoisy) || metric.meetsTarget(notebook.value);
-    const reason = isDue ? await success(`${key}/final`) : undefined;
-    if (reason === undefined || !trials.passesHoldout) return undefined;
-    return ratchet.standing.holds ? { status: "done", reason } : blockedBy(ratchet, `${reason} `);
-  }
-
-  // The target may be met already, and the work from before a restart may be all that it takes.
-  const atOnce = await assess("checkpoint", notebook.final !== null && !run.restart?.awaitedPerson);
-  if (atOnce && (atOnce.status === "done" || !run.listen("checkpoint"))) return atOnce;
-  return inRounds(run, async (round) => {
+  async function play(round: number): Promise<Outcome | undefined> {
     const gaveUp = await builder.build(round, {
       objective: run.objective,
-      context: briefOf(input, notebook, trials.failure),
+      context: briefOf(ratchet, notebook, trials.failure),
       missing: trials.passesHoldout ? [] : [HOLDOUT_FAILS],
       accept: (candidate, delivery) => trials.accept(round, candidate, delivery),
     });
     trials.record(round, builder.latest);
     await allowance.afterRound(`round/${round}`);
     const stop = gaveUp ?? builder.stall;
-    return (await assess(`round/${round}`, stop !== undefined)) ?? stop;
-  });
-}
+    return (await ending.assess(`round/${round}`, stop !== undefined)) ?? stop;
+  }
 
-/** Whether failures from before the work may stay is the person's to say. */
-function blockedBy({ standing }: Ratchet, achieved = ""): Outcome {
-  const reason = `${achieved}The checks have to hold, and these failed before the work: ${listSome(standing.failures)}.`;
-  return { status: "blocked", reason, hint: "`pawl goal` can mend them.", resumeWith: ["--allow-old-failures"] };
+  // The target may be met already, and the work from before a restart may be all that it takes.
+  const atOnce = await ending.assess("checkpoint", notebook.final !== null && !run.restart?.awaitedPerson);
+  if (atOnce && (atOnce.status === "done" || !run.listen("checkpoint"))) return atOnce;
+  try {
+    return await inRounds(run, play, Math.max(firstRoundOf(run), notebook.lastRound + 1));
+  } catch (error) {
+    // A round has cost more than any before it. What was kept until then needs no call to be confirmed.
+    const isToConfirm = isExhaustion(error) && notebook.metric.target === null;
+    const outcome = isToConfirm ? await ending.assess("limit", true) : undefined;
+    if (outcome?.status === "done") return outcome;
+    throw error;
+  }
 }

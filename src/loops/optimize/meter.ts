@@ -32,15 +32,15 @@ interface Match {
 
 type SamplePair = Record<keyof Match, Sample>;
 
-const SURVEY_RUNS = 4;
+const SURVEY_RUNS = { usual: 4, most: 20 };
 /** How many runs in a row must give an exact value. A gain needs more, since some metrics waver only now and then. */
 const RUNS_TO_CONFIRM = { gain: 3, loss: 2 };
 /** Of a candidate, while nothing else has failed. One may be bad luck. */
 const FAILURES_TO_DROP = 2;
-/** Fresh pairs come in batches, and the two change worktrees from one to the next. */
-const FINAL_BATCHES = [5, 5, 5, 5, 10, 10];
-const FINAL_PAIRS = { exact: 2, least: 10, usual: 20 };
-/** In points, on either side. A gain that is known so closely needs no more than the least pairs. */
+/** Fresh pairs come in batches. Halfway through each the two change worktrees, in case one of those is faster. */
+const FINAL_BATCHES = [10, 10, 20];
+const FINAL_PAIRS = { exact: 2, usual: 20 };
+/** In points, on either side. A gain that is known so closely needs only one batch. */
 const CLOSE_ENOUGH = 1;
 
 const NOT_RUN: Sample = { value: null, failure: "was not run", hasTimedOut: false, output: "" };
@@ -60,12 +60,20 @@ export class Meter {
     private readonly seed: string,
   ) {}
 
-  /** The usual value of a commit that has been run once already. It also shows whether the metric is noisy. */
-  async survey(key: string, commit: string): Promise<{ values: number[]; last: Sample }> {
+  /**
+   * The values of a commit that has been run once already. They also show whether the metric is noisy. It takes more of
+   * them while `isOpen`.
+   */
+  async survey(
+    key: string,
+    commit: string,
+    isOpen = (_: number[]) => false,
+  ): Promise<{ values: number[]; last: Sample }> {
     const values: number[] = [];
     let last = NOT_RUN;
-    for (let number = 1; values.length < SURVEY_RUNS && number <= 2 * SURVEY_RUNS && !last.hasTimedOut; number++) {
-      [last = NOT_RUN] = await this.sample(`${key}/${number}`, [{ commit, side: this.side }], true);
+    for (let runs = 0; values.length < SURVEY_RUNS[isOpen(values) ? "most" : "usual"]; runs++) {
+      if (last.hasTimedOut || runs - values.length >= SURVEY_RUNS.usual) break;
+      [last = NOT_RUN] = await this.sample(`${key}/${runs + 1}`, [{ commit, side: this.side }], true);
       if (last.value === null) this.isFlaky = true;
       else values.push(last.value);
     }
@@ -84,19 +92,12 @@ export class Meter {
     const samples = [warmUp];
     const pairs: NumberPair[] = [];
     for (;;) {
-      const failures = samples.filter(({ value }) => value === null);
-      const [first] = samples;
-      const hasNeverRun =
-        failures.length === samples.length && (first?.hasTimedOut || samples.length > FAILURES_TO_DROP);
-      if (hasNeverRun || (failures.length >= FAILURES_TO_DROP && !this.isFlaky)) return noValue(failures);
+      const values = samples.map(({ value }) => value);
+      const isHopeless = warmUp.hasTimedOut || samples.length > FAILURES_TO_DROP;
+      if ((isHopeless && values.every((value) => value === null)) || this.failsAlone(values)) return noValue(samples);
 
-      const pair = await this.pair(`${key}/pair/${pairs.length + 1}`, match);
+      const { pair, sound } = await this.addPair(key, match, pairs, known);
       samples.push(pair.candidate);
-      pairs.push(valuesOf(pair));
-      this.isFlaky ||= pair.incumbent.value === null;
-      const sound = pairs.filter(isSound);
-      this.watch(sound, known);
-
       const gated = weighNumbers(pairs, this.sign);
       if (gated === "invalid") return noValue([...samples, pair.incumbent]);
       if (sound.length === 0) continue;
@@ -111,8 +112,8 @@ export class Meter {
     }
   }
 
-  /** The last candidate is the incumbent now, and stays where it is built. */
-  promote(): void {
+  /** For when a candidate has become the incumbent, so that it stays where it is built. */
+  changeSides(): void {
     this.side = opposite(this.side);
   }
 
@@ -123,21 +124,22 @@ export class Meter {
   async confirm(key: string, start: string, result: string, maxPairs: number): Promise<Gain | null> {
     const match = { incumbent: start, candidate: result };
     const pairs: NumberPair[] = [];
-    const sound = (): SoundPair[] => pairs.filter(isSound);
-    for (const [batch, size] of FINAL_BATCHES.entries()) {
-      if (pairs.length >= FINAL_PAIRS.least && pairs.length + size > maxPairs) break;
-      this.promote();
-      await this.pair(`${key}/warm-up/${batch + 1}`, match);
+    let gain: Gain | null = null;
+    for (const size of FINAL_BATCHES) {
+      if (gain && (isSettled(gain, pairs.length) || pairs.length + size > maxPairs)) break;
       for (let taken = 0; taken < size; taken++) {
-        pairs.push(valuesOf(await this.pair(`${key}/pair/${pairs.length + 1}`, match)));
-        this.watch(sound(), null);
-        if (!this.isNoisy && sound().length >= FINAL_PAIRS.exact) return this.gainIn(sound());
+        if (pairs.length === 0 || taken === size / 2) {
+          this.changeSides();
+          await this.pair(`${key}/warm-up/${pairs.length + 1}`, match);
+        }
+        const { sound } = await this.addPair(key, match, pairs, null);
+        if (!this.isNoisy && sound.length >= FINAL_PAIRS.exact) return this.gainIn(sound);
       }
-      if (pairs.length < FINAL_PAIRS.least || batch % 2 === 0) continue;
-      if (sound().length <= pairs.length / 2) return null;
-      if (isSettled(this.gainIn(sound()), pairs.length)) break;
+      const sound = pairs.filter(isSound);
+      if (sound.length <= pairs.length / 2 || this.failsAlone(pairs.map(({ candidate }) => candidate))) return null;
+      gain = this.gainIn(sound);
     }
-    return this.gainIn(sound());
+    return gain;
   }
 
   /** A first run fills caches, so it decides nothing. Where noise matters, the incumbent has cooled down too. */
@@ -157,9 +159,24 @@ export class Meter {
     return { incumbent: ofIncumbent, candidate: ofCandidate };
   }
 
-  private watch(pairs: SoundPair[], known: number | null): void {
-    const ofIncumbent = [...(known === null ? [] : [known]), ...pairs.map(({ incumbent }) => incumbent)];
-    this.isNoisy ||= varies(ofIncumbent) || varies(pairs.map(({ candidate }) => candidate));
+  /** Adds a pair to `pairs`, and learns from it what kind of benchmark this is. */
+  private async addPair(
+    key: string,
+    match: Match,
+    pairs: NumberPair[],
+    known: number | null,
+  ): Promise<{ pair: SamplePair; sound: SoundPair[] }> {
+    const pair = await this.pair(`${key}/pair/${pairs.length + 1}`, match);
+    pairs.push({ incumbent: pair.incumbent.value, candidate: pair.candidate.value });
+    const sound = pairs.filter(isSound);
+    const ofIncumbent = [...(known === null ? [] : [known]), ...sound.map(({ incumbent }) => incumbent)];
+    this.isNoisy ||= varies(ofIncumbent) || varies(sound.map(({ candidate }) => candidate));
+    this.isFlaky ||= pair.incumbent.value === null;
+    return { pair, sound };
+  }
+
+  private failsAlone(values: (number | null)[]): boolean {
+    return !this.isFlaky && values.filter((value) => value === null).length >= FAILURES_TO_DROP;
   }
 
   private gainIn(pairs: SoundPair[]): Gain {
@@ -180,10 +197,6 @@ function isSettled(gain: Gain, pairs: number): boolean {
 function noValue(samples: Sample[]): Comparison {
   const { failure, output } = samples.find(({ value }) => value === null) ?? NOT_RUN;
   return { verdict: "no-value", failure, output };
-}
-
-function valuesOf({ incumbent, candidate }: SamplePair): NumberPair {
-  return { incumbent: incumbent.value, candidate: candidate.value };
 }
 
 function varies(values: number[]): boolean {

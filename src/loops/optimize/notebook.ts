@@ -2,7 +2,7 @@ import { z } from "zod";
 import { PawlError, type Run } from "../../api.ts";
 import { deviation, median } from "../../judging/interval.ts";
 import { detailsOf, highlightsOf } from "./account.ts";
-import { findMethod, methodSchema, samplerOf } from "./benchmark.ts";
+import { findMethod, type Method, methodSchema, samplerOf } from "./benchmark.ts";
 import { type Gain, gainSchema, percentOf } from "./gain.ts";
 import { Meter } from "./meter.ts";
 import { Metric, type Optimization } from "./metric.ts";
@@ -56,7 +56,8 @@ export class Notebook {
 
     // The first run of these files was before the restart, and what it had warmed is cold.
     if (run.restart) await meter.hasValue("benchmark/warm-up", checkpoint.commit);
-    const { values, last } = await meter.survey("benchmark/survey", checkpoint.commit);
+    const straddlesTarget = (some: number[]): boolean => new Set(some.map((one) => metric.meetsTarget(one))).size > 1;
+    const { values, last } = await meter.survey("benchmark/survey", checkpoint.commit, straddlesTarget);
     if (values.length < 2) {
       const hint = "It has to work more often than not, and on the files as they are.";
       throw new PawlError("usage", `The benchmark ran once, and then ${last.failure}.\n${last.output}`.trim(), hint);
@@ -68,7 +69,7 @@ export class Notebook {
     const noise = meter.isNoisy
       ? `and noisy, by about ${metric.format(Number(deviation(values).toPrecision(2)))}. Each idea has to win in pairs of runs`
       : "the same in every run";
-    run.tell("benchmark", "info", `Measured ${metric.name}: ${metric.format(value)}, ${noise}.`);
+    run.tell("benchmark", "info", `${metric.name}: ${metric.format(value)}, ${noise}.`);
     if (!saved) notebook.chart(0, value, true, "The start");
     notebook.publish();
     return notebook;
@@ -92,20 +93,23 @@ export class Notebook {
     return this.notes.final;
   }
 
-  /** About how long one run of the benchmark takes. */
-  get seconds(): number {
-    return this.notes.method.seconds;
+  /** The last round that has been entered. */
+  get lastRound(): number {
+    return this.experiments.at(-1)?.round ?? 0;
+  }
+
+  get method(): Method {
+    return this.notes.method;
   }
 
   /** `best` is for one that was kept. */
   record(experiment: Experiment, best?: Best): void {
     const { round, value, idea, reason } = experiment;
-    // A restart may play a round again.
-    this.notes.experiments = [...this.experiments.filter((one) => one.round !== round), experiment];
+    this.notes.experiments = [...this.experiments, experiment];
     if (best) {
       this.best = best;
       this.notes.final = null;
-      this.meter.promote();
+      this.meter.changeSides();
     }
     this.chart(round, value, best !== undefined, `${idea}: ${reason}`);
     this.publish();

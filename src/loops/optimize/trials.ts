@@ -95,10 +95,9 @@ export class Trials {
 
     const { gain, value } = found;
     const as = (verdict: Trial["verdict"], reason: string): Trial => ({ verdict, value, reason, output });
-    if (found.verdict === "worse") return as("worse", metric.describe(gain));
-    if (found.verdict === "no-gain") {
+    if (found.verdict !== "better") {
       const lack = metric.isNoisy ? `no gain was proven in ${gain.pairs} pairs` : "no gain";
-      return as("no-gain", `${lack}: ${metric.describe(gain)}`);
+      return as(found.verdict, `${lack}: ${metric.describe(gain)}`);
     }
     if (metric.isTrifle(gain)) return as("too-small", `${metric.describe(gain)}, which is below --min-gain`);
     const objection = await this.objectionTo(key, candidate, gain);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { builders, fates } from "../../loops/goal/builders.ts";
 import { independent, world } from "../../loops/iterate/world.ts";
+import { costing, world as costly } from "../../loops/optimize/world.ts";
 import { BOILING, CORRECTION, finds, post, statesOf } from "../../loops/review/post.ts";
 import { ADD_RULE, createWorld, evalsOf, RULE } from "../../loops/skill/world.ts";
 import { app, scores } from "../../loops/verify/app.ts";
@@ -139,6 +140,15 @@ describe.skipIf(!temporalProgram)("on a worker that shares no disk with the coor
     project.commit({ "far.mjs": source });
     fleet.hire(fleet.enlist(project), { MACHINE: "the worker" }, join(project.project, "far.mjs"));
     expect(await project.built.pawlJson(["run", "far.mjs"])).toMatchObject({ status: "done", reason: "the worker" });
+  });
+
+  test("optimize builds and measures on the worker", async () => {
+    const fleet = createFleet(server);
+    const project = costly({ builder: costing(50) });
+    fleet.hire(fleet.enlist(project), { OFFSET: "7" });
+    const flags = ["--build", "cp src/cost dist", "--metric", "echo $(($(cat dist) + OFFSET))", "--target", "60"];
+    const result = await project.built.pawlJson(project.args(...flags));
+    expect(result, result.progress).toMatchObject({ status: "done", metric: { before: 107, after: 57 } });
   });
 
   test("skill's trials and edits travel with their files", async () => {

@@ -56,6 +56,7 @@ test.each<[string, string, Record<string, string>, string[]]>([
     { "sort.go": "", "sort_test.go": "func BenchmarkSort(b *testing.B) {}", "other_test.go": "" },
     ["sort_test.go"],
   ],
+  ["what a build makes it from", "--time make -s bench", { Makefile: "", "bench.c": "", "sort.c": "" }, ["bench.c"]],
   [
     "no tests, which coverage needs more of",
     "sh cover.sh",

@@ -29,12 +29,16 @@ test("each gain is one commit with its figure, and a run that reaches its limit 
     "Make it cost 80 (100 → 80, 20% better)",
   ]);
   expect(project.agent.calls("judge")).toHaveLength(2);
-  expect(project.agent.prompts()[3]).toMatch(/It is 80 now.*Round 2, worse: Make it cost 90 \(80 → 90.*printed:\s+```\noops/s);
+  expect(project.agent.prompts()[3]).toMatch(
+    /It is 80 now.*Round 2, worse: Make it cost 90 \(no gain: 80 → 90.*printed:\s+```\noops/s,
+  );
   const journal = project.read(`.pawl/runs/${result.run}/journal.jsonl`).trim().split("\n");
   const points = journal.map((line) => JSON.parse(line)).filter(({ type }) => type === "measured");
   expect(points.map(({ value }) => value)).toEqual([100, 80, 90, null, 79.5, 90, 0]);
 
-  await project.command(["apply"]);
+  const next = await project.optimize("--from", result.run, "--target", "0");
+  expect(next).toMatchObject({ status: "done", calls: 0, metric: { before: 0 } });
+  await project.command(["apply", result.run]);
   expect(project.read("src/cost")).toBe("0\n");
 });
 
@@ -46,6 +50,18 @@ test("a target that is missed is not done, and a resume goes on to it", async ()
   const resumed = await project.pawlJson(["resume", "--max-rounds", "5"]);
   expect(resumed).toMatchObject({ status: "done", rounds: 2, metric: { before: 80, after: 91, unit: "%" } });
   expect(resumed.progress).not.toContain("The loop has changed");
+});
+
+test.each([
+  ["sees coming", [60], 1],
+  ["runs into", [10, 200], 2],
+])("a limit that it %s leaves a proven gain done", async (_, bills, rounds) => {
+  const builder = bills.map((tokens, index) => ({ write, spend }) => {
+    write("src/cost", `${50 - index}`);
+    spend(tokens);
+  });
+  const result = await world({ builder }).optimize("--max-tokens", "100");
+  expect(result).toMatchObject({ status: "done", rounds, metric: { after: 50, gain: { value: 50 } } });
 });
 
 test("a target that is met already costs no call, and no gain is not done", async () => {
@@ -86,8 +102,7 @@ test("each version is built once, and no run finds what another wrote", async ()
   const result = await project.optimize("--build", build, "--target", "50");
   expect(result.status, result.progress).toBe("done");
   expect(project.git("diff", "--name-only", result.base, result.commit)).toBe("src/cost");
-  // For the round, and for the fresh pairs.
-  expect(readFileSync(join(project.root, "builds"), "utf8")).toBe("100\n50\n100\n50\n");
+  expect(readFileSync(join(project.root, "builds"), "utf8")).toBe("100\n50\n");
 });
 
 test("a change to the benchmark is undone, or if it is allowed, measures both sides", async () => {
@@ -156,6 +171,22 @@ test("a run that is killed among its pairs goes on with the next pair", async ()
   const journal = project.read(`.pawl/runs/${result.run}/journal.jsonl`).trim().split("\n");
   const steps = journal.map((line) => JSON.parse(line)).filter(({ task }) => task === "benchmark");
   expect(readFileSync(runs, "utf8")).toHaveLength(steps.flatMap(({ output }) => output).length + 1);
+});
+
+test("a person's own loop of this name runs and resumes as before", async () => {
+  const project = world({});
+  const source = `import { defineLoop } from "pawl-loops";
+    export default defineLoop({ name: "optimize", async run(run) {
+      run.startRound(1);
+      run.startRound(2);
+      return { status: "done", reason: "My own." };
+    } });`;
+  project.write({ "own.mjs": source });
+  expect(await project.pawlJson(["run", "own.mjs", "--max-rounds", "1"])).toMatchObject({ status: "exhausted" });
+  expect(await project.pawlJson(["resume", "--max-rounds", "2"])).toMatchObject({
+    loop: "optimize",
+    reason: "My own.",
+  });
 });
 
 test("the demo refuses two false gains and keeps a true one", async () => {
