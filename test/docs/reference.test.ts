@@ -5,6 +5,7 @@ import { referencePages } from "../../scripts/reference.mjs";
 import { COMMANDS } from "../../src/cli/commands.ts";
 import { configJsonSchema } from "../../src/cli/config-json-schema.ts";
 import { helpOf } from "../../src/cli/flags.ts";
+import { LOOPS } from "../../src/loops/catalog.ts";
 import { repositoryRoot } from "../support/sandbox.ts";
 
 const docs = join(repositoryRoot, "docs");
@@ -37,3 +38,12 @@ test("the reference names every key of the config", () => {
   const [, reference] = pages["config.md"].split("<!-- generated:config -->");
   expect(keysOf(configJsonSchema()).filter((key) => !reference.includes(`\`${key}\``))).toEqual([]);
 });
+
+test.each(LOOPS.map(({ name }) => name))(
+  "the reference of %s names every field that it adds to the JSON",
+  async (name) => {
+    const { shape } = (await import(`../../src/loops/${name}/result.ts`))[`${name}Fields`];
+    const [, afterFlags] = pages[`${name}.md`].split("<!-- /generated -->");
+    expect(Object.keys(shape).filter((field) => !new RegExp(`\`${field}\\b`).test(afterFlags))).toEqual([]);
+  },
+);
