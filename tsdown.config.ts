@@ -42,6 +42,7 @@ export default defineConfig([
     copy: [
       ...BUNDLED.map((name) => ({ from: `node_modules/${name}/{LICENSE,license}*`, to: `dist/licenses/${name}` })),
       { from: "src/checks/reports/reporters", to: "dist" },
+      { from: "src/agents/opencode/opencode-plugin", to: "dist" },
     ],
     hooks: { "build:done": copyPlaywright },
     fixedExtension: false,

@@ -2,12 +2,16 @@ import type { Environment } from "../system/process.ts";
 import type { AgentSettings, CallRequest, Driver, Failure, Isolation } from "./agent.ts";
 import type { Undo } from "./isolation.ts";
 import type { StreamParser } from "./progress.ts";
+import type { TokenLog } from "./token-meter.ts";
 
 /** What the runner has to be told about a CLI that prints one JSON event a line. */
 export interface Adapter {
   /** `request.env` already holds the agent's own variables. */
   launch(request: CallRequest, settings: AgentSettings): Invocation | Failure | Promise<Invocation | Failure>;
   parser: StreamParser;
+  tokenLog?: TokenLog;
+  /** A tool by which the model gives its reply, and which so begins no further work. */
+  replyTool?: string;
   loginHint: string;
   endpoint?: Driver["endpoint"];
   /** Readies the working folder of a call in isolation, where flags are not enough. */
@@ -22,6 +26,8 @@ export interface Invocation {
   input?: string;
   env?: Environment;
   withoutWebSearch?: boolean;
+  /** It will tell the cost at the end, so until then its tokens are not of unknown cost. */
+  tellsCostLater?: boolean;
   /** The arguments of a further start that tidies up after one which did not exit by itself. */
   afterCut?: string[];
   /**

@@ -39,6 +39,8 @@ export interface CallRequest {
   webSearch: boolean;
   /** What is left of the run's budget, for a CLI that takes one. */
   maxCostUsd: number | undefined;
+  /** Whether a call that has used this much has passed a limit, and is to do no more work. */
+  isOverLimit?(usage: Usage): boolean;
   timeoutMs: number;
   cwd: string;
   /** The person's folders from the project's root down to where they started the run, whose settings name the endpoint. */
@@ -96,7 +98,7 @@ export type FailureKind =
   | "usage-limit"
   | "overload"
   | "context-too-long"
-  /** The CLI stopped itself at `maxCostUsd`. */
+  /** The call was stopped at a limit on cost or tokens. */
   | "budget"
   | "timeout"
   | "crash";

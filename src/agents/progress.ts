@@ -31,6 +31,8 @@ export class StreamState {
   /** Why the call has to end at once. */
   stoppedBy: Failure | undefined;
   restUntil: number | undefined;
+  /** The CLI's id for the call, by which its log is found. */
+  session: string | undefined;
   /** Whether a model has been heard from. */
   hasWorked = false;
 

@@ -10,10 +10,13 @@ import { classify } from "./failures.ts";
 import { StreamState } from "./progress.ts";
 import { rejectedFlags } from "./rejected-flags.ts";
 import { agentEventOf, type StreamEvent } from "./stream-events.ts";
+import { meterTokens } from "./token-meter.ts";
 import { NO_USAGE } from "./usage.ts";
 
 /** Failures in which a request is turned away unread. */
 const REFUSALS: FailureKind[] = ["setup", "login", "usage-limit"];
+
+const OVER_LIMIT: Failure = { kind: "budget", message: "it had used what the run's limits left it" };
 
 /** Drives a CLI that an adapter describes. */
 export function cliDriver(adapter: Adapter): Driver {
@@ -51,9 +54,16 @@ async function converse(
   request: CallRequest,
 ): Promise<CallResult> {
   let ending: NodeJS.Timeout | undefined;
+  let isUsingTool = false;
   const report = (event: StreamEvent): void => {
     const heard = agentEventOf(event);
     if (heard) request.onEvent(heard);
+    if (event.type !== "usage") isUsingTool = event.type === "tool-call" && event.tool !== adapter.replyTool;
+    // At any other time, the answer that has been paid for may be on its way.
+    if (!isUsingTool || progress.outcome) return;
+    const { usage } = progress;
+    const known = launch.tellsCostLater ? { ...usage, costUsd: usage.costUsd ?? 0 } : usage;
+    if (request.isOverLimit?.(known)) progress.stop(OVER_LIMIT);
   };
   const progress = new StreamState(report, (ms) => {
     clearTimeout(ending);
@@ -70,8 +80,10 @@ async function converse(
   };
   try {
     if (agent.child.stdin) reader.converse?.(agent.child.stdin, request);
+    const output = readLines(agent.stdout, onLine, agent.exit);
     await Promise.all([
-      readLines(agent.stdout, onLine, agent.exit),
+      output,
+      adapter.tokenLog && meterTokens(adapter.tokenLog, progress, request, output),
       reader.onStderr && readLines(agent.stderr, reader.onStderr, agent.exit),
     ]);
   } finally {

@@ -19,3 +19,8 @@ export function sumUsage(parts: readonly Usage[]): Usage {
     NO_USAGE,
   );
 }
+
+/** In tokens read afresh, by the ratios of a top model's prices. */
+export function unpricedTokensOf({ inputTokens, cachedTokens, outputTokens, costUsd, onSubscription }: Usage): number {
+  return costUsd !== null || onSubscription ? 0 : inputTokens - cachedTokens + cachedTokens / 10 + outputTokens * 5;
+}

@@ -32,6 +32,9 @@ export type Gauges = Record<
   { used: number; limit: number | null }
 >;
 
+/** What the two limits on tokens leave, where they are set. */
+export type TokensLeft = Record<"all" | "unpriced", number | undefined>;
+
 /** Holds a run to its limits. Its clock runs only while some step does. */
 export class Budget {
   private readonly timeIsUp = new AbortController();
@@ -57,6 +60,12 @@ export class Budget {
     const { limits, usage } = this.state;
     const spared = (limits.sparesSubscriptions && usage.subscriptionCostUsd) || 0;
     return limits.maxCost === null ? undefined : limits.maxCost - (usage.knownCostUsd - spared);
+  }
+
+  get remainingTokens(): TokensLeft {
+    const { tokens, unpricedTokens } = this.gauges;
+    const left = ({ used, limit }: Gauges["tokens"]): number | undefined => (limit ? limit - used : undefined);
+    return { all: left(tokens), unpriced: left(unpricedTokens) };
   }
 
   get gauges(): Gauges {

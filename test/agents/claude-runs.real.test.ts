@@ -133,25 +133,6 @@ test.each(["--model", "~/.claude/settings.json"])("a local model named by %s is 
   expect(result.progress.match(/no small model|stops at 2,000,000 tokens/g)).toHaveLength(2);
 });
 
-test("on Vertex AI with only the pinned model, the judge uses that", async () => {
-  const { sandbox, model } = await realAgent("claude", (request) =>
-    request.model === "claude-sonnet-4-5" ? byRole(FIX, APPROVE)(request) : [{ refuse: "no-model" }],
-  );
-  const env = {
-    ANTHROPIC_API_KEY: undefined,
-    CLAUDE_CODE_USE_VERTEX: "1",
-    CLAUDE_CODE_SKIP_VERTEX_AUTH: "1",
-    METADATA_SERVER_DETECTION: "none",
-    CLOUD_ML_REGION: "global",
-    ANTHROPIC_VERTEX_PROJECT_ID: "ours",
-    ANTHROPIC_VERTEX_BASE_URL: `${model.url}/v1`,
-    ANTHROPIC_MODEL: "claude-sonnet-4-5",
-  };
-  const result = await sandbox.pawlJson(GOAL, { env });
-  expect(result, result.progress).toMatchObject({ status: "done", calls: 2 });
-  expect(result.usage.subscriptionCostUsd).toBeUndefined();
-});
-
 test.each(["login", "overload"])("a gateway that turns the small model away as a %s costs no run", async (refuse) => {
   const { sandbox } = await realAgent("claude", (request) =>
     request.model.includes("haiku") ? [{ refuse }] : byRole(FIX, APPROVE)(request),

@@ -18,6 +18,7 @@ import { claudeParser } from "./stream.ts";
 export const driver: Driver = cliDriver({
   launch,
   parser: claudeParser,
+  replyTool: "StructuredOutput",
   endpoint(given, ownFolders) {
     const env = { ...given, ...usersLogin(given).env, ...projectsLogin(ownFolders).env };
     return { clouds: { aws: Boolean(env.CLAUDE_CODE_USE_BEDROCK), google: Boolean(env.CLAUDE_CODE_USE_VERTEX) } };
@@ -80,6 +81,7 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation {
       ...settings.args,
     ],
     prompt,
+    tellsCostLater: !isForeignModel(env, model),
     input: message ? `${JSON.stringify(message)}\n` : undefined,
     inPrivate: mayHoldKey ? (folder) => ({ args: ["--settings", writeSettings(folder, overrides)] }) : undefined,
     // A builder can write to that memory, and its judge would read it.

@@ -5,6 +5,7 @@ import { offerSkill } from "../isolation.ts";
 import { judgingPrompt } from "../judging-prompt.ts";
 import { schemaText } from "../reply.ts";
 import { cliDriver } from "../runner.ts";
+import { judgingCatalog } from "./catalog.ts";
 import {
   hiding,
   installedCopies,
@@ -14,10 +15,12 @@ import {
   withoutUsersSkills,
 } from "./isolation.ts";
 import { codexParser } from "./stream.ts";
+import { tokenLog } from "./token-log.ts";
 
 export const driver: Driver = cliDriver({
   launch,
   parser: codexParser,
+  tokenLog,
   loginHint: "Run `codex login`, or set CODEX_API_KEY.",
   endpoint: (env) => ({ variables: providersVariables(env) }),
   prepare: (request) => [placeholderSweep(request.cwd), ...offerSkill(request, ".agents/skills")],
@@ -27,7 +30,7 @@ export const driver: Driver = cliDriver({
 const UNSANDBOXING =
   /^(--yolo|--dangerously-|--approve-for-me|--trust|--sandbox|-s|workspace-write$|danger-full-access$)/;
 
-function launch(request: CallRequest, settings: AgentSettings): Invocation {
+async function launch(request: CallRequest, settings: AgentSettings): Promise<Invocation> {
   const reads = request.access === "read";
   const judges = request.access !== "write";
   const config = [
@@ -50,6 +53,7 @@ function launch(request: CallRequest, settings: AgentSettings): Invocation {
       ...settings.args.filter((arg) => !(judges && UNSANDBOXING.test(arg))),
     ],
     prompt: request.prompt,
+    inPrivate: judges ? await judgingCatalog(request, settings) : undefined,
   };
 }
 

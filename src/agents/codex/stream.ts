@@ -27,17 +27,20 @@ const item = z.discriminatedUnion("type", [
 
 type Item = z.output<typeof item>;
 
-const turnUsage = z.object({ input_tokens: tokens, cached_input_tokens: tokens, output_tokens: tokens }).transform(
-  (usage): Usage => ({
-    inputTokens: usage.input_tokens,
-    cachedTokens: usage.cached_input_tokens,
-    outputTokens: usage.output_tokens,
-    costUsd: null,
-  }),
-);
+export const turnUsage = z
+  .object({ input_tokens: tokens, cached_input_tokens: tokens, output_tokens: tokens })
+  .transform(
+    (usage): Usage => ({
+      inputTokens: usage.input_tokens,
+      cachedTokens: usage.cached_input_tokens,
+      outputTokens: usage.output_tokens,
+      costUsd: null,
+    }),
+  );
 
 const codexEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal(["item.started", "item.completed"]), item }),
+  z.object({ type: z.literal("thread.started"), thread_id: z.string() }),
   z.object({ type: z.literal("error"), message: z.string() }),
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
   z.object({
@@ -90,6 +93,9 @@ export function codexParser(progress: StreamState): StreamReader {
     onEvent(value) {
       const event = codexEvent.safeParse(value).data;
       switch (event?.type) {
+        case "thread.started":
+          progress.session = event.thread_id;
+          return;
         case "item.started":
           return onStarted(event.item);
         case "item.completed":

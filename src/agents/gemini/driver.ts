@@ -11,11 +11,13 @@ import { cliDriver } from "../runner.ts";
 import { loginVariables, pinnedLogin } from "./login.ts";
 import { sessionFile } from "./session.ts";
 import { geminiParser } from "./stream.ts";
+import { tokenLog } from "./token-log.ts";
 
 export const driver: Driver = cliDriver({
   launch,
   prepare,
   parser: geminiParser,
+  tokenLog,
   endpoint(given, ownFolders) {
     const env = loginVariables(given, ownFolders);
     const google = Boolean(env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_CLOUD_LOCATION);

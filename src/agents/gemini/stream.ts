@@ -6,6 +6,7 @@ import { appendToReply } from "../reply.ts";
 import { tokens } from "../usage.ts";
 
 const geminiEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("init"), session_id: z.string() }),
   z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
   z.object({ type: z.literal("tool_use"), tool_name: z.string(), parameters: z.looseObject({}).catch({}) }),
   z.object({ type: z.literal("tool_result"), status: z.string(), output: z.string().catch("") }),
@@ -40,7 +41,8 @@ export function geminiParser(progress: StreamState): StreamReader {
   return {
     onEvent(value) {
       const event = geminiEvent.safeParse(value).data;
-      if (event?.type === "message") {
+      if (event?.type === "init") progress.session = event.session_id;
+      else if (event?.type === "message") {
         reply = appendToReply(reply, event.content);
         progress.text(event.content);
       } else if (event?.type === "tool_use") {

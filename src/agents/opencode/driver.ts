@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { z } from "zod";
 import { MEGABYTE, readTail } from "../../system/files.ts";
 import type { Environment } from "../../system/process.ts";
@@ -31,6 +33,7 @@ const section = z.looseObject({}).optional();
 const usersConfig = z.looseObject({
   agent: section,
   experimental: section,
+  plugin: z.array(z.unknown()).default([]),
   permission: z.union([section, z.string().transform((action) => ({ "*": action }))]),
 });
 
@@ -42,14 +45,15 @@ async function launch(request: CallRequest, settings: AgentSettings): Promise<In
   }
   const judges = request.access !== "write";
   const { isolation } = request;
+  const session = (await isVersion2(settings.command, request)) ? `ses_${randomUUID().replaceAll("-", "")}` : undefined;
   const config = {
     ...mergeSettings([projectsProviders(request.ownFolders), own]),
+    ...((session || loadsPluginsAtOnce(request)) && { plugin: [...own.plugin, copyOfPlugin(request)] }),
     // Otherwise one step outside the project ends the run with no answer.
     experimental: { ...own.experimental, continue_loop_on_deny: true },
     permission: { ...own.permission, question: "deny", ...(isolation && { skill: { [isolation.skillName]: "deny" } }) },
     ...(judges && { agent: { ...own.agent, [READER]: judgingAgent(request) } }),
   };
-  const session = (await isVersion2(settings.command, request)) ? `ses_${randomUUID().replaceAll("-", "")}` : undefined;
   return {
     // The person's background service would take up an unfinished session, with no sandbox and no limit.
     afterCut: session ? ["session", "delete", "--standalone", session] : undefined,
@@ -69,6 +73,18 @@ async function launch(request: CallRequest, settings: AgentSettings): Promise<In
       ...(judges && { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
     },
   };
+}
+
+/** With any plugin, version 1 first waits for npm to fill its config folder, if it can write there. */
+function loadsPluginsAtOnce({ sandbox }: CallRequest): boolean {
+  return sandbox !== null || existsSync(join(opencodeFolder(), "node_modules"));
+}
+
+/** In a folder that the sandbox lets it read. */
+function copyOfPlugin({ folder }: CallRequest): string {
+  const copy = join(folder, "plugin");
+  cpSync(fileURLToPath(new URL("opencode-plugin", import.meta.url)), copy, { recursive: true });
+  return pathToFileURL(copy).href;
 }
 
 /** Its config takes a key from a variable as `{env:NAME}`. */

@@ -2,12 +2,14 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Access, AgentEvent, CallRequest, CallResult, Failure, Usage } from "../../agents/agent.ts";
 import { agentEnvironment } from "../../agents/environment.ts";
+import { unpricedTokensOf } from "../../agents/usage.ts";
 import type { Config } from "../../config/schema.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import { foldersDownTo } from "../../workspace/project.ts";
+import type { TokensLeft } from "../budget.ts";
 import type { TaskContext } from "../task.ts";
 import { agentSandbox, confinementOf } from "./agent-sandbox.ts";
 import { configuredAgent, hasOwnEndpoint, type Player, pricesOf } from "./casting.ts";
@@ -32,6 +34,7 @@ export interface CallInput {
   question: Question;
   player: Player;
   maxCostUsd: number | undefined;
+  tokensLeft?: TokensLeft;
   /** `maxCostUsd` is money, and so no limit on a subscription. */
   sparesSubscription?: boolean;
   /** An earlier try has met an overload, which is how some gateways say that they lack a model. */
@@ -99,7 +102,8 @@ async function callPlayer(input: CallInput, site: Site, context: CallContext): P
     site.onEvent?.(event);
   };
   show();
-  const bounds = { maxCostUsd, timeoutMs, signal, ...confinementOf(sandbox, settings, site.env) };
+  const isOverLimit = (used: Usage): boolean => isOver(billed(used), maxCostUsd, input.tokensLeft);
+  const bounds = { maxCostUsd, isOverLimit, timeoutMs, signal, ...confinementOf(sandbox, settings, site.env) };
   const request = { ...question, ...site, ...bounds, ownFolders, model: player.model, onEvent };
   const driver = await kind.loadDriver();
   const result = await driver.call(request, settings);
@@ -108,6 +112,15 @@ async function callPlayer(input: CallInput, site: Site, context: CallContext): P
   if (result.kind === "answered" && existsSync(site.folder)) writeFileSync(join(site.folder, "reply.md"), result.reply);
   const withoutSmallModel = result.kind === "answered" && player.withoutSmallModel;
   return { ...result, usage: billed(result.usage), ...(withoutSmallModel && { withoutSmallModel }) };
+}
+
+function isOver(usage: Usage, maxCostUsd: number | undefined, left: TokensLeft | undefined): boolean {
+  const reaches = (used: number, limit = Number.POSITIVE_INFINITY): boolean => used >= limit;
+  return (
+    reaches(usage.costUsd ?? 0, maxCostUsd) ||
+    reaches(usage.inputTokens + usage.outputTokens, left?.all) ||
+    reaches(unpricedTokensOf(usage), left?.unpriced)
+  );
 }
 
 /** What a role judges may be a stranger's work, which must not get to run commands with nothing around them. */

@@ -96,7 +96,8 @@ export class Caller {
         recorder.record({ type: "call-started", ...call, model: player.model, label: strand?.label });
         const sparesSubscription = recorder.state.limits.sparesSubscriptions && !this.charged.has(player.agent);
         const wasOverloaded = earlier.some(({ kind }) => kind === "overload");
-        const input = { ...asked, player, maxCostUsd, sparesSubscription, wasOverloaded };
+        const tokensLeft = recorder.budget.remainingTokens;
+        const input = { ...asked, player, maxCostUsd, tokensLeft, sparesSubscription, wasOverloaded };
         // The step is known by what the loop asked, since a resume may know other secrets.
         const known = { ...task, identity: () => task.identity?.(input) ?? input };
         const unfinished = asked.question.access === "write" ? unfinishedBefore(key, recorder.entries) : [];

@@ -1,4 +1,5 @@
 import type { Usage } from "../../agents/agent.ts";
+import { unpricedTokensOf } from "../../agents/usage.ts";
 import type { Standing } from "../../checks/standing.ts";
 import { PawlError } from "../../system/errors.ts";
 import type { Denial } from "../../system/sandbox/denials.ts";
@@ -186,11 +187,6 @@ export function advance(state: RunState, entry: Entry): void {
       if (state.branch) state.branch = { ...state.branch, applied: entry.applied, branched: entry.branched };
       break;
   }
-}
-
-/** In tokens read afresh, by the ratios of a top model's prices. */
-function unpricedTokensOf({ inputTokens, cachedTokens, outputTokens, costUsd, onSubscription }: Usage): number {
-  return costUsd !== null || onSubscription ? 0 : inputTokens - cachedTokens + cachedTokens / 10 + outputTokens * 5;
 }
 
 /** A call that was called off has not told of the request that was under way. */

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { AGENT_KINDS } from "../../../src/agents/index.ts";
 import { startOf, tokensOf } from "../model/size.ts";
 import { realAgent } from "../real-agents.ts";
+import { CLOUDS } from "./clouds.ts";
 import { documented, supports } from "./documented.ts";
 import { APPROVE, byRole, FIX, GOAL, isJudge } from "./goal.ts";
 
@@ -12,6 +13,8 @@ const PROMPT = `Look at this diff:
 Say what it does.`;
 
 const JUDGES_TOKENS = { claude: 3000, codex: 5500, gemini: 3000, opencode: 3000, opencode2: 3000 };
+
+const NOT_FOR_JUDGES = /apply_patch|mcp_resource|session_move|"name":"(write|edit|replace|skill|task|agent)(_file)?"/i;
 
 /** The cases of set-ups other than one key for the vendor's own models. */
 export function conformsInSetUps(type) {
@@ -57,7 +60,8 @@ export function conformsInSetUps(type) {
     expect(tokensOf(judges[0])).toBeLessThanOrEqual(JUDGES_TOKENS[type]);
     const isStable = ([one, other]) => startOf(one) === startOf(other);
     expect(isStable(judges)).toBe(supports(type, "A read role's requests start with the same bytes in every run"));
-    if (isStable(judges)) expect(judges[0].prompt).not.toContain(sandbox.root);
+    if (isStable(judges)) expect(judges[0].prompt.split("## The change")[0]).not.toContain(sandbox.root);
+    expect(judges[0].body).not.toMatch(NOT_FOR_JUDGES);
     expect(isStable(builders)).toBe(supports(type, "A builder's do"));
   });
 
@@ -77,6 +81,37 @@ export function conformsInSetUps(type) {
       expect(result.progress.match(/no small model/g)).toHaveLength(1);
       const sinceFirstVerdict = model.requests.slice(model.requests.findIndex((one) => isJudge(one) && !isSmall(one)));
       expect(new Set(sinceFirstVerdict.map(({ model }) => model))).toEqual(new Set([model.requests[0].model]));
+    },
+  );
+
+  test.for(CLOUDS[type] ?? [])("on $cloud with only the pinned model, judges use that", async (setUp) => {
+    const { pinned, variables } = setUp;
+    const { sandbox, model } = await realAgent(type, (request) =>
+      request.model === pinned ? byRole(FIX, APPROVE)(request) : [{ refuse: "no-model" }],
+    );
+    const result = await sandbox.pawlJson(GOAL, { env: { ...variables(model.url), ANTHROPIC_MODEL: pinned } });
+
+    expect(result, result.progress).toMatchObject({ status: "done", calls: 2 });
+    expect(model.requests.findLast(isJudge).model).toBe(pinned);
+    expect(result.progress.match(/no small model/g), result.progress).toHaveLength(1);
+    expect(result.usage.subscriptionCostUsd).toBeUndefined();
+  });
+
+  test.runIf(supports(type, "A limit stops a call that is under way"))(
+    "a limit stops a call that is under way, whose work and tokens are kept",
+    async () => {
+      // Each weighs 1,100,000, so the second passes either limit.
+      const usage = { inputTokens: 100_000, cachedTokens: 0, outputTokens: 200_000 };
+      const steps = Array.from({ length: 8 }, (_, step) => ({ run: `sleep 1; touch ${step}.txt`, usage }));
+      const { sandbox, model } = await realAgent(type, byRole([FIX[0], ...steps, FIX[1]], APPROVE));
+      const limit = supports(type, "Reports cost") ? ["--max-tokens", "150000"] : [];
+      const result = await sandbox.pawlJson([...GOAL, ...limit]);
+
+      expect(result, result.progress).toMatchObject({ status: "exhausted", calls: 1 });
+      expect(result.reason).toMatch(/limit of .* tokens/);
+      expect(model.requests.length).toBeLessThan(steps.length);
+      expect(result.usage.inputTokens).toBeGreaterThan(usage.inputTokens);
+      expect(sandbox.git("show", `${result.commit}:fixed.txt`)).toBe("fixed");
     },
   );
 

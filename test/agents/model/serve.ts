@@ -2,13 +2,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { anthropic } from "./anthropic.ts";
+import { bedrock } from "./bedrock.ts";
 import { google } from "./google.ts";
 import { openai } from "./openai.ts";
 import type { ModelRequest, Script } from "./script.ts";
 
-const PROTOCOLS = [anthropic, openai, google];
+const PROTOCOLS = [anthropic, bedrock, openai, google];
 
-/** A model on loopback that follows a script in any of three protocols. */
+/** A model on loopback that follows a script in any of these protocols. */
 export async function serveModel(script: Script) {
   const requests: ModelRequest[] = [];
   const server = createServer(async (incoming, response) => {
@@ -36,11 +37,13 @@ function play(turn, protocol, request, response) {
     response.writeHead(refusal.status, { "content-type": "application/json", ...refusal.headers, ...turn.headers });
     return response.end(JSON.stringify(refusal.body));
   }
-  const frames = protocol
-    .events(turn, request)
-    .map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
-  response.writeHead(200, { "content-type": "text/event-stream", ...turn.headers });
-  if (!turn.stream) return response.end(frames.join(""));
-  const firstHalf = frames.slice(0, Math.floor(frames.length / 2)).join("");
+  const { contentType = "text/event-stream", frame = serverSentEvent } = protocol;
+  const frames = protocol.events(turn, request).map(frame);
+  response.writeHead(200, { "content-type": contentType, ...turn.headers });
+  if (!turn.stream) return response.end(Buffer.concat(frames));
+  const firstHalf = Buffer.concat(frames.slice(0, Math.floor(frames.length / 2)));
   response.write(firstHalf, () => turn.stream === "drop" && response.destroy());
 }
+
+const serverSentEvent = (event) =>
+  Buffer.from(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
