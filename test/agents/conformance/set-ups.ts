@@ -100,11 +100,11 @@ export function conformsInSetUps(type) {
   test.runIf(supports(type, "A limit stops a call that is under way"))(
     "a limit stops a call that is under way, whose work and tokens are kept",
     async () => {
-      // Each weighs 1,100,000, so the second passes either limit.
-      const usage = { inputTokens: 100_000, cachedTokens: 0, outputTokens: 200_000 };
-      const steps = Array.from({ length: 8 }, (_, step) => ({ run: `sleep 1; touch ${step}.txt`, usage }));
+      // Each fits a context window, and weighs 550,000: the fourth passes the default limit.
+      const usage = { inputTokens: 50_000, cachedTokens: 0, outputTokens: 100_000 };
+      const steps = Array.from({ length: 12 }, (_, step) => ({ run: `sleep 1; touch ${step}.txt`, usage }));
       const { sandbox, model } = await realAgent(type, byRole([FIX[0], ...steps, FIX[1]], APPROVE));
-      const limit = supports(type, "Reports cost") ? ["--max-tokens", "150000"] : [];
+      const limit = supports(type, "Reports cost") ? ["--max-tokens", "120000"] : [];
       const result = await sandbox.pawlJson([...GOAL, ...limit]);
 
       expect(result, result.progress).toMatchObject({ status: "exhausted", calls: 1 });
