@@ -1,5 +1,6 @@
 import type { Loop } from "../engine/run.ts";
 import type { Result } from "../engine/views/result.ts";
+import type { Aftermath } from "./aftermath.ts";
 import type { Demo } from "./demo.ts";
 import type { FlagTable, OptionsOf } from "./flags.ts";
 import type { CommandRequest, Prepared } from "./request.ts";
@@ -52,6 +53,7 @@ export interface LoopCommand<
   furtherCommands?: FurtherCommand[];
   loadLoop(): Promise<Loop<never>>;
   loadDemo?(): Promise<{ demo: Demo<Flags> }>;
+  loadAftermath?(): Promise<{ aftermath: Aftermath }>;
   /** Never set: it carries the types. */
   signature?: [Args, LoopResult];
 }

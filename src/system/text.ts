@@ -5,6 +5,12 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 
+/** For whoever reads code before it runs, and has to see what `printable` would drop, and what has no width. */
+export function spelledOut(text: string): string {
+  const spelled = (character: string): string => `‹U+${character.codePointAt(0)?.toString(16).padStart(4, "0")}›`;
+  return text.replace(/\r(?!\n)|[^\P{Cc}\r\n\t]|[\u200b\u202a-\u202e\u2060-\u2069\u{e0000}-\u{e007f}]/gu, spelled);
+}
+
 /** Text pasted from a page or a word processor has no-break spaces, which look like any other. Places are kept. */
 export function withPlainSpaces(text: string): string {
   return text.replace(/[\u00a0\u2007\u202f]/g, " ");

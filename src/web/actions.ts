@@ -1,40 +1,66 @@
+import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
-import { MINUTE } from "../system/duration.ts";
+import { DAY } from "../system/duration.ts";
 import { PawlError } from "../system/errors.ts";
 import { complaintOf, runProcess } from "../system/run-process.ts";
 import { parseJson, printable } from "../system/text.ts";
+import { mattersFrom } from "./decisions/matters.ts";
+import { commandsOf, idOf } from "./decisions/offers.ts";
 import type { RunCache } from "./runs/cache.ts";
+import type { ActionOutcome } from "./views.ts";
 
-const action = z.discriminatedUnion("action", [
-  z.object({ action: z.literal("stop"), run: z.string() }),
-  z.object({ action: z.literal("steer"), run: z.string(), note: z.string().transform(printable) }),
-  z.object({ action: z.literal(["approve", "forget"]), id: z.string().transform(printable), global: z.boolean() }),
-]);
-
-/** Longer than any of these commands waits for a lock. */
-const ACTION_TIMEOUT_MS = 10 * MINUTE;
+const action = z.strictObject({
+  offer: z.string(),
+  run: z.string().optional(),
+  note: z.string().transform(printable).optional(),
+});
 
 export type Action = z.input<typeof action>;
 
-/** A button is its command: it runs pawl, and so takes the same locks and gives the same answers. */
-export async function act(request: string, cache: RunCache, program: string): Promise<string> {
-  const command = [process.execPath, program, ...argumentsOf(request, cache)];
-  const result = await runProcess({ command, cwd: cache.project.cwd, env: process.env, timeoutMs: ACTION_TIMEOUT_MS });
-  if (result.code === 0) return result.stdout.toString().trim();
-  throw new PawlError(result.code === 2 ? "usage" : "surroundings", complaintOf(result).replace(/^pawl: /, ""));
-}
+/** Hooks and checks may take long, and have deadlines of their own. */
+const ACTION_TIMEOUT_MS = DAY;
+const OUT_OF_DATE =
+  "Nothing was done: this has been done already, or has changed since it was shown. Look at it again.";
 
-function argumentsOf(request: string, cache: RunCache): string[] {
-  const asked = action.safeParse(parseJson(request)).data;
-  switch (asked?.action) {
-    case "stop":
-      return ["stop", "--", cache.recordsOf(asked.run).run];
-    case "steer":
-      return ["steer", "--", cache.recordsOf(asked.run).run, asked.note];
-    case "approve":
-    case "forget":
-      return ["lessons", ...(asked.global ? ["--global"] : []), "--", asked.action, asked.id];
-    default:
-      throw new PawlError("usage", "That is no action of the dashboard's.");
+/** A button is its command: it runs pawl, and so takes the same locks and gives the same answers. */
+export class Actions {
+  private readonly underWay = new Map<string, Promise<ActionOutcome>>();
+
+  constructor(
+    private readonly cache: RunCache,
+    private readonly program: string,
+  ) {}
+
+  /** The same request again gets the first one's answer while that is under way, and after it finds its offer gone. */
+  take(request: string): Promise<ActionOutcome> {
+    const asked = action.safeParse(parseJson(request)).data;
+    if (!asked) throw new PawlError("usage", "That is no action of the dashboard's.");
+    const key = JSON.stringify(asked);
+    const outcome = this.underWay.get(key) ?? this.perform(asked).finally(() => this.underWay.delete(key));
+    this.underWay.set(key, outcome);
+    return outcome;
+  }
+
+  private async perform({ offer, run, note = "" }: Action): Promise<ActionOutcome> {
+    const [commands] = (await mattersFrom(this.cache, run)).flatMap((matter) =>
+      matter.decisions.filter((one) => idOf(matter, one) === offer).map((one) => commandsOf(matter, one, note)),
+    );
+    if (!commands) throw new HTTPException(409, { message: OUT_OF_DATE });
+
+    let outcome = { isDone: true, message: "" };
+    for (const words of commands) if (outcome.isDone) outcome = await this.run(words, run);
+    return outcome;
+  }
+
+  /** With all that it printed, since a warning goes to standard error; but for the bare id, which is for scripts. */
+  private async run(words: string[], run: string | undefined): Promise<ActionOutcome> {
+    const command = [process.execPath, this.program, ...words];
+    const { cwd } = this.cache.project;
+    const result = await runProcess({ command, cwd, env: process.env, timeoutMs: ACTION_TIMEOUT_MS });
+    const isDone = result.code === 0;
+    const printed = [result.stderr.trim().replace(/^pawl: /, ""), String(result.stdout).trim()].filter(
+      (text) => text && text !== run,
+    );
+    return { isDone, message: printable(printed.join("\n") || (isDone ? "Done." : complaintOf(result))) };
   }
 }

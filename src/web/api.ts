@@ -4,6 +4,8 @@ import { placeOf } from "../loops/reflect/memory/place.ts";
 import { messageOf, PawlError } from "../system/errors.ts";
 import { mapStrings, type Secrets } from "../system/redact.ts";
 import { printable } from "../system/text.ts";
+import { mattersFrom, waitingMatters } from "./decisions/matters.ts";
+import { viewOfMatter } from "./decisions/offers.ts";
 import { memoryOf } from "./memory.ts";
 import { outputOf, screenshotOf } from "./runs/attachments.ts";
 import type { OpenRun, RunCache } from "./runs/cache.ts";
@@ -56,6 +58,8 @@ export function apiOf(cache: RunCache): Hono {
     .get("/runs/:run/screenshots/:id", async (c) =>
       answer(c, screenshotOf(await cache.open(c.req.param("run")), c.req.param("id"))),
     )
+    .get("/matters", async (c) => answer(c, (await waitingMatters(cache)).map(viewOfMatter)))
+    .get("/matters/:run", async (c) => answer(c, (await mattersFrom(cache, c.req.param("run"))).map(viewOfMatter)))
     .get("/memory/:whose{project|global}", (c) =>
       answer(c, memoryOf(placeOf(cache.project, { global: c.req.param("whose") === "global" }), Date.now())),
     )

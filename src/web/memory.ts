@@ -1,3 +1,4 @@
+import { matterOfRule } from "../loops/reflect/command/aftermath.ts";
 import { gapsInDelivery } from "../loops/reflect/memory/delivery.ts";
 import { describeRate, FLAG_AGENT } from "../loops/reflect/memory/effect.ts";
 import type { MemoryLedger, Rule, Suggestion } from "../loops/reflect/memory/ledger.ts";
@@ -7,6 +8,7 @@ import { overviewOf } from "../loops/reflect/memory/overview.ts";
 import type { Place } from "../loops/reflect/memory/place.ts";
 import type { RuleOverview } from "../loops/reflect/result.ts";
 import { DAY } from "../system/duration.ts";
+import { viewOfMatter } from "./decisions/offers.ts";
 import type { MemoryView, RuleView } from "./views.ts";
 
 const FEWEST_DAYS = 7;
@@ -17,19 +19,25 @@ export function memoryOf(place: Place, now: number): MemoryView {
   const ledger = loadMemory(place, now);
   const { lessons, corrections } = overviewOf(ledger, gapsInDelivery(place, ledger));
   const rules = new Map(ledger.rules.map((rule) => [rule.id, rule]));
+  const viewOf = (rule: Rule | MemoryLedger["held"][number]): RuleView => ({
+    id: rule.id,
+    rule: rule.text,
+    matter: viewOfMatter(matterOfRule(place, ledger, rule)),
+    ...pastOf(ledger, rule),
+  });
   const inForce = ({ before, after, ...overview }: RuleOverview): RuleView | [] => {
     const rule = rules.get(overview.id);
     const rates = { before: before && describeRate(before), after: after && describeRate(after) };
-    return rule ? { ...overview, ...rates, ...pastOf(ledger, rule) } : [];
+    return rule ? { ...overview, ...rates, ...viewOf(rule) } : [];
   };
   return {
     lessons: lessons.flatMap(inForce),
     corrections: corrections.flatMap(inForce),
-    held: ledger.held.map((held) => ({ id: held.id, rule: held.text, why: held.why, ...pastOf(ledger, held) })),
+    held: ledger.held.map(viewOf),
   };
 }
 
-function pastOf(ledger: MemoryLedger, rule: Suggestion & Partial<Rule>): Omit<RuleView, "id" | "rule"> {
+function pastOf(ledger: MemoryLedger, rule: Suggestion & Partial<Rule>): Omit<RuleView, "id" | "rule" | "matter"> {
   const { title, evidence, baseline, deliveredAt } = rule;
   const adoptedAt = baseline?.at ?? deliveredAt;
   const rewordedAt = deliveredAt !== adoptedAt ? deliveredAt : null;

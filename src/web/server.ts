@@ -10,7 +10,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { Records } from "../engine/records/records.ts";
 import { hasCode, PawlError } from "../system/errors.ts";
 import type { Project } from "../workspace/project.ts";
-import { act } from "./actions.ts";
+import { Actions } from "./actions.ts";
 import { apiOf, failureResponse } from "./api.ts";
 import { documentOf } from "./document.ts";
 import { requestGuard } from "./guard.ts";
@@ -30,12 +30,13 @@ interface Dashboard {
 export async function serveDashboard(project: Project, program: string, port: number): Promise<Dashboard> {
   const token = randomBytes(24).toString("hex");
   const cache = new RunCache(project);
+  const actions = new Actions(cache, program);
   const page = documentOf({ project: basename(project.home) });
   const app = new Hono()
     .use(secureHeaders({ xFrameOptions: "DENY", strictTransportSecurity: false }), requestGuard(token))
     .get("/", (c) => c.html(page, 200, { "Cache-Control": "no-store" }))
     .post("/api/actions", bodyLimit({ maxSize: MAX_BODY_BYTES }), async (c) =>
-      c.json({ message: await act(await c.req.text(), cache, program) }),
+      c.json(await actions.take(await c.req.text())),
     )
     .route("/api", apiOf(cache))
     .notFound((c) => c.json({ message: "There is no such page." }, 404))

@@ -1,5 +1,6 @@
 import type { AppSummary } from "../app/summary.ts";
 import type { CheckStanding, Standing } from "../checks/standing.ts";
+import type { Decision, Matter } from "../command/aftermath.ts";
 import type { BuilderRecord, Measurement, NextCommand, Status, TestChange, TrialRecord } from "../engine/events.ts";
 import type { Line } from "../engine/views/narration.ts";
 import type { Case } from "../judging/ledger.ts";
@@ -28,7 +29,7 @@ export interface RunRow {
   rounds: number;
   time: string;
   cost: string;
-  changes: "none" | "unapplied" | "applied" | "on a branch";
+  changes: "none" | "unapplied" | "applied" | "on a branch" | "discarded";
 }
 
 export interface RunView extends RunRow {
@@ -235,6 +236,22 @@ export interface QuotedLine {
   parts: string[];
 }
 
+export interface MatterView extends Omit<Matter, "decisions"> {
+  offers: OfferView[];
+}
+
+export interface OfferView extends Omit<Decision, "command" | "words" | "version"> {
+  id: string;
+  /** Only to be read. */
+  commandLine: string;
+}
+
+export interface ActionOutcome {
+  isDone: boolean;
+  /** All that pawl printed. */
+  message: string;
+}
+
 export interface MemoryView {
   lessons: RuleView[];
   corrections: RuleView[];
@@ -249,8 +266,7 @@ export interface RuleView extends Partial<Omit<RuleOverview, "before" | "after">
   after?: string;
   /** The pattern that it is against. */
   title: string;
-  /** Why it waits for approval. */
-  why?: string;
+  matter: MatterView;
   evidence: { file: string; line: number; quote: string }[];
   /** Dates are local, as `2031-12-24`. */
   adoptedOn: string | null;

@@ -16,11 +16,13 @@ export async function diffOfRun(project: Project, origin: Origin, commit: string
   throw new PawlError("surroundings", `The run's changes cannot be read: ${stderr.trim()}`, hint);
 }
 
+export type BranchFinder = (origin: Origin) => Promise<boolean>;
+
 /**
  * Tells whether a run's branch is still there. `pawl clean` removes it last, and leaves no word of that in the journal.
  * A repository is asked once, however many runs it holds.
  */
-export function branchFinder(project: Project): (origin: Origin) => Promise<boolean> {
+export function branchFinder(project: Project): BranchFinder {
   const listings = new Map<Origin["ownRepository"], Promise<Set<string>>>();
   async function list(origin: Origin): Promise<Set<string>> {
     const args = ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/pawl"];

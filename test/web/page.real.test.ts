@@ -124,7 +124,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     await page.keyboard.press("t");
     expect(await background()).toBe("rgb(247, 247, 245)");
     await page.getByRole("button", { name: "Not done" }).click();
-    await reads(page, ".objective", /damaged has no valid first line/);
+    await reads(page, ".objective", /run damaged is damaged at line 1/);
     await page.keyboard.press("/");
     await page.keyboard.type("three haiku");
     await page.getByRole("link", { name: "Show all 4 runs" }).click();

@@ -66,13 +66,7 @@ test("nothing outside a run is served, and what is huge comes in parts", async (
     expect((await ask(path)).status, path).toBe(404);
   }
 
-  const refusal = await ask("actions", {
-    method: "POST",
-    body: JSON.stringify({ action: "steer", run, note: "more" }),
-  });
-  expect(await refusal.json()).toEqual({
-    message: expect.stringContaining("is done, so no round would read the note"),
-  });
+  expect((await read(`matters/${run}`))[0].offers.filter(({ takesNote }) => takesNote)).toEqual([]);
   expect(await world.built.pawlJson(["show", "--html", "nowhere/run.html"])).toMatchObject({ exitCode: 2 });
 });
 

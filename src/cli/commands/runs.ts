@@ -1,13 +1,13 @@
 import { Records } from "../../engine/records/records.ts";
 import { describeCost } from "../../engine/views/effort.ts";
-import { changesOf, shownStatusOf } from "../../engine/views/live-state.ts";
+import { shownChangesOf, shownStatusOf } from "../../engine/views/live-state.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { table } from "../../system/terminal.ts";
 import { oneLine } from "../../system/text.ts";
-import { branchFinder } from "../../workspace/inspection.ts";
+import { type BranchFinder, branchFinder } from "../../workspace/inspection.ts";
 import { locateProject, type Project } from "../../workspace/project.ts";
 import { lookAt, type ObservedRun } from "../find-run.ts";
 
@@ -21,9 +21,10 @@ export async function run({ ids = false, json = false }): Promise<number> {
     return 0;
   }
   const runs = all.flatMap(lookOrWarn);
-  if (json) console.log(JSON.stringify({ runs: await resultsOf(project, runs) }));
+  const findsBranch = branchFinder(project);
+  if (json) console.log(JSON.stringify({ runs: await resultsOf(project, runs, findsBranch) }));
   else if (all.length === 0) console.log('No runs yet. Start one with `pawl goal "…"`.');
-  else console.log(table([HEADINGS, ...runs.map(rowOf)]).join("\n"));
+  else console.log(table([HEADINGS, ...(await Promise.all(runs.map((run) => rowOf(run, findsBranch))))]).join("\n"));
   return 0;
 }
 
@@ -37,8 +38,7 @@ function lookOrWarn(records: Records): ObservedRun[] {
   }
 }
 
-function resultsOf(project: Project, runs: ObservedRun[]): Promise<object[]> {
-  const findsBranch = branchFinder(project);
+function resultsOf(project: Project, runs: ObservedRun[], findsBranch: BranchFinder): Promise<object[]> {
   return Promise.all(
     runs.map(async ({ state, isDriven }) =>
       resultOf(state, isDriven, await withoutRemovedBranch(project, state, findsBranch)),
@@ -46,12 +46,12 @@ function resultsOf(project: Project, runs: ObservedRun[]): Promise<object[]> {
   );
 }
 
-function rowOf({ state, isDriven }: ObservedRun): string[] {
+async function rowOf({ state, isDriven }: ObservedRun, findsBranch: BranchFinder): Promise<string[]> {
   return [
     state.manifest.run,
     state.manifest.loop,
     shownStatusOf(state, isDriven),
-    changesOf(state),
+    await shownChangesOf(state, findsBranch),
     String(state.rounds),
     formatDuration(state.workMs),
     describeCost(state.usage).replace("cost ", ""),

@@ -3,11 +3,11 @@ import { stat, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { narrate } from "../../engine/views/narration.ts";
-import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { findQueue, readResult } from "../../library/queue/queue-records.ts";
 import { hasCode, PawlError } from "../../system/errors.ts";
 import { printable } from "../../system/text.ts";
+import { presentOf } from "../../web/runs/present.ts";
 import { locateProject } from "../../workspace/project.ts";
 import { findRun, lookAt } from "../find-run.ts";
 import { formatLine } from "../views/line.ts";
@@ -37,14 +37,14 @@ export async function run(id: string | undefined, { json, html }: ShowFlags): Pr
   }
   const records = await findRun(id);
   const { state, entries, isDriven } = lookAt(records);
-  const remaining = await withoutRemovedBranch(records.project, state);
+  const { state: remaining } = await presentOf({ records, state, isDriven });
   if (json) {
     console.log(JSON.stringify(resultOf(state, isDriven, remaining)));
     return 0;
   }
   for (const line of entries.flatMap(narrate)) console.log(formatLine(line, process.stdout));
   console.log(summaryOf(remaining, process.stdout, { isDriven }));
-  if (remaining !== state) console.log("Its worktree and branch have been removed.");
+  if (state.branch && !remaining.branch) console.log("Its worktree and branch have been removed.");
   console.log(`Prompts, transcripts and check output: ${records.folder}`);
   return 0;
 }
@@ -64,8 +64,11 @@ async function share(id: string | undefined, html: string | true, json = false):
     throw new PawlError("usage", `${file} cannot be written.`, "Name a file in a folder that exists and is yours.");
   });
   console.log(json ? JSON.stringify({ run: records.run, file, isWhole }) : printable(file));
-  if (!isWhole) console.error("The run is too large for one file, so some transcripts, outputs or screenshots were left out.");
-  console.error("Secrets that pawl recognises are redacted, but not in screenshots. It holds prompts and code: read it before you share it.");
+  if (!isWhole)
+    console.error("The run is too large for one file, so some transcripts, outputs or screenshots were left out.");
+  console.error(
+    "Secrets that pawl recognises are redacted, but not in screenshots. It holds prompts and code: read it before you share it.",
+  );
   return 0;
 }
 

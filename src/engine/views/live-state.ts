@@ -1,4 +1,5 @@
 import { personsBase } from "../../workspace/chain.ts";
+import type { BranchFinder } from "../../workspace/inspection.ts";
 import { hasUnappliedWork, type RunState } from "../records/state.ts";
 import { statusOf } from "./result.ts";
 
@@ -17,6 +18,15 @@ export function changesOf({ branch }: RunState): "none" | "unapplied" | "applied
   if (!branch || branch.checkpoint === personsBase(branch.origin).commit) return "none";
   if (hasUnappliedWork(branch)) return "unapplied";
   return branch.applied === branch.checkpoint ? "applied" : "on a branch";
+}
+
+/** The same, with what the journal does not know: that the branch has been deleted with its work. */
+export async function shownChangesOf(
+  state: RunState,
+  findsBranch: BranchFinder,
+): Promise<ReturnType<typeof changesOf> | "discarded"> {
+  const changes = changesOf(state);
+  return changes === "unapplied" && state.branch && !(await findsBranch(state.branch.origin)) ? "discarded" : changes;
 }
 
 /** For a list of runs, which tells those that wait from those that work. */

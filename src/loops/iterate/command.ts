@@ -47,5 +47,6 @@ export const iterate: LoopCommand<typeof FLAGS, [ids: "all" | string[]], Iterate
   },
   loadPrepare: () => import("./command/prepare.ts"),
   loadLoop: async () => (await import("./loop.ts")).iterateLoop,
+  loadAftermath: () => import("./command/aftermath.ts"),
   loadDemo: () => import("./command/demo.ts"),
 };

@@ -87,5 +87,6 @@ export const reflect: LoopCommand<typeof FLAGS, [], ReflectResult> = {
   furtherCommands: [schedule, flag, lessons],
   loadPrepare: () => import("./command/prepare.ts"),
   loadLoop: async () => (await import("./loop.ts")).reflectLoop,
+  loadAftermath: () => import("./command/aftermath.ts"),
   loadDemo: () => import("./command/demo.ts"),
 };

@@ -25,7 +25,9 @@ const ruleOverview = z.object({
 const overview = z.object({
   lessons: z.array(ruleOverview),
   corrections: z.array(ruleOverview),
-  held: z.array(z.object({ id: z.string(), rule: z.string(), why: z.string() })),
+  held: z.array(
+    z.object({ id: z.string(), rule: z.string(), why: z.string(), replaces: z.array(z.string()).optional() }),
+  ),
   /** The folders in which an agent lacks the rules, such as a new worktree. Only `pawl lessons` looks. */
   missingIn: z.array(z.string()).optional(),
 });

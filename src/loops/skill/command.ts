@@ -47,5 +47,6 @@ export const skill: LoopCommand<typeof FLAGS, [folder: string], SkillResult> = {
   },
   loadPrepare: () => import("./command/prepare.ts"),
   loadLoop: async () => (await import("./loop.ts")).skillLoop,
+  loadAftermath: () => import("./command/aftermath.ts"),
   loadDemo: () => import("./command/demo.ts"),
 };

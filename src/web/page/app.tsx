@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Confirmation } from "./decisions/confirmation.tsx";
 import { SHORTCUTS } from "./keys.ts";
 import { MemoryPage } from "./memory/memory.tsx";
 import { Dialog } from "./parts/dialog.tsx";
@@ -32,6 +33,7 @@ export function App(): VNode {
           <RunsPage query={query} />
         )}
       </main>
+      <Confirmation />
       <Toast />
     </>
   );

@@ -4,7 +4,7 @@ export const SHORTCUTS: [keys: string[], meaning: string][] = [
   [["/"], "Filter the runs"],
   [["r", "m"], "Runs, Memory"],
   [["1", "2", "3"], "A run's tabs"],
-  [["s"], "Steer"],
+  [["s"], "Steer, or answer"],
   [["t"], "Light or dark"],
   [["Esc"], "Close"],
 ];
@@ -34,6 +34,9 @@ export function listenToKeys(): void {
 
 function walk(step: 1 | -1): void {
   const items = [...document.querySelectorAll<HTMLElement>("[data-item]")].filter((item) => item.checkVisibility());
-  const current = items.findLastIndex((item) => item.contains(document.activeElement));
-  items[Math.max(current + step, 0)]?.focus();
+  // From a button or the filter too, which are no items.
+  const side = step > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const from = document.activeElement?.closest("[data-item]") ?? document.activeElement;
+  const beyond = items.filter((item) => (from?.compareDocumentPosition(item) ?? side) & side);
+  beyond.at(step > 0 ? 0 : -1)?.focus();
 }

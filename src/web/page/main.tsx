@@ -13,6 +13,7 @@ import "./styles/code.css";
 import "./styles/charts.css";
 import "./styles/cards.css";
 import "./styles/evidence.css";
+import "./styles/decisions.css";
 
 followHistory();
 listenToKeys();

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
-import type { RunRow } from "../views.ts";
+import type { MatterView, RunRow } from "../views.ts";
+import { Matters } from "./decisions/matters.tsx";
 import { clockOf, dayOf, plural, stretchesOf } from "./format.ts";
 import { Badge } from "./parts/badge.tsx";
-import { Choice } from "./parts/choice.tsx";
+import { Choice, Select } from "./parts/choice.tsx";
 import { Icon } from "./parts/icon.tsx";
-import { Empty, Pending } from "./parts/placeholders.tsx";
+import { Empty, Pending, Problem } from "./parts/placeholders.tsx";
 import { LongList } from "./parts/reveal.tsx";
 import { Commands, Facts } from "./parts/text.tsx";
 import { linkWith, replaceRoute, useTitle } from "./route.ts";
@@ -17,6 +18,7 @@ const GROUPS: { value: string; name: string; holds(row: RunRow): boolean }[] = [
   { value: "running", name: "Running", holds: isActive },
   { value: "done", name: "Done", holds: ({ status }) => status === "done" },
   { value: "unfinished", name: "Not done", holds: (row) => row.status !== "done" && !isActive(row) },
+  { value: "failed", name: "Failed", holds: ({ status }) => status === "failed" },
   { value: "unapplied", name: "Unapplied", holds: (row) => row.changes === "unapplied" && !isActive(row) },
 ];
 
@@ -28,8 +30,30 @@ const FIRST_STEPS = [
 
 export function RunsPage({ query }: { query: URLSearchParams }): VNode {
   const { view: rows, problem } = useAnswer<RunRow[]>("runs", "live");
-  useTitle("Runs");
-  if (!rows) return <Pending problem={problem} />;
+  const waiting = useAnswer<MatterView[]>("matters", "live");
+  const matters = waiting.view ?? [];
+  useTitle(matters.length > 0 ? `(${matters.length}) Runs` : "Runs");
+  // Both at once, or the runs would move from under the pointer.
+  if (!rows || !(waiting.view || waiting.problem)) return <Pending problem={problem} />;
+  return (
+    <>
+      <div>
+        {waiting.problem && <Problem text={waiting.problem} />}
+        {matters.length > 0 && (
+          <section class="needs">
+            <h1>
+              Needs you <small>{matters.length}</small>
+            </h1>
+            <Matters matters={matters} />
+          </section>
+        )}
+      </div>
+      <Runs rows={rows} query={query} />
+    </>
+  );
+}
+
+function Runs({ rows, query }: { rows: RunRow[]; query: URLSearchParams }): VNode {
   if (rows.length === 0) {
     return (
       <Empty title="No runs yet">
@@ -42,7 +66,9 @@ export function RunsPage({ query }: { query: URLSearchParams }): VNode {
   const { text = "", loop = "", status = "" } = Object.fromEntries(query);
   const filter = (changes: Record<string, string>): void => replaceRoute(linkWith(changes));
   const found = rows.filter((row) => (!loop || row.loop === loop) && mentions(row, text));
-  const shown = found.filter((row) => GROUPS.find(({ value }) => value === status)?.holds(row) ?? true);
+  const shown = found.filter(
+    (row) => GROUPS.find(({ value }) => value === status)?.holds(row) ?? row.status === status,
+  );
   return (
     <>
       <h1>Runs</h1>
@@ -65,12 +91,20 @@ export function RunsPage({ query }: { query: URLSearchParams }): VNode {
           />
           <kbd>/</kbd>
         </label>
-        <select aria-label="Loop" value={loop} onChange={(event) => filter({ loop: event.currentTarget.value })}>
-          <option value="">All loops</option>
-          {[...new Set(rows.map((row) => row.loop).filter(Boolean))].sort().map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
+        <Select
+          label="Exact status"
+          all="Any status"
+          options={rows.map((row) => row.status)}
+          chosen={status}
+          onChoose={(status) => filter({ status })}
+        />
+        <Select
+          label="Loop"
+          all="All loops"
+          options={rows.map((row) => row.loop)}
+          chosen={loop}
+          onChoose={(loop) => filter({ loop })}
+        />
       </div>
       {shown.length === 0 && (
         <Empty title="No run fits">

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Action } from "../actions.ts";
-import type { Preamble } from "../views.ts";
+import type { ActionOutcome, Preamble } from "../views.ts";
 import { SharedValue, useShared } from "./shared-value.ts";
 
 /** Neither part while it is on its way. */
@@ -10,11 +10,14 @@ export interface Fetched<View> {
 }
 
 const POLL_MS = 1000;
+/** After a slow answer the server rests longer, so that an open page leaves the machine to the runs. */
+const REST_FACTOR = 3;
+const LONGEST_REST_MS = 5000;
+const NO_ANSWER = "pawl does not answer, so this may or may not have been done.";
 const LEFT_OUT = "This part is not in the file: it did not fit, or was gone when the file was written.";
 
 export const preamble: Preamble = JSON.parse(document.getElementById("preamble")?.textContent ?? "");
 export const isConnected = new SharedValue(true);
-export const lastMessage = new SharedValue("");
 const actionsTaken = new SharedValue(0);
 
 /** What the server says at `path`. It is asked again when `revision` changes, or every second if that is `live`. */
@@ -33,14 +36,12 @@ export function useAnswer<View>(path: string, revision = ""): Fetched<View> {
   return view === undefined ? { problem: LEFT_OUT } : { view };
 }
 
-/** Has pawl do it, and shows what pawl said. Resolves to why it was not done, if it was not. */
-export async function act(action: Action): Promise<string | undefined> {
+/** Has pawl do it. */
+export async function act(action: Action): Promise<ActionOutcome> {
   const reply = await ask("actions", { method: "POST", body: JSON.stringify(action) });
-  const message: string = reply ? JSON.parse(reply.json).message : "pawl does not answer.";
-  if (!reply?.ok) return message;
-  lastMessage.set(message);
   actionsTaken.set(performance.now());
-  return undefined;
+  // A request that was refused has only a message.
+  return { isDone: false, message: NO_ANSWER, ...(reply && JSON.parse(reply.json)) };
 }
 
 /** Returns what ends it. An answer is passed on only when it differs from the one before. */
@@ -49,13 +50,15 @@ function follow<View>(path: string, isLive: boolean, onAnswer: (answer: Fetched<
   let last: string | undefined;
   void (async () => {
     while (isWanted) {
+      const askedAt = performance.now();
       const reply = document.hidden && last ? undefined : await ask(path);
       if (isWanted && reply && reply.json !== last) {
         last = reply.json;
         onAnswer(reply.ok ? { view: JSON.parse(last) } : { problem: JSON.parse(last).message });
       }
       if (reply && !isLive) return;
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      const rest = Math.min(REST_FACTOR * (performance.now() - askedAt), LONGEST_REST_MS);
+      await new Promise((resolve) => setTimeout(resolve, Math.max(POLL_MS, rest)));
     }
   })();
   return () => {

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { HTTPException } from "hono/http-exception";
+import type { Entry } from "../../engine/events.ts";
 import { damageOf } from "../../engine/records/damage.ts";
 import { driverOf } from "../../engine/records/lock.ts";
 import { type Breach, skimJournal } from "../../engine/records/read-journal.ts";
@@ -16,6 +17,8 @@ export interface ListedRun {
   state: RunState;
   /** When its last entry was written. */
   lastAt: number;
+  /** The entries that deliver notes. */
+  steerings: Entry[];
   isDriven: boolean;
 }
 
@@ -25,7 +28,7 @@ export interface OpenRun extends ListedRun {
   fingerprint: string;
 }
 
-type Fold = Pick<ListedRun, "state" | "lastAt">;
+type Fold = Pick<ListedRun, "state" | "lastAt" | "steerings">;
 
 /** A promise, so that a request joins a reading that is under way. */
 interface CachedRun {
@@ -98,17 +101,19 @@ async function foldOf(records: Records, timeline: Timeline | undefined): Promise
   let state: RunState | undefined;
   let breach: Breach | undefined;
   let lastAt = "";
+  const steerings: Entry[] = [];
   let read = 0;
   for (const entry of skimJournal(journal, (found) => (breach = found))) {
     if (read++ % ENTRIES_BETWEEN_PAUSES === 0) await setImmediate();
     if (state) advance(state, entry);
     else state = stateOf([entry], run);
+    if (entry.type === "steered") steerings.push(entry);
     timeline?.add(entry);
     lastAt = entry.at;
   }
   const damage = damageOf(records, breach);
   state ??= stateOf([], run, damage);
-  return { state: { ...state, damage }, lastAt: Date.parse(lastAt || state.startedAt) };
+  return { state: { ...state, damage }, lastAt: Date.parse(lastAt || state.startedAt), steerings };
 }
 
 async function withDriver<Run extends Fold>(records: Records, read: () => Promise<Run>): Promise<Run & ListedRun> {

@@ -1,4 +1,5 @@
 import { HTTPException } from "hono/http-exception";
+import { spelledOut } from "../../system/text.ts";
 import { personsBase } from "../../workspace/chain.ts";
 import type { BoundedDiff } from "../../workspace/diff.ts";
 import type { Range } from "../../workspace/history.ts";
@@ -13,9 +14,6 @@ import { candidateDiff } from "./skill.ts";
 /** Two commits, as git is to resolve them. */
 type Comparison = Range & Selection;
 
-/** Elsewhere these are dropped. Whoever reads a diff has to see that they were put into the code. */
-const INVISIBLE = /[^\P{Cc}\r\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
-
 /**
  * A diff by its name: `all` for what `pawl apply` would bring, a commit of the run, `edit-…` for what a builder did to
  * a file that was ruled on, `fix-F1` for what fixed a finding, or `candidate-ID` and `draft-ID` for a skill's versions.
@@ -23,8 +21,7 @@ const INVISIBLE = /[^\P{Cc}\r\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 export async function diffOf(run: OpenRun, name: string): Promise<DiffView> {
   const diff = /^(candidate|draft)-/.test(name) ? await candidateDiff(run, name) : await diffOfCommits(run, name);
   if (!diff) throw new HTTPException(404, { message: `Run ${run.records.run} has made no such change.` });
-  const spelled = (character: string): string => `‹U+${character.charCodeAt(0).toString(16).padStart(4, "0")}›`;
-  return { patch: diff.text.replace(INVISIBLE, spelled), omissions: diff.omissions };
+  return { patch: spelledOut(diff.text), omissions: diff.omissions };
 }
 
 async function diffOfCommits(run: OpenRun, name: string): Promise<BoundedDiff | undefined> {

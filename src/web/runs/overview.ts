@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { z } from "zod";
 import { unreadNotes } from "../../engine/records/inbox.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
-import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { endingOf } from "../../engine/views/result.ts";
 import { builtInOf } from "../../library/loops.ts";
 import { skillFile } from "../../loops/skill/result.ts";
@@ -15,9 +14,10 @@ import { checksOf } from "./attachments.ts";
 import type { OpenRun } from "./cache.ts";
 import { tokensOf } from "./effort.ts";
 import { metricsOf, rolesOf, scoresOf, testsOf } from "./figures.ts";
-import { fileOf, savedBy } from "./files.ts";
+import { fileOf } from "./files.ts";
 import { requirementsOf, savedIterate, stepOnTrial } from "./iterate.ts";
 import { pagesOf } from "./pages.ts";
+import { presentOf } from "./present.ts";
 import { runRowOf } from "./row.ts";
 import { savedRubric } from "./rubric.ts";
 import { countRulings } from "./rulings.ts";
@@ -31,27 +31,28 @@ const inputWithTarget = bar.or(z.object({ bar }).transform((input) => input.bar)
 
 /** What a person wants first: what happened, what it cost, and whether to take it. */
 export async function overviewOf(run: OpenRun): Promise<RunView> {
-  const { records, state, timeline, isDriven } = run;
+  const { records, timeline, isDriven } = run;
+  const { state, saved } = await presentOf(run);
   const { manifest, ending, usage, standing, flaky } = state;
   const builtIn = builtInOf(manifest);
   // A built-in loop's result is all on the timeline, or on a page of its own.
   const hasResult = ending && !builtIn && Object.keys(ending.fields).length > 0;
-  const [iterate, proving] = [savedIterate(run), stepOnTrial(run)];
+  const [iterate, proving] = [savedIterate(run, saved), stepOnTrial(run)];
   return {
-    ...runRowOf(run),
+    ...(await runRowOf(run)),
     objective: clip(manifest.objective, MAX_TEXT_LENGTH),
     // Saving a file renames it into the folder, which changes the folder's time.
     revision: `${run.fingerprint}/${statSync(records.folder).mtimeMs}/${isDriven}`,
-    reason: reasonOf(run),
+    reason: reasonOf({ ...run, state }),
     details: [
       endingOf(state, isDriven)?.hint,
       ...(ending?.highlights ?? []),
       flaky.size > 0 && `Flaky: ${listSome([...flaky])}`,
     ].filter((line) => typeof line === "string"),
-    next: isDriven ? [] : nextCommands(await withoutRemovedBranch(records.project, state)),
+    next: isDriven ? [] : nextCommands(state),
     isDriven,
     takesNotes: builtIn?.takesNotes !== false && ending?.status !== "done" && !ending?.isFinal,
-    unreadNotes: unreadNotes(records, timeline.steerings)
+    unreadNotes: unreadNotes(records, run.steerings)
       .filter(({ file }) => fileOf(records, join(records.folder, "notes", file)))
       .map(({ text }) => text),
     maxRounds: state.limits.maxRounds,
@@ -71,7 +72,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     trials: timeline.trials.length,
     app: appOf(iterate ?? ending?.fields),
     rubric: savedRubric(records),
-    skill: savedBy(records, "skill.json", skillFile),
+    skill: saved("skill.json", skillFile),
     iterate,
     requirements: requirementsOf(iterate),
     proving,

@@ -61,7 +61,6 @@ export class Timeline {
   /** The files that its entries name, from the run's folder: each log with its command. No other is ever shown. */
   readonly logs = new Map<string, string>();
   readonly screenshots = new Set<string>();
-  readonly steerings: Entry[] = [];
   private checkpoint: string | undefined;
   private readonly roundsByKey = new Map<string, TimelineRound>();
   private readonly callsByKey = new Map<string, TimelineCall>();
@@ -139,9 +138,6 @@ export class Timeline {
         if (entry.key.endsWith("/worse")) round.verdict = "rolled-back";
         if (entry.key.endsWith("/end") && entry.level === "bad" && round.verdict === "built")
           round.verdict = "fell-short";
-        return entry;
-      case "steered":
-        this.steerings.push(entry);
         return entry;
       default:
         return entry;

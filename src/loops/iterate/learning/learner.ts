@@ -1,6 +1,6 @@
 import type { NextCommand, Run, Task } from "../../../api.ts";
-import { shellWord } from "../../../system/shell.ts";
 import { oneLine } from "../../../system/text.ts";
+import { approvalCommand } from "../workflow/approval.ts";
 import { editionOf } from "../workflow/edition.ts";
 import { proposeEdit } from "../workflow/edits.ts";
 import { countShowing, observe } from "../workflow/observation.ts";
@@ -70,7 +70,7 @@ export class Learner {
 
   nextCommands(): NextCommand[] {
     return this.workflow.ledger.waiting.map(({ step }) => ({
-      command: `pawl iterate --approve ${shellWord(step.name)}`,
+      command: approvalCommand(step.name),
       purpose: `have pawl run this in every round: ${step.text}`,
     }));
   }

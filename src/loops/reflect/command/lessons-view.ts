@@ -31,6 +31,7 @@ export function lessonsView(
   };
   const heldLines = held.flatMap((one) => [
     head(one),
+    ...(one.replaces ?? []).map((text) => printable(`${INDENT}in place of: ${text}`)),
     `${INDENT}It ${one.why}. ${command("approve", one.id)} or ${command("forget", one.id)}`,
   ]);
 

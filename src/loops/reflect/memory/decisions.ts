@@ -2,7 +2,7 @@ import { PawlError } from "../../../system/errors.ts";
 import { count } from "../../../system/text.ts";
 import type { RuleChange } from "../result.ts";
 import { addRule, isInForce, type MemoryLedger, type Rule, ruleFor, setStanding } from "./ledger.ts";
-import { adoptRule, promote, type Thresholds } from "./rules.ts";
+import { adoptRule, promote, replacedBy, type Thresholds } from "./rules.ts";
 import { idOf, isSameWording } from "./wording.ts";
 
 /** Takes a rule out of force, or turns down one that is held, for good. Like the others, it says what it did. */
@@ -43,9 +43,10 @@ function pin(rule: Rule): void {
 
 export function approve(ledger: MemoryLedger, id: string, thresholds: Thresholds, now: number): string {
   const held = find(ledger.held, id, "held rule");
+  const replaced = replacedBy(ledger, held).map((text) => `In place of: ${text}`);
   adoptRule(ledger, held, now);
   promote(ledger, held.patterns, thresholds);
-  return `Approved: ${held.text}`;
+  return [`Approved: ${held.text}`, ...replaced].join("\n");
 }
 
 /** Notes what a night has made of the rules. One that changed none leaves the note of the last that did. */

@@ -1,6 +1,7 @@
 import type { Overview, RuleOverview } from "../result.ts";
 import { effectOf } from "./effect.ts";
 import type { MemoryLedger, Rule } from "./ledger.ts";
+import { replacedBy } from "./rules.ts";
 
 /** `gaps` are the folders in which an agent now lacks the rules. */
 export function overviewOf(ledger: MemoryLedger, gaps: string[] = []): Overview {
@@ -19,7 +20,10 @@ export function overviewOf(ledger: MemoryLedger, gaps: string[] = []): Overview 
   return {
     lessons: withStanding("lesson"),
     corrections: withStanding("correction"),
-    held: ledger.held.map(({ id, text, why }) => ({ id, rule: text, why })),
+    held: ledger.held.map((held) => {
+      const replaces = replacedBy(ledger, held);
+      return { id: held.id, rule: held.text, why: held.why, ...(replaces.length > 0 && { replaces }) };
+    }),
     missingIn: gaps,
   };
 }

@@ -98,6 +98,13 @@ export function adoptRule(
   return { kind, id: rule.id, text: rule.text };
 }
 
+/** The texts of the rules that adopting a suggestion would take out of force. It is tried on a copy. */
+export function replacedBy(ledger: MemoryLedger, suggestion: Suggestion): string[] {
+  const tried = { ...ledger, rules: structuredClone(ledger.rules) };
+  adoptRule(tried, suggestion, 0);
+  return ledger.rules.filter((rule) => isInForce(rule) && !twinOf(tried, rule.text)).map(({ text }) => text);
+}
+
 /** Makes a lesson of each `tested` rule that works, and of each rule for these patterns that was needed often enough. */
 export function promote(
   ledger: MemoryLedger,

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { MemoryView, RuleView } from "../../views.ts";
+import { Offers } from "../decisions/matters.tsx";
 import { shortDate } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Choice } from "../parts/choice.tsx";
-import { Confirm } from "../parts/confirm.tsx";
 import { Empty, Pending } from "../parts/placeholders.tsx";
 import { Disclosure, LongList } from "../parts/reveal.tsx";
 import { Commands, type Note, Notes, Prose } from "../parts/text.tsx";
@@ -59,21 +59,22 @@ function Rules({ memory, isGlobal }: { memory: MemoryView; isGlobal: boolean }):
           {heading} <span>{meaning}</span>
         </h2>,
         <LongList key={name} items={memory[name]} atOnce={30}>
-          {(shown) => shown.map((rule) => <Rule key={rule.id} rule={rule} isGlobal={isGlobal} />)}
+          {(shown) => shown.map((rule) => <Rule key={rule.id} rule={rule} />)}
         </LongList>,
       ])}
     </div>
   );
 }
 
-function Rule({ rule, isGlobal }: { rule: RuleView; isGlobal: boolean }): VNode {
-  const { id, why, verdict, evidence, days } = rule;
-  const text = <Prose text={rule.rule} />;
+function Rule({ rule }: { rule: RuleView }): VNode {
+  const { matter, verdict, evidence, days } = rule;
   return (
     <article class="card entry" tabIndex={-1} data-item>
       <header>
-        <h3>{text}</h3>
-        <Badge word={why ? "held" : (verdict ?? "not measured")} />
+        <h3>
+          <Prose text={matter.subject} />
+        </h3>
+        <Badge word={matter.isWaiting ? matter.state : (verdict ?? "not measured")} />
       </header>
       <div class="rule">
         <Notes notes={notesOf(rule)} />
@@ -90,36 +91,16 @@ function Rule({ rule, isGlobal }: { rule: RuleView; isGlobal: boolean }): VNode 
             ))}
           </Disclosure>
         )}
-        <div class="controls">
-          <Confirm
-            label="Forget"
-            title="Forget this rule?"
-            isDestructive
-            action={() => ({ action: "forget", id, global: isGlobal })}
-          >
-            <p class="callout">{text}</p>
-            <p>Your agents will not have it, and pawl will not suggest it again.</p>
-          </Confirm>
-          {why && (
-            <Confirm
-              label="Approve"
-              title="Approve this rule?"
-              action={() => ({ action: "approve", id, global: isGlobal })}
-            >
-              <p class="callout">{text}</p>
-              <p>It {why}. Your agents will follow it from their next session on.</p>
-            </Confirm>
-          )}
-        </div>
+        <Offers matter={matter} />
       </footer>
     </article>
   );
 }
 
 function notesOf(rule: RuleView): Note[] {
-  const { title, why, adoptedOn, before, after, tried = [], delivered, needsPerson } = rule;
+  const { matter, title, adoptedOn, before, after, tried = [], delivered, needsPerson } = rule;
   return [
-    ["Held", why && `It ${why}.`],
+    ...matter.facts,
     ["Needs you", needsPerson && "It keeps failing. Mend the cause, reword the rule, or forget it."],
     ["Against", title],
     ["Adopted", adoptedOn && shortDate(adoptedOn)],

@@ -50,7 +50,7 @@ const WORDS: Record<Exclude<Tone, "plain">, string[]> = {
     "left out",
     "cannot run",
   ],
-  active: ["running", "waiting", "building", "built", "on trial", "testing"],
+  active: ["running", "waiting", "building", "built", "on trial", "saved", "testing"],
 };
 
 export function toneOf(word: string): Tone {

@@ -19,3 +19,20 @@ export function Choice({ label, options, chosen, onChoose }: Props): VNode {
     </fieldset>
   );
 }
+
+/** One of the words that occur in `options`, or `all` of them. */
+export function Select(props: Omit<Props, "options"> & { options: string[]; all: string }): VNode {
+  const { label, options, all, chosen, onChoose } = props;
+  return (
+    <select
+      aria-label={label}
+      value={options.includes(chosen) ? chosen : ""}
+      onChange={(event) => onChoose(event.currentTarget.value)}
+    >
+      <option value="">{all}</option>
+      {[...new Set(options.filter(Boolean))].sort().map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}

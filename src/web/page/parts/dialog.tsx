@@ -6,7 +6,7 @@ interface Props {
   title: string;
   /** At the window's edge, for something long to read. */
   isDrawer?: boolean;
-  /** A click outside leaves it open: it holds something that the person must not lose by a slip. */
+  /** No slip closes it or presses its buttons: neither a click outside, nor the second half of a double click. */
   isFirm?: boolean;
   onClose(): void;
   children: ComponentChildren;
@@ -26,6 +26,7 @@ export function Dialog({ title, isDrawer, isFirm, onClose, children }: Props): V
       class={isDrawer ? "drawer" : "modal"}
       aria-label={title}
       closedby={isFirm ? "closerequest" : "any"}
+      onClickCapture={isFirm ? ignoreSecondClick : undefined}
       // One that is no longer drawn has not been closed by the person.
       onClose={({ currentTarget }) => currentTarget.isConnected && onClose()}
     >
@@ -38,4 +39,10 @@ export function Dialog({ title, isDrawer, isFirm, onClose, children }: Props): V
       {children}
     </dialog>
   );
+}
+
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
 }

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { useShared } from "../shared-value.ts";
-import { lastMessage } from "../source.ts";
+import { SharedValue, useShared } from "../shared-value.ts";
 import { Icon } from "./icon.tsx";
 import { Prose } from "./text.tsx";
 
 const SHOWN_MS = 8000;
+
+export const lastMessage = new SharedValue("");
 
 /** What pawl said to the last action. */
 export function Toast(): VNode {

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { RunView } from "../../views.ts";
+import { RunDecisions } from "../decisions/of-run.tsx";
 import { Empty, Pending } from "../parts/placeholders.tsx";
 import { Prose } from "../parts/text.tsx";
 import { useTitle } from "../route.ts";
@@ -49,6 +50,7 @@ export function RunPage({ id, tab, query }: Props): VNode {
   return (
     <>
       <Summary run={run} />
+      <RunDecisions id={run.id} />
       <nav class="tabs" aria-label="Parts of the run">
         {tabs.map(({ name, count }, index) => (
           <a

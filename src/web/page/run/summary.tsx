@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import type { RunView } from "../../views.ts";
 import { clockOf, dayOf } from "../format.ts";
 import { Badge } from "../parts/badge.tsx";
-import { Confirm } from "../parts/confirm.tsx";
 import { Disclosure } from "../parts/reveal.tsx";
 import { Commands, Facts, Prose } from "../parts/text.tsx";
 import { preamble } from "../source.ts";
@@ -10,7 +9,6 @@ import { Checks } from "./output.tsx";
 import { Stats } from "./stats.tsx";
 
 const MAX_TITLE_LENGTH = 140;
-const MAX_NOTE_LENGTH = 2000;
 
 /** What happened, what it cost, and what to do with it. */
 export function Summary({ run }: { run: RunView }): VNode {
@@ -25,7 +23,6 @@ export function Summary({ run }: { run: RunView }): VNode {
           <Facts lead={loop} facts={[startedAt && `${dayOf(startedAt)}, ${clockOf(startedAt)}`, id]} />
           <h1>{title}</h1>
         </div>
-        {!preamble.shared && (run.isDriven || run.takesNotes) && <Controls run={run} />}
       </header>
       {title !== objective.trim() && (
         <Disclosure title="The whole objective">
@@ -52,48 +49,5 @@ export function Summary({ run }: { run: RunView }): VNode {
         {next.length > 0 && !preamble.shared && <Commands commands={next} />}
       </section>
     </>
-  );
-}
-
-function Controls({ run: { id, isDriven, takesNotes } }: { run: RunView }): VNode {
-  return (
-    <div class="controls">
-      {takesNotes && (
-        <Confirm
-          label="Steer"
-          title="Leave a note"
-          icon="steer"
-          shortcut="s"
-          action={(form) => ({ action: "steer", run: id, note: String(form.get("note")) })}
-        >
-          <p>The next round reads it{isDriven ? "." : ", once you resume the run."}</p>
-          <textarea
-            name="note"
-            aria-label="Note"
-            rows={4}
-            maxLength={MAX_NOTE_LENGTH}
-            placeholder="Use the date library that is already there."
-            required
-            autofocus
-            onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
-              if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
-            }}
-          />
-        </Confirm>
-      )}
-      {isDriven && (
-        <Confirm
-          label="Stop"
-          title="Stop this run?"
-          icon="stop"
-          isDestructive
-          action={() => ({ action: "stop", run: id })}
-        >
-          <p>
-            The step at hand is discarded. All that was verified stays, and <code>pawl resume</code> goes on from there.
-          </p>
-        </Confirm>
-      )}
-    </div>
   );
 }

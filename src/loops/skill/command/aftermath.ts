@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import type { Aftermath, Decision, Matter, PastRun, Present } from "../../../command/aftermath.ts";
+import { count, listSome } from "../../../system/text.ts";
+import { commandWith, type SkillInput } from "../input.ts";
+import { type Candidate, skillFile } from "../result.ts";
+import type { Skill } from "../source/skill.ts";
+import { editedPaths } from "../store/install.ts";
+import { readLearning } from "../store/learning.ts";
+import { Store } from "../store/store.ts";
+
+const SAVED_FILE = "skill.json";
+
+export const aftermath: Aftermath = {
+  mattersOf(_, runs) {
+    const skills = new Map(runs.map(inputOf).map(({ skill }) => [skill.path, skill]));
+    return [...skills.values()].flatMap((skill) => (existsSync(skill.path) ? candidatesOf(skill, runs) : []));
+  },
+  presentOf: (_, run) => presentOf(run),
+};
+
+/** Of those that are saved, only the newest that shows some promise waits for the person. */
+function candidatesOf(skill: Skill, runs: PastRun[]): Matter[] {
+  const { candidates, adopted } = new Store(skill).catalogue();
+  const { rounds } = readLearning(skill);
+  return candidates.flatMap((candidate): Matter | [] => {
+    const { id, base, summary, verdict, wins, losses, ties, evals } = candidate;
+    const run = runs.find((one) => one.id === candidate.run) ?? runs.find((one) => hasTested(one, id));
+    if (!run) return [];
+    const isAdopted = adopted.some((one) => one.id === id);
+    const isUndone = rounds.findLast((round) => round.candidate === id)?.verdict === "undone";
+    if (!isAdopted && !isPromising(candidate)) return [];
+
+    const edited = isAdopted ? [] : editedPaths(skill, { from: base, to: id });
+    const isNewest = candidate === candidates.findLast(isPromising);
+    const fits = edited.length === 0 || verdict === "proven";
+    return {
+      kind: `candidate for ${skill.name}`,
+      state: isAdopted ? "adopted" : isUndone ? "undone" : "saved",
+      subject: summary,
+      facts: [
+        ["Evidence", `It is ${verdict}: ${wins} won, ${losses} lost and ${ties} tied, on ${count(evals, "eval")}.`],
+        ["Skill", skill.path],
+        ["Edited since", listSome(edited)],
+        ["Candidate", id],
+      ],
+      isWaiting: !isAdopted && !isUndone && !run.isDriven && isNewest && fits,
+      run: run.id,
+      route: `runs/${run.id}/skill`,
+      decisions: !isAdopted
+        ? [adoption(skill, id, verdict === "proven" && edited.length === 0)]
+        : adopted.at(-1)?.id === id
+          ? [undoing(skill, id)]
+          : [],
+    };
+  });
+}
+
+function isPromising({ verdict, wins, losses }: Candidate): boolean {
+  return verdict === "proven" || (verdict === "inconclusive" && wins >= losses);
+}
+
+function adoption({ path }: Skill, id: string, isProven: boolean): Decision {
+  const caveat = isProven ? "" : " No proof covers the result, so it is recorded as unproven.";
+  return {
+    label: "Adopt",
+    question: "Adopt this candidate?",
+    effect: `Its edits go into your skill, around any of your own.${caveat}`,
+    command: ["skill", "--adopt", id],
+    words: [path],
+    diff: `candidate-${id}`,
+    weight: "main",
+  };
+}
+
+function undoing({ path }: Skill, id: string): Decision {
+  return {
+    label: "Undo",
+    question: "Take this candidate out again?",
+    effect: "Its edits leave your skill. What you have edited since stays.",
+    command: ["skill", "--undo"],
+    words: [path],
+    diff: `candidate-${id}`,
+  };
+}
+
+function presentOf(run: PastRun): Present {
+  const input = inputOf(run);
+  const saved = run.saved(SAVED_FILE, skillFile);
+  if (!saved || run.isDriven) return {};
+  const adopted = new Store(input.skill).catalogue().adopted.map(({ id }) => id);
+  // It adopts each that it proves, and stops at the first that the person's edits keep out.
+  const wasAdopted = ({ verdict }: Candidate): boolean => saved.adopted && verdict === "proven";
+  const news = saved.candidates.flatMap((candidate) => {
+    if (wasAdopted(candidate) === adopted.includes(candidate.id)) return [];
+    return wasAdopted(candidate)
+      ? `Candidate ${candidate.id} was proven, and you have since undone it.`
+      : `Candidate ${candidate.id} was ${candidate.verdict}, and has since been adopted.`;
+  });
+
+  // `--undo` takes out the last that was adopted, whichever run made it.
+  const isOwnLast = saved.candidates.some(({ id }) => id === adopted.at(-1));
+  const next = run.ending?.next?.filter(({ command }) =>
+    command === commandWith(input, "--undo") ? isOwnLast : !adopted.some((id) => command.endsWith(` ${id}`)),
+  );
+  if (news.length === 0) return { ending: { next } };
+  const rounds = readLearning(input.skill).rounds.filter((round) => round.run === run.id);
+  const edits = saved.edits.map((edit) => ({
+    ...edit,
+    verdict: rounds.find(({ round }) => round === edit.round)?.verdict ?? edit.verdict,
+  }));
+  const reason = [...(run.ending?.status === "done" ? [] : [run.ending?.reason]), ...news].join(" ");
+  return { ending: { next, reason }, files: { [SAVED_FILE]: { ...saved, edits } } };
+}
+
+function hasTested(run: PastRun, candidate: string): boolean {
+  return run.saved(SAVED_FILE, skillFile)?.candidates.some(({ id }) => id === candidate) ?? false;
+}
+
+function inputOf({ input }: PastRun): SkillInput {
+  // The journal holds the input that this very loop was started with.
+  return input as SkillInput;
+}
