@@ -1,13 +1,9 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Check, Task, TaskContext } from "../../api.ts";
-import { aimAt } from "../../checks/aim.ts";
-import { findBash } from "../../checks/shims.ts";
-import { SECOND } from "../../system/duration.ts";
-import { MEGABYTE, readTail } from "../../system/files.ts";
-import { describeExit, type Exit, startProcess } from "../../system/process.ts";
+import { describeExit } from "../../system/process.ts";
 import { clip, printable } from "../../system/text.ts";
 import type { Worktree } from "../../workspace/worktree.ts";
+import { type Execution, execute } from "./execution.ts";
 import type { Turn } from "./meter.ts";
 import { type Reading, readingsIn, type Source } from "./readings.ts";
 
@@ -34,16 +30,7 @@ export interface BenchmarkRun {
   seconds: number;
 }
 
-interface Execution {
-  exit: Exit;
-  stdout: string;
-  stderr: string;
-  seconds: number;
-}
-
 const MAX_OUTPUT_LENGTH = 3000;
-const PIPE = /(?<!\|)\|(?!\|)/;
-const KILLED_BY_SIGPIPE = 141;
 
 /** What each worktree has been built for, so that the pairs of one comparison need one build a side. */
 const prepared = new WeakMap<Worktree, { tree: string | undefined; commit: string; restore(): Promise<void> }>();
@@ -54,10 +41,6 @@ export const benchmarkTask: Task<BenchmarkInput, BenchmarkRun[]> = {
   luggage: ({ turns }) => ({ commits: turns.map(({ commit }) => commit) }),
   run: (input, context) => withWorktrees(input.turns, context, (worktrees) => takeTurns(input, worktrees, context)),
 };
-
-function hasPipe(command: string): boolean {
-  return PIPE.test(command);
-}
 
 function withWorktrees<Result>(
   [turn, ...rest]: Turn[],
@@ -113,8 +96,8 @@ async function prepare(
   if (problem) return failed("lacks its dependencies, which could not be installed", problem);
   for (const build of builds) {
     context.showActivity(`build: ${build.command}`);
-    const execution = await execute(build, worktree, log, context, false);
-    if (!exitsWith(0, execution)) return failedAs("could not be built", execution);
+    const execution = await execute(build, { ...context, worktree, log, hasPipefail: true });
+    if (!execution.hasSucceeded) return failedAs("could not be built", execution);
   }
   prepared.set(worktree, { commit, tree, restore: await worktree.mark() });
   return undefined;
@@ -130,9 +113,9 @@ async function measure(
   const benchmark = commands.at(-1);
   if (!benchmark) throw new Error("There is no benchmark to run.");
   context.showActivity(`benchmark: ${benchmark.command}`);
-  const bounds = { ...context, timeoutMs: Math.min(context.timeoutMs, deadlineMs ?? Number.POSITIVE_INFINITY) };
-  const execution = await execute(benchmark, worktree, log, bounds, hasPipefail);
-  if (!hasSucceeded(benchmark.command, execution)) return failedAs("failed", execution);
+  const timeoutMs = Math.min(context.timeoutMs, deadlineMs ?? Number.POSITIVE_INFINITY);
+  const execution = await execute(benchmark, { ...context, worktree, log, hasPipefail, timeoutMs });
+  if (!execution.hasSucceeded) return failedAs("failed", execution);
 
   const { seconds } = execution;
   const readings =
@@ -141,52 +124,6 @@ async function measure(
       : readingsIn(execution).filter((reading) => source === null || reading.source === source);
   const output = wantsOutput || !readings[0]?.quantity ? outputOf(execution) : "";
   return { readings, failure: null, hasTimedOut: false, output, seconds };
-}
-
-async function execute(
-  { command, folder }: Check,
-  worktree: Worktree,
-  log: string,
-  { project, sandbox, signal, timeoutMs }: Pick<TaskContext, "project" | "sandbox" | "signal" | "timeoutMs">,
-  hasPipefail: boolean,
-): Promise<Execution> {
-  const cwd = join(worktree.root, folder);
-  mkdirSync(cwd, { recursive: true });
-  const env = { CI: "true", ...worktree.environment };
-  const line = aimAt(worktree.root, project.root, command);
-  const bash = hasPipefail && hasPipe(command) ? findBash(env) : null;
-  const [stdout, stderr] = [`${log}.log`, `${log}.stderr.log`];
-  const running = startProcess({
-    command: bash ? [bash, "--norc", "-o", "pipefail", "-c", line] : line,
-    ...{ cwd, env, stdout, stderr, timeoutMs, signal },
-    sandbox: worktree.confined(sandbox),
-  });
-  // The clock leaves out what pawl does to start the process, and to clear up after it.
-  const started = performance.now();
-  let seconds = 0;
-  running.child.prependOnceListener("exit", () => {
-    seconds = Math.round((performance.now() - started) * 1000) / 1000 / SECOND;
-  });
-  const exit = await running.exit;
-  signal.throwIfAborted();
-  // Paths into this copy would send a builder to the wrong files.
-  const read = (path: string): string => readTail(path, 4 * MEGABYTE).replaceAll(`${cwd}/`, "");
-  return { exit, stdout: read(stdout), stderr: read(stderr), seconds };
-}
-
-/** `head` cuts off what feeds it, and `grep` exits 1 when it has counted nothing. Neither is a crash. */
-function hasSucceeded(command: string, execution: Execution): boolean {
-  const { stdout, stderr } = execution;
-  const hasCountedNone = /\b([ef]?grep|rg)\b/.test(command) && stdout.trim() === "0" && stderr.trim() === "";
-  return (
-    exitsWith(0, execution) ||
-    (exitsWith(KILLED_BY_SIGPIPE, execution) && hasPipe(command)) ||
-    (exitsWith(1, execution) && hasCountedNone)
-  );
-}
-
-function exitsWith(code: number, { exit }: Execution): boolean {
-  return exit.kind === "exited" && exit.code === code;
 }
 
 function failedAs(what: string, execution: Execution): BenchmarkRun {
