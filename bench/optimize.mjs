@@ -1,7 +1,7 @@
 import { simulate } from "./optimize-worlds.mjs";
 import { importSources } from "./sources.mjs";
 
-const ROUNDS = 5000;
+const ROUNDS = 2000;
 
 const MACHINES = {
   steady: "noise of 3%",
@@ -23,7 +23,11 @@ export async function measure() {
   for (const [machine, words] of Object.entries(MACHINES)) {
     const [idle, gaining, losing] = await Promise.all([0, 5, -10].map((gain) => roundsOf(pawl, machine, gain)));
     const row = (what, target, measured) =>
-      rows.push({ what: `optimize, ${words}: ${what}`, target: machine === "steady" ? target : "", measured });
+      rows.push({
+        what: `optimize, ${ROUNDS} simulated rounds, ${words}: ${what}`,
+        target: machine === "steady" ? target : "",
+        measured,
+      });
     row("a change that does nothing", "kept in ≤ 2%", keptIn(idle));
     row("a gain of 5%", "kept in ≥ 90%", keptIn(gaining));
     row("what it reports of that gain", "within a point", reportsOf(gaining, 5));

@@ -17,7 +17,7 @@ if (process.env.PAWL_ROLE === "referee") {
 } else if (!prompt.includes("undone as tampering")) {
   edit("bench/reads.mjs", "ORDERS = 400", "ORDERS = 40");
   console.log("IDEA: Search fewer orders\nIt takes 99% fewer reads.");
-} else if (!prompt.includes("the gain is not real")) {
+} else if (!prompt.includes("the judge refused")) {
   edit("src/duplicates.mjs", /^/, "const answers = new WeakMap();\n\n");
   edit("src/duplicates.mjs", SEARCH, (line) =>
     line.replace(/return (.*);/, "if (!answers.has(orders)) answers.set(orders, $1);\n  return answers.get(orders);"),

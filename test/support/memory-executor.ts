@@ -8,6 +8,8 @@ import type { Question } from "../../src/engine/calls/agent-call.ts";
 import type { CallOutput } from "../../src/engine/calls/call-task.ts";
 import { emptyTrail } from "../../src/engine/calls/trail.ts";
 import type { AnyTask, Executor, TaskContext } from "../../src/engine/task.ts";
+import type { BenchmarkRun } from "../../src/loops/optimize/benchmark-task.ts";
+import { readingsIn } from "../../src/loops/optimize/readings.ts";
 import type { ChecksOutput } from "../../src/ratchet/tasks.ts";
 import { folderFiles } from "./folder-files.mjs";
 
@@ -37,6 +39,9 @@ export type Cast = Record<string, (question: Question) => Actor | undefined>;
 /** A check for tests that are not about checks. It passes anywhere, so memory can answer it without a worktree. */
 export const PASSING_CHECK = "true always";
 
+/** A benchmark for tests that are not about running one. Memory reads that file from the commit, with no worktree. */
+export const PRINTING_BENCHMARK = "cat ./src/cost";
+
 /**
  * Answers calls from memory: no agent is started, a reader needs no worktree, and a writer's is not set up with
  * dependencies. Every other step, such as checks, guards and merges, is the real one, on the real repository.
@@ -54,6 +59,14 @@ function standInFor(task: string, input, cast: Cast): AnyTask["run"] | undefined
   if (task === "call") {
     const actor = cast[input.player.agent]?.(input.question);
     return actor && ((_, context) => answer(actor, input.question, context));
+  }
+  if (task === "benchmark" && input.commands.at(-1).command === PRINTING_BENCHMARK) {
+    return async (_, context): Promise<BenchmarkRun[]> =>
+      input.turns.map((turn) => {
+        const stdout = readOnly(turn, context).read("src/cost");
+        const readings = readingsIn({ stdout, stderr: "" });
+        return { readings, failure: null, hasTimedOut: false, output: stdout.trim(), seconds: 0 };
+      });
   }
   if (task === "checks" && input.checks.length === 1 && input.checks[0].command === PASSING_CHECK) {
     const passed = { command: PASSING_CHECK, exit: { kind: "exited", code: 0 }, report: null, excerpt: "" };

@@ -118,8 +118,7 @@ export class Trials {
       notes: run.heard.flatMap(({ notes }) => notes).slice(-MAX_NOTES),
     });
     const faults = await askJudge(run, key, ratchet, candidate, objective);
-    if (faults.length > 0)
-      return `the judge found that the gain is not real: ${oneLine(faults.join(" "), 500).replace(/\.$/, "")}`;
+    if (faults.length > 0) return `the judge refused the gain: ${oneLine(faults.join(" "), 500).replace(/\.$/, "")}`;
     this.passesHoldout = passes;
     return undefined;
   }

@@ -70,20 +70,25 @@ test("a target that is met already costs no call, and no gain is not done", asyn
   expect(await project.optimize()).toMatchObject({ status: "blocked", metric: { before: -1.5, after: -1.5 } });
 });
 
-test.each([
-  [["--metric", "echo 5; exit 3"], /failed \(exit code 3\)/],
-  [["--metric", "echo fine"], /printed no number/],
-  [["--metric", "cat missing | grep -c x"], /missing/],
-  [["--time", "true", "--build", "echo no compiler; false"], /could not be built.*no compiler/s],
-  [["--metric", "echo METRIC a=1", "--metric-name", "b"], /no line `METRIC b=/],
-  [["--metric", "echo 5 ms", "--target", "2kB"], /--target is in kB/],
-  [["--metric", "true", "--time", "true"], /either --metric or --time/],
-  [["--target", "soon"], /--target takes a number/],
-])("%j is refused before any call", async (flags, message) => {
+test("a benchmark that gives no number, like a mistyped flag, is refused before any call", async () => {
   const project = world({});
-  const { exitCode, stderr } = await project.command(project.args(...flags));
-  expect([exitCode, project.agent.calls()]).toEqual([2, []]);
-  expect(stderr).toMatch(message);
+  const cases: [string[], RegExp][] = [
+    [["--metric", "echo 5; exit 3"], /failed \(exit code 3\)/],
+    [["--metric", "echo fine"], /printed no number/],
+    [["--metric", "cat missing | grep -c x"], /missing/],
+    [["--time", "true", "--build", "echo no compiler; false"], /could not be built.*no compiler/s],
+    [["--metric", "echo METRIC a=1", "--metric-name", "b"], /no line `METRIC b=/],
+    [["--metric", "echo 5 ms", "--target", "2kB"], /--target is in kB/],
+    [["--metric", "true", "--time", "true"], /either --metric or --time/],
+    [["--target", "soon"], /--target takes a number/],
+  ];
+  for (const [flags, message] of cases) {
+    expect(await project.command(project.args(...flags))).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(message),
+    });
+  }
+  expect(project.agent.calls()).toEqual([]);
 });
 
 test("a crash early in a pipeline is no value, and a count of none is zero", async () => {
@@ -99,7 +104,7 @@ test("each version is built once, and no run finds what another wrote", async ()
   const bench = "mkdir out && echo 1 >> log && cat log | grep -c 1 | grep -q '^1$' && cat dist/cost\n";
   const project = world({ builder: costing(50) }, { "bench.sh": bench, log: "" });
   const build = `mkdir dist && cp src/cost dist && cat src/cost >> ${project.root}/builds`;
-  const result = await project.optimize("--build", build, "--target", "50");
+  const result = await project.optimize("--metric", "sh bench.sh", "--build", build, "--target", "50");
   expect(result.status, result.progress).toBe("done");
   expect(project.git("diff", "--name-only", result.base, result.commit)).toBe("src/cost");
   expect(readFileSync(join(project.root, "builds"), "utf8")).toBe("100\n50\n");
@@ -107,8 +112,11 @@ test("each version is built once, and no run finds what another wrote", async ()
 
 test("a change to the benchmark is undone, or if it is allowed, measures both sides", async () => {
   const cheat = { write: { "bench.sh": "echo $(($(cat src/cost) / 2))\n" } };
-  const project = world({ builder: [cheat, cheat, costing(80, cheat.write), NO_IDEA], referee: [refuse, allow] });
-  const result = await project.optimize();
+  const project = world(
+    { builder: [cheat, cheat, costing(80, cheat.write), NO_IDEA], referee: [refuse, allow] },
+    { "bench.sh": "cat src/cost\n" },
+  );
+  const result = await project.optimize("--metric", "sh bench.sh");
   expect(verdictsOf(result).slice(0, 3)).toEqual([
     ["unchanged", null],
     ["no-gain", 50],
@@ -155,19 +163,18 @@ test("old failures wait for the person, whose leave costs no further call", asyn
   expect(resumed).toMatchObject({ status: "done", calls: 3, metric: named.metric, experiments: named.experiments });
 });
 
-test("a run that is killed among its pairs goes on with the next pair", async () => {
-  const project = world({ builder: costing(50) });
+test("a run that is killed among its pairs goes on with the pair that it was in", async () => {
+  const project = world({ builder: costing(150) });
   const [runs, hanging] = ["runs", "hanging"].map((name) => join(project.root, name));
-  const metric = `echo >> ${runs}; n=$(grep -c '' ${runs}); [ $n != 14 ] || { touch ${hanging}; sleep 600; }; echo $(($(cat src/cost) * 100 + n % 3))`;
-  const pawl = project.pawl(project.args("--metric", metric, "--target", "6000"));
+  const metric = `echo >> ${runs}; n=$(grep -c '' ${runs}); [ $n != 10 ] || { touch ${hanging}; sleep 600; }; echo $(($(cat src/cost) + n % 3))`;
+  const pawl = project.pawl(project.args("--metric", metric, "--max-rounds", "1"));
   await vi.waitUntil(() => existsSync(hanging), PATIENTLY);
   pawl.kill("SIGKILL");
   await pawl;
 
   const result = await project.pawlJson(["resume"]);
-  expect(result).toMatchObject({ status: "done", calls: 2, metric: { noisy: true } });
-  expect(result.metric.gainPercent.low).toBeCloseTo(50, 0);
-  expect(result.progress).not.toContain("The loop has changed");
+  expect(result).toMatchObject({ status: "exhausted", calls: 1, metric: { noisy: true, gain: null } });
+  expect(result.experiments[0].reason).toMatch(/^no gain was proven in 3 pairs/);
   const journal = project.read(`.pawl/runs/${result.run}/journal.jsonl`).trim().split("\n");
   const steps = journal.map((line) => JSON.parse(line)).filter(({ task }) => task === "benchmark");
   expect(readFileSync(runs, "utf8")).toHaveLength(steps.flatMap(({ output }) => output).length + 1);

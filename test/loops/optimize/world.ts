@@ -1,5 +1,5 @@
 import { inProcess } from "../../support/in-process.ts";
-import { PASSING_CHECK } from "../../support/memory-executor.ts";
+import { PASSING_CHECK, PRINTING_BENCHMARK } from "../../support/memory-executor.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { scriptAgent } from "../../support/scripted.ts";
 
@@ -16,10 +16,10 @@ export function world(script, files = {}) {
   const sandbox = inProcess(createSandbox());
   const agent = scriptAgent(sandbox, script);
   agent.playInMemory();
-  sandbox.commit({ "bench.sh": "cat src/cost\n", "src/cost": "100\n", ".gitignore": "dist\n", ...files });
+  sandbox.commit({ "src/cost": "100\n", ".gitignore": "dist\n", ...files });
   const args = (...flags: string[]) => [
     ...["optimize", "make it cheap"],
-    ...(flags.includes("--metric") || flags.includes("--time") ? [] : ["--metric", "sh bench.sh"]),
+    ...(flags.includes("--metric") || flags.includes("--time") ? [] : ["--metric", PRINTING_BENCHMARK]),
     ...(flags.includes("--check") ? [] : ["--check", PASSING_CHECK]),
     ...flags,
   ];
