@@ -103,7 +103,7 @@ export interface AppView extends Omit<NonNullable<AppSummary>, "screenshots"> {
   screenshots: Screenshot[];
 }
 
-/** An edit to the tests or their settings, and what became of it. */
+/** An edit to a protected file, and what became of it. */
 export interface RulingView extends TestChange {
   word: "allowed" | "refused" | "put back" | "held";
   round: number;

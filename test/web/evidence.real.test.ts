@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { builders } from "../loops/goal/builders.ts";
 import { checklist, world as tasks } from "../loops/iterate/world.ts";
@@ -9,6 +10,7 @@ import { inProcess } from "../support/in-process.ts";
 import { CHECK, quickCalculator } from "../support/quick-calculator.ts";
 import { createSandbox } from "../support/sandbox.ts";
 import { ruling } from "../support/scripted.ts";
+import { storedRun } from "../upgrade/stored-run.ts";
 import { chromiumProgram } from "./chromium.mjs";
 import { fitsTheWindow, onBothPages, openTab, reads, startDashboard, visit } from "./dashboard.ts";
 
@@ -52,7 +54,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
     ];
     const referee = ruling((id) => (id === "test/t10.sh" ? "allow" : "refuse"), "So I find.");
     const project = quickCalculator({ builder, referee }, { files });
-    const { run } = await project.goal("--check", CHECK, "--check", "sh lint.sh", "--max-rounds", "2");
+    const { run, progress } = await project.goal("--check", CHECK, "--check", "sh lint.sh", "--max-rounds", "2");
 
     const shared = await onBothPages(
       project,
@@ -61,7 +63,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
         await reads(page, ".stats > :nth-child(-n + 3)", [
           "Checks 1/2 pass",
           "Tests 15/15 pass",
-          "Edits to tests 1 allowed, 12 refused",
+          "Rulings 1 allowed, 12 refused",
         ]);
         await reads(page, ".summary .check", [`${CHECK} passes`, "sh lint.sh fails"]);
         await reads(
@@ -91,7 +93,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
         );
         await page.keyboard.press("Escape");
 
-        await page.getByRole("link", { name: "Edits to tests" }).click();
+        await page.locator(".stats a").click();
         await reads(page, ".list .badge", ["allowed", ...numbered(12, () => "refused")]);
         await page.getByText("The edit").first().click();
         await reads(
@@ -111,6 +113,10 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
       NARROW,
     );
     expect(shared).not.toContain(secret);
+    const { stdout } = await project.command(["show"]);
+    for (const text of [progress, stdout, project.read(`.pawl/runs/${run}/report.md`)]) {
+      expect([/passed and now fails/g, /Tampering undone/g].map((line) => text.match(line).length)).toEqual([14, 12]);
+    }
   });
 
   test("a quote is marked whole however it is wrapped, and a finding has its repro and its fix", async () => {
@@ -123,8 +129,8 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
     const script = {
       "critic:facts": [finds(finding("at 50 degrees", { repro }), ...minor), confirms()],
       builder: [
-        { write: { "a.md": "Not it.\n" } },
-        { write: { "post.md": text.replace("50", "100"), "b.md": "Beside it.\n" } },
+        { write: { "post.md": text.replace("Then drink", "Then sip") } },
+        { write: { "post.md": text.replace("Then drink", "Then sip").replace("50", "100") } },
       ],
     };
     const project = post(script, { files: { "post.md": text } });
@@ -142,8 +148,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
         /^passes After .*at 100 The whole/,
       ]);
       await page.locator(".entry:has(.repro)").getByText("The change that fixed it").click();
-      await reads(page, ".file .path", ["post.md", "b.md"]);
-      await reads(page, ".added", ["Water boils at 100 degrees.", "Beside it."]);
+      await reads(page, ".added", "Water boils at 100 degrees.");
       await page.getByRole("link", { name: "The whole output" }).first().click();
       await reads(page, "dialog .block", `${numbered(400, (n) => `cup ${n - 9}`).join(" ")} at 50`);
     });
@@ -164,7 +169,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
       expect(await page.getByRole("img", { name: "Score" }).getAttribute("aria-label")).toMatch(
         /round 2, 66 of 100; round 3, 80 of 100, the best; round 4, 59 of 100, rolled back$/,
       );
-      await page.getByRole("link", { name: "Score" }).click();
+      await page.locator(".stats a").click();
       await reads(page, "[aria-pressed=true]", "Round 3, the best 80");
       await reads(page, ".list li:has(.required)", /^yes Is tested required /);
       await page.getByRole("button", { name: "Round 2" }).click();
@@ -233,7 +238,9 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
       );
       await reads(page, ".turn", "I wrote the notes.");
     });
-    expect(project.read(`.pawl/runs/${run}/report.md`)).toMatch(/Eval 1: .*\n- Eval 2: [\s\S]*\| 2\. .*\| broken \|/);
+    expect(project.read(`.pawl/runs/${run}/report.md`)).toMatch(
+      /Eval [12]: .*\n- Eval [12]: [\s\S]*\| 2\. .*\| broken \|/,
+    );
   });
 
   test("iterate has one count of requirements, shows a step that is left out, and a proof's verdict", async () => {
@@ -252,9 +259,12 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
     await reads(page, ".stats > :first-child", "Requirements 4/5 done");
     await openTab(page, "Workflow");
     await reads(page, "ol.list h2", ["1 build", "2 edges"]);
-    await reads(page, "ul.list li", /^left out hum a tune unused/i);
+    await reads(page, "ul.list li", /^left out hum Hum: a tune unused/);
 
     const { run } = await project.iterate("2", "--prove", "edges", "--max-trials", "4");
+    // Version 0.1.0 saved less of a proof's requirements.
+    const saved = { ...JSON.parse(project.record({ run }, "iterate.json")), requirements: [{ id: "2", done: true }] };
+    project.write({ [`.pawl/runs/${run}/iterate.json`]: JSON.stringify(saved) });
     await onBothPages(project, run, async (page) => {
       await reads(page, ".stats dt", ["Step “edges”", "Rounds", "Time", "Cost"]);
       await reads(page, ".tabs a", ["Timeline", "Workflow", "Trials 4"]);
@@ -316,5 +326,28 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
       expect(heights).toEqual([24, 10, 94].map((height) => expect.closeTo(height, -1)));
       await reads(page, ".legend", ["target -2e-9 m", "not kept", "no value"]);
     });
+  });
+
+  test.each([
+    ["goal", ["Timeline", "Changes"]],
+    ["review", ["Timeline", "Findings", "Changes"]],
+    ["verify", ["Timeline", "Findings", "Rubric", "Changes"]],
+    ["iterate", ["Timeline", "Requirements", "Workflow", "Findings", "Changes"]],
+    ["skill", ["Timeline", "Skill"]],
+  ])("a run of %s that 0.1.0 stored shows every part", async (loop, tabs) => {
+    const { sandbox, run } = storedRun(`${loop}-finished`);
+    const page = await visit(pathToFileURL((await sandbox.built.pawlJson(["show", run, "--html"])).file));
+    await reads(
+      page,
+      ".tabs a",
+      tabs.map((name) => RegExp(`^${name}`)),
+    );
+    for (const name of tabs) {
+      await openTab(page, name);
+      await reads(page, ".tabs [aria-current=page]", RegExp(`^${name}`));
+      for (const folded of await page.locator(".entry > details:not([open]) > summary").elementHandles())
+        await folded.click();
+      await reads(page, "[role=alert]", []);
+    }
   });
 });

@@ -8,7 +8,7 @@ import { Prose } from "../parts/text.tsx";
 import { useAnswer } from "../source.ts";
 import { FoldedDiff } from "./diff.tsx";
 
-/** What builders did to the tests and their settings, and what became of each edit. */
+/** What builders did to protected files, such as the tests, and what became of each edit. */
 export function Rulings({ run }: { run: RunView }): VNode {
   const { view: rulings, problem } = useAnswer<RulingView[]>(`runs/${run.id}/rulings`, run.revision);
   if (!rulings) return <Pending problem={problem} />;

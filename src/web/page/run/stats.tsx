@@ -89,7 +89,7 @@ function standingOf({ standing, checks, rulings }: RunView): Some {
     tests && tally("Tests", tests.passed, tests.total),
     problems !== undefined && { name: "Problems", value: problems.toLocaleString("en-US"), note: "in failing checks" },
     first && {
-      name: "Edits to tests",
+      name: "Rulings",
       value: `${first.count}`,
       note: [first.word, ...others.map(({ count, word }) => `${count} ${word}`)].join(", "),
       tab: "rulings",
