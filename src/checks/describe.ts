@@ -1,4 +1,4 @@
-import { clip, count } from "../system/text.ts";
+import { clip, count, oneLine } from "../system/text.ts";
 import { type CheckResult, describeEnding } from "./check.ts";
 import type { Standing } from "./standing.ts";
 
@@ -8,6 +8,13 @@ export const NOTHING_TESTED = "Nothing was tested: there were no checks.";
 export function describeStanding({ checks, tests, problems }: Standing): string {
   const ofTests = tests ? `, ${tests.passed}/${tests.total} tests pass` : "";
   return `${checks.holding}/${checks.total} checks hold${ofTests}${problems ? `, ${count(problems, "problem")}` : ""}`;
+}
+
+/** A line for each check that is red, unless it is the only one and counts as failing. Tests can all pass beside it. */
+export function describeRedChecks({ commands = [] }: Standing): string[] {
+  return commands
+    .filter(({ state }) => state === "allowed to fail" || (state === "fails" && commands.length > 1))
+    .map(({ command, state }) => `${state === "fails" ? "Fails" : "Allowed to fail"}: ${oneLine(command)}`);
 }
 
 /** What a failed check printed, and how it ended. */

@@ -210,7 +210,7 @@ export type Report =
       screenshots?: string[];
     };
 
-/** One eval, run once, in one arm. Its calls are those at and below its key. */
+/** One eval, run once, in one arm. Its calls are those below its key. */
 export interface TrialRecord {
   eval: { id: string; name: string };
   arm: string;

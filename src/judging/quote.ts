@@ -96,8 +96,11 @@ function shortestStretch(pieces: string[], text: string): Span[] | undefined {
   }
   const spans: Span[] = [];
   for (const piece of wanted.toReversed()) {
-    const start = text.lastIndexOf(piece, (spans[0]?.start ?? end) - piece.length);
-    spans.unshift({ start, end: start + piece.length });
+    const [next] = spans;
+    const start = text.lastIndexOf(piece, (next?.start ?? end) - piece.length);
+    // Dots that stand in the text too leave nothing out.
+    if (next && /^\W{0,2}\.{3}\W{0,2}$/.test(text.slice(start + piece.length, next.start))) next.start = start;
+    else spans.unshift({ start, end: start + piece.length });
   }
   return spans;
 }

@@ -8,6 +8,7 @@ import { mattersFrom, waitingMatters } from "./decisions/matters.ts";
 import { viewOfMatter } from "./decisions/offers.ts";
 import { memoryOf } from "./memory.ts";
 import { outputOf, screenshotOf } from "./runs/attachments.ts";
+import { buildersOf } from "./runs/builders.ts";
 import type { OpenRun, RunCache } from "./runs/cache.ts";
 import { callOf } from "./runs/call.ts";
 import { diffOf } from "./runs/diff.ts";
@@ -38,6 +39,7 @@ export function apiOf(cache: RunCache): Hono {
       ofRun((run, _, secrets) => findingsOf(run, secrets)),
     )
     .get("/runs/:run/rulings", ofRun(rulingsOf))
+    .get("/runs/:run/builders", ofRun(buildersOf))
     .get("/runs/:run/trials", ofRun(trialsOf))
     .get(
       "/runs/:run/timeline/:page{[0-9]+}",

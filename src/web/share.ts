@@ -3,7 +3,16 @@ import type { Records } from "../engine/records/records.ts";
 import { documentOf } from "./document.ts";
 import { Recording } from "./recording.ts";
 import { RunCache } from "./runs/cache.ts";
-import type { CallView, CheckView, FindingView, OutputView, RoundView, RulingView, RunView } from "./views.ts";
+import type {
+  BuilderView,
+  CallView,
+  CheckView,
+  FindingView,
+  OutputView,
+  RoundView,
+  RulingView,
+  RunView,
+} from "./views.ts";
 
 /** Of the room that is left when their turn comes, so that pictures do not crowd out every transcript. */
 const SHARE_OF_SCREENSHOTS = 0.6;
@@ -23,6 +32,7 @@ export async function sharedPageOf(records: Records): Promise<{ page: string; is
 async function record(recording: Recording, run: RunView): Promise<void> {
   const findings = (await recording.take<FindingView[]>("findings")) ?? [];
   const rulings = (await recording.take<RulingView[]>("rulings")) ?? [];
+  const builders = (await recording.take<BuilderView[]>("builders")) ?? [];
   await recording.take("trials");
   const diffs = (names: (string | false | null | undefined)[]): Promise<void> =>
     recording.takeAll(names.flatMap((name) => (name ? `diffs/${name}` : [])));
@@ -33,7 +43,6 @@ async function record(recording: Recording, run: RunView): Promise<void> {
   }
   const items = rounds.flatMap(({ items }) => items);
   const told = items.filter((item) => item.kind === "lines");
-  const builders = items.flatMap((item) => (item.kind === "builders" ? item.builders : []));
 
   const later = await recordOutputs(recording, outputsOf(run.checks));
   await diffs(

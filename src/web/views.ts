@@ -59,6 +59,7 @@ export interface RunView extends RunRow {
   findings: number | null;
   rulings: { word: RulingView["word"]; count: number }[];
   trials: number;
+  hasBuilders: boolean;
   app: AppView | null;
   rubric: RubricView | null;
   skill: SkillFile | null;
@@ -151,10 +152,10 @@ export interface RoundView {
   items: ItemView[];
 }
 
-export type ItemView = LinesView | { kind: "call"; call: CallRow } | { kind: "builders"; builders: BuilderView[] };
+export type ItemView = LinesView | { kind: "call"; call: CallRow };
 
 export interface BuilderView
-  extends Pick<BuilderRecord, "name" | "agent" | "way" | "fate" | "reason" | "ref" | "diffLines"> {
+  extends Pick<BuilderRecord, "round" | "name" | "agent" | "way" | "fate" | "reason" | "ref" | "diffLines"> {
   standing: string;
   checks: CheckView[];
   tokens: number;
@@ -170,6 +171,8 @@ export interface LinesView {
   diff?: string;
   checks?: CheckView[];
   screenshots?: Screenshot[];
+  /** It tells what became of them. */
+  buildersOfRound?: number;
 }
 
 export interface CallRow {

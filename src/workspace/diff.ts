@@ -44,7 +44,8 @@ export async function boundedDiff(
   omissions.unshift(...patches.flatMap(({ path, text }) => (text.length > share ? `${path} (shown in part)` : [])));
   const unnamed = omissions.splice(MAX_OMISSIONS).length;
   if (unnamed > 0) omissions.push(`and ${unnamed} more files`);
-  return { text: patches.map(({ text }) => clip(text, share)).join(""), omissions };
+  // The one that git printed last has no line feed at its end, and need not be the last here.
+  return { text: patches.map(({ text }) => clip(text.replace(/\n$/, ""), share)).join("\n"), omissions };
 }
 
 /** A diff in two parts, each with a bound of its own: that of `paths`, and that of all else. */

@@ -116,6 +116,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
     const { stdout } = await project.command(["show"]);
     for (const text of [progress, stdout, project.read(`.pawl/runs/${run}/report.md`)]) {
       expect([/passed and now fails/g, /Tampering undone/g].map((line) => text.match(line).length)).toEqual([14, 12]);
+      expect(text).toContain("\nFails: sh lint.sh\n");
     }
   });
 
@@ -130,7 +131,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
       "critic:facts": [finds(finding("at 50 degrees", { repro }), ...minor), confirms()],
       builder: [
         { write: { "post.md": text.replace("Then drink", "Then sip") } },
-        { write: { "post.md": text.replace("Then drink", "Then sip").replace("50", "100") } },
+        { write: { "post.md": text.replace("Then drink", "Then sip").replace("50", "100"), "b.md": "Beside it.\n" } },
       ],
     };
     const project = post(script, { files: { "post.md": text } });
@@ -148,7 +149,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
         /^passes After .*at 100 The whole/,
       ]);
       await page.locator(".entry:has(.repro)").getByText("The change that fixed it").click();
-      await reads(page, ".added", "Water boils at 100 degrees.");
+      await reads(page, ".file :is(.path, .added)", ["post.md", "Water boils at 100 degrees.", "b.md", "Beside it."]);
       await page.getByRole("link", { name: "The whole output" }).first().click();
       await reads(page, "dialog .block", `${numbered(400, (n) => `cup ${n - 9}`).join(" ")} at 50`);
     });
@@ -290,15 +291,16 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
     const { run } = await project.goal("--max-rounds", "1", "--check", "test -f never");
 
     await onBothPages(project, run, async (page) => {
-      await reads(page, ".builders header", ["builder-1 a kept", "builder-2 b lost", "builder-3 c lost"]);
-      const [one, other] = await Promise.all(
-        [0, 1].map((nth) => page.locator(".builders .entry").nth(nth).boundingBox()),
-      );
-      expect(other.y).toBe(one.y);
       // The round's figure is that of the work which was kept, whichever builder finished last.
       expect(await page.getByRole("img", { name: "Tests passing" }).getAttribute("aria-label")).toMatch(
         /round 1, 2 of 2$/,
       );
+      await page.getByText("Compare the builders").click();
+      await reads(page, ".builders header", ["builder-1 a kept", "builder-2 b lost", "builder-3 c lost"]);
+      const [one, other] = await Promise.all(
+        [0, 2].map((nth) => page.locator(".builders .entry").nth(nth).boundingBox()),
+      );
+      expect(other.y).toBe(one.y);
       const loser = page.getByRole("region", { name: "builder-2" });
       await loser.getByText("Diff").click();
       await reads(page, ".builders .added", [/a \* b/, /a - b/]);

@@ -40,8 +40,9 @@ test("the dashboard masks a diff, pages an output without loss, and shares both 
   const printed = `${"é€".repeat(50_001)}\n${`${"<".repeat(99)}\n`.repeat(15_000)}The end.\n`;
   const project = quickCalculator({ builder: { write } }, { files: { "lint.txt": printed } });
   const lint = "cat lint.txt; false";
-  const { run, status } = await project.goal("--check", CHECK, "--check", lint, "--allow-failing", lint);
+  const { run, status, progress } = await project.goal("--check", CHECK, "--check", lint, "--allow-failing", lint);
   expect(status).toBe("done");
+  expect(progress).toContain(`\nAllowed to fail: ${lint}\n`);
   const { read, ask } = await startDashboard(project);
 
   expect((await read(`runs/${run}/diffs/all`)).patch).not.toContain(body);

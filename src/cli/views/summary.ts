@@ -1,4 +1,4 @@
-import { describeStanding } from "../../checks/describe.ts";
+import { describeRedChecks, describeStanding } from "../../checks/describe.ts";
 import type { NextCommand } from "../../engine/events.ts";
 import type { RunState } from "../../engine/records/state.ts";
 import { builderTotals } from "../../engine/views/builders.ts";
@@ -28,6 +28,7 @@ export function summaryOf(
     ...builderTotals(state.builders),
     describeEffort(state),
     branch && `Branch ${branch.origin.branch}, at ${branch.checkpoint.slice(0, 7)}${checks}`,
+    ...(standing ? describeRedChecks(standing) : []),
     flaky.size > 0 && `Flaky: ${listSome([...flaky])}`,
     testChanges.size > 0 && "Changes to existing tests:",
     ...[...testChanges].map((line) => `  ${line}`),

@@ -1,3 +1,4 @@
+import { describeRedChecks } from "../../checks/describe.ts";
 import { escaped, fenced, oneLine, printable } from "../../system/text.ts";
 import type { Entry } from "../events.ts";
 import type { RunState } from "../records/state.ts";
@@ -20,6 +21,7 @@ export function reportOf(state: RunState, entries: readonly Entry[], details: st
     ending?.hint && escaped(oneLine(ending.hint, 2000)),
     describeEffort(state),
     branch && `Branch \`${branch.origin.branch}\`, at \`${branch.checkpoint}\`.`,
+    ...(state.standing ? describeRedChecks(state.standing).map(escaped) : []),
     "## Objective",
     // An issue may be longer than a pull request can be, and would push the evidence out of it.
     manifest.issue ? `${manifest.issue.url}\n\n${fenced(manifest.issue.title)}` : fenced(printable(manifest.objective)),

@@ -6,8 +6,12 @@ import type { OpenRun } from "./cache.ts";
 import { callRowOf } from "./call.ts";
 import { costOf, tokensOf } from "./effort.ts";
 
-/** One of a round's several builders, with all that tells it from the others. */
-export function builderOf(record: BuilderRecord, run: OpenRun): BuilderView {
+/** Those of each round that had several, with all that tells one from another. */
+export function buildersOf(run: OpenRun): BuilderView[] {
+  return [...run.timeline.builders.values()].flat().map((record) => builderOf(record, run));
+}
+
+function builderOf(record: BuilderRecord, run: OpenRun): BuilderView {
   const { round, name, checks, usage, commit, diffLines } = record;
   const calls = (run.timeline.rounds.findLast(({ number }) => number === round)?.items ?? [])
     .filter((item) => item.type === "call")

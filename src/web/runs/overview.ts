@@ -70,6 +70,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
     findings: savedFindings(records)?.length ?? null,
     rulings: countRulings(run),
     trials: timeline.trials.length,
+    hasBuilders: timeline.builders.size > 0,
     app: appOf(iterate ?? ending?.fields),
     rubric: savedRubric(records),
     skill: saved("skill.json", skillFile),

@@ -5,7 +5,6 @@ import { type Line, narrate } from "../../engine/views/narration.ts";
 import { oneLine } from "../../system/text.ts";
 import type { ItemView, LinesView, RoundView } from "../views.ts";
 import { checksOf, screenshotsOf } from "./attachments.ts";
-import { builderOf } from "./builders.ts";
 import type { OpenRun } from "./cache.ts";
 import { callRowOf } from "./call.ts";
 import { timeOf } from "./effort.ts";
@@ -69,7 +68,6 @@ function verdictOf({ verdict, trial, items }: TimelineRound, onBranch: Set<strin
 
 function viewOf(item: TimelineItem, run: OpenRun): ItemView | [] {
   if (item.type === "call") return { kind: "call", call: callRowOf(item, run) };
-  if (item.type === "builders") return { kind: "builders", builders: item.builders.map((one) => builderOf(one, run)) };
   // The last ending heads the page. An earlier one says why there was a resume.
   if (item.type === "run-finished" && item !== run.state.ending) {
     return {
@@ -85,6 +83,7 @@ function viewOf(item: TimelineItem, run: OpenRun): ItemView | [] {
 
 function evidenceOf(entry: Entry, lines: Line[], { timeline }: OpenRun): Partial<LinesView> {
   if (entry.type === "notice") return entry.screenshots ? { screenshots: screenshotsOf(entry.screenshots) } : {};
+  if (entry.type === "builders") return { buildersOfRound: entry.round };
   if (entry.type === "baseline") return { checks: checksOf(entry.standing) };
   const attempt = entry.type === "attempt" && timeline.attempts.find((one) => one.entry === entry);
   if (!attempt) return {};

@@ -34,7 +34,7 @@ export async function diffWithMoves(history: History, range: Range, selection: S
   const paths = shown.flatMap(({ source, target }) => [source, target]);
   const ofMoves = boundedPatch(await patchOf(history, range, paths, ["-M"]));
   return {
-    text: [rest.text.replace(/\n$/, ""), ofMoves.text].filter(Boolean).join("\n"),
+    text: [rest.text, ofMoves.text].filter(Boolean).join("\n"),
     omissions: [...rest.omissions, ...ofMoves.omissions, ...unshown],
   };
 }

@@ -1,6 +1,6 @@
 import type { Standing } from "../../checks/standing.ts";
 import type { CallOutput } from "../../engine/calls/call-task.ts";
-import type { Entry, Measurement, TrialRecord } from "../../engine/events.ts";
+import type { BuilderRecord, Entry, Measurement, TrialRecord } from "../../engine/events.ts";
 import { addCall, NOTHING_SPENT, type Spending } from "../../engine/records/state.ts";
 import type { RoundVerdict } from "../views.ts";
 
@@ -58,12 +58,16 @@ export class Timeline {
   readonly attempts: TimelineAttempt[] = [];
   readonly trials: { record: TrialRecord; call: number | undefined }[] = [];
   readonly measurements: Measurement[] = [];
+  /** By round, where it had several. A later account of one replaces the earlier. */
+  readonly builders = new Map<number, BuilderRecord[]>();
   /** The files that its entries name, from the run's folder: each log with its command. No other is ever shown. */
   readonly logs = new Map<string, string>();
   readonly screenshots = new Set<string>();
   private checkpoint: string | undefined;
   private readonly roundsByKey = new Map<string, TimelineRound>();
   private readonly callsByKey = new Map<string, TimelineCall>();
+  /** By each start of their keys. */
+  private readonly callsBelow = new Map<string, TimelineCall[]>();
 
   add(entry: Entry): void {
     if (entry.type === "round-started") this.startRound(entry);
@@ -124,8 +128,7 @@ export class Timeline {
         return undefined;
       case "builders":
         for (const { commit } of entry.builders) if (commit) this.commits.add(commit);
-        // A later account of the round replaces an earlier one.
-        round.items = round.items.filter(({ type }) => type !== "builders");
+        this.builders.set(entry.round, entry.builders);
         return entry;
       case "measured":
         this.measurements.push(entry);
@@ -150,13 +153,17 @@ export class Timeline {
     if (earlier) earlier.isSuperseded = true;
     this.calls.push(call);
     this.callsByKey.set(started.key, call);
+    for (const { index } of started.key.matchAll(/\//g)) {
+      const parent = started.key.slice(0, index);
+      if (!this.callsBelow.get(parent)?.push(call)) this.callsBelow.set(parent, [call]);
+    }
     return call;
   }
 
   private recordAttempt(entry: EntryOf<"attempt">, round: TimelineRound): void {
     round.verdict = furthestOf(round.verdict, entry.isDraft && entry.verdict === "kept" ? "built" : entry.verdict);
     this.commits.add(entry.commit);
-    const work = callsBelow(entry.key, round).findLast(({ commit }) => commit)?.commit;
+    const work = this.callsBelow.get(entry.key)?.findLast(({ commit }) => commit)?.commit;
     this.attempts.push({ number: this.attempts.length + 1, round: round.number, entry, work });
   }
 
@@ -168,7 +175,9 @@ export class Timeline {
   }
 
   private recordTrial(record: EntryOf<"trial">, round: TimelineRound): void {
-    const call = this.callsByKey.get(record.key) ?? callsBelow(record.key, round).find((one) => !one.isSuperseded);
+    // Its player's last try. A grader comes later.
+    const calls = this.callsBelow.get(record.key) ?? [];
+    const call = calls.findLast(({ started }) => started.role === calls[0]?.started.role);
     if (call) call.trial = record;
     if (this.roundsByKey.has(record.key)) round.trial = record;
     this.trials.push({ record, call: call?.number });
@@ -186,10 +195,6 @@ export class Timeline {
 
 export function durationOf({ started, finished }: TimelineCall): number {
   return finished ? finished.workMs - started.workMs : 0;
-}
-
-function callsBelow(key: string, { items }: TimelineRound): TimelineCall[] {
-  return items.filter((item) => item.type === "call").filter(({ started }) => started.key.startsWith(`${key}/`));
 }
 
 function roundKeyOf(key: string): string {

@@ -6,6 +6,7 @@ import { Prose } from "../parts/text.tsx";
 import { useTitle } from "../route.ts";
 import { useAnswer } from "../source.ts";
 import { RunningApp } from "./app.tsx";
+import { Builders } from "./builders.tsx";
 import { CallDrawer } from "./call.tsx";
 import { Diff } from "./diff.tsx";
 import { Figures } from "./figures.tsx";
@@ -88,6 +89,7 @@ function tabsOf(run: RunView, query: URLSearchParams): Tab[] {
       content: <Requirements requirements={requirements} />,
     },
     iterate && { name: "Workflow", content: <Workflow workflow={iterate.workflow} proof={iterate.proof} /> },
+    run.hasBuilders && { name: "Builders", content: <Builders run={run} /> },
     trials > 0 && { name: "Trials", count: trials, content: <Trials run={run} /> },
     findings !== null && { name: "Findings", count: findings, content: <Findings run={run} /> },
     rubric && { name: "Rubric", content: <Rubric rubric={rubric} /> },

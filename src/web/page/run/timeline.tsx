@@ -8,7 +8,6 @@ import { Pending } from "../parts/placeholders.tsx";
 import { Disclosure, LongList } from "../parts/reveal.tsx";
 import { Prose } from "../parts/text.tsx";
 import { useAnswer } from "../source.ts";
-import { Builders } from "./builders.tsx";
 import { Calls } from "./calls.tsx";
 import { FoldedDiff } from "./diff.tsx";
 import { Checks } from "./output.tsx";
@@ -65,17 +64,16 @@ function Round({ run, round }: { run: RunView; round: RoundView }): VNode {
         kind === "call" ? (
           <Calls key={index} calls={stretch.flatMap((item) => (item.kind === "call" ? item.call : []))} />
         ) : (
-          stretch.map((item, place) => <Item key={`${index}/${place}`} run={run} item={item} />)
+          stretch.map((item, place) => <Lines key={`${index}/${place}`} run={run} item={item} />)
         ),
       )}
     </li>
   );
 }
 
-function Item({ run, item }: { run: RunView; item: ItemView }): VNode | null {
-  if (item.kind === "builders") return <Builders run={run} builders={item.builders} />;
+function Lines({ run, item }: { run: RunView; item: ItemView }): VNode | null {
   if (item.kind !== "lines") return null;
-  const { lines, diff, checks = [], screenshots = [] } = item;
+  const { lines, diff, checks = [], screenshots = [], buildersOfRound } = item;
   const draw = (shown: LinesView["lines"]): VNode[] =>
     shown.map((line, index) => <Line key={index} run={run} line={line} />);
   return (
@@ -88,6 +86,11 @@ function Item({ run, item }: { run: RunView; item: ItemView }): VNode | null {
         </div>
       ))}
       <Checks checks={checks} />
+      {buildersOfRound && (
+        <a class="onward" href={`#/runs/${run.id}/builders?round=${buildersOfRound}`} data-item>
+          Compare the builders
+        </a>
+      )}
       {diff && <FoldedDiff title="Diff" run={run} name={diff} />}
       {screenshots.length > 0 && (
         <Disclosure title={plural(screenshots.length, "screenshot")}>
