@@ -106,6 +106,7 @@ function finish(recorder: Recorder, { fields, highlights, details }: Run, outcom
   const { records, state } = recorder;
   const denials = outcome.status === "done" ? [] : state.denials.slice(-MAX_DENIALS_IN_HINT).map(describeDenial);
   const hint = [outcome.hint ?? [], denials].flat().join("\n") || undefined;
+  if (outcome.status === "done") recordLateWin(recorder);
   const ending = { ...outcome, hint, fields, highlights };
   // The report comes first: after a kill between the two, a finished run would never be driven again to write it.
   records.create();
@@ -114,6 +115,17 @@ function finish(recorder: Recorder, { fields, highlights, details }: Run, outcom
   records.backup.update(basename(records.report));
   recorder.record({ type: "run-finished", ...ending });
   if (!state.branch && (ending.status === "done" || ending.isFinal)) records.backup.remove();
+}
+
+/** The best builder of a round may be verified only afterwards, as when a limit or new rules came between. */
+function recordLateWin(recorder: Recorder): void {
+  const { builders: all, branch } = recorder.state;
+  const kept = all.findLast(({ fate, commit }) => fate === "kept" && commit === branch?.checkpoint);
+  if (!kept) return;
+  const { round } = kept;
+  const won = { ...kept, fate: "won", reason: "Its work was verified after its round." } as const;
+  const builders = all.filter((one) => one.round === round).map((one) => (one === kept ? won : one));
+  recorder.record({ type: "builders", key: `round/${round}/won`, round, builders });
 }
 
 function isUsageError(error: unknown): boolean {

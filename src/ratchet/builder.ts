@@ -100,6 +100,13 @@ export class Builder {
     return this.needsLeave ?? this.progress.stall;
   }
 
+  /** Whether the next round goes on with work that waited for the person's leave, and so calls nobody. */
+  get needsNoCall(): boolean {
+    const { heard } = this.run;
+    const lifted = heard.flatMap(({ unprotect }) => unprotect);
+    return !this.hasNewNotes(heard) && this.unkept.copy().release(lifted) !== undefined;
+  }
+
   /** What the latest builder did, and what became of it. */
   get latest(): Attempt & { delivery: Delivery } {
     if (!this.last) throw new Error("Nothing has been built yet.");
@@ -112,7 +119,7 @@ export class Builder {
     const key = name === undefined ? `round/${round}` : `round/${round}/${name}`;
     run.listen(`round/${round}`);
     const heard = assignment.heard ?? run.heard;
-    const hasNewNotes = heard.slice(this.heard.length).some(({ notes }) => notes.length > 0);
+    const hasNewNotes = this.hasNewNotes(heard);
     this.heed(heard);
     const { missing = [], findings = [], label = name, accept } = assignment;
     const delivery = await this.deliver(key, round, assignment, hasNewNotes);
@@ -192,6 +199,10 @@ export class Builder {
 
   private get notes(): string[] {
     return this.heard.flatMap(({ notes }) => notes).slice(-MAX_NOTES);
+  }
+
+  private hasNewNotes(heard: readonly Steering[]): boolean {
+    return heard.slice(this.heard.length).some(({ notes }) => notes.length > 0);
   }
 
   private heed(heard: readonly Steering[]): void {

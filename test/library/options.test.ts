@@ -33,6 +33,13 @@ test.each<[string, FlagTable, object]>([
   expect(readOptions(flags, options)).toEqual(typed(flags, line));
 });
 
+test.each([3, "claude,codex", ["claude", "codex"]].map((builders) => ({ builders })))(
+  "a program may give %j",
+  (options) => {
+    expect(readOptions(goal.flags, options)).toMatchObject(options);
+  },
+);
+
 test.each<[string, FlagTable, object, string]>([
   ["--max-rounds 0", goal.flags, { maxRounds: 0 }, "a whole number from 1 up"],
   ["--max-rounds 1.5", goal.flags, { maxRounds: 1.5 }, "a whole number from 1 up"],

@@ -6,6 +6,7 @@ import type { CallFailure } from "../events.ts";
 import { Halt } from "../halt.ts";
 import type { Recorder } from "../records/recorder.ts";
 import { EarlierReplies } from "../restart/earlier-replies.ts";
+import type { Loop } from "../run.ts";
 import { inputHashOf, type Steps } from "../steps.ts";
 import type { Task } from "../task.ts";
 import type { CallInput, Question } from "./agent-call.ts";
@@ -41,6 +42,7 @@ export class Caller {
   private readonly slot: LimitFunction;
   private readonly money: CostShares;
   private readonly earlierReplies: EarlierReplies;
+  private readonly peers: string[];
   private lossesInARow = 0;
   private hasToldOfTokens = false;
   /** What calls have shown of agents, whatever their settings had suggested. */
@@ -53,8 +55,10 @@ export class Caller {
     private readonly recorder: Recorder,
     private readonly steps: Steps,
     private readonly signal: AbortSignal,
-    { hasStaggeredCalls = false },
+    { hasStaggeredCalls = false, roles }: Pick<Loop<never>, "hasStaggeredCalls" | "roles">,
   ) {
+    // The journal holds the input that this loop was started with.
+    this.peers = roles(recorder.state.manifest.input as never).flatMap(({ agent }) => agent ?? []);
     this.money = new CostShares(recorder.budget, recorder.state.limits.concurrency, hasStaggeredCalls);
     this.earlierReplies = new EarlierReplies(recorder.entries);
     this.fallbacks = new FallbackQueue(recorder);
@@ -85,7 +89,7 @@ export class Caller {
     const { config, unpriced } = recorder.state.manifest;
     return this.slot(async () => {
       this.admit(signal);
-      const players = playersOf(config, role, recorder.records.project.home);
+      const players = playersOf(config, role, recorder.records.project.home, this.peers);
       const chosen = await fallbacks.next(players, signal, () => strand?.onWait?.(true));
       strand?.onWait?.(false);
       const player = (this.withoutSmallModel.has(chosen.agent) && chosen.usual) || chosen;

@@ -75,11 +75,16 @@ export function configuredAgent(config: Config, name: string, projectHome: strin
   };
 }
 
-/** The first choice for a role, then its fallbacks. */
-export function playersOf(config: Config, role: AnyRole, projectHome: string): Player[] {
+/**
+ * The first choice for a role, then its fallbacks. `peers` are the agents that the loop's roles name. They stand in for
+ * one of their own where nobody has cast the role, or its limit would hold up the others' work at the judge.
+ */
+export function playersOf(config: Config, role: AnyRole, projectHome: string, peers: string[] = []): Player[] {
   const casting = config.roles[role.name] ?? config.roles[role.formerName ?? role.name.split(":")[0] ?? ""];
   const cast = casting?.agent ?? defaultAgent(config);
-  return [...new Set([role.agent ?? cast, ...(role.isMeasured ? [] : config.fallback)])].map((agent) => {
+  const standIns = !role.agent && !casting?.agent && peers.includes(cast) ? peers : [];
+  const fallbacks = role.isMeasured ? [] : [...config.fallback, ...standIns];
+  return [...new Set([role.agent ?? cast, ...fallbacks])].map((agent) => {
     const player = playerOf(config, agent, role, projectHome);
     // A role's model is one of its own agent's, and would mean nothing to another.
     return agent === cast && casting?.model ? { agent, model: casting.model } : player;

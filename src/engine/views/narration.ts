@@ -171,7 +171,10 @@ const FATES: Record<BuilderRecord["fate"], Sentence> = {
 
 function fateOf(record: BuilderRecord): Sentence {
   const [tone, fate] = FATES[record.fate];
-  return [tone, `${nameOfBuilder(record)} ${fate}. ${record.reason}${record.ref ? ` Its work is ${record.ref}` : ""}`];
+  return [
+    tone,
+    `${nameOfBuilder(record)} ${fate}${record.ref ? `, and stays as ${record.ref}` : ""}. ${record.reason}`,
+  ];
 }
 
 function failing({ failures }: Standing): Sentence[] {

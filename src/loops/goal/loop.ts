@@ -65,7 +65,6 @@ async function pursue(run: Run, goal: Goal): Promise<Outcome> {
   async function assess(key: string): Promise<Outcome | undefined> {
     if (!ratchet.standing.holds || !(await assessor.isMet(key))) return undefined;
     if (assessor.untried.length > 0) return blockedByUntried(run, assessor.untried);
-    race?.crown();
     return { status: "done", reason: whyDone(goal, ratchet) };
   }
 

@@ -22,11 +22,11 @@ test("Codex wins, and Claude Code is ended with the command that it runs, its wo
   expect(sandbox.git("show", `${ended.ref}:half.txt`)).toBe("half");
 });
 
-test("an agent at its usage limit holds up no round, also in a replay", async () => {
+test("an agent at its usage limit holds up no round and no judge, also in a replay", async () => {
   const limited = [{ refuse: "usage-limit", resetsAt: Date.now() + 3_600_000 }];
   const builder = ({ prompt }) => (prompt.includes("Round 1") ? FIX : [{ write: "begun.txt", content: "x" }, FIX[1]]);
   const codex = (request) => byRole(builder(request), APPROVE)(request);
-  const { sandbox } = await twoVendors(limited, codex, { agent: "codex" });
+  const { sandbox } = await twoVendors(limited, codex);
   const env = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: "dummy" };
   const first = await sandbox.pawlJson([...BOTH, "--max-rounds", "1"], { env });
   expect(fates(first), first.progress).toEqual(["claude ended", "codex kept"]);

@@ -114,6 +114,17 @@ describe("when none is verified", () => {
     expect(project.journal(result)).not.toContain("run-restarted");
   });
 
+  test("work that needs the person's leave outranks none, and goes on without a call once they give it", async () => {
+    const asks = `echo 'a=5 b=3; equal adds "$add" 8; equal subtracts "$subtract" 8' > test/calc.sh; echo 'BLOCKED: test/calc.sh'; exit`;
+    const project = builders({ idle: "echo 'BLOCKED: no idea'; exit", asks });
+    const blocked = await project.goal("--no-referee");
+    expect(blocked.next[0], blocked.progress).toContain("--unprotect test/calc.sh");
+
+    const result = await project.pawlJson(["resume", "--unprotect", "test/calc.sh"]);
+    expect(result, result.progress).toMatchObject({ status: "done", calls: 3 });
+    expect(fates(result)).toEqual(["idle lost", "asks lost", "asks won"]);
+  });
+
   test("one that crashed is passed over, also in a replay", async () => {
     const project = builders({ crash: "exit 1", b: "if [ $N = 1 ]; then : > begun; else fix; fi" });
     const first = await project.goal("--max-rounds", "1");

@@ -5,7 +5,7 @@ import type { Assessor } from "../assessor.ts";
 import { Entrant } from "./entrant.ts";
 import type { Lineup } from "./lineup.ts";
 import { byRank } from "./ranking.ts";
-import { recordOf, WON } from "./record.ts";
+import { recordOf } from "./record.ts";
 import { Seats } from "./seats.ts";
 import brief from "./way.md";
 
@@ -53,8 +53,8 @@ export class Race {
   async build(round: number, assignment: Assignment): Promise<Outcome | undefined> {
     const { run, lineup, pursuit } = this;
     const key = `round/${round}`;
-    const size = await this.seats.affordable(`${key}/seats`, lineup.length);
-    // If not all can be paid for, the last round's best is among those that are.
+    const size = pursuit.builder.needsNoCall ? 1 : await this.seats.affordable(`${key}/seats`, lineup.length);
+    // If not all take part, the last round's best does.
     const first = size < lineup.length ? this.leadingSeat : 0;
     const entrants = Array.from(
       { length: size },
@@ -71,19 +71,12 @@ export class Race {
     pursuit.builder.goOnFrom(best.builder);
     pursuit.assessor.goOnFrom(best.assessor);
     this.leadingSeat = best.seat;
+    const finish = { best, winner, earlier: this.records };
     this.records = [];
     for (const entrant of entrants.toSorted((a, b) => a.seat - b.seat))
-      this.records.push(await recordOf(entrant, { best, winner }));
+      this.records.push(await recordOf(entrant, finish));
     run.report(key, { type: "builders", round, builders: this.records });
     return arrived.every(({ entry }) => entry?.gaveUp) ? best.entry.gaveUp : undefined;
-  }
-
-  /** For a run that is done. Its last round's best may have been verified only afterwards, as when a limit came between. */
-  crown(): void {
-    const kept = this.records.find(({ fate }) => fate === "kept");
-    if (!kept) return;
-    const builders = this.records.map((record) => (record === kept ? { ...kept, ...WON } : record));
-    this.run.report(`round/${kept.round}/won`, { type: "builders", round: kept.round, builders });
   }
 
   private async compete(entrant: Entrant, inTurn: InTurn): Promise<void> {

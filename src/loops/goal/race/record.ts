@@ -3,24 +3,23 @@ import { standingOf } from "../../../checks/standing.ts";
 import { listSome, oneLine } from "../../../system/text.ts";
 import type { Entrant } from "./entrant.ts";
 
-export const WON = { fate: "won", reason: "Its work was verified." } as const;
-
-const NOT_CALLED = {
-  agent: null,
-  usage: { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0, knownCostUsd: 0 },
-};
+const NOTHING_SPENT = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0, knownCostUsd: 0 };
 
 /** How a round came out. */
 interface Finish {
   best: Entrant;
   winner: Entrant | undefined;
+  /** Of the round before. */
+  earlier: BuilderRecord[];
 }
 
 /** What became of a builder. A loser's work gets its ref here. */
 export async function recordOf(entrant: Entrant, finish: Finish): Promise<BuilderRecord> {
   const { round, name, way, draft, entry, end } = entrant;
   const { fate, reason } = fateOf(entrant, finish);
-  const { agent, usage } = end?.roles.builder ?? NOT_CALLED;
+  // Work that came with no call has waited since the round before.
+  const author = (entry && finish.earlier.find((record) => record.name === name)?.agent) ?? null;
+  const { agent, usage } = end?.roles.builder ?? { agent: author, usage: NOTHING_SPENT };
   const isOnBranch = fate === "won" || fate === "kept";
   const { commit, ref } = isOnBranch ? { commit: draft.checkpoint.commit, ref: null } : await setAside(entrant);
   const checks = entry ? standingOf(entry.attempt.results, draft.rules.allowFailing) : null;
@@ -30,7 +29,7 @@ export async function recordOf(entrant: Entrant, finish: Finish): Promise<Builde
 
 function fateOf(entrant: Entrant, { best, winner }: Finish): Pick<BuilderRecord, "fate" | "reason"> {
   const { entry, end, assessor, draft } = entrant;
-  if (entrant === winner) return WON;
+  if (entrant === winner) return { fate: "won", reason: "Its work was verified." };
   const outrun = winner && `${winner.name} was verified first.`;
   if (!entry) return { fate: end?.kind === "failed" ? "failed" : "ended", reason: end?.reason ?? outrun ?? "" };
 
