@@ -81,6 +81,7 @@ export interface RunManifest {
 export interface IssueNote {
   number: number;
   url: string;
+  /** With secrets masked, which the journal does for no part of this. */
   title: string;
   /** As a pull request names it, such as `#12`. */
   reference: string;

@@ -13,7 +13,9 @@ type Commands = Pick<RunManifest, "config" | "input">;
 const CIPHER = "aes-256-gcm";
 
 /** pawl's own words and ids, by which a journal is read. A password that is such a word must not change them. */
-const STRUCTURE = new Set("type at key task inputHash run loop origin status verdict level role agent".split(" "));
+const STRUCTURE = new Set(
+  "type at key task inputHash run loop origin issue pr status verdict level role agent".split(" "),
+);
 
 /** The entry as a journal and its viewers may have it. */
 export function maskedEntry(entry: Entry, secrets: Secrets): Entry {

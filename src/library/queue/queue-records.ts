@@ -15,12 +15,15 @@ export interface QueueResult extends Omit<Result, "status"> {
 }
 
 const RESULT_FILE = "result.json";
+/** Of earlier queues. One that is started every few minutes would leave thousands. */
+const MAX_KEPT = 20;
 
 /** pawl wrote it, so its shape is known. */
 const savedResult = z.custom<QueueResult>((value) => Array.isArray(Object(value).issues));
 
 /** A queue has a run's kind of id and lock, by which it is followed and stopped. Its runs hold all that it goes by. */
 export function newQueue(project: Project): Records {
+  for (const old of queuesOf(project).slice(0, -MAX_KEPT)) if (!driverOf(old)) old.remove();
   const queue = Records.forNewRun(project, queuesFolder(project));
   queue.create();
   return queue;
@@ -44,11 +47,13 @@ export function readResult(queue: Records): QueueResult | undefined {
 
 /** The queue with this id. Without one, the newest, unless the person has turned to a run since. */
 export function findQueue(project: Project, id: string | undefined): Records | undefined {
-  const queues = listFolder(queuesFolder(project))
-    .map((name) => new Records(project, name, queuesFolder(project)))
-    .filter(({ folder }) => existsSync(join(folder, RESULT_FILE)));
+  const queues = queuesOf(project);
   if (queues.length === 0) return undefined;
-  const runs = Records.all(project);
+  // Also those that are starting, or could not.
+  const runs = Records.all(
+    project,
+    ({ folder }) => statSync(folder, { throwIfNoEntry: false })?.isDirectory() === true,
+  );
   if (id !== undefined) {
     const fits = ({ run }: Records): boolean => run.startsWith(id) || run.endsWith(id);
     return runs.some(fits) ? undefined : queues.findLast(fits);
@@ -59,8 +64,16 @@ export function findQueue(project: Project, id: string | undefined): Records | u
   if (driver)
     return runs.some((run) => run.run > queue.run && (driverOf(run) ?? driver) !== driver) ? undefined : queue;
   const endedAt = statSync(join(queue.folder, RESULT_FILE)).mtimeMs;
-  const isLater = (run: Records): boolean => driverOf(run) !== undefined || statSync(run.journal).mtimeMs > endedAt;
+  const isLater = (run: Records): boolean =>
+    driverOf(run) !== undefined || statSync(existsSync(run.journal) ? run.journal : run.folder).mtimeMs > endedAt;
   return runs.some(isLater) ? undefined : queue;
+}
+
+/** Oldest first. */
+function queuesOf(project: Project): Records[] {
+  return listFolder(queuesFolder(project))
+    .map((name) => new Records(project, name, queuesFolder(project)))
+    .filter(({ folder }) => existsSync(join(folder, RESULT_FILE)));
 }
 
 function queuesFolder({ home }: Project): string {

@@ -11,6 +11,7 @@ import { interruptible } from "../../system/run-process.ts";
 import { oneLine } from "../../system/text.ts";
 import { type ListedIssue, readIssue } from "../../workspace/github/issues.ts";
 import { referenceTo } from "../../workspace/github/references.ts";
+import { knownSecrets } from "../../workspace/known-secrets.ts";
 import type { Inheritance } from "../../workspace/workspace.ts";
 import { type Launch, launchOf } from "../launch.ts";
 import { prepareResume } from "../resume.ts";
@@ -140,7 +141,8 @@ class Queue {
     if (!issue.isOpen) return skip("It is closed.");
     const objective = objectiveOf(issue);
     const job = sha256(JSON.stringify([objective, settingsOf(fixed)]), 16);
-    const note: IssueNote = { number: issue.number, url: issue.url, title: issue.title, reference, job };
+    const title = (await knownSecrets(each.project, each.config)).mask(issue.title);
+    const note: IssueNote = { number: issue.number, url: issue.url, title, reference, job };
     const usable = runs.filter(({ wasConfined, state }) => wasConfined || !each.pr || state.offer?.url);
     const run = await this.earlier.runOfJob(note, usable);
     if (run) this.tally.show(row, run.state);

@@ -40,7 +40,7 @@ export const goal: LoopCommand<typeof FLAGS, [objective: string], GoalResult> = 
   inAgent: {
     hint: "OBJECTIVE [--check COMMAND]",
     advice:
-      "The objective is one argument, and must make sense without this conversation. pawl finds the project's usual checks itself, so add `--check` only for one that the request names, or that is run in an unusual way.",
+      "The objective is one argument, and must make sense without this conversation. For a GitHub issue, give `--issue N` in its place. pawl finds the project's usual checks itself, so add `--check` only for one that the request names, or that is run in an unusual way.",
   },
   loadPrepare: () => import("./command/prepare.ts"),
   loadLoop: async () => (await import("./loop.ts")).goalLoop,
