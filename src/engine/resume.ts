@@ -23,7 +23,7 @@ import { sandboxNoteOf } from "./sandbox.ts";
 /** What the person brings to a resume. */
 export interface Wishes extends Amendment {
   limits: Partial<Limits>;
-  /** What is left of a budget that several runs share, on top of what this one has spent. */
+  /** The limits that a queue allows, on top of what the run has used. They are news only to one that is exhausted. */
   allowance?: Partial<Limits>;
   unprotect: string[];
   warning?: string;
@@ -67,7 +67,8 @@ export async function resumeRun(
 
     const sandbox = sandboxNoteOf(config);
     records.backup.start();
-    const bounds = { lock, signal: observer.signal, leftMs: (limits.maxTime ?? state.limits.maxTime) - state.workMs };
+    const inForce = { ...withLimits(state.limits, limits), ...allowance };
+    const bounds = { lock, signal: observer.signal, leftMs: inForce.maxTime - state.workMs };
     const { leftovers, salvaged } = await outsideSteps("reading the worktree", bounds, () =>
       takeBackBranch(records, state, journal.damage),
     ).catch((error: unknown) => {
@@ -76,12 +77,7 @@ export async function resumeRun(
     const secrets = await knownSecrets(records.project, config);
     const recorder = new Recorder(records, journal, lock, secrets, observer.onEntry);
     for (const event of salvaged) recorder.record(event);
-    recorder.record({
-      type: "run-resumed",
-      limits: { ...withLimits(state.limits, limits), ...allowance },
-      unpriced,
-      sandbox,
-    });
+    recorder.record({ type: "run-resumed", limits: inForce, unpriced, sandbox });
     if (changes.length > 0) recorder.record({ type: "run-amended", config, input, changes });
     if (wishes.warning) recorder.warn(wishes.warning);
     if (journal.damage) recorder.warn(describeMending(journal.damage));

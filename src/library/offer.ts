@@ -1,5 +1,5 @@
 import type { Observer } from "../engine/drive.ts";
-import type { JournalEvent, Offer } from "../engine/events.ts";
+import type { JournalEvent, NoticeLevel, Offer } from "../engine/events.ts";
 import { Journal } from "../engine/records/journal.ts";
 import type { Lock } from "../engine/records/lock.ts";
 import type { Records } from "../engine/records/records.ts";
@@ -32,10 +32,26 @@ export function offering(observer: Observer, wanted?: Footing | null): Observer 
 /** Whatever comes of it is in the journal and in `state`. The run stays done. */
 async function offer(state: RunState, records: Records, lock: Lock, onto: Footing, observer: Observer): Promise<void> {
   const { config } = state.manifest;
-  const known = new Journal(records.journal, records.backup).entries.length;
+  const secrets = await knownSecrets(records.project, config);
+  let shown: number | undefined;
+  /** Also shows what the publishing has recorded by itself. */
+  function record(events: JournalEvent[]): void {
+    const journal = new Journal(records.journal, records.backup);
+    shown ??= journal.entries.length;
+    for (const event of secrets.maskData(events)) {
+      journal.append({ ...event, at: new Date().toISOString(), workMs: state.workMs }, { sync: true });
+    }
+    for (const entry of journal.entries.slice(shown)) {
+      advance(state, entry);
+      observer.onEntry(entry, state);
+    }
+    shown = journal.entries.length;
+  }
+  const notice = (level: NoticeLevel, text: string): JournalEvent => ({ type: "notice", key: "offer", level, text });
+
+  record([notice("heading", "Pull request")]);
   const events: JournalEvent[] = [];
-  const tell = (text: string): void =>
-    void events.push({ type: "notice", key: `pull-request/${known}/${events.length}`, level: "warning", text });
+  const tell = (text: string): void => void events.push(notice("warning", text));
   const over = new AbortController();
   const signal = AbortSignal.any([observer.signal, lock.stopRequest(over.signal)]);
   const caller = { signal, tell, lock, overrides: { sandbox: config.sandbox } };
@@ -45,20 +61,11 @@ async function offer(state: RunState, records: Records, lock: Lock, onto: Footin
   })
     .then(obstacleIn, (error: unknown) => failureOf(error, signal))
     .finally(() => over.abort());
-
-  const secrets = await knownSecrets(records.project, config);
   if (unopened) {
     const reason = `No pull request was opened. ${oneLine(secrets.maskLogs(unopened.reason), MAX_REASON_LENGTH)}`;
     events.push({ type: "pull-request", status: unopened.status, url: null, reason });
   }
-  const journal = new Journal(records.journal, records.backup);
-  for (const event of secrets.maskData(events)) {
-    journal.append({ ...event, at: new Date().toISOString(), workMs: state.workMs }, { sync: true });
-  }
-  for (const entry of journal.entries.slice(known)) {
-    advance(state, entry);
-    observer.onEntry(entry, state);
-  }
+  record(events);
 }
 
 function obstacleIn(result: PublishResult): Omit<Offer, "url"> | undefined {

@@ -98,6 +98,7 @@ describe.skipIf(!GH)("reading issues with gh", () => {
     expect(body).toMatch(
       /^Closes acme\/tracker#1\n\n# pawl goal: done.*1\/1 checks hold.*judge found the objective met/s,
     );
+    expect(body).toContain("| test -f done | passes |");
     expect(body).toContain("Resolves (see) acme/app#9 @\u200ball");
     const messages = project.inRemote(["log", "--format=%B", `main..${headRefName}`]);
     for (const text of [body, messages]) {

@@ -43,7 +43,7 @@ describe.skipIf(!GH)("a queue of issues", () => {
     github.pulls[2].state = "CLOSED";
     const again = await project.goal("--label", "ready", "--pr");
     expect(statusesOf(again)).toEqual(["1 skipped", "2 blocked", "3 skipped", "4 skipped"]);
-    expect(project.calls()).toEqual([3, 1, 2]);
+    expect([project.calls(), again.usage.costUsd]).toEqual([[3, 1, 2], 0]);
     github.issues[1].comments = [{ by: "reporter", body: "The blue one" }];
     expect(await project.goal("--issue", "2", "--pr")).toMatchObject({
       exitCode: 0,
@@ -60,7 +60,7 @@ describe.skipIf(!GH)("a queue of issues", () => {
       config: { sandbox: false },
     });
     project.write({ notes: "Mine\n" });
-    const first = await project.goal("--label", "ready", "--max-cost", "0.7");
+    const first = await project.goal("--label", "ready", "--max-cost", "0.7", "--max-rounds", "1");
     expect(statusesOf(first)).toEqual(["1 done", "2 exhausted", "3 waiting"]);
     expect(first).toMatchObject({ exitCode: 1, status: "exhausted", usage: { costUsd: 0.8 } });
     expect(first.issues.slice(0, 2).map(({ branch }) => project.git("show", `${branch}:notes`))).toEqual([
@@ -69,12 +69,24 @@ describe.skipIf(!GH)("a queue of issues", () => {
     ]);
 
     const program = `import { goal } from ${JSON.stringify(join(repositoryRoot, "dist/index.js"))};
-      console.log(JSON.stringify(await goal("", { issue: [1, 2, "3"], judge: false, maxCost: 0.4 })));`;
+      console.log(JSON.stringify(await goal("", { issue: [1, 2, "3"], judge: false, maxCost: 0.4, maxRounds: 1 })));`;
     const options = { cwd: project.project, env: project.env, extendEnv: false };
     const second = jsonResultOf(await execa(process.execPath, ["--input-type=module", "--eval", program], options));
     expect(statusesOf(second)).toEqual(["1 skipped", "2 done", "3 waiting"]);
     expect(second.issues[1]).toMatchObject({ run: first.issues[1].run, usage: { costUsd: expect.closeTo(0.4) } });
     expect(project.calls()).toEqual([1, 2, 2]);
+  });
+
+  test("publishes neither work that had no sandbox nor a secret", async () => {
+    const project = await onGitHub(ready(1), {
+      builder: `echo "$GH_TOKEN" >> "$HOME/../tokens"; printf 'key=gh%s_a8F3kLm9Qw2Xz7Vb4Nc6Rt1Yu5Io0Pp3Dd8E' p > key`,
+    });
+    const unconfined = await project.goal("--issue", "1", "--no-sandbox");
+    const refused = await project.goal("--issue", "1", "--pr");
+    expect([unconfined.sandbox, project.calls(), project.noted("tokens")]).toEqual([null, [1, 1], "\n\n"]);
+    const unopened = { status: "blocked", reason: expect.stringContaining("a secret, in key") };
+    expect(refused).toMatchObject({ exitCode: 1, status: "done", pullRequest: null, unopened });
+    expect(project.inRemote(["branch", "--list", "pawl/*"])).toBe("");
   });
 
   test("goes on after a kill, in the background, where it can be followed and stopped", async () => {
@@ -84,7 +96,7 @@ describe.skipIf(!GH)("a queue of issues", () => {
     killed.kill("SIGKILL");
     await killed;
 
-    const { run, issues } = await project.built.pawlJson([...QUEUE, "--detach"]);
+    const { stdout: run } = await project.pawl([...QUEUE, "--detach"]);
     try {
       await hanging(project, 2);
       expect(await project.pawlJson(["follow", "--for", "1ms"])).toMatchObject({ exitCode: 75, run });
@@ -95,7 +107,7 @@ describe.skipIf(!GH)("a queue of issues", () => {
     expect([stopped.exitCode, ...statusesOf(stopped)]).toEqual([130, "1 done", "2 stopped", "3 waiting"]);
     expect((await project.pawlJson(["runs"])).runs.map(({ run }) => run)).toEqual([
       stopped.issues[1].run,
-      issues[0].run,
+      stopped.issues[0].run,
     ]);
 
     expect(await project.pawlJson(["resume", "--no-sandbox"])).toMatchObject({ exitCode: 2 });
@@ -138,7 +150,12 @@ describe.skipIf(!GH)("--pr for an objective of the person's", () => {
     project.write({ [hook]: "#!/bin/sh\necho Not today; exit 1\n" }, "/");
     const unpushed = await project.pawlJson(["resume", "--max-rounds", "2"]);
     const unopened = { status: "failed", reason: expect.stringContaining("Not today") };
-    expect(unpushed).toMatchObject({ exitCode: 3, status: "done", unopened, next: [`pawl resume ${unpushed.run}`] });
+    expect(unpushed).toMatchObject({
+      exitCode: 3,
+      status: "done",
+      unopened,
+      next: [`pawl resume ${unpushed.run}`, `pawl apply --pr ${unpushed.run}`],
+    });
     expect(await project.pawlJson(["follow"])).toMatchObject({ exitCode: 3, unopened });
     expect(project.github.pulls).toEqual([]);
 

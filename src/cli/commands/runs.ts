@@ -1,6 +1,7 @@
 import { Records } from "../../engine/records/records.ts";
 import { describeCost } from "../../engine/views/effort.ts";
 import { shownChangesOf, shownStatusOf } from "../../engine/views/live-state.ts";
+import { headlineOf } from "../../engine/views/headline.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { formatDuration } from "../../system/duration.ts";
@@ -55,6 +56,6 @@ async function rowOf({ state, isDriven }: ObservedRun, findsBranch: BranchFinder
     String(state.rounds),
     formatDuration(state.workMs),
     describeCost(state.usage).replace("cost ", ""),
-    oneLine(state.manifest.objective, 50),
+    headlineOf(state.manifest, 50),
   ];
 }

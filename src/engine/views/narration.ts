@@ -7,6 +7,7 @@ import { describeDenial } from "../../system/sandbox/denials.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
 import type { BuilderRecord, Entry, Limits, Ruling, RunManifest, SandboxNote } from "../events.ts";
 import { nameOfBuilder } from "./builders.ts";
+import { headlineOf } from "./headline.ts";
 
 /** One sentence of a run's story. Its text is a single printable line. */
 export interface Line {
@@ -46,7 +47,7 @@ function sentences(entry: Entry): Sentence[] {
   switch (entry.type) {
     case "run-started":
       return [
-        ["heading", `pawl ${entry.loop}: ${oneLine(entry.objective, 100)}`],
+        ["heading", `pawl ${entry.loop}: ${headlineOf(entry, 100)}`],
         ["plain", `Run ${entry.run}, with ${entry.config.agent ? `agent ${entry.config.agent}` : "no agent"}`],
         ...describeChain(entry.origin),
         ["plain", entry.config.agent ? describeLimits(entry.limits, entry.unpriced) : ""],

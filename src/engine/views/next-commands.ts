@@ -15,11 +15,9 @@ export function nextCommands({ manifest: { run, pr }, ending, branch, offer, dam
   };
   const commands = [...(isDone || ending?.isFinal ? [] : [goOn]), ...(ending?.next ?? [])];
   if (!branch) return commands;
-  if (offer?.status === "blocked") {
-    return [...commands, { command: `pawl apply --pr ${run}`, purpose: "see what stands in the way, and try again" }];
-  }
   if (offer && offer.status !== "done") {
-    return [...commands, { command: `pawl ${pr ? "resume" : "apply --pr"} ${run}`, purpose: "open the pull request" }];
+    const again = pr && offer.status !== "blocked" ? [{ command: `pawl resume ${run}`, purpose: "try again" }] : [];
+    return [...commands, ...again, { command: `pawl apply --pr ${run}`, purpose: "open it yourself, on your HEAD" }];
   }
   if (!hasUnappliedWork(branch)) return [...commands, { command: `pawl clean ${run}`, purpose: "remove the worktree" }];
 

@@ -12,6 +12,7 @@ import { locateProject } from "../../workspace/project.ts";
 import type { Entry } from "../events.ts";
 import { Records } from "../records/records.ts";
 import type { RunState } from "../records/state.ts";
+import { headlineOf } from "./headline.ts";
 import { resultOf } from "./result.ts";
 
 /** What a `notify:` command reads: the result so far, and why it is being told. */
@@ -87,8 +88,8 @@ export class Notifier {
 }
 
 function noticeOf(event: Notice["event"], state: RunState, news: string): Notice {
-  const { loop, objective } = state.manifest;
-  const message = `pawl ${loop} (${oneLine(objective, 60)}) ${oneLine(news, 300)}`;
+  const { manifest } = state;
+  const message = `pawl ${manifest.loop} (${headlineOf(manifest, 60)}) ${oneLine(news, 300)}`;
   return { ...resultOf(state, event === "waiting"), event, message };
 }
 

@@ -1,5 +1,5 @@
 import { describeRedChecks } from "../../checks/describe.ts";
-import { escaped, fenced, oneLine, printable } from "../../system/text.ts";
+import { escaped, fenced, markdownTable, oneLine, printable } from "../../system/text.ts";
 import type { Entry } from "../events.ts";
 import type { RunState } from "../records/state.ts";
 import { buildersSection } from "./builders.ts";
@@ -15,6 +15,7 @@ export function reportOf(state: RunState, entries: readonly Entry[], details: st
     .slice(1)
     .map(({ tone, text }) => (tone === "heading" ? `\n### ${escaped(text)}\n` : `- ${escaped(text)}`));
   const next = nextCommands(state).map(({ command, purpose }) => `${command}  # ${purpose}`);
+  const checks = (state.standing?.commands ?? []).map(({ command, state }) => [command, state]);
   const sections = [
     `# pawl ${manifest.loop}: ${ending?.status}`,
     escaped(oneLine(ending?.reason ?? "", 2000)),
@@ -26,6 +27,7 @@ export function reportOf(state: RunState, entries: readonly Entry[], details: st
     // An issue may be longer than a pull request can be, and would push the evidence out of it.
     manifest.issue ? `${manifest.issue.url}\n\n${fenced(manifest.issue.title)}` : fenced(printable(manifest.objective)),
     next.length > 0 && `## Next\n\n${fenced(next.join("\n"), "sh")}`,
+    checks.length > 0 && `## Checks\n\n${markdownTable(["Check", "On the result"], checks)}`,
     testChanges.size > 0 &&
       `## Changes to existing tests\n\n${[...testChanges].map((line) => `- ${escaped(line)}`).join("\n")}`,
     buildersSection(state.builders),

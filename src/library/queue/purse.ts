@@ -47,6 +47,17 @@ export class Purse {
     };
   }
 
+  /** An earlier run also gets the rounds and the time that a new one would. */
+  allowanceToGoOn(run: RunState): Partial<Limits> {
+    const { maxRounds, maxTime } = this.limits;
+    return {
+      ...this.limits,
+      ...this.allowanceFor(run),
+      maxRounds: run.rounds + maxRounds,
+      maxTime: run.workMs + maxTime,
+    };
+  }
+
   /** Takes what a run has spent since it was as `before`, and returns that. */
   charge(after: Spender, before = NEW_RUN): Spending {
     const [now, then] = [this.counted(after), this.counted(before)];

@@ -23,8 +23,8 @@ import { Tally } from "./tally.ts";
 /** The terminal, or a program. */
 export interface QueueFrontEnd {
   signal: AbortSignal;
-  /** Has one run driven to its end. */
-  watch(launch: Launch): Promise<unknown>;
+  /** Has one run driven to its end. The row names it, if it is an earlier one. */
+  watch(launch: Launch, row: IssueResult): Promise<unknown>;
   /** Comes before each run's first entry, among other times. */
   onProgress?(result: QueueResult): void;
 }
@@ -79,7 +79,7 @@ class Queue {
     private readonly tally: Tally,
     private readonly frontEnd: QueueFrontEnd & { report(): void },
   ) {
-    this.purse = new Purse(plan.each.config.limits);
+    this.purse = new Purse({ ...plan.each.loop.limits, ...plan.each.limits, ...plan.each.config.limits });
     this.start = plan.each.inherited;
   }
 
@@ -157,12 +157,8 @@ class Queue {
 
   private async resumption({ records, state }: IssueRun): Promise<Turn> {
     const { amendments, each } = this.plan;
-    // A limit that is as it was is no reason for a blocked run to go on.
-    const limits = new Map<string, unknown>(Object.entries(state.limits));
-    const unchanged = Object.entries(amendments).filter(([name, value]) => limits.get(name) === value);
-    const options = { ...amendments, ...Object.fromEntries(unchanged.map(([name]) => [name, undefined])) };
-    const turn = { allowance: this.purse.allowanceFor(state), pr: each.pr ?? null };
-    return { launch: await prepareResume(records, options, undefined, turn), before: state };
+    const turn = { allowance: this.purse.allowanceToGoOn(state), pr: each.pr ?? null };
+    return { launch: await prepareResume(records, amendments, undefined, turn), before: state };
   }
 
   private isOutOfBudget(row: IssueResult): boolean {
@@ -177,7 +173,7 @@ class Queue {
   private async drive({ launch, before }: Turn, row: IssueResult): Promise<void> {
     const { tally } = this;
     const { signal, watch, report } = this.frontEnd;
-    let isShown = false;
+    let [isShown, hasCalled] = [false, false];
     const start = async (observer: Observer): Promise<RunState> => {
       const onEntry: Observer["onEntry"] = (entry, state) => {
         if (!isShown) {
@@ -185,17 +181,18 @@ class Queue {
           tally.show(row, state, true);
           report();
         }
+        hasCalled ||= entry.type === "call-started";
         observer.onEntry(entry, state);
       };
       const state = await launch.start({ ...observer, signal: AbortSignal.any([observer.signal, signal]), onEntry });
-      row.usage = this.purse.charge(state, before);
+      if (hasCalled) row.usage = this.purse.charge(state, before);
       tally.show(row, state);
       tally.addEffort(state, before);
       const { origin } = state.manifest;
       if (origin && !before) this.start ??= inheritanceOf(origin);
       return state;
     };
-    await watch({ ...launch, start });
+    await watch({ ...launch, start }, row);
     this.hasWorked = true;
     if (isShown) this.earlier = undefined;
   }

@@ -11,6 +11,8 @@ import type { QueueResult } from "./queue-records.ts";
 
 /** The first of these that any issue has is the queue's. */
 const WORST_FIRST = ["stopped", "failed", "exhausted", "blocked", "stalled"] as const;
+/** A run that is blocked or has stalled waits for a word from the person. */
+const CUT_SHORT: unknown[] = ["stopped", "failed", "exhausted"];
 
 /** How each issue of a queue stands, and what follows for the whole. */
 export class Tally {
@@ -69,7 +71,8 @@ export class Tally {
       loop: plan.each.loop.name,
       status,
       reason: [summary, cut?.reason ?? []].flat().join(" "),
-      hint: status === "done" || !isOver ? undefined : "The same command goes on with those that are unfinished.",
+      hint:
+        isOver && statuses.some((one) => CUT_SHORT.includes(one)) ? "The same command goes on from here." : undefined,
       objective: rows.map(({ url }) => url).join("\n"),
       startedAt: this.startedAt,
       ...this.effort,

@@ -1,5 +1,6 @@
 import { Records } from "../../engine/records/records.ts";
 import { asOfNow, shownChangesOf, shownStatusOf } from "../../engine/views/live-state.ts";
+import { headlineOf } from "../../engine/views/headline.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
@@ -31,7 +32,7 @@ export async function runRowOf(
   return {
     id: records.run,
     loop: manifest.loop,
-    objective: oneLine(manifest.objective),
+    objective: headlineOf(manifest),
     status: shownStatusOf(state, isDriven),
     startedAt: state.startedAt,
     rounds: state.rounds,

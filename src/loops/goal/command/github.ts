@@ -1,7 +1,9 @@
 import { WORKFLOWS } from "../../../checks/guard/patterns.ts";
+import { optionName } from "../../../command/flags.ts";
 import { chooseIssues, isIssueUrl } from "../../../command/issues.ts";
 import { findBase, startOfIssues, warnOfUnpushed } from "../../../command/pull-request.ts";
 import type { PlanFor, QueuePlan } from "../../../command/request.ts";
+import { LIMIT_FLAGS } from "../../../command/shared-flags.ts";
 import { requireSandboxForPullRequest } from "../../../engine/sandbox.ts";
 import type { GoalOptions } from "../command.ts";
 import type { goalLoop } from "../loop.ts";
@@ -9,6 +11,9 @@ import type { GoalFields } from "../result.ts";
 import { objectiveOf } from "./issue-objective.ts";
 
 type GoalPlan = PlanFor<typeof goalLoop>;
+
+/** These say nothing of an issue's work that its objective does not. */
+const OF_THE_COMMAND: (keyof GoalOptions)[] = ["issue", "label", "pr", "file", "cwd", "json", "detach"];
 
 /** What `--issue`, `--label`, an issue's URL and `--pr` make of a plan. */
 export async function withGitHub(plan: GoalPlan, options: GoalOptions): Promise<GoalPlan | QueuePlan> {
@@ -38,9 +43,9 @@ export async function withGitHub(plan: GoalPlan, options: GoalOptions): Promise<
 }
 
 function divided(options: GoalOptions): Pick<QueuePlan, "amendments" | "fixed"> {
-  // These say which issues there are, what they share, and how the result is told.
-  const { issue, label, pr, maxCost, maxTokens, file, cwd, json, detach, ...own } = options;
-  const { maxRounds, maxTime, timeout, concurrency, allowFailing, allowOldFailures, sandbox, ...fixed } = own;
-  const limits = { maxRounds, maxTime, timeout, concurrency };
-  return { amendments: { ...limits, allowFailing, allowOldFailures, sandbox, referee: options.referee }, fixed };
+  const { allowFailing, allowOldFailures, sandbox, referee } = options;
+  const amendments = { allowFailing, allowOldFailures, sandbox };
+  const mayDiffer = [...Object.keys(amendments), ...Object.keys(LIMIT_FLAGS).map(optionName), ...OF_THE_COMMAND];
+  const fixed = Object.fromEntries(Object.entries(options).filter(([name]) => !mayDiffer.includes(name)));
+  return { amendments: { ...amendments, referee }, fixed };
 }
