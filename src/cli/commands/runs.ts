@@ -1,7 +1,7 @@
 import { Records } from "../../engine/records/records.ts";
 import { describeCost } from "../../engine/views/effort.ts";
-import { shownChangesOf, shownStatusOf } from "../../engine/views/live-state.ts";
 import { headlineOf } from "../../engine/views/headline.ts";
+import { shownChangesOf, shownStatusOf } from "../../engine/views/live-state.ts";
 import { withoutRemovedBranch } from "../../engine/views/removed-branch.ts";
 import { resultOf } from "../../engine/views/result.ts";
 import { formatDuration } from "../../system/duration.ts";

@@ -1,17 +1,10 @@
 import { DEFAULT_LIMITS, withLimits } from "../../engine/budget.ts";
 import type { Limits } from "../../engine/events.ts";
-import type { RunState, Spending } from "../../engine/records/state.ts";
+import { NOTHING_SPENT, type RunState, type Spending } from "../../engine/records/state.ts";
 import { count } from "../../system/text.ts";
 
 type Spender = Pick<RunState, "usage" | "unpricedTokens">;
 
-export const NOTHING_SPENT: Spending = {
-  inputTokens: 0,
-  cachedTokens: 0,
-  outputTokens: 0,
-  costUsd: 0,
-  knownCostUsd: 0,
-};
 const NEW_RUN: Spender = { usage: NOTHING_SPENT, unpricedTokens: 0 };
 
 /** The limits on money and tokens, which all the runs of one command share. */

@@ -1,12 +1,12 @@
 import type { QueuePlan } from "../../command/request.ts";
 import type { Status } from "../../engine/events.ts";
-import type { RunState } from "../../engine/records/state.ts";
+import { NOTHING_SPENT, type RunState } from "../../engine/records/state.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
 import { type IssueResult, resultOf, unopenedOf } from "../../engine/views/result.ts";
 import { groupBy } from "../../system/group-by.ts";
 import { redact } from "../../system/redact.ts";
 import { count } from "../../system/text.ts";
-import { combined, NOTHING_SPENT } from "./purse.ts";
+import { combined } from "./purse.ts";
 import type { QueueResult } from "./queue-records.ts";
 
 /** The first of these that any issue has is the queue's. */

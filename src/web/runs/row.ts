@@ -1,6 +1,6 @@
 import { Records } from "../../engine/records/records.ts";
-import { asOfNow, shownChangesOf, shownStatusOf } from "../../engine/views/live-state.ts";
 import { headlineOf } from "../../engine/views/headline.ts";
+import { asOfNow, shownChangesOf, shownStatusOf } from "../../engine/views/live-state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { messageOf } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
