@@ -12,10 +12,10 @@ import { hasCode, PawlError } from "../system/errors.ts";
 import type { Project } from "../workspace/project.ts";
 import { Actions } from "./actions.ts";
 import { apiOf, failureResponse } from "./api.ts";
+import { waitingMatters } from "./decisions/matters.ts";
 import { documentOf } from "./document.ts";
 import { requestGuard } from "./guard.ts";
 import { RunCache } from "./runs/cache.ts";
-import { rowsOf } from "./runs/row.ts";
 
 const LOOPBACK = "127.0.0.1";
 const MAX_BODY_BYTES = 64 * 1024;
@@ -56,11 +56,11 @@ export async function serveDashboard(project: Project, program: string, port: nu
   };
 }
 
-/** While the person is on their way to the browser: the newest run, which they most likely come for, and the list. */
+/** While the person is on their way to the browser: the newest run, which they most likely come for, and all others. */
 async function readAhead(cache: RunCache): Promise<void> {
   try {
     await cache.open(Records.find(cache.project, undefined).run);
-    await rowsOf(cache);
+    await waitingMatters(cache);
   } catch {
     // Whatever is wrong, the page will be told when it asks.
   }

@@ -264,5 +264,8 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     }
     const { lessons, corrections: left } = await world.pawlJson(["lessons"]);
     expect([...lessons, ...left].map(({ rule }) => rule)).toEqual([rules["false-success"]]);
+    expect(learned.reason).toContain("Waiting for your approval");
+    await page.evaluate((id) => location.assign(`#/runs/${id}`), learned.run);
+    await reads(page, ".summary", /1 rule changed\. Settled since: 1 held rule\.(?!.*approve)/);
   });
 });

@@ -91,6 +91,9 @@ export function outcomeOf(
     })),
     ...(changed.size > 0 ? [{ command: lessons(" undo"), purpose: "take this night back" }] : []),
   ];
-  const waiting = held.length > 0 ? ` Waiting for your approval: ${count(held.length, "rule")}.` : "";
-  return { status: "done", reason: `${found}; ${rules} changed.${waiting}`, next };
+  return { status: "done", reason: `${found}; ${rules} changed.${describeHeld(held.length)}`, next };
+}
+
+export function describeHeld(amount: number): string {
+  return amount > 0 ? ` Waiting for your approval: ${count(amount, "rule")}.` : "";
 }

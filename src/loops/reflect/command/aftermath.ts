@@ -1,15 +1,27 @@
-import type { Aftermath, Decision, Matter } from "../../../command/aftermath.ts";
+import type { Aftermath, Decision, Matter, PastRun, Present } from "../../../command/aftermath.ts";
+import { count } from "../../../system/text.ts";
 import { isInForce, type MemoryLedger, type Rule } from "../memory/ledger.ts";
 import { loadMemory } from "../memory/memory.ts";
 import { globalPlace, isGlobal, type Place } from "../memory/place.ts";
 import { replacedBy } from "../memory/rules.ts";
+import type { Night } from "../night.ts";
+import { describeHeld } from "../report.ts";
+import { reflectFields } from "../result.ts";
 
 export const aftermath: Aftermath = {
-  mattersOf: (project) =>
+  mattersOf: (project, runs) =>
     (isGlobal(project) ? [project] : [project, globalPlace()]).flatMap((place) => {
       const ledger = loadMemory(place, Date.now());
-      return [...ledger.held, ...ledger.rules.filter(isInForce)].map((rule) => matterOfRule(place, ledger, rule));
+      const nights = runs.filter((run) => placeOfRun(run).home === place.home);
+      return [
+        ...ledger.held.map((held) => ({
+          ...matterOfRule(place, ledger, held),
+          run: nights.find((run) => heldBy(run).includes(held.id))?.id,
+        })),
+        ...ledger.rules.filter(isInForce).map((rule) => matterOfRule(place, ledger, rule)),
+      ];
     }),
+  presentOf: (_, run) => presentOf(run),
 };
 
 export function matterOfRule(place: Place, ledger: MemoryLedger, rule: Rule | MemoryLedger["held"][number]): Matter {
@@ -41,4 +53,24 @@ export function matterOfRule(place: Place, ledger: MemoryLedger, rule: Rule | Me
   const replaced = replacedBy(ledger, rule).map((text): [string, string] => ["Replaces", text]);
   const facts: Matter["facts"] = [...replaced, ["Held", `It ${rule.why}.`]];
   return { ...matter, state: "held", facts, isWaiting: true, decisions: [forget, approve] };
+}
+
+function presentOf(run: PastRun): Present {
+  const [{ ending }, then] = [run, heldBy(run)];
+  if (!ending || then.length === 0) return {};
+  const { held } = loadMemory(placeOfRun(run), Date.now());
+  const settled = then.filter((id) => !held.some((rule) => rule.id === id));
+  if (settled.length === 0) return {};
+  const now = `${describeHeld(then.length - settled.length)} Settled since: ${count(settled.length, "held rule")}.`;
+  const next = ending.next?.filter(({ command }) => !settled.some((id) => command.endsWith(` approve ${id}`)));
+  return { ending: { reason: ending.reason.replace(describeHeld(then.length), now), next } };
+}
+
+function heldBy({ ending }: PastRun): string[] {
+  return reflectFields.shape.held.safeParse(ending?.fields.held).data?.map(({ id }) => id) ?? [];
+}
+
+function placeOfRun({ input }: PastRun): Place {
+  // The journal holds the input that this very loop was started with.
+  return (input as Night).place;
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Aftermath, Decision, Matter, PastRun, Present } from "../../../command/aftermath.ts";
 import { count, listSome } from "../../../system/text.ts";
 import { commandWith, type SkillInput } from "../input.ts";
@@ -13,7 +14,9 @@ const SAVED_FILE = "skill.json";
 export const aftermath: Aftermath = {
   mattersOf(_, runs) {
     const skills = new Map(runs.map(inputOf).map(({ skill }) => [skill.path, skill]));
-    return [...skills.values()].flatMap((skill) => (existsSync(skill.path) ? candidatesOf(skill, runs) : []));
+    return [...skills.values()].flatMap((skill) =>
+      existsSync(join(skill.folder, skill.main)) ? candidatesOf(skill, runs) : [],
+    );
   },
   presentOf: (_, run) => presentOf(run),
 };

@@ -12,8 +12,6 @@ const PATHS = {
   chevron: "M6 4l4 4-4 4",
   copy: "M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1",
   search: "M11 11l3 3M12 7A5 5 0 112 7a5 5 0 0110 0z",
-  stop: "M4 4h8v8H4z",
-  steer: "M2.5 3h11v8H7l-3 2.5V11H2.5z",
   theme: "M13.5 9.5A5.8 5.8 0 116.5 2.5a4.6 4.6 0 007 7z",
   keys: "M1.5 4h13v8.5h-13zM5 10h6M4.5 7h.1M8 7h.1M11.5 7h.1",
 };
