@@ -79,7 +79,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
 
     await page.keyboard.press("s");
     await page.getByRole("textbox").fill("--mind the sign");
-    await page.keyboard.press("Control+Enter");
+    for (const _ of [1, 2]) await page.keyboard.press("Control+Enter");
     await reads(page, ".outcome .detail", "Your note waits for the next round: --mind the sign");
     await page.getByRole("button", { name: "Stop" }).click();
     await page.getByRole("dialog").getByRole("button", { name: "Stop" }).click();
