@@ -5,7 +5,7 @@ import type { OptimizeFields } from "./result.ts";
 
 /** For the terminal's summary. `gain` is that of the fresh pairs, once there are some. */
 export function highlightsOf(metric: Metric, fields: OptimizeFields, gain: Gain | null | undefined): string[] {
-  const { experiments } = fields;
+  const experiments = fields.experiments.filter(({ verdict }) => verdict !== "unchanged");
   const kept = experiments.filter(({ verdict }) => verdict === "kept").length;
   const { before, after } = fields.metric;
   const [start, now] = [before, after].map((value) => (value === null ? "unknown" : metric.format(value)));

@@ -115,7 +115,7 @@ async function measure(
   context.showActivity(`benchmark: ${benchmark.command}`);
   const timeoutMs = Math.min(context.timeoutMs, deadlineMs ?? Number.POSITIVE_INFINITY);
   const execution = await execute(benchmark, { ...context, worktree, log, hasPipefail, timeoutMs });
-  if (!execution.hasSucceeded) return failedAs("failed", execution);
+  if (!execution.hasSucceeded) return failedAs("gave no value", execution);
 
   const { seconds } = execution;
   const readings =

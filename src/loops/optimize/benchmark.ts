@@ -46,7 +46,7 @@ export async function findMethod(run: Run, { commands, isTimed }: Setting, name:
   if (!reading?.quantity) throw unusable(command, first, name);
   if (!isTimed) tellSource(run, reading, readings, name);
   if (!hasPipefail) {
-    const text = `A command early in the benchmark's pipeline ${strict.failure}, so only the last one's exit code counts.`;
+    const text = "A command early in the benchmark's pipeline fails, so only the last one's exit code counts.";
     run.tell("benchmark/pipe", "warning", text);
   }
   return { source: reading.source, unit: reading.quantity.unit, hasPipefail, seconds };
@@ -90,7 +90,7 @@ function unusable(command: string, first: BenchmarkRun & { reading?: Reading }, 
   const hint = hasTimedOut
     ? "Give it longer with --timeout, or less to do."
     : failure
-      ? "It runs in a clean copy, without ignored files. If it needs a build, add --build; list other files under `copy:` in pawl.yaml."
+      ? "It has to exit 0, in a clean copy without ignored files. If it needs a build, add --build; list other files under `copy:` in pawl.yaml."
       : "Have it print its number last, or a line `METRIC name=value`. --time measures how long it takes.";
   return new PawlError("usage", `The benchmark \`${command}\` ${what}.${output && `\n${output}`}`, hint);
 }

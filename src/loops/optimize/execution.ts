@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Check, TaskContext } from "../../api.ts";
 import { aimAt } from "../../checks/aim.ts";
@@ -18,7 +18,7 @@ export interface Execution {
 
 interface Site extends Pick<TaskContext, "project" | "sandbox" | "signal" | "timeoutMs"> {
   worktree: Worktree;
-  /** The start of the paths of its two logs. */
+  /** The start of the paths of its logs. */
   log: string;
   /** Whether a failure early in a pipeline counts. */
   hasPipefail: boolean;
@@ -27,8 +27,8 @@ interface Site extends Pick<TaskContext, "project" | "sandbox" | "signal" | "tim
 const PIPE = /(?<!\|)\|(?!\|)/;
 const KILLED_BY_SIGPIPE = 141;
 /** pawl's own clock would also count the sandbox's start, and each moment in which pawl waits for a processor. */
-const TIMED = `TIMEFORMAT=$'\\npawl: %6R seconds'; time "$@"`;
-const TIME_LINE = /\npawl: (\d+)[.,](\d+) seconds\n$/;
+const TIMED = 'TIMEFORMAT=%6R; clock=$1; shift; { time "$@" 2>&3 3>&-; } 3>&2 2>"$clock"';
+const SECONDS = /^(\d+)[.,](\d+)$/m;
 
 /** Runs a command in a worktree that is ready for it, and times it. */
 export async function execute({ command, folder }: Check, site: Site): Promise<Execution> {
@@ -40,20 +40,21 @@ export async function execute({ command, folder }: Check, site: Site): Promise<E
   const bash = findBash(env);
   const shell = bash && site.hasPipefail && PIPE.test(line) ? [bash, "--norc", "-o", "pipefail"] : ["/bin/sh"];
   const logs = { stdout: `${log}.log`, stderr: `${log}.stderr.log` };
+  writeFileSync(`${log}.seconds`, "");
+  const clock = realpathSync(`${log}.seconds`);
   const started = performance.now();
   const exit = await startProcess({
-    command: bash ? [bash, "--norc", "-c", TIMED, "sh", ...shell, "-c", line] : line,
+    command: bash ? [bash, "--norc", "-c", TIMED, "sh", clock, ...shell, "-c", line] : line,
     ...{ cwd, env, ...logs, timeoutMs, signal },
-    sandbox: worktree.confined(sandbox),
+    sandbox: worktree.confined(sandbox)?.with({ writable: [clock] }) ?? null,
   }).exit;
   const ownSeconds = Math.round(performance.now() - started) / SECOND;
   signal.throwIfAborted();
 
   // Paths into this copy would send a builder to the wrong files.
   const read = (path: string): string => readTail(path, 4 * MEGABYTE).replaceAll(`${cwd}/`, "");
-  const [stdout, timedStderr] = [read(logs.stdout), read(logs.stderr)];
-  const [, whole, fraction] = TIME_LINE.exec(timedStderr) ?? [];
-  const stderr = timedStderr.replace(TIME_LINE, "");
+  const [stdout, stderr] = [read(logs.stdout), read(logs.stderr)];
+  const [, whole, fraction] = SECONDS.exec(read(clock)) ?? [];
   const seconds = whole === undefined ? ownSeconds : Number(`${whole}.${fraction}`);
   return { exit, hasSucceeded: hasSucceeded(command, exit, stdout, stderr), stdout, stderr, seconds };
 }

@@ -63,8 +63,9 @@ export class Trials {
   }
 
   /** Enters a round in the notebook, however far it got. */
-  record(round: number, { verdict, commit, broke, delivery }: Attempt & { delivery: Delivery }): void {
-    const reason = verdict === "unchanged" ? "nothing was changed" : oneLine(listSome(broke, 3), 400);
+  record(round: number, { verdict, commit, broke, undone, delivery }: Attempt & { delivery: Delivery }): void {
+    const idle = undone.length > 0 ? "all of it was undone" : "nothing was changed";
+    const reason = verdict === "unchanged" ? idle : oneLine(listSome(broke, 3), 400);
     const { output, ...trial } = this.latest ?? { verdict, value: null, reason, output: "" };
     this.latest = undefined;
     this.failure = trial.verdict === "no-value" ? output : "";

@@ -85,6 +85,16 @@ test("a gain from zero has a size and no percentage", async () => {
   expect([gain.amount.value, percentOf(gain)]).toEqual([3, null]);
 });
 
+test("a result that crashes now and then has no proven gain, though it won its own pairs", async () => {
+  const meter = meterOf({ old: [100, 101], new: [50, 50, null, 50, null, 50] }, -1, true);
+  expect(await meter.confirm("final", "old", "new", 40)).toBeNull();
+});
+
+test("a start is measured for longer while its values leave a question open", async () => {
+  const surveyed = async (isOpen?) => (await meterOf({ old: [99, 101] }).survey("key", "old", isOpen)).values.length;
+  expect([await surveyed(), await surveyed((values) => values.includes(99))]).toEqual([4, 20]);
+});
+
 test("the final pairs take turns at going first, and at each worktree", async () => {
   const meter = meterOf({ old: [100, 101, 100], new: [50] }, -1, true);
   await meter.confirm("final", "old", "new", 40);

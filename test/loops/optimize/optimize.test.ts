@@ -73,7 +73,7 @@ test("a target that is met already costs no call, and no gain is not done", asyn
 test("a benchmark that gives no number, like a mistyped flag, is refused before any call", async () => {
   const project = world({});
   const cases: [string[], RegExp][] = [
-    [["--metric", "echo 5; exit 3"], /failed \(exit code 3\)/],
+    [["--metric", "echo 5; exit 3"], /no value \(exit code 3\)/],
     [["--metric", "echo fine"], /printed no number/],
     [["--metric", "cat missing | grep -c x"], /missing/],
     [["--time", "true", "--build", "echo no compiler; false"], /could not be built.*no compiler/s],
@@ -101,7 +101,7 @@ test("a crash early in a pipeline is no value, and a count of none is zero", asy
 });
 
 test("each version is built once, and no run finds what another wrote", async () => {
-  const bench = "mkdir out && echo 1 >> log && cat log | grep -c 1 | grep -q '^1$' && cat dist/cost\n";
+  const bench = "mkdir out && echo 1 >> log && cat log | grep -c 1 | grep -q '^1$' && cat dist/cost > /dev/stderr\n";
   const project = world({ builder: costing(50) }, { "bench.sh": bench, log: "" });
   const build = `mkdir dist && cp src/cost dist && cat src/cost >> ${project.root}/builds`;
   const result = await project.optimize("--metric", "sh bench.sh", "--build", build, "--target", "50");
