@@ -9,6 +9,7 @@ import { manualAmong, type Region, regionsOf } from "./regions.ts";
 import { accountForRest } from "./remainder.ts";
 import { type Doubt, type ParsedTaskFile, type Requirement, refuseTooMany, type Splice } from "./requirement.ts";
 import { shareCriteria } from "./shared-criteria.ts";
+import { isStruckThrough } from "./status.ts";
 
 interface ChecklistItem {
   line: MarkdownLine;
@@ -232,7 +233,7 @@ function requirementsOf(
       criteria: criteria.flatMap(({ text, lines }) => (lines.some((line) => byHand.has(line)) ? [] : text)),
       manual: [item.line, ...item.details].filter((line) => byHand.has(line) && !line.box?.isTicked).map(wordsOf),
       done: item.box.isTicked,
-      shelved: isOptional(item) ? "optional" : byHand.has(item.line) ? "manual" : null,
+      shelved: markedShelving(item) ?? (byHand.has(item.line) ? "manual" : null),
       priority: null,
       dependsOn,
       parent: ids.get(parent) ?? null,
@@ -241,6 +242,7 @@ function requirementsOf(
   });
 }
 
-function isOptional({ box, parent }: ChecklistItem): boolean {
-  return box.isOptional || (parent !== undefined && isOptional(parent));
+function markedShelving({ line, box, parent }: ChecklistItem): "cancelled" | "optional" | undefined {
+  if (isStruckThrough(wordsOf(line))) return "cancelled";
+  return box.isOptional ? "optional" : parent && markedShelving(parent);
 }

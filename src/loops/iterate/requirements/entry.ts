@@ -4,7 +4,7 @@ import { isItem, type MarkdownLine, textOf, wordsOf } from "./markdown.ts";
 import { dependenciesIn, priorityIn } from "./mentions.ts";
 import { isManual, manualAmong, type Region, regionsOf } from "./regions.ts";
 import type { Doubt, Requirement, Splice } from "./requirement.ts";
-import { type State, shelvingOf, stateOf } from "./status.ts";
+import { isStruckThrough, type State, shelvingOf, stateOf } from "./status.ts";
 
 /** The lines of one requirement that goes whole to one builder: a story, or a plan's task. */
 export interface Entry {
@@ -108,7 +108,7 @@ function markOf(line: MarkdownLine): State | undefined {
   // Within a sentence, it is what the sentence is about.
   if (words.replace(/\p{L} ✅ \p{Ll}/gu, "").includes(DONE_MARK)) return "done";
   const marked = stateOf(/(?:[([]|\s[-–—]\s)(\p{L}+)[)\]]?$/u.exec(words)?.[1] ?? "");
-  return marked !== "done" && /~~.+~~/.test(words) ? "cancelled" : marked;
+  return marked !== "done" && isStruckThrough(words) ? "cancelled" : marked;
 }
 
 /** `Status: Draft`, or the line under a heading "Status". */

@@ -103,7 +103,7 @@ export function taskOf(raw: unknown, where: string): ListedTask {
 
 export function requirementOf(task: ListedTask, raw: unknown, index: number, isGraph: boolean): Requirement {
   const title = titleOf(task);
-  const parts = task.subtasks.filter((part) => !isShelved(part));
+  const parts = task.subtasks.filter((part) => !shelvingIn(part));
   const paragraphs = [
     task.description !== title && task.description,
     task.details,
@@ -124,7 +124,7 @@ export function requirementOf(task: ListedTask, raw: unknown, index: number, isG
       ...parts.map((part) => [...new Set([titleOf(part), part.description])].filter(Boolean).join(": ")),
     ].filter(Boolean),
     done: isDone(task),
-    shelved: shelvingOf(stateOf(task.status ?? task.state ?? "")),
+    shelved: shelvingIn(task),
     priority: priorityOf(task.priority ?? ""),
     dependsOn: (task.dependson ?? task.dependencies ?? []).filter(Boolean),
     parent: null,
@@ -141,7 +141,7 @@ export function ticksOf(data: Data, path: DataPath, raw: unknown, usualFlag: str
   const ofParts = subtasks.flatMap((subtask, index) => {
     const flag = flagOf(subtask);
     const part = flag && partSchema.parse(withPlainKeys(subtask));
-    return part && !isDone(part) && !isShelved(part) ? tick([...path, key, index], flag) : [];
+    return part && !isDone(part) && !shelvingIn(part) ? tick([...path, key, index], flag) : [];
   });
   return [tick(path, flagOf(raw) ?? usualFlag), ...ofParts];
 }
@@ -158,8 +158,9 @@ function isDone(part: TaskPart): boolean {
   return stateIn(part) === "done";
 }
 
-function isShelved({ status = "" }: TaskPart): boolean {
-  return shelvingOf(stateOf(status)) !== null;
+/** Under whichever key it stands: `"passes": false` beside it only says that it is not done. */
+function shelvingIn(part: TaskPart): Requirement["shelved"] {
+  return FLAGS.map((flag) => shelvingOf(stateOf(part[flag] ?? ""))).find(Boolean) ?? null;
 }
 
 /** The key that says whether it is done. */

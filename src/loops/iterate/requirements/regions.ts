@@ -18,10 +18,15 @@ const CRITERIA = new RegExp(
 const CLOSING = /^(?:(?:final )?verification|compatibility requirements)\b/i;
 const STEPS = new RegExp(String.raw`${LEAD}(?:\p{L}+ )?(?:(?:sub-?)?tasks|steps|plan)\b`, "iu");
 const CHECK = String.raw`(?:test(?:s|ing)?|verif(?:y|ication)|checks?|inspect(?:ion)?|smoke|QA)\b`;
+/** `Step 2:` or `T022 [P] [US1]`. */
+const ID = String.raw`(?:(?:step |task |\p{L}{1,8}-?)[\d.]+\W+(?:(?:P|US\d+)\]\W+){0,4})?`;
+/** What is checked. With a clause in it, as in "that rows sort manually too", the adverb may be that clause's. */
+const OBJECT = String.raw`(?:(?!\b(?:that|can|when|if)\b).){0,200}`;
+const BY_HAND = String.raw`\b(?:manually|by hand)\b`;
 /** A check by hand, and not a feature such as "reorder them manually" or "a manual override". */
 const MANUAL = new RegExp(
   [
-    String.raw`^[^\p{L}]{0,12}(?:(?:step|task) [\d.]+\W+)?(?:manual(?:ly)?(?:\s*[:：]|$|(?: \S+)? ${CHECK})|${CHECK}(?: manually|.{0,200}\b(?:manually|by hand)\W*$))`,
+    String.raw`${LEAD}${ID}(?:manual(?:ly)?(?:\s*[:：]|$|(?: \S+)? ${CHECK})|${CHECK}(?:${OBJECT}${BY_HAND}|.{0,200}${BY_HAND}\W*$))`,
     String.raw`[([]manual(?:ly)?(?:[)\],:;]| ${CHECK})`,
     String.raw`\bmanually (?:test|verifi|check)ed|\b(?:test|verifi|check)ed (?:manually|by hand)`,
   ].join("|"),

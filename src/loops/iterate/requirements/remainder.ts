@@ -25,7 +25,7 @@ export function accountForRest(claim: Claim): Pick<ParsedTaskFile, "background" 
   const { lines, sections, known, isNamed } = claim;
   const homes = homesOf(sections);
   const rest = lines.filter((line) => !known.has(line));
-  const listed = rest.filter((line) => isItem(line) || cellsOf(line).length > 0 || line.box);
+  const listed = rest.filter((line) => isItem(line) || cellsOf(line).length > 0 || line.box || isStruck(line));
   const holders = new Set(claim.heads.flatMap(({ number }) => outwardsFrom(homes.get(number))));
   const isSuspect = isNamed ? lookAlikeTest(claim, homes, holders) : unnamedTest(claim, homes, holders);
   const doubts = rest.flatMap((line): Doubt[] => {
@@ -125,6 +125,11 @@ function backgroundTest(claim: Claim, homes: Map<number, Section>, numbers: Set<
     outwardsFrom(homes.get(line.number)).some((section) => isNotes(section) || chapters.has(section)) ||
     describesDone(regions.get(line)) ||
     wordsOf(line).endsWith("?");
+}
+
+/** An item that is struck through with its bullet no longer looks like one. */
+function isStruck({ text, isLiteral }: MarkdownLine): boolean {
+  return !isLiteral && text.trimStart().startsWith("~~");
 }
 
 function isNotes({ heading }: Section): boolean {

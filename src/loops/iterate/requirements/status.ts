@@ -24,3 +24,9 @@ export function stateOf(status: string): State | undefined {
 export function shelvingOf(state: State | undefined): "deferred" | "cancelled" | null {
   return state === "deferred" || state === "cancelled" ? state : null;
 }
+
+/** As a whole, after any id and before any remark. `~~Redis~~ Postgres for sessions` is only corrected. */
+export function isStruckThrough(words: string): boolean {
+  const [, struck, remark = ""] = /^(?:[^~]{0,20}\d\W*)?~~([^~]+)~~(.*)$/u.exec(words) ?? [];
+  return struck !== undefined && (remark.length < struck.length || /^\s*[^\s\p{L}\d`]/u.test(remark));
+}

@@ -195,6 +195,9 @@ test.each([
   ["All pages have been manually tested", true],
   ["Verify the layout by hand.", true],
   ["Manual browser check", true],
+  ["T022 [P] [US1] Verify all scenarios manually against the running app", true],
+  ["T023 Manual test on a phone", true],
+  ["Test that rows can be sorted manually in the list", false],
   ["Manual checkout for phone orders", false],
   ["Manual review queue", false],
   ["Users can sort manually", false],
@@ -331,4 +334,22 @@ test.each([
 ])("what code cannot place goes to the reader: %j", (text, doubts) => {
   const reading = readRequirements({ path: "t", text });
   expect([needsReader(reading), describeDoubts(reading.doubts)]).toEqual([true, doubts]);
+});
+
+test.each([
+  ["- [ ] ~~Add a cache~~\n  - [ ] Pick one", ["cancelled", "cancelled"]],
+  ["- [ ] T002 ~~Cache~~ (no longer needed, since the list is short)", ["cancelled"]],
+  ["- [ ] ~~Redis~~ Postgres for the sessions\n- [ ] Use ~~Redis~~ Postgres", [null, null]],
+  ["### Task 1: Use ~~Redis~~ Postgres\n- [ ] a\n### Task 2: ~~Cache~~\n- [ ] b", [null, "cancelled"]],
+])("only a task that is struck through as a whole is cancelled: %j", (text, shelved) => {
+  expect(read(text).requirements.map((requirement) => requirement.shelved)).toEqual(shelved);
+});
+
+test("a task that is struck through with its box is named as left out", () => {
+  expect(said("~~1. [ ] Add a cache~~\n\n2. [ ] Add search")).toBe("Left out, as background and not work: line 1.");
+});
+
+test.each([{ passes: "cancelled" }, { passes: false, state: "wontfix" }])("%j shelves a task", (flags) => {
+  const text = JSON.stringify({ userStories: [{ title: "a", ...flags }] });
+  expect(read(text, "prd.json").requirements).toMatchObject([{ done: false, shelved: "cancelled" }]);
 });
