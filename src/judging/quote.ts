@@ -87,20 +87,21 @@ function searchable(lines: string[]): { ends: number[]; spansOf(quote: string): 
 /** The pieces' places in the first stretch that holds them in their order and could be no shorter. */
 function shortestStretch(pieces: string[], text: string): Span[] | undefined {
   const wanted = pieces.filter((piece) => piece !== "");
-  if (wanted.length === 0) return undefined;
-  let end = 0;
-  for (const piece of wanted) {
-    const start = text.indexOf(piece, end);
-    if (start < 0) return undefined;
-    end = start + piece.length;
-  }
+  const end = inOrder(wanted, text, 0)?.at(-1)?.end;
+  if (end === undefined) return undefined;
+  const start = wanted.reduceRight((next, piece) => text.lastIndexOf(piece, next - piece.length), end);
+  return inOrder(wanted, text, start);
+}
+
+function inOrder(pieces: string[], text: string, from: number): Span[] | undefined {
   const spans: Span[] = [];
-  for (const piece of wanted.toReversed()) {
-    const [next] = spans;
-    const start = text.lastIndexOf(piece, (next?.start ?? end) - piece.length);
+  for (const piece of pieces) {
+    const last = spans.at(-1);
+    const start = text.indexOf(piece, last?.end ?? from);
+    if (start < 0) return undefined;
     // Dots that stand in the text too leave nothing out.
-    if (next && /^\W{0,2}\.{3}\W{0,2}$/.test(text.slice(start + piece.length, next.start))) next.start = start;
-    else spans.unshift({ start, end: start + piece.length });
+    if (last && /^\W{0,2}\.{3}\W{0,2}$/.test(text.slice(last.end, start))) last.end = start + piece.length;
+    else spans.push({ start, end: start + piece.length });
   }
   return spans;
 }
