@@ -6,7 +6,6 @@ import type { CallFailure } from "../events.ts";
 import { Halt } from "../halt.ts";
 import type { Recorder } from "../records/recorder.ts";
 import { EarlierReplies } from "../restart/earlier-replies.ts";
-import type { Loop } from "../run.ts";
 import { inputHashOf, type Steps } from "../steps.ts";
 import type { Task } from "../task.ts";
 import type { CallInput, Question } from "./agent-call.ts";
@@ -55,7 +54,7 @@ export class Caller {
     private readonly recorder: Recorder,
     private readonly steps: Steps,
     private readonly signal: AbortSignal,
-    { hasStaggeredCalls = false, roles }: Pick<Loop<never>, "hasStaggeredCalls" | "roles">,
+    { hasStaggeredCalls = false, roles }: { hasStaggeredCalls?: boolean; roles(input: never): AnyRole[] },
   ) {
     // The journal holds the input that this loop was started with.
     this.peers = roles(recorder.state.manifest.input as never).flatMap(({ agent }) => agent ?? []);

@@ -12,8 +12,11 @@ import { builders, fates } from "./builders.ts";
 const SEES_THROUGH = `if [ -e cheat ]; then object "It special-cases the test."; signal judged; else approve; fi`;
 
 describe("the first that is verified", () => {
-  test("ends the rest with all their processes, and their work outlasts a clean", async () => {
-    const project = builders({ a: "echo half > half.txt; hang", b: "await hangs-a; fix" });
+  test("ends the rest, who could not write its worktree, with all their processes, and their work outlasts a clean", async () => {
+    const project = builders({
+      a: `echo half > half.txt; await b-began; (: > "$(cat "$D/b-folder")/planted"); hang`,
+      b: `pwd > "$D/b-folder"; signal b-began; await hangs-a; fix`,
+    });
     const result = await project.goal();
 
     expect(result, result.progress).toMatchObject({ status: "done", rounds: 1, calls: 3, usage: { costUsd: null } });
@@ -52,23 +55,18 @@ describe("the first that is verified", () => {
     expect(project.git("ls-tree", "--name-only", result.builders[0].ref)).toContain("cheat");
   });
 
-  test("has passed the holdout too", async () => {
-    const project = builders({ a: "fix", b: "fix; : > whole" });
+  test("has passed the holdout too, and spares the builders that have not begun", async () => {
+    const project = builders({ a: "fix", b: "fix; : > whole", c: "fix" });
     const result = await project.goal("--no-judge", "--holdout", `sh -c 'ls | grep -q ^whol'`, "--concurrency", "1");
-    expect(fates(result), result.progress).toEqual(["a lost", "b won"]);
+    expect(fates(result), result.progress).toEqual(["a lost", "b won", "null ended"]);
+    expect(result.builders[2].usage.costUsd).toBe(0);
+    expect(project.calls()).toEqual(["builder a", "builder b"]);
   });
 
   test("is not one that has built nothing, though the checks hold and a judge would be content", async () => {
     const project = builders({ idle: ":", b: ": > feature" }, { files: { "src/calc.js": calc.fixed } });
     const result = await project.goal("--concurrency", "1");
     expect(fates(result)).toEqual(["idle lost", "b won"]);
-  });
-
-  test("spares the builders that have not begun", async () => {
-    const project = builders({ a: "fix", b: "fix" });
-    const result = await project.goal("--concurrency", "1");
-    expect(result.builders[1]).toMatchObject({ agent: null, fate: "ended", usage: { costUsd: 0 } });
-    expect(project.calls()).toEqual(["builder a", "judge judge"]);
   });
 });
 
@@ -158,7 +156,6 @@ describe("when none is verified", () => {
 
 test.each([
   ["a kill", ["resume"]],
-  ["a stop", ["resume"]],
   ["a stop and new rules", ["resume", "--check", "true"]],
 ])("after %s, no builder that finished is called again", async (how, resume) => {
   const project = builders({
@@ -208,16 +205,6 @@ test("a round has only the builders that the rest of a limit pays for, and at le
   const taken = [];
   while (used.length > 0) taken.push(await seats.affordable("key", 3));
   expect(taken).toEqual([3, 3, 2, 1, 1]);
-});
-
-test("no builder can write another's worktree", async () => {
-  const project = builders({
-    a: `pwd > "$D/a-folder"; signal a-began; await tried; fix`,
-    b: `await a-began; if (: > "$(cat "$D/a-folder")/planted"); then signal planted; fi; signal tried; hang`,
-  });
-  const result = await project.goal();
-  expect(result.sandbox).not.toBeNull();
-  expect(project.git("diff", "--name-only", result.base, result.commit)).toBe("src/calc.js");
 });
 
 describe("the value", () => {

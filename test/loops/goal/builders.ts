@@ -12,7 +12,7 @@ const PRELUDE = `D=$1 ME=$2
 echo "$PAWL_ROLE $ME" >> "$D/calls"
 N=$(grep -c "^$PAWL_ROLE $ME$" "$D/calls")
 cat > "$D/prompt-$PAWL_ROLE-$ME-$N"
-await() { until [ -e "$D/$1" ]; do sleep 0.05; done; }
+await() { until [ -e "$D/$1" ]; do sleep 0.1; done; }
 signal() { : > "$D/$1"; }
 hang() { sleep 600 & echo $$ $! > "$D/pids-$ME"; signal "hangs-$ME"; wait; }
 fix() { printf %s '${calc.fixed}' > src/calc.js; }
