@@ -158,7 +158,16 @@ function runOf(pawl, input, executor, limits) {
     agents: { simulated: { type: "command", command: ["none"] } },
   });
   const prompts = Object.fromEntries(pawl.skillLoop.roles(input).map((role) => [role.name, pawl.promptOf(role, home)]));
-  const started = { type: "run-started", run: "simulated", objective: "", config, prompts, limits, unpriced: [] };
+  const started = {
+    type: "run-started",
+    run: "simulated",
+    objective: "",
+    input,
+    config,
+    prompts,
+    limits,
+    unpriced: [],
+  };
   const journal = { entries: [started], repair: () => false, append() {} };
   const records = { run: "simulated", project: { home }, folder: home, foldersWritten: [] };
   const recorder = new pawl.Recorder(records, journal, undefined, new pawl.Secrets([]), () => {});
