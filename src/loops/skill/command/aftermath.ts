@@ -91,8 +91,11 @@ function presentOf(run: PastRun): Present {
   const saved = run.saved(SAVED_FILE, skillFile);
   if (!saved || run.isDriven) return {};
   const adopted = new Store(input.skill).catalogue().adopted.map(({ id }) => id);
-  // It adopts each that it proves, and stops at the first that the person's edits keep out.
-  const wasAdopted = ({ verdict }: Candidate): boolean => saved.adopted && verdict === "proven";
+  const { rounds } = readLearning(input.skill);
+  // It adopts each that it proves, but for one that the person's edits keep out, which then ends it.
+  const isKeptOut = ({ id }: Candidate): boolean =>
+    !adopted.includes(id) && rounds.some(({ candidate, verdict }) => candidate === id && verdict !== "undone");
+  const wasAdopted = (one: Candidate): boolean => saved.adopted && one.verdict === "proven" && !isKeptOut(one);
   const news = saved.candidates.flatMap((candidate) => {
     if (wasAdopted(candidate) === adopted.includes(candidate.id)) return [];
     return wasAdopted(candidate)
@@ -106,10 +109,9 @@ function presentOf(run: PastRun): Present {
     command === commandWith(input, "--undo") ? isOwnLast : !adopted.some((id) => command.endsWith(` ${id}`)),
   );
   if (news.length === 0) return { ending: { next } };
-  const rounds = readLearning(input.skill).rounds.filter((round) => round.run === run.id);
   const edits = saved.edits.map((edit) => ({
     ...edit,
-    verdict: rounds.find(({ round }) => round === edit.round)?.verdict ?? edit.verdict,
+    verdict: rounds.find((one) => one.run === run.id && one.round === edit.round)?.verdict ?? edit.verdict,
   }));
   const reason = [...(run.ending?.status === "done" ? [] : [run.ending?.reason]), ...news].join(" ");
   return { ending: { next, reason }, files: { [SAVED_FILE]: { ...saved, edits } } };
