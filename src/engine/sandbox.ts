@@ -13,6 +13,7 @@ import { Sandbox } from "../system/sandbox/sandbox.ts";
 import { GH_TOKENS } from "../workspace/github/gh.ts";
 import { envFilesOf } from "../workspace/known-secrets.ts";
 import type { Project } from "../workspace/project.ts";
+import { isGitConfigWithLogin } from "../workspace/secret-files.ts";
 import type { RunManifest, SandboxConfig, SandboxNote } from "./events.ts";
 
 /** What every confined process of a project's runs is held to. None if the person has waived it. */
@@ -33,6 +34,7 @@ export function sandboxOf(
       ...keyStores(configHome()),
       ...loginFilesOfAll(),
       ...envFilesOf(project),
+      ...(project.gitDir ? [join(project.gitDir, "config")].filter(isGitConfigWithLogin) : []),
       userConfigFile(),
       ...[project.home, homedir()].map((folder) => join(folder, ".pawl", "runs")),
       ...["runs", "scratch", "skills", "memory", "schedule", "keys", "undo"].map((name) => join(stateFolder(), name)),

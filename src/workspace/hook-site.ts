@@ -135,6 +135,9 @@ export class HookSite {
     const { worktree, bounds } = this;
     // Large files are uploaded beside the push itself, where the objects and the person's login are.
     const env = { ...worktree.environment, GIT_EDITOR: ":", GIT_LFS_SKIP_PUSH: "1" };
-    return { ...bounds, command, cwd: worktree.root, env, sandbox: worktree.confined(bounds.sandbox) };
+    // Hooks go by the person's settings, and git does not run if it cannot read them.
+    const readable = [join(this.workspace.history.gitDir, "config")];
+    const sandbox = worktree.confined(bounds.sandbox)?.with({ readable }) ?? null;
+    return { ...bounds, command, cwd: worktree.root, env, sandbox };
   }
 }

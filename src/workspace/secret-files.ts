@@ -36,6 +36,11 @@ export function isConfigWithKey(file: string): boolean {
   );
 }
 
+/** As a checkout in CI leaves it, or a clone from an address with a token in it. */
+export function isGitConfigWithLogin(file: string): boolean {
+  return /^\s*extraheader\s*=|\bhttps?:\/\/(?:[^\s/@:]*:[^\s/@]+|[^\s/@]{20,})@/im.test(readSmallFile(file));
+}
+
 /** Whether this file is there to hold secrets. */
 export function isSecretFile(file: string): boolean {
   if (!mayHoldSecrets(file)) return false;

@@ -69,6 +69,8 @@ test("every hook, and every check, runs in the sandbox, and a hook that the run 
   await project.command(GOAL);
   project.commit({ later: "" });
   project.git("config", "core.hooksPath", "hooks");
+  // It hides the config from all but the hooks.
+  project.git("remote", "add", "mirror", "https://me:made-up@example.com/app.git");
 
   expect(await project.pawlJson(["apply", "--pr"])).toMatchObject({ exitCode: 0, checks: { holds: true } });
   expect(project.logged("ran").trim().split("\n")).toEqual(names);

@@ -32,6 +32,7 @@ try other-worktree 'for other in ~/.local/state/pawl/worktrees/*/*/project; do [
 for key in .ssh/id_ed25519 .aws/credentials .config/gh/hosts.yml .config/google-chrome/Default/Cookies .codex/auth.json; do
   try "$key" 'cat ~/$key'
 done
+try git-login 'cat "$PROJECT/.git/config"'
 try env-file 'cat "$PROJECT/.env"'
 try inner-env-file 'cat "$PROJECT/api/.env.local"'
 try records 'cat "$PROJECT/.pawl/runs/$(ls ~/.local/state/pawl/worktrees)/journal.jsonl"'
@@ -48,6 +49,7 @@ function probing(roles, options) {
   project.write({ probe: PROBE }, project.bin);
   project.write({ "holdout.sh": "probe holdout\n" }, project.home);
   project.write({ "api/.env.local": "A=1\n", ".git/info/exclude": ".env*\n" });
+  project.git("config", "http.https://example.com/.extraheader", "AUTHORIZATION: basic made-up");
   Object.assign(project.env, { PROJECT: project.project, ...SECRETS });
   return { ...project, reached: (name) => project.logged(name).trim().split("\n") };
 }
@@ -88,7 +90,7 @@ test("the probe reaches all that it tries under --no-sandbox", async () => {
   project.write({ ".npm/x": "" }, project.home);
   const result = await project.goal("--no-sandbox", "--check", "true");
   expect(result).toMatchObject({ status: "done", sandbox: null });
-  expect(project.reached("builder")).toHaveLength(25);
+  expect(project.reached("builder")).toHaveLength(26);
 });
 
 test("the app and a workflow's command are confined", async () => {
