@@ -17,7 +17,7 @@ const WAYS = [
 
 /** Reads `--builders`. Whether the agents exist is found with those of every other role. */
 export function lineupOf(given: string | number | string[]): Lineup {
-  const hint = `Give a number from 1 to ${WAYS.length}, or as many agents, such as claude,codex.`;
+  const hint = `Give a number from 1 to ${WAYS.length}, or as many agents with commas between them.`;
   const words = (Array.isArray(given) ? given : String(given).split(",")).map((word) => word.trim());
   const isNumber = (word: string): boolean => !Number.isNaN(Number(word));
   const isCount = !Array.isArray(given) && words.length === 1 && words.every(isNumber);
