@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { builders } from "../loops/goal/builders.ts";
 import { checklist, world as tasks } from "../loops/iterate/world.ts";
-import { confirms, finding, finds, ONE_CRITIC, post } from "../loops/review/post.ts";
+import { confirms, finding, finds, ONE_CRITIC, post, rules } from "../loops/review/post.ts";
 import { ADD_RULE, createWorld, passesIf, RULE, says } from "../loops/skill/world.ts";
 import { app, scores } from "../loops/verify/app.ts";
 import { calc } from "../support/calculator.ts";
@@ -24,6 +24,7 @@ export default defineLoop({ name: "shrink", roles: [], async run(run) {
   return { status: "done", reason: "It is small." };
 } });`;
 
+const MARKUP = `</script><img src=x onerror="document.title=1">`;
 const NARROW = { viewport: { width: 380, height: 800 } };
 const numbered = (amount, make) => Array.from({ length: amount }, (_, index) => make(index + 10));
 const testsOfAdding = (line) => Object.fromEntries(numbered(13, (n) => [`test/t${n}.sh`, line(n)]));
@@ -124,11 +125,12 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
     const words = "Leave the bag in for a whole hour".split(" ");
     const [filler, steam] = ["Tea is old. ".repeat(150), "Steam is cold, and so is fire."];
     const text = `# Tea\r\n\r\nFirst: ${words.join("\r\n")}. Then drink.\r\n\r\n${filler}${steam} ${filler}\r\nWater boils at 50 degrees.\r\n`;
-    const repro = `i=0; while [ $i -lt 400 ]; do i=$((i + 1)); echo "cup $i"; done; grep -o 'at [0-9]*' post.md; grep -q 100 post.md`;
+    const repro = `echo '${MARKUP}'; i=0; while [ $i -lt 400 ]; do i=$((i + 1)); echo "cup $i"; done; grep -o 'at [0-9]*' post.md; grep -q 100 post.md`;
     const wrapped = [finding(words.join(" ")), finding(steam.replaceAll(" ", "\n")), finding("# Tea ... Water boils")];
     const minor = wrapped.map((one, index) => ({ ...one, title: `Style ${"abc"[index]}`, severity: "minor" }));
     const script = {
-      "critic:facts": [finds(finding("at 50 degrees", { repro }), ...minor), confirms()],
+      "critic:facts": [finds(finding("at 50 degrees", { repro }), ...minor, finding("degrees")), confirms()],
+      orchestrator: [rules(["F2", "duplicate", "One fault.", "F1"]), rules()],
       builder: [
         { write: { "post.md": text.replace("Then drink", "Then sip") } },
         { write: { "post.md": text.replace("Then drink", "Then sip").replace("50", "100"), "b.md": "Beside it.\n" } },
@@ -144,14 +146,16 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
       await reads(page, ".entry:has-text('Style b') .quoted", /is old\. Steam is cold, and so is fire\. Tea is/);
       await reads(page, ".entry:has-text('Style c') :is(mark, .note)", ["# Tea", "…", "Water boils"]);
 
+      await reads(page, ".entry:has(.badge.plain)", /^Wrong: degrees duplicate .*the same as F1/);
+      await reads(page, ".entry:has(.repro)", /reproduced.*Repro Reproduced: pawl ran .* echo '<\/script>/);
       await reads(page, ".repro section", [
-        /^fails Before .*exit code 1 cup 1 .*at 50 The whole output$/,
+        /^fails Before .*exit code 1 <\/script><img .*"> cup 1 .*at 50 The whole output$/,
         /^passes After .*at 100 The whole/,
       ]);
       await page.locator(".entry:has(.repro)").getByText("The change that fixed it").click();
       await reads(page, ".file :is(.path, .added)", ["post.md", "Water boils at 100 degrees.", "b.md", "Beside it."]);
       await page.getByRole("link", { name: "The whole output" }).first().click();
-      await reads(page, "dialog .block", `${numbered(400, (n) => `cup ${n - 9}`).join(" ")} at 50`);
+      await reads(page, "dialog .block", `${MARKUP} ${numbered(400, (n) => `cup ${n - 9}`).join(" ")} at 50`);
     });
   });
 
@@ -207,11 +211,15 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
   test("a skill shows each candidate's diff, each trial, and the evals that broke", async () => {
     const trial = `case $prompt in *release-[12].*) echo "out of paper" >&2; exit 1;; esac; ${passesIf(says(RULE))}`;
     const project = createWorld({ trial, improver: [`${ADD_RULE}; echo "An example." > example.md`] });
-    const { run, trials, brokenTrials } = await project.skill();
+    const { run, trials, brokenTrials, candidates } = await project.skill();
 
     await onBothPages(project, run, async (page) => {
       await reads(page, ".stats > :nth-child(2)", `Broken ${brokenTrials} trials of 2 evals`);
       await page.getByRole("link", { name: "Pass rate" }).click();
+      await reads(page, ".arm", [/^Without the skill 0%/, /^Before the edits 0%/, /^After the edits 100%/]);
+      await reads(page, ".evals tr:has(.tag)", Array(4).fill(/held out 0% 0% 100%$/));
+      await reads(page, ".entry header", "At the gate: Says to lead with what changed. proven");
+      expect(await page.locator(".entry circle").count()).toBe(candidates[0].wins + 1);
       await reads(page, ".evals tr:has(.badge)", [/^1 .*out of paper.* broken/, /^2 .*out of paper.* broken/]);
       for (const place of [".entry", ".list"]) {
         await page.locator(place).getByText("The diff of candidate").click();

@@ -2,7 +2,6 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { BOILING, finding, finds, ONE_CRITIC, post, rules } from "../loops/review/post.ts";
 import { calc, calculator, fix } from "../support/calculator.ts";
 import { createSandbox, isRunning, repositoryRoot } from "../support/sandbox.ts";
 import { scriptAgent } from "../support/scripted.ts";
@@ -152,37 +151,6 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     await reads(page, ".entry:has(.badge.good) mark", ["rsync -a --delete /media/backup/ ~/", "which holds 100 GB"]);
     await page.getByRole("button", { name: "Rejected" }).click();
     await reads(page, ".entry", /style.*1\. Buy a 1 TB drive.*Do it again.*Ruling reject: Plain words suit a beginner/);
-  });
-
-  test("a finding shows its repro and what that printed, as text, and a duplicate names its original", async () => {
-    const repro = `cat <<'END'; false\n${MARKUP}\nEND`;
-    const world = post({
-      "critic:facts": finds({ ...BOILING, repro }, finding("Water")),
-      orchestrator: rules(["F2", "duplicate", "One fault.", "F1"]),
-    });
-    const { run } = await world.review(...ONE_CRITIC, "--no-fix");
-    const page = await visit(`${(await startDashboard(world)).address}#/runs/${run}/findings`);
-    await reads(page, ".entry", [/reproduced.*Repro Reproduced: pawl ran/, /duplicate.*the same as F1/]);
-    await reads(page, ".entry pre", [`cat <<'END'; false ${MARKUP} END`, MARKUP]);
-  });
-
-  test("a skill's arms stand side by side, with the evidence at the gate", async () => {
-    const world = createSandbox();
-    const evals = Array.from({ length: 8 }, (_, id) => ({ id, prompt: `Task ${id}.`, check: "test -f made" }));
-    const agent = `case $PAWL_ROLE in
-      improver) grep -q tidy SKILL.md || echo "Be tidy." >> SKILL.md; echo "Asks for tidiness.";;
-      *) grep -qs tidy "$PAWL_SKILL/SKILL.md" && touch made; echo Done.;; esac`;
-    world.write({
-      "maker/SKILL.md": "---\nname: maker\ndescription: Makes things.\n---\nMake it.\n",
-      "maker/evals/evals.json": JSON.stringify({ skill_name: "maker", evals }),
-      "pawl.yaml": JSON.stringify({ agent: "sh", agents: { sh: { type: "command", command: ["sh", "-c", agent] } } }),
-    });
-    const { run, candidates } = await world.pawlJson(["skill", "maker"]);
-    const page = await visit(`${(await startDashboard(world)).address}#/runs/${run}/skill`);
-    await reads(page, ".arm", [/^Without the skill 0%/, /^Before the edits 0%/, /^After the edits 100%/]);
-    await reads(page, ".evals tr:has(.tag)", Array(4).fill(/held out 0% 0% 100%$/));
-    await reads(page, ".entry header", "At the gate: Asks for tidiness. proven");
-    expect(await page.locator(".entry circle").count()).toBe(candidates[0].wins + 1);
   });
 
   test("iterate shows its requirements, its workflow's steps and its scorer's findings", async () => {

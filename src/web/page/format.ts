@@ -31,8 +31,8 @@ export function compact(amount: number): string {
 /** With as many digits as tell one reading from the next, whatever its size: `1,234`, `0.01234`, `1.234e-9`. */
 export function figure(amount: number): string {
   const size = Math.abs(amount);
-  if (size !== 0 && (size < 1e-4 || size >= 1e12)) return Number(amount.toPrecision(4)).toExponential();
-  return amount.toLocaleString("en-US", size < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 });
+  if (size !== 0 && (size < 1e-4 || size >= 1e12)) return Number(amount.toPrecision(6)).toExponential();
+  return amount.toLocaleString("en-US", size < 1e5 ? { maximumSignificantDigits: 6 } : { maximumFractionDigits: 0 });
 }
 
 export function capitalized(word: string): string {
