@@ -3,6 +3,7 @@ import { listOf, word } from "../../../config/values.ts";
 import { parseYaml } from "../../../system/yaml.ts";
 import { readEntry } from "./entry.ts";
 import { frontMatterOf, type MarkdownLine } from "./markdown.ts";
+import { asManual } from "./marks.ts";
 import { priorityOf } from "./mentions.ts";
 import type { ParsedTaskFile, Splice, TaskSource } from "./requirement.ts";
 import { shelvingOf, stateOf } from "./status.ts";
@@ -35,6 +36,7 @@ export function readBacklogTask({ text }: TaskSource, lines: MarkdownLine[]): Pa
         done: state === "done",
         // Each project names its own columns.
         shelved: state ? (shelvingOf(state) ?? content.shelved) : "deferred",
+        ...asManual(title, state === "open"),
         priority: priorityOf(priority ?? ""),
         dependsOn,
         parent: parent ?? null,

@@ -4,6 +4,7 @@ import { PawlError } from "../../../system/errors.ts";
 import { listSome, oneLine } from "../../../system/text.ts";
 import { parseJsonData } from "./json.ts";
 import { isItem, linesOf, wordsOf } from "./markdown.ts";
+import { asManual } from "./marks.ts";
 import { priorityOf } from "./mentions.ts";
 import { type ParsedTaskFile, type Requirement, refuseTooMany, type TaskSource } from "./requirement.ts";
 import { shelvingOf, stateOf } from "./status.ts";
@@ -82,7 +83,9 @@ function requirementOf(issue: Issue): Requirement {
     description: [description, design && `Design: ${design}`, notes && `Notes: ${notes}`].filter(Boolean).join("\n\n"),
     criteria: criteriaOf(issue),
     done: state === "done",
-    shelved: shelvingOf(state) ?? (isWork(issue) ? null : "optional"),
+    // Each project may add statuses of its own.
+    shelved: shelvingOf(state ?? "deferred") ?? (isWork(issue) ? null : "optional"),
+    ...asManual(title, state === "open"),
     priority: priorityOf(issue.priority ?? ""),
     dependsOn: linked("blocks"),
     parent: linked("parent-child")[0] ?? null,

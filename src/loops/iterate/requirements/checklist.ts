@@ -3,6 +3,7 @@ import { groupBy } from "../../../system/group-by.ts";
 import { count } from "../../../system/text.ts";
 import { criteriaIn } from "./criteria.ts";
 import { type Box, type MarkdownLine, textOf, unbolded, wordsOf } from "./markdown.ts";
+import { doubtsOfMarks } from "./marks.ts";
 import { dependenciesIn } from "./mentions.ts";
 import { placesOf, sectionsOf } from "./outline.ts";
 import { manualAmong, type Region, regionsOf } from "./regions.ts";
@@ -53,8 +54,8 @@ export function readChecklist(path: string, lines: MarkdownLine[]): ParsedTaskFi
   const known = new Set([...review, ...items.flatMap(({ line, details }) => [line, ...details])]);
   const sections = sectionsOf(lines);
   const requirements = requirementsOf(path, items, placesOf(sections, known), labels);
-  const placed = items.flatMap(({ line }, index) =>
-    requirements.slice(index, index + 1).map((requirement) => ({ head: line, requirement })),
+  const placed = items.flatMap(({ line, details }, index) =>
+    requirements.slice(index, index + 1).map((requirement) => ({ head: line, requirement, details })),
   );
   const outside = lines.filter((line) => !known.has(line));
   const shared = shareCriteria(outside, regions, sections, placed);
@@ -78,7 +79,7 @@ export function readChecklist(path: string, lines: MarkdownLine[]): ParsedTaskFi
       ...rest.notes,
       ...(reviewBoxes > 0 ? [`The review checklist (${count(reviewBoxes, "item")}) holds no tasks.`] : []),
     ],
-    doubts: [...rest.doubts, ...doubtfulAmong(outermost, isNamed, labels)],
+    doubts: [...rest.doubts, ...doubtfulAmong(outermost, isNamed, labels), ...doubtsOfMarks(lines, sections, placed)],
     ticks: (index) => items.slice(index, index + 1).flatMap((item) => ticksOf(item, labels)),
     sharedTicks: shared.sharedTicks,
   };

@@ -3,7 +3,9 @@ import { listOf, word as untrimmed } from "../../../config/values.ts";
 import { PawlError } from "../../../system/errors.ts";
 import { oneLine } from "../../../system/text.ts";
 import type { Data, DataPath } from "./data.ts";
+import { asManual, isMarked } from "./marks.ts";
 import { priorityOf } from "./mentions.ts";
+import { isManual } from "./regions.ts";
 import type { Doubt, Requirement, Splice } from "./requirement.ts";
 import { type State, shelvingOf, stateOf } from "./status.ts";
 
@@ -55,15 +57,18 @@ const taskSchema = partSchema.extend({
 type TaskPart = z.output<typeof partSchema>;
 type ListedTask = z.output<typeof taskSchema>;
 
-/** A status that may mean done, and tasks under a key that code does not read. */
+/** Whatever may mean that an open task is not to be built, and tasks under a key that code does not read. */
 export function doubtsOf(task: ListedTask, raw: unknown): Doubt[] {
-  const status = FLAGS.map((flag) => task[flag]).find((value) => value !== undefined);
   const inner = otherFieldsOf(raw).filter(
     ([key, held]) => holdsTasks(held) || (LISTS.includes(plainKey(key)) && holdsList(held, true)),
   );
-  const flags = status === undefined ? otherFieldsOf(raw).filter(([, held]) => held === true) : [];
+  const isOpen = !isDone(task) && !shelvingIn(task);
+  const flags = isOpen ? otherFieldsOf(raw).filter(([, held]) => held === true) : [];
+  const statuses = isOpen ? FLAGS.flatMap((flag) => task[flag] ?? []).filter((one) => stateOf(one) !== "open") : [];
+  const title = titleOf(task);
   return [
-    ...(stateIn(task) ? [] : [{ what: `the status "${oneLine(status ?? "", 40)}"` }]),
+    ...statuses.map((status) => ({ what: `the status "${oneLine(status, 40)}"` })),
+    ...(isOpen && !isManual(title) && isMarked(title) ? [{ what: `a mark in "${oneLine(title, 40)}"` }] : []),
     ...flags.map(([key]) => ({ what: `the flag "${oneLine(key, 40)}"` })),
     ...inner.map(([key]) => listDoubt(key)),
   ];
@@ -125,6 +130,7 @@ export function requirementOf(task: ListedTask, raw: unknown, index: number, isG
     ].filter(Boolean),
     done: isDone(task),
     shelved: shelvingIn(task),
+    ...asManual(title, !isDone(task) && !shelvingIn(task)),
     priority: priorityOf(task.priority ?? ""),
     dependsOn: (task.dependson ?? task.dependencies ?? []).filter(Boolean),
     parent: null,

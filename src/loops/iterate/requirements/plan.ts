@@ -19,6 +19,8 @@ export interface Plan extends Pick<Account, "leftOut"> {
 }
 
 export const MAX_PLANNED = 200;
+/** What follows the name of the source in every saved reading. */
+export const AFTER_SOURCE = "`, which has the detail.";
 export const PLAN_ENDING = "tasks.md";
 
 /** A reader's requirements as user stories. Whatever its words are, the file reads back as just these. */
@@ -46,7 +48,7 @@ export function printPlan(source: Source, plan: Plan): string {
   const head = [
     "# Requirements",
     stampOf(source),
-    `Read from \`${inert(source.path)}\`, which has the detail. ${inert(plan.summary).replaceAll("|", "/")}`.trim(),
+    `Read from \`${inert(source.path)}${AFTER_SOURCE} ${inert(plan.summary).replaceAll("|", "/")}`.trim(),
   ];
   const tail = leftOut.length > 0 ? ["## Notes", "The reader left these out.", leftOut.join("\n")] : [];
   return `${[...head, ...stories.flat(), ...tail].filter(Boolean).join("\n\n")}\n`;

@@ -17,7 +17,7 @@ const CRITERIA = new RegExp(
 /** How a plan, and an epic of BMAD's, close. */
 const CLOSING = /^(?:(?:final )?verification|compatibility requirements)\b/i;
 const STEPS = new RegExp(String.raw`${LEAD}(?:\p{L}+ )?(?:(?:sub-?)?tasks|steps|plan)\b`, "iu");
-const CHECK = String.raw`(?:test(?:s|ing)?|verif(?:y|ication)|checks?|inspect(?:ion)?|smoke|QA)\b`;
+const CHECK = String.raw`(?:test(?:s|ing)?|verif(?:y|ication)|validat(?:e|ion)|checks?|inspect(?:ion)?|smoke|QA)\b`;
 /** `Step 2:` or `T022 [P] [US1]`. */
 const ID = String.raw`(?:(?:step |task |\p{L}{1,8}-?)[\d.]+\W+(?:(?:P|US\d+)\]\W+){0,4})?`;
 /** What is checked. With a clause in it, as in "that rows sort manually too", the adverb may be that clause's. */
@@ -27,11 +27,13 @@ const BY_HAND = String.raw`\b(?:manually|by hand)\b`;
 const MANUAL = new RegExp(
   [
     String.raw`${LEAD}${ID}(?:manual(?:ly)?(?:\s*[:：]|$|(?: \S+)? ${CHECK})|${CHECK}(?:${OBJECT}${BY_HAND}|.{0,200}${BY_HAND}\W*$))`,
-    String.raw`[([]manual(?:ly)?(?:[)\],:;]| ${CHECK})`,
+    String.raw`[([](?:requires )?manual(?:ly)?(?:[)\],:;]| ${CHECK})`,
     String.raw`\bmanually (?:test|verifi|check)ed|\b(?:test|verifi|check)ed (?:manually|by hand)`,
   ].join("|"),
   "iu",
 );
+const BY_HAND_AT_ALL = new RegExp(String.raw`\bmanual\b|${BY_HAND}`, "i");
+const CHECK_AT_ALL = new RegExp(String.raw`\b${CHECK}`, "i");
 const LABEL =
   /^\s*(?:\*\*([^*]{1,80}?)(?:[:：]\*\*|\*\*\s*(?:[:：]|$))|[_*]?(\p{L}+(?: \p{L}+){0,2})[_*]?[:：][_*]?$)/u;
 /** A plan of ralphex's ends with what is left to people. */
@@ -46,6 +48,11 @@ export function describesDone(region: Region | undefined): boolean {
 
 export function isManual(words: string): boolean {
   return MANUAL.test(words);
+}
+
+/** It speaks of a check and of doing something by hand, in an order that code does not know. */
+export function mayBeManual(words: string): boolean {
+  return BY_HAND_AT_ALL.test(words) && CHECK_AT_ALL.test(words) && !/\b(?:that|can)\b/i.test(words);
 }
 
 /** The region of each line that has one. A label is in its own, and one that says nothing new changes nothing. */

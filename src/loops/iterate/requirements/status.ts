@@ -7,7 +7,7 @@ const STATES: [State, RegExp][] = [
   ["deferred", /^deferred\b/],
   [
     "open",
-    /^($|(false|no|not|open|new|pending|planned|to ?do|backlog|draft(ed)?|approved|ready|doing|in ?progress|(in )?review|blocked|failed)\b)/,
+    /^($|(false|no$|not (yet )?(started|done|completed?|implemented)|open|new|pending|planned|to ?do|backlog|draft(ed)?|approved|ready|doing|in ?progress|(in )?review|blocked|failed)\b)/,
   ],
 ];
 

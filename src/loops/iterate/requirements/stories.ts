@@ -4,7 +4,9 @@ import { isNumberedTask } from "./checklist.ts";
 import { type Entry, readEntry } from "./entry.ts";
 import { findEntries, nameOf, TASK } from "./find-entries.ts";
 import type { MarkdownLine } from "./markdown.ts";
+import { doubtsOfMarks } from "./marks.ts";
 import { numberingOf, placesOf, sectionsOf } from "./outline.ts";
+import { AFTER_SOURCE } from "./plan.ts";
 import { regionsOf } from "./regions.ts";
 import { accountForRest } from "./remainder.ts";
 import { type Doubt, type ParsedTaskFile, type Requirement, refuseTooMany } from "./requirement.ts";
@@ -58,6 +60,10 @@ export function readStories(path: string, lines: MarkdownLine[]): ParsedTaskFile
   const kind = entries[0]?.kind === "task" ? "plan" : "user stories";
   const rest = accountForRest({ kind, lines, sections, heads: entries.map(({ line }) => line), known, isNamed });
   const otherBoxes = spansOf(placed.flatMap(({ otherBoxes }) => otherBoxes.map(({ number }) => number)));
+  // A reader has weighed the marks already, and a story that is a file of its own goes by its status.
+  const isSettled =
+    lines.some(({ text }) => text.includes(AFTER_SOURCE)) || (kind === "user stories" && placed.length === 1);
+  const marks = isSettled ? [] : doubtsOfMarks(lines, sections, placed);
   return {
     kind,
     background: rest.background,
@@ -68,7 +74,7 @@ export function readStories(path: string, lines: MarkdownLine[]): ParsedTaskFile
       unclear.length > 0 &&
         `"Depends on" names no story in ${listSome(unclear)}, so the stories are built one at a time. Give ids, titles or "none".`,
     ].filter((note) => typeof note === "string"),
-    doubts: [...rest.doubts, ...placed.flatMap(({ doubts }) => doubts), ...hiddenTasks(lines, entries)],
+    doubts: [...rest.doubts, ...placed.flatMap(({ doubts }) => doubts), ...hiddenTasks(lines, entries), ...marks],
     ticks: (index) => placed[index]?.ticks ?? [],
     sharedTicks: shared.sharedTicks,
   };
