@@ -16,24 +16,13 @@ export interface Marked {
 
 const MAX_LENGTH = 2000;
 /** What stands in brackets, before a colon or after a dash. */
-const SET_OFF = /[([（【]([^()[\]（）【】]+)[)\]）】](?!\()|^([^:：]{1,30})[:：]|(?:\s[-–]+\s|—)(?=([^—]+))/gu;
-/** Longer than most acronyms. */
-const SHOUTED = /^(?:\p{Lu}{5,}(?![\w./])|N\/A\b)[^\p{Ll}]*$/u;
-/** Beside the words, and not a sign that they speak of. */
-const SYMBOL = /^\P{L}*[\p{Extended_Pictographic}✓✗]|[\p{Extended_Pictographic}✓✗](?!\ufe0f?["'/]|(?<=✅) \p{Ll})/u;
-const WORD = String.raw`\p{L}?[\p{Ll}\p{Lo}]+`;
+const SET_OFF = /[([（【]([^()[\]（）【】]+)[)\]）】](?!\()|^([^:：([（【]{1,30})[:：]|(?:\s[-–]+\s|—)(?=([^—]+))/gu;
+const SIGN = "[✅✔✓☑❌✗✘🚫⛔⏭⏸]";
+/** Beside the words, and not one that they speak of. */
+const SYMBOL = new RegExp(String.raw`^\P{L}*${SIGN}|${SIGN}(?!\ufe0f?["'/]|(?<=✅) \p{Ll})`, "u");
+/** A participle tells what became of a task, as in `(skipped: no index)`. A noun, as in `(admin)`, only labels it. */
+const FATE = /^(?:\p{L}{3,}ed(?:$|[:,]| [-–—(]| to | until )|N\/A\b)/iu;
 const TAG_AT_END = /\s\[\p{L}[^\]=]{0,40}\]$/u;
-/** A remark in front, or at the end one that is a tag, emphasised, one word, or one word with its reason. */
-const ASIDE = new RegExp(
-  [
-    String.raw`^[*_]?[([（【][^\])）】]+[\])）】](?!\()`,
-    TAG_AT_END.source,
-    String.raw`[*_]\([^()]+\)[*_]$|\s[-–—] [*_][^*_]+[*_]$`,
-    String.raw`(?:\s\(|（)${WORD}(?:(?: [-–—]|(?<=ed)(?:[:,]| to| until)) [^()]+)?[)）]$`,
-    String.raw`\s[-–—] ${WORD}(?<=ed)(?:$|[:,] | \()`,
-  ].join("|"),
-  "u",
-);
 const UNKNOWN_BOX = /^\s*[-*+] \[(?:[^\]\dP]\ufe0f?|N\/A)\]\s/u;
 const STATUS = /^[\s>*_-]{0,12}status\s?[:：](.*)/i;
 /** What spec-kit's template puts in its headings. */
@@ -57,7 +46,7 @@ export function doubtsOfMarks(lines: MarkdownLine[], sections: Section[], all: M
   const inDetails = new Set(all.flatMap(({ details = [] }) => details));
   const marked = [
     ...open.flatMap(({ head, requirement: { title }, details = [] }) => [
-      ...(isMarked(title) || (head.box ? ASIDE.test(plain(title)) : hasHeadingMark(wordsOf(head))) ? [head] : []),
+      ...(isMarked(title) || (!head.box && hasHeadingMark(wordsOf(head))) ? [head] : []),
       ...details.filter((line) => !line.isLiteral && (closes(statusOn(line)) || leadsWithVerdict(wordsOf(line)))),
     ]),
     ...[...overOpen].flatMap((section) => (apart.has(section) || isMarkedHeading(section) ? section.line : [])),
@@ -75,8 +64,9 @@ export function doubtsOfMarks(lines: MarkdownLine[], sections: Section[], all: M
 /** Whether the title of an open task may say that it is not to be built. */
 export function isMarked(title: string): boolean {
   const words = plain(title);
-  const isShouted = (remark: string): boolean => SHOUTED.test(remark) && priorityOf(remark) === null;
-  return SYMBOL.test(words) || mayBeManual(words) || hasVerdict(words) || remarksIn(words).some(isShouted);
+  return (
+    SYMBOL.test(words) || mayBeManual(words) || hasVerdict(words) || remarksIn(words).some((one) => FATE.test(one))
+  );
 }
 
 /** What a tracker's task has besides, if its title makes it a check by hand. */
