@@ -55,9 +55,9 @@ async function record(recording: Recording, run: RunView): Promise<void> {
     SHARE_OF_SCREENSHOTS,
   );
   const ofRepros = findings.flatMap(({ reproRuns }) => reproRuns.flatMap(({ log }) => log ?? []));
-  later.push(
-    ...(await recordOutputs(recording, [...ofRepros, ...outputsOf(told.flatMap(({ checks = [] }) => checks))])),
-  );
+  const checks = told.flatMap((item) => item.checks ?? []);
+  const red = checks.filter(({ state }) => state !== "passes");
+  later.push(...(await recordOutputs(recording, [...ofRepros, ...outputsOf(red)])));
 
   // Every call gets its first page before any gets its second.
   const wanted = items.flatMap((item) => (item.kind === "call" ? `${item.call.number}/0` : []));
@@ -66,13 +66,12 @@ async function record(recording: Recording, run: RunView): Promise<void> {
     await diffs([call?.commit]);
     if (call?.transcript.next) wanted.push(`${call.number}/${call.transcript.next}`);
   }
+  later.push(...(await recordOutputs(recording, outputsOf(checks))));
   await recording.takeAll(later);
 }
 
-/** Those that did not pass come first. */
 function outputsOf(checks: CheckView[]): string[] {
-  const passes = ({ state }: CheckView): number => Number(state === "passes");
-  return checks.toSorted((one, other) => passes(one) - passes(other)).flatMap(({ output }) => output ?? []);
+  return checks.flatMap(({ output }) => output ?? []);
 }
 
 /** Takes how each begins and ends, and resolves to the paths of the pages between. */
