@@ -97,6 +97,21 @@ export class Budget {
     }
   }
 
+  /** Aborts when no more than `spareMs` of the time is left, unless `over` has aborted by then. */
+  nearingEnd(spareMs: () => number, over: AbortSignal): AbortSignal {
+    const near = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    // The clock stands still during a wait, so the timer may come too early.
+    const look = (): void => {
+      const leftMs = this.state.limits.maxTime - this.workMs - spareMs();
+      if (leftMs <= 0) near.abort(new Error("The run's time is nearly up."));
+      else timer = setTimeout(look, Math.min(Math.max(leftMs, 100), LONGEST_TIMER_MS));
+    };
+    look();
+    over.addEventListener("abort", () => clearTimeout(timer), { once: true });
+    return near.signal;
+  }
+
   admitRound(round: number): void {
     const { maxRounds } = this.state.limits;
     if (round > maxRounds) throw exhausted(count(maxRounds, "round"), "--max-rounds", `${(round - 1) * 2}`);

@@ -23,13 +23,16 @@ export interface StrandEnd {
  */
 export async function playStrand(
   key: string,
-  { isDispensable, ...control }: StrandControl,
+  { isDispensable, spareMs, ...control }: StrandControl,
   work: () => Promise<void>,
   { steps, recorder }: { steps: Steps; recorder: Recorder },
 ): Promise<StrandEnd> {
   const endKey = `${key}/end`;
-  const signal = steps.replay.has(endKey) ? AbortSignal.abort() : control.signal;
-  const ending = await steps.strands.within(key, { ...control, signal }, work).then(
+  const over = new AbortController();
+  const ends = spareMs ? [control.signal, recorder.budget.nearingEnd(spareMs, over.signal)] : [control.signal];
+  const signal = steps.replay.has(endKey) ? AbortSignal.abort() : AbortSignal.any(ends);
+  const working = steps.strands.within(key, { ...control, signal }, work).finally(() => over.abort());
+  const ending = await working.then(
     () => ({ kind: "finished", reason: "" }) as const,
     (error: unknown) => {
       if (error instanceof Divergence) throw error;

@@ -6,6 +6,8 @@ export interface StrandControl {
   label: string;
   /** Ends it at once, with all its processes. */
   signal: AbortSignal;
+  /** It is also ended when no more than this is left of the run's time, which is then there for what follows it. */
+  spareMs?(): number;
   /** Asked when it has failed: whether the run can go on without it. If not, the error is thrown, and a resume tries again. */
   isDispensable(): boolean;
   /** Told when a call begins to wait for an agent that is out of reach or at its limit, and when that is over. */

@@ -5,12 +5,13 @@ import { inheritedEnvironment } from "../system/environment.ts";
 import type { Environment } from "../system/process.ts";
 import type { Sandbox } from "../system/sandbox/sandbox.ts";
 import { parseJson } from "../system/text.ts";
+import { stampsOf } from "./built-files.ts";
 import { Dependencies } from "./dependencies/dependencies.ts";
 import { cargoTargetIn } from "./dependencies/environment.ts";
 import type { LeftBehind } from "./dependencies/left-behind.ts";
 import { pythonRedirectIn } from "./dependencies/python-imports.ts";
 import type { DependencySite, ProcessBounds } from "./dependencies/site.ts";
-import { listIgnored, removeUntracked } from "./dependencies/untracked.ts";
+import { listUntracked, removeUntracked } from "./dependencies/untracked.ts";
 import { type GitPlace, git } from "./git.ts";
 import { type Change, type History, type Snapshot, SUBMODULE_MODE } from "./history.ts";
 import { foldersAbove } from "./paths.ts";
@@ -167,13 +168,23 @@ export class Worktree {
     }
   }
 
-  /** Resolves to what puts the files back as they are now, be they built or not. The caches of tools stay. */
-  async mark(): Promise<() => Promise<void>> {
-    const tree = await stageAll(this.place);
-    const spared = [...this.dependencies.kept, ...(await listIgnored(this.place, []))];
+  /**
+   * Resolves to what puts the files back as they are now, be they built or not. The caches of tools stay. It has no copy
+   * of an ignored file, so it resolves to false if one of those was changed.
+   */
+  async mark(): Promise<() => Promise<boolean>> {
+    const { root, place } = this;
+    const { kept } = this.dependencies;
+    const tree = await stageAll(place);
+    const built = await listUntracked(place, kept);
+    const marked = stampsOf(root, built, kept);
     return async () => {
-      await git(this.place, ["read-tree", "--reset", "-u", tree]);
-      await removeUntracked(this.place, spared, { sparesCaches: true });
+      await git(place, ["read-tree", "--reset", "-u", tree]);
+      await removeUntracked(place, [...kept, ...built], { sparesCaches: true });
+      const now = stampsOf(root, built, kept);
+      if ([...marked].some(([path, stamp]) => now.get(path) !== stamp)) return false;
+      for (const path of now.keys()) if (!marked.has(path)) rmSync(join(root, path), { recursive: true, force: true });
+      return true;
     };
   }
 

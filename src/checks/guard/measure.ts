@@ -55,8 +55,9 @@ export function protectionsOf({ reach, checks, hidden, benchmark, protect }: Mea
     if (isRunnerHook(path) || checks.some(({ folder }) => isRunnerShadow(folder, path))) {
       return { kind: "settings", mayBeNew: false };
     }
-    // A project's first tests need their settings too.
-    if (isRunnerConfig(path) || isToolConfig(path)) return { kind: "settings", mayBeNew: !reach.hasTests };
+    // A project's first tests need their settings too. But new ones could move a number, such as a linter's count.
+    const mayBeNew = !reach.hasTests && !benchmark;
+    if (isRunnerConfig(path) || isToolConfig(path)) return { kind: "settings", mayBeNew };
     const file = SHARED_FILES.find(({ name }) => name.test(path));
     if (file) return { kind: "shared", file };
     if (reached.has(path) && !isTestCaseFile(path)) return { kind: "settings", mayBeNew: false };

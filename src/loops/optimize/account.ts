@@ -1,11 +1,11 @@
 import { count, escaped, markdownTable } from "../../system/text.ts";
 import type { Gain } from "./gain.ts";
 import type { Metric } from "./metric.ts";
-import type { OptimizeFields } from "./result.ts";
+import { isIdea, type OptimizeFields } from "./result.ts";
 
 /** For the terminal's summary. `gain` is that of the fresh pairs, once there are some. */
 export function highlightsOf(metric: Metric, fields: OptimizeFields, gain: Gain | null | undefined): string[] {
-  const experiments = fields.experiments.filter(({ verdict }) => verdict !== "unchanged");
+  const experiments = fields.experiments.filter(isIdea);
   const kept = experiments.filter(({ verdict }) => verdict === "kept").length;
   const { before, after } = fields.metric;
   const [start, now] = [before, after].map((value) => (value === null ? "unknown" : metric.format(value)));

@@ -1,13 +1,12 @@
 import type { Gauges, Run } from "../../api.ts";
-import { SECOND } from "../../system/duration.ts";
 import { count } from "../../system/text.ts";
 
 const RESOURCES = ["rounds", "costUsd", "tokens", "unpricedTokens", "workMs"] as const;
-/** What pawl does around one run of the benchmark, at most. */
-const OVERHEAD_MS = 100;
-/** With their warm-ups, the fewest from which a noisy gain is reported. */
-const FINAL_PAIRS = 12;
-const PAIRS_FOR_A_GAIN = 14 + FINAL_PAIRS;
+/** Before the first round, the start is built once and run five times. */
+const OPENING_PAIRS = 2.5;
+/** The fewest from which a gain is reported, with their warm-ups and a margin. */
+const FINAL_PAIRS = { noisy: 15, exact: 5 };
+const PAIRS_FOR_A_GAIN = 14 + FINAL_PAIRS.noisy;
 /** The final pairs need no money, but they do need time, so a round must not take the last of that. */
 const TIME_MARGIN = 1.5;
 
@@ -22,9 +21,10 @@ export class Allowance {
     private readonly pairMs: number,
   ) {}
 
-  /** `seconds` is what one run of the benchmark takes. */
-  static async open(run: Run, seconds: number, isNoisy: boolean): Promise<Allowance> {
-    const allowance = new Allowance(run, await run.gauges("baseline/gauges"), 2 * (seconds * SECOND + OVERHEAD_MS));
+  /** `earlier` is from before the start was measured. What that took tells what pairs will, with all that is around them. */
+  static async open(run: Run, earlier: Gauges, isNoisy: boolean): Promise<Allowance> {
+    const gauges = await run.gauges("baseline/gauges");
+    const allowance = new Allowance(run, gauges, (gauges.workMs.used - earlier.workMs.used) / OPENING_PAIRS);
     if (isNoisy && allowance.pairs < PAIRS_FOR_A_GAIN) {
       const text = `There is time for ${count(allowance.pairs, "pair")} of runs, and one gain takes about ${PAIRS_FOR_A_GAIN} to prove and confirm.`;
       run.tell("benchmark/slow", "warning", `${text} Raise --max-time, or shorten the benchmark.`);
@@ -37,11 +37,15 @@ export class Allowance {
     return Math.floor(this.left("workMs") / this.pairMs);
   }
 
+  /** The time that the final pairs need. */
+  reserveMs(isNoisy: boolean): number {
+    return this.pairMs * FINAL_PAIRS[isNoisy ? "noisy" : "exact"];
+  }
+
   /** Whether another round like the dearest so far would fit, and the final pairs after it. */
   hasRoom(isNoisy: boolean): boolean {
-    const reserveMs = this.pairMs * (isNoisy ? FINAL_PAIRS : FINAL_PAIRS / 4);
     return RESOURCES.every((resource) => {
-      const left = this.left(resource) - (resource === "workMs" ? reserveMs : 0);
+      const left = this.left(resource) - (resource === "workMs" ? this.reserveMs(isNoisy) : 0);
       return left > 0 && left >= (this.dearest.get(resource) ?? 0) * (resource === "workMs" ? TIME_MARGIN : 1);
     });
   }

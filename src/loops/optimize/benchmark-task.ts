@@ -33,7 +33,7 @@ export interface BenchmarkRun {
 const MAX_OUTPUT_LENGTH = 3000;
 
 /** What each worktree has been built for, so that the pairs of one comparison need one build a side. */
-const prepared = new WeakMap<Worktree, { tree: string | undefined; commit: string; restore(): Promise<void> }>();
+const prepared = new WeakMap<Worktree, { tree: string | undefined; commit: string; restore(): Promise<boolean> }>();
 
 /** Runs the benchmark once for each turn. They are one step, so both halves of a pair have one machine and one moment. */
 export const benchmarkTask: Task<BenchmarkInput, BenchmarkRun[]> = {
@@ -85,9 +85,8 @@ async function prepare(
   const known = prepared.get(worktree);
   // A kept idea comes back under another message.
   const tree = known?.commit === commit ? known.tree : await context.workspace.history.resolve(`${commit}^{tree}`);
-  if (known && known.tree === tree) {
+  if (known && known.tree === tree && (await known.restore())) {
     known.commit = commit;
-    await known.restore();
     return undefined;
   }
   prepared.delete(worktree);

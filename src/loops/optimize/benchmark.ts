@@ -11,7 +11,7 @@ type Setting = NonNullable<Rules["benchmark"]>;
 
 /** How the number is got. The first run settles it, so that no change can have another number read in its place. */
 export const methodSchema = z.object({
-  source: z.union([z.enum(["clock", "stdout", "stderr"]), z.templateLiteral(["METRIC ", z.string()])]),
+  source: z.union([z.enum(["clock", "stdout", "stderr", "coverage"]), z.templateLiteral(["METRIC ", z.string()])]),
   unit: z.string(),
   hasPipefail: z.boolean(),
   /** What the first run took. */
@@ -63,7 +63,7 @@ export function samplerOf(run: Run, { commands }: Setting, method: Method, isLes
 }
 
 export function metricNameOf(source: Source): string {
-  return source === "clock" ? "time" : (nameOf(source) ?? "value");
+  return source === "clock" ? "time" : source === "coverage" ? source : (nameOf(source) ?? "value");
 }
 
 function sampleOf({ readings: [reading], failure, hasTimedOut, output }: BenchmarkRun, method: Method): Sample {
@@ -78,7 +78,8 @@ function lackOf(name: string | null): string {
 
 function tellSource(run: Run, chosen: Reading, readings: Reading[], name: string | null): void {
   const others = readings.flatMap(({ source }) => (source === chosen.source ? [] : (nameOf(source) ?? [])));
-  const where = nameOf(chosen.source) ? "that of" : `the last number on ${chosen.source}, in`;
+  const isOfStream = chosen.source === "stdout" || chosen.source === "stderr";
+  const where = isOfStream ? `the last number on ${chosen.source}, in` : "that of";
   const isGuess = others.length > 0 && name === null;
   const advice = isGuess ? ` It also prints ${listSome(others)}: choose with --metric-name.` : "";
   run.tell("benchmark/source", isGuess ? "warning" : "info", `The metric is ${where} "${chosen.line}".${advice}`);
@@ -90,7 +91,7 @@ function unusable(command: string, first: BenchmarkRun & { reading?: Reading }, 
   const hint = hasTimedOut
     ? "Give it longer with --timeout, or less to do."
     : failure
-      ? "It has to exit 0, in a clean copy without ignored files. If it needs a build, add --build; list other files under `copy:` in pawl.yaml."
+      ? "It has to exit 0, in a clean copy without ignored files. If it needs a build, add --build; list other files under `copy:` in pawl.yaml. For a linter, count its findings, as with `| grep -c error`."
       : "Have it print its number last, or a line `METRIC name=value`. --time measures how long it takes.";
   return new PawlError("usage", `The benchmark \`${command}\` ${what}.${output && `\n${output}`}`, hint);
 }

@@ -4,6 +4,7 @@ import { listSome, oneLine } from "../../system/text.ts";
 import template from "./brief.md";
 import type { Notebook } from "./notebook.ts";
 import { nameOf } from "./readings.ts";
+import { isIdea } from "./result.ts";
 
 /** A fixed number, so that the prompt does not grow with the rounds. */
 const MAX_TRIED = 15;
@@ -14,7 +15,7 @@ export function briefOf({ measure }: Ratchet, notebook: Notebook, failure: strin
   const { metric, experiments } = notebook;
   const { direction, minGain } = metric.aim;
   const { commands = [], isTimed = false, files = [] } = measure.benchmark ?? {};
-  const tried = experiments.filter(({ verdict }) => verdict !== "unchanged");
+  const tried = experiments.filter(isIdea);
   // What was kept can be seen in the files, so the rest has more claim to the room.
   const told = tried.toSorted((a, b) => Number(b.verdict === "kept") - Number(a.verdict === "kept")).slice(-MAX_TRIED);
   return fillTemplate(template, {
@@ -22,6 +23,7 @@ export function briefOf({ measure }: Ratchet, notebook: Notebook, failure: strin
     build: commands.at(-2)?.command ?? null,
     isTimed,
     name: nameOf(notebook.method.source) ?? null,
+    isCoverage: notebook.method.source === "coverage",
     files: oneLine(listSome(files, MAX_FILES), 600),
     better: direction === "maximize" ? "More" : "Less",
     now: metric.format(notebook.value),

@@ -14,14 +14,25 @@ export class Ending {
     private readonly allowance: Allowance,
   ) {}
 
-  /** Nothing, while the run should go on or has no success to show. `isOver` where no round will follow. */
-  async assess(key: string, isOver: boolean): Promise<Outcome | undefined> {
-    const { ratchet, notebook } = this;
+  /** What to leave of the run's time, so that a gain that has been kept can still make it `done`. */
+  get timeNeededMs(): number {
+    const { metric, final } = this.notebook;
+    const { tree } = this.ratchet.checkpoint;
+    const isUnconfirmed = tree !== this.run.origin.base.tree && tree !== final?.tree;
+    const mayBeDone = metric.target === null && this.trials.passesHoldout;
+    return isUnconfirmed && mayBeDone ? this.allowance.reserveMs(metric.isNoisy) : 0;
+  }
+
+  /** Nothing, while the run should go on or has no success to show. `spent` is what leaves no further round. */
+  async assess(key: string, spent?: "ideas" | "limit"): Promise<Outcome | undefined> {
+    const { run, ratchet, notebook } = this;
     const { metric, value } = notebook;
-    const isDue = isOver || !this.allowance.hasRoom(metric.isNoisy) || metric.meetsTarget(value);
-    const reason = isDue ? await this.success(`${key}/final`) : undefined;
+    const lack = spent ?? (this.allowance.hasRoom(metric.isNoisy) ? undefined : "limit");
+    const reason = lack || metric.meetsTarget(value) ? await this.success(`${key}/final`) : undefined;
     if (reason === undefined || !this.trials.passesHoldout) return undefined;
-    return ratchet.standing.holds ? { status: "done", reason } : blockedByOldFailures(ratchet, `${reason} `);
+    if (!ratchet.standing.holds) return blockedByOldFailures(ratchet, `${reason} `);
+    const hint = `The limits left no room for another round. To go further, repeat the command with --from ${run.id}.`;
+    return { status: "done", reason, ...(lack === "limit" && metric.target === null && { hint }) };
   }
 
   private async success(key: string): Promise<string | undefined> {
@@ -30,7 +41,7 @@ export class Ending {
     if (this.ratchet.checkpoint.tree === this.run.origin.base.tree) {
       return metric.meetsTarget(value) ? `The target is met already, at ${metric.format(value)}.` : undefined;
     }
-    if (!notebook.final) await this.confirm(key);
+    if (notebook.final?.tree !== this.ratchet.checkpoint.tree) await this.confirm(key);
     const gain = notebook.final?.gain;
     if (!gain || !(metric.target === null ? gain.amount.low > 0 : metric.meetsTarget(gain.after))) return undefined;
     return `${metric.target === null ? "The gain is proven" : "The target is met"}: ${metric.describe(gain)}.`;

@@ -37,7 +37,9 @@ async function optimize(run: Run, input: Optimization): Promise<Outcome> {
   await requireHoldoutProgram(run, input.rules);
   const ratchet = await Ratchet.start(run, input.rules);
   await warnOfConfig(run, ratchet, {});
+  const unused = await run.gauges("benchmark/gauges");
   const notebook = await Notebook.open(run, input, ratchet.checkpoint);
+  const allowance = await Allowance.open(run, unused, notebook.metric.isNoisy);
   const { files = [] } = ratchet.measure.benchmark ?? {};
   if (files.length > 0) run.tell("benchmark/files", "info", `Protected as the benchmark: ${listSome(files)}`);
   // A check that names no failing test may not be running at all, and then nothing would show what an idea breaks.
@@ -45,32 +47,40 @@ async function optimize(run: Run, input: Optimization): Promise<Outcome> {
   if (isUnguarded && !run.listen("baseline")) return blockedByOldFailures(ratchet);
 
   const trials = await Trials.open(run, ratchet, notebook);
-  const allowance = await Allowance.open(run, notebook.method.seconds, notebook.metric.isNoisy);
   const ending = new Ending(run, ratchet, notebook, trials, allowance);
   const builder = new Builder(run, ratchet);
 
   async function play(round: number): Promise<Outcome | undefined> {
-    const gaveUp = await builder.build(round, {
-      objective: run.objective,
-      context: briefOf(ratchet, notebook, trials.failure),
-      missing: trials.passesHoldout ? [] : [HOLDOUT_FAILS],
-      accept: (candidate, delivery) => trials.accept(round, candidate, delivery),
+    const key = `round/${round}`;
+    let gaveUp: Outcome | undefined;
+    // An idea that has won is only moments from being kept.
+    const spareMs = (): number => (trials.hasWinner ? 0 : ending.timeNeededMs);
+    const control = { label: "", signal: new AbortController().signal, spareMs, isDispensable: () => false };
+    const { kind } = await run.strand(key, control, async () => {
+      gaveUp = await builder.build(round, {
+        objective: run.objective,
+        context: briefOf(ratchet, notebook, trials.failure),
+        missing: trials.passesHoldout ? [] : [HOLDOUT_FAILS],
+        accept: (candidate, delivery) => trials.accept(round, candidate, delivery),
+      });
+      trials.record(round, builder.latest);
     });
-    trials.record(round, builder.latest);
-    await allowance.afterRound(`round/${round}`);
+    if (kind === "ended") trials.abandon(round);
+    await allowance.afterRound(key);
     const stop = gaveUp ?? builder.stall;
-    return (await ending.assess(`round/${round}`, stop !== undefined)) ?? stop;
+    return (await ending.assess(key, stop ? "ideas" : kind === "ended" ? "limit" : undefined)) ?? stop;
   }
 
   // The target may be met already, and the work from before a restart may be all that it takes.
-  const atOnce = await ending.assess("checkpoint", notebook.final !== null && !run.restart?.awaitedPerson);
+  const wasOver = notebook.final !== null && !run.restart?.awaitedPerson;
+  const atOnce = await ending.assess("checkpoint", wasOver ? "ideas" : undefined);
   if (atOnce && (atOnce.status === "done" || !run.listen("checkpoint"))) return atOnce;
   try {
     return await inRounds(run, play, Math.max(firstRoundOf(run), notebook.lastRound + 1));
   } catch (error) {
     // A round has cost more than any before it. What was kept until then needs no call to be confirmed.
     const isToConfirm = isExhaustion(error) && notebook.metric.target === null;
-    const outcome = isToConfirm ? await ending.assess("limit", true) : undefined;
+    const outcome = isToConfirm ? await ending.assess("limit", "limit") : undefined;
     if (outcome?.status === "done") return outcome;
     throw error;
   }

@@ -39,6 +39,7 @@ const RUNS_TO_CONFIRM = { gain: 3, loss: 2 };
 const FAILURES_TO_DROP = 2;
 /** Fresh pairs come in batches. Halfway through each the two change worktrees, in case one of those is faster. */
 const FINAL_BATCHES = [10, 10, 20];
+const WITH_WARM_UPS = 1.2;
 const FINAL_PAIRS = { exact: 2, usual: 20 };
 /** In points, on either side. A gain that is known so closely needs only one batch. */
 const CLOSE_ENOUGH = 1;
@@ -126,7 +127,7 @@ export class Meter {
     const pairs: NumberPair[] = [];
     let gain: Gain | null = null;
     for (const size of FINAL_BATCHES) {
-      if (gain && (isSettled(gain, pairs.length) || pairs.length + size > maxPairs)) break;
+      if (gain && (isSettled(gain, pairs.length) || (pairs.length + size) * WITH_WARM_UPS > maxPairs)) break;
       for (let taken = 0; taken < size; taken++) {
         if (pairs.length === 0 || taken === size / 2) {
           this.changeSides();

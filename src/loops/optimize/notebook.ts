@@ -6,6 +6,7 @@ import { findMethod, type Method, methodSchema, samplerOf } from "./benchmark.ts
 import { type Gain, gainSchema, percentOf } from "./gain.ts";
 import { Meter } from "./meter.ts";
 import { Metric, type Optimization } from "./metric.ts";
+import { isTime } from "./quantity.ts";
 import { type Experiment, experimentSchema, type OptimizeFields } from "./result.ts";
 
 const FILE = "experiments.json";
@@ -70,6 +71,9 @@ export class Notebook {
       ? `and noisy, by about ${metric.format(Number(deviation(values).toPrecision(2)))}. Each idea has to win in pairs of runs`
       : "the same in every run";
     run.tell("benchmark", "info", `${metric.name}: ${metric.format(value)}, ${noise}.`);
+    if (direction === "maximize" && isTime({ value, unit: metric.unit })) {
+      run.tell("benchmark/longer", "warning", "The number is a time, and --maximize keeps what makes it longer.");
+    }
     if (!saved) notebook.chart(0, value, true, "The start");
     notebook.publish();
     return notebook;

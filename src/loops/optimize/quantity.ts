@@ -49,6 +49,10 @@ export function inUnit({ value, unit }: Quantity, wanted: string): number | unde
   return from && to ? Number(((value * from) / to).toPrecision(14)) : undefined;
 }
 
+export function isTime(quantity: Quantity | null): boolean {
+  return quantity !== null && quantity.unit !== "" && inUnit(quantity, "s") !== undefined;
+}
+
 /** Whole digits are never rounded away. */
 export function formatQuantity({ value, unit }: Quantity, digits: number): string {
   const size = Math.abs(value);

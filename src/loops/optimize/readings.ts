@@ -1,8 +1,8 @@
 import { escapeRegExp, oneLine, printable } from "../../system/text.ts";
-import { parseQuantity, type Quantity, quantitiesIn } from "./quantity.ts";
+import { isTime, parseQuantity, type Quantity, quantitiesIn } from "./quantity.ts";
 
 /** Where a benchmark's number is found. */
-export type Source = "clock" | "stdout" | "stderr" | `METRIC ${string}`;
+export type Source = "clock" | "stdout" | "stderr" | "coverage" | `METRIC ${string}`;
 
 /** A number that may be the metric. */
 export interface Reading {
@@ -13,24 +13,37 @@ export interface Reading {
 }
 
 const METRIC_LINE = /^\s*METRIC\s+([^=]{1,80})=(.*)$/;
+const GO_BENCHMARK_LINE = /^(Benchmark\S{0,70}?)(?:-\d+)?\s+\d+\s+([\d.]+ ns)\/op/;
+/** How long `go test` took, which it keeps about the same however fast the code is. */
+const GO_LAST_LINE = /^ok\s+\S+\s+[\d.]+s$/;
+/** The last row of coverage.py's table, the first of Istanbul's and the last of Node's. */
+const COVERAGE_TOTAL = /^TOTAL(\s+\d+){2,4}\s+[\d.]+%\s*$|^[#ℹ\s]*all files\s*\|/i;
 const MAX_LINE_LENGTH = 2000;
 const MAX_NAMES = 50;
 
-/** The last `METRIC` line of each name, and then the last number of each stream. */
+/**
+ * The last `METRIC` line of each name, the last number of each stream, and the total of a table of coverage. Go's
+ * benchmarks count as `METRIC` lines.
+ */
 export function readingsIn(output: Record<"stdout" | "stderr", string>): Reading[] {
   const named = new Map<Source, Reading>();
   const last: Reading[] = [];
+  let total: string | undefined;
   for (const source of ["stdout", "stderr"] as const) {
     // A progress bar writes over its line.
     const lines = output[source].split(/[\r\n]+/).map((line) => printable(line.slice(-MAX_LINE_LENGTH)));
+    const lastLine = lines.findLast((one) => quantitiesIn(one).length > 0);
+    const isGoTest = GO_LAST_LINE.test(lastLine ?? "") && !lines.some((one) => METRIC_LINE.test(one));
+    const pattern = isGoTest ? GO_BENCHMARK_LINE : METRIC_LINE;
     for (const line of lines) {
-      const [, name, value = ""] = METRIC_LINE.exec(line) ?? [];
+      const [, name, value = ""] = pattern.exec(line) ?? [];
       const reading = name && readingOf(`METRIC ${name.trim()}`, quantitiesIn(value)[0], line);
       if (reading) named.set(reading.source, reading);
     }
-    const line = lines.findLast((one) => quantitiesIn(one).length > 0);
-    if (line !== undefined) last.push(readingOf(source, quantitiesIn(line).at(-1), line));
+    total ??= lines.findLast((one) => COVERAGE_TOTAL.test(one));
+    if (lastLine !== undefined) last.push(readingOf(source, quantitiesIn(lastLine).at(-1), lastLine));
   }
+  if (total !== undefined) last.push(readingOf("coverage", quantitiesIn(total).at(-1), total));
   return [...[...named.values()].slice(0, MAX_NAMES), ...last];
 }
 
@@ -43,7 +56,11 @@ export function chooseReading(readings: Reading[], name: string | null, objectiv
   );
   if (named.length > 0) return mentioned.length === 1 ? mentioned[0] : named[0];
   // Standard error is for warnings, unless a number stands alone there, as `time -f %M` leaves it.
-  return readings.find(({ line }) => parseQuantity(line)) ?? readings[0];
+  const last = readings.find(({ line }) => parseQuantity(line)) ?? readings[0];
+  // What follows the total is the row of one file, or how long the tests took.
+  const isIncidental = last && !parseQuantity(last.line) && (last.line.includes("|") || isTime(last.quantity));
+  const total = /cover/i.test(objective) && readings.find(({ source }) => source === "coverage");
+  return (isIncidental && total) || last;
 }
 
 /** Only a `METRIC` line has one. */

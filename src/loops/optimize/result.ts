@@ -32,6 +32,14 @@ export const optimizeFields = z.object({
   experiments: z.array(experimentSchema),
 });
 
+/** The reason of a round in which the builder tried nothing. */
+export const NO_CHANGE = "nothing was changed";
+
+/** An idea that was undone whole was one all the same. */
+export function isIdea({ reason }: Experiment): boolean {
+  return reason !== NO_CHANGE;
+}
+
 export type Experiment = z.output<typeof experimentSchema>;
 export type OptimizeFields = z.output<typeof optimizeFields>;
 export type OptimizeResult = Result & OptimizeFields;

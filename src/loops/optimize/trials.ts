@@ -6,7 +6,7 @@ import { graftTask, rewordTask } from "./commits.ts";
 import type { Gain } from "./gain.ts";
 import judgeObjective from "./judge-objective.md";
 import type { Notebook } from "./notebook.ts";
-import type { Experiment } from "./result.ts";
+import { type Experiment, NO_CHANGE } from "./result.ts";
 
 /** What came of work that the checks have accepted. */
 interface Trial extends Pick<Experiment, "verdict" | "value" | "reason"> {
@@ -62,9 +62,24 @@ export class Trials {
     return { kind: "keep", commit: (await run.step(`${key}/reword`, rewordTask, input)).commit };
   }
 
+  /** Whether the idea of this round is to be kept. */
+  get hasWinner(): boolean {
+    return this.latest?.verdict === "kept";
+  }
+
+  /** For a round that has had to end before its verdict. */
+  abandon(round: number): void {
+    this.latest = undefined;
+    this.run.tell(
+      `round/${round}/abandoned`,
+      "warning",
+      "The time is nearly up, so this round's idea is left untried.",
+    );
+  }
+
   /** Enters a round in the notebook, however far it got. */
   record(round: number, { verdict, commit, broke, undone, delivery }: Attempt & { delivery: Delivery }): void {
-    const idle = undone.length > 0 ? "all of it was undone" : "nothing was changed";
+    const idle = undone.length > 0 ? "all of it was undone" : NO_CHANGE;
     const reason = verdict === "unchanged" ? idle : oneLine(listSome(broke, 3), 400);
     const { output, ...trial } = this.latest ?? { verdict, value: null, reason, output: "" };
     this.latest = undefined;
@@ -94,7 +109,8 @@ export class Trials {
       return { verdict: found.verdict, value: null, reason: `the benchmark ${found.failure}`, output };
     }
 
-    const { gain, value } = found;
+    const { gain } = found;
+    const value = Number(found.value.toPrecision(15));
     const as = (verdict: Trial["verdict"], reason: string): Trial => ({ verdict, value, reason, output });
     if (found.verdict !== "better") {
       const lack = metric.isNoisy ? `no gain was proven in ${gain.pairs} pairs` : "no gain";

@@ -40,6 +40,12 @@ export function listIgnoredFiles(place: GitPlace, submodules: readonly string[])
   return listEverywhere(place, submodules, LIST_IGNORED);
 }
 
+/** What git does not track, but for caches and `spared`. A folder that holds nothing tracked stands for its files. */
+export function listUntracked(place: GitPlace, spared: readonly string[]): Promise<string[]> {
+  const excluded = [...EXCLUDE_NEVER_COMMITTED, ...spared.map(excludePath)];
+  return listEverywhere(place, [], ["ls-files", "-z", "--others", "--directory", ...excluded]);
+}
+
 export async function removeUntracked(
   place: GitPlace,
   spared: readonly string[],

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Allowance } from "../../../src/loops/optimize/allowance.ts";
 import { optimizeFields } from "../../../src/loops/optimize/result.ts";
+import { HOUR } from "../../../src/system/duration.ts";
 import { PATIENTLY } from "../../support/deadline.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { allow, approve, object, refuse } from "../../support/scripted.ts";
@@ -62,6 +64,33 @@ test.each([
   });
   const result = await world({ builder }).optimize("--max-tokens", "100");
   expect(result).toMatchObject({ status: "done", rounds, metric: { after: 50, gain: { value: 50 } } });
+  expect(result.hint).toContain(`--from ${result.run}`);
+});
+
+test("a round that would use up the time is ended while there is enough to confirm what was kept", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  using _ = vi.spyOn(Allowance.prototype, "reserveMs").mockReturnValue(HOUR);
+  const endless = () => new Promise(() => vi.advanceTimersByTime(HOUR));
+  const result = await world({ builder: [costing(50), endless] }).optimize();
+  expect(result).toMatchObject({ status: "done", rounds: 2, metric: { after: 50, gain: { value: 50 } } });
+  expect(result.progress).toContain("The time is nearly up");
+  expect(verdictsOf(result)).toEqual([["kept", 50]]);
+});
+
+test("a change to the benchmark that is undone is remembered as an idea", async () => {
+  const builder = [{ write: { "bench.sh": "echo 1\n" }, reply: "IDEA: Print less" }, costing(50), NO_IDEA];
+  const project = world({ builder }, { "bench.sh": "cat src/cost\n" });
+  const { stdout } = await project.command(project.args("--metric", "sh bench.sh", "--no-referee"));
+  expect(stdout).toContain("1 of 2 ideas kept");
+  expect(stdout).not.toContain("--from");
+  expect(project.agent.prompts()[2]).toContain("Round 1, unchanged: Print less (all of it was undone)");
+});
+
+test("a linter's first settings are under the referee, in a project with no tests too", async () => {
+  const project = world({ builder: { write: { "ruff.toml": "" } }, referee: refuse });
+  const result = await project.optimize("--metric", "echo ruff | grep -c ruff", "--max-rounds", "1");
+  expect(result.rulings).toMatchObject([{ file: "ruff.toml", action: "refuse" }]);
 });
 
 test("a target that is met already costs no call, and no gain is not done", async () => {
@@ -101,13 +130,24 @@ test("a crash early in a pipeline is no value, and a count of none is zero", asy
 });
 
 test("each version is built once, and no run finds what another wrote", async () => {
-  const bench = "mkdir out && echo 1 >> log && cat log | grep -c 1 | grep -q '^1$' && cat dist/cost > /dev/stderr\n";
+  const bench =
+    "mkdir out dist/out && echo 1 >> log && cat log | grep -c 1 | grep -q '^1$' && cat dist/cost > /dev/stderr\n";
   const project = world({ builder: costing(50) }, { "bench.sh": bench, log: "" });
   const build = `mkdir dist && cp src/cost dist && cat src/cost >> ${project.root}/builds`;
   const result = await project.optimize("--metric", "sh bench.sh", "--build", build, "--target", "50");
   expect(result.status, result.progress).toBe("done");
   expect(project.git("diff", "--name-only", result.base, result.commit)).toBe("src/cost");
   expect(readFileSync(join(project.root, "builds"), "utf8")).toBe("100\n50\n");
+});
+
+test.each([
+  ["adds to", "cat dist/answer 2>/dev/null || { echo 1 > dist/answer; echo 100; }"],
+  ["changes in", "cat dist/cost; echo 001 > dist/cost"],
+])("what a run %s a built folder is gone by the next", async (_, program) => {
+  const project = world({ builder: { write: { "src/main.sh": program } } }, { "src/main.sh": "echo 100" });
+  const build = ["--build", "mkdir dist && cp src/* dist"];
+  const result = await project.optimize("--metric", "sh dist/main.sh", ...build, "--max-rounds", "1");
+  expect(verdictsOf(result)).toEqual([["no-gain", 100]]);
 });
 
 test("a change to the benchmark is undone, or if it is allowed, measures both sides", async () => {

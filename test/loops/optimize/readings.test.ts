@@ -36,6 +36,9 @@ test.each([
   ["METRIC total_µs=15200\nDone in 3 s", 15200],
   ["METRIC a=1\nMETRIC b=2\nMETRIC a=3", 3],
   ["  METRIC val.bpb = -1.5e-2 (of 3)", -0.015],
+  ["BenchmarkA-2 \t 900\t 85.5 ns/op\t 8 B/op\nBenchmarkB-2 \t 9\t 7 ns/op\nPASS\nok  \ta.b/c\t1.2s\n", 85.5],
+  ["BenchmarkA-2 \t 900\t 85.5 ns/op\t 8 B/op\t 2 allocs/op\n", 2],
+  ["ok  \ta.b/c\t1.2s\n", 1.2],
   ["", undefined],
   ["all is well", undefined],
   ["epoch 3\nloss: NaN", undefined],
@@ -61,6 +64,21 @@ test("of several METRIC lines, the one that is named counts", () => {
   expect(read(output, { objective: "Use less memory for items" })).toBe(2);
   expect(read(output, { objective: "Use less memory", name: "size" })).toBe(3);
   expect(read(output, { name: "speed" })).toBeUndefined();
+});
+
+test.each([
+  ["a.py   81   40   51%   3-9\n-----\nTOTAL   90   40   56%\n1 passed in 0.36s", 56],
+  ["TOTAL   90   40   12   2   55.56%\r\n=== 1 passed in 0.36s ===\r\n", 55.56],
+  ["All files |   80 |  50 |  75 |  81.5 |\n a.js |  70 |  50 |  60 |  72 | 5-9\n------|---", 81.5],
+  ["All files |   80 |  50 |  75 |  81.5 |\nBranches: 50%", 50],
+  ["All files |   80 |  50 |  75 |  81.5 |\n12 s", 12],
+  ["TOTAL 3 files\n1 passed in 0.36s", 0.36],
+])("the coverage in %j is %s", (output, value) => {
+  expect(read(output, { objective: "Raise coverage" })).toBe(value);
+});
+
+test("a table of coverage does not count where the objective is another", () => {
+  expect(read("TOTAL   90   40   56%\n1 passed in 0.36s")).toBe(0.36);
 });
 
 test("a unit that changes with the value is converted", () => {
