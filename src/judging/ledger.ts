@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { isAtLeast, type LocatedFinding, placeOf, proofOf, type Severity, worstFirst } from "../ratchet/finding.ts";
+import { groupBy } from "../system/group-by.ts";
 import type { Range } from "../workspace/history.ts";
 import type { caseSchema } from "./findings.ts";
 import { type Likeness, likenessOf } from "./likeness.ts";
@@ -43,11 +44,11 @@ export function afterRound(
   isConfirmed: (unreported: Case) => boolean,
 ): Case[] {
   const reported = new Map<Case, Merged>();
-  const knownBeside = byFile(ledger);
+  const knownByFile = groupBy(ledger, ({ file }) => file);
   let fresh = mergeDuplicates(rawFindings);
   for (const recognises of RECOGNITIONS) {
     fresh = fresh.filter((finding) => {
-      const match = knownBeside(finding).find((known) => {
+      const match = knownByFile.get(finding.file)?.find((known) => {
         if (reported.has(known)) return false;
         const sameCritic = known.critics.some((critic) => finding.critics.includes(critic));
         const comparison = { ...likenessOf(known, finding), known, finding, sameCritic };
@@ -209,10 +210,11 @@ function withFalseDuplicatesOpened(ledger: Case[], stillReported: ReadonlySet<st
 /** One critic may well have two things to say of a line, but two critics on one quote make one finding. */
 function mergeDuplicates(rawFindings: readonly RawFinding[]): Merged[] {
   const merged: Merged[] = [];
-  const mergedBeside = byFile<Merged>([]);
+  const mergedByFile = new Map<string, Merged[]>();
   for (const raw of worstFirst(rawFindings)) {
     const { critic, title, fix } = raw;
-    const twin = mergedBeside(raw).find((other) => {
+    const inFile = mergedByFile.get(raw.file) ?? [];
+    const twin = inFile.find((other) => {
       const areTwoProofs = other.reproduced && raw.reproduced && other.repro !== raw.repro;
       if (other.isVerified !== raw.isVerified || areTwoProofs) return false;
       const { sameQuote, samePlace, bothOmissions, sameWords } = likenessOf(other, raw);
@@ -221,7 +223,7 @@ function mergeDuplicates(rawFindings: readonly RawFinding[]): Merged[] {
     if (!twin) {
       const first = { ...raw, critics: [critic], echoes: [] };
       merged.push(first);
-      mergedBeside(raw).push(first);
+      mergedByFile.set(raw.file, [...inFile, first]);
       continue;
     }
     if (raw.reproduced || !twin.repro) Object.assign(twin, reproOf(raw));
@@ -235,16 +237,4 @@ function mergeDuplicates(rawFindings: readonly RawFinding[]): Merged[] {
 
 function reproOf({ repro, reproduced, reproRuns }: LocatedFinding): Pick<Case, "repro" | "reproduced" | "reproRuns"> {
   return { repro, reproduced, reproRuns };
-}
-
-/** Gives the list of those that a finding could be the same as. */
-function byFile<Item extends LocatedFinding>(items: readonly Item[]): (finding: LocatedFinding) => Item[] {
-  const groups = new Map<string, Item[]>();
-  const beside = ({ file }: LocatedFinding): Item[] => {
-    const group = groups.get(file) ?? [];
-    groups.set(file, group);
-    return group;
-  };
-  for (const item of items) beside(item).push(item);
-  return beside;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../system/group-by.ts";
 import { JUDGED_PATTERN, newEndings } from "./endings.ts";
 import { WASTE_SESSIONS } from "./latent.ts";
 import { soundsLikeObjection } from "./logs/patterns/corrections.ts";
@@ -43,11 +44,10 @@ const FAILED_RULE_WEIGHT = 100;
 
 /** `fresh` have been tallied. */
 export function patternEntries(ledger: MemoryLedger, fresh: readonly Pattern[], wording: Wording): Entry[] {
-  const counts = new Map<string, number>();
-  for (const { pattern } of ledger.occurrences) counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+  const counted = groupBy(ledger.occurrences, ({ pattern }) => pattern);
   return fresh.flatMap((pattern): Entry | [] => {
     const { id, kind, title, occurrences } = pattern;
-    const [rule, sessions = 0] = [ruleFor(ledger, id), counts.get(id)];
+    const [rule, sessions = 0] = [ruleFor(ledger, id), counted.get(id)?.length];
     // A search that the reflector has let be is not worth a call each time that it is made again.
     const isDeclined = kind === "waste" && !rule && sessions - occurrences.length >= WASTE_SESSIONS;
     if (isDeclined || (kind !== "flag" && rule?.standing === "forgotten")) return [];

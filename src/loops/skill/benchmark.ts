@@ -1,6 +1,6 @@
 import { deviation, mean } from "../../judging/interval.ts";
-import { isSound, onSharedEvals } from "./figures.ts";
-import { byEval, type Trial } from "./lab.ts";
+import { byEval, isSound, onSharedEvals } from "./figures.ts";
+import type { Trial } from "./lab.ts";
 import type { SkillVersion } from "./source/examine.ts";
 import type { Study } from "./study.ts";
 

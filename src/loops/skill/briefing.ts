@@ -1,8 +1,8 @@
 import { stringify } from "yaml";
 import { clip, oneLine } from "../../system/text.ts";
 import type { Eval } from "./evals/evals.ts";
-import { isFailure, passRateOf } from "./figures.ts";
-import { byEval, type Trial } from "./lab.ts";
+import { byEval, isFailure, passRateOf } from "./figures.ts";
+import type { Trial } from "./lab.ts";
 import type { Study } from "./study.ts";
 import { percent } from "./wording.ts";
 

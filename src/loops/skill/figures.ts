@@ -1,6 +1,7 @@
 import { mean, meanEstimate, rateEstimate } from "../../judging/interval.ts";
+import { groupBy } from "../../system/group-by.ts";
 import type { ReadyEval } from "./evals/fixtures.ts";
-import { byEval, type Trial } from "./lab.ts";
+import type { Trial } from "./lab.ts";
 import type { Figures } from "./result.ts";
 
 export function figuresOf(all: readonly Trial[]): Figures | null {
@@ -47,6 +48,10 @@ export function onSharedEvals(arms: readonly (readonly Trial[])[]): Trial[][] {
 export function scoresByEval(trials: readonly Trial[]): Map<ReadyEval, number> {
   const groups = [...byEval(trials.filter(isSound))];
   return new Map(groups.map(([one, own]) => [one, mean(own.map(({ score }) => score ?? 0))]));
+}
+
+export function byEval(trials: readonly Trial[]): Map<ReadyEval, Trial[]> {
+  return groupBy(trials, (trial) => trial.eval);
 }
 
 export function isSound({ score }: Trial): boolean {

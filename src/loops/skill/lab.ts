@@ -152,22 +152,12 @@ export class Lab {
     this.finished.push(trial);
     const arm = this.byArm.get(trial.version?.id) ?? new Map<ReadyEval, Trial[]>();
     this.byArm.set(trial.version?.id, arm);
-    addByEval(arm, trial);
+    const own = arm.get(trial.eval) ?? [];
+    own.push(trial);
+    arm.set(trial.eval, own);
     if (trial.score !== null) this.graded.add(trial.eval);
     if (trial.score !== null && marksOf(trial.eval) > 1) this.scores.add(trial.score);
     this.purse.note(trial);
     if (trial.fault?.by === "check") this.brokenChecks.set(trial.eval, (this.brokenChecks.get(trial.eval) ?? 0) + 1);
   }
-}
-
-export function byEval(trials: readonly Trial[]): Map<ReadyEval, Trial[]> {
-  const groups = new Map<ReadyEval, Trial[]>();
-  for (const trial of trials) addByEval(groups, trial);
-  return groups;
-}
-
-function addByEval(groups: Map<ReadyEval, Trial[]>, trial: Trial): void {
-  const group = groups.get(trial.eval);
-  if (group) group.push(trial);
-  else groups.set(trial.eval, [trial]);
 }

@@ -1,7 +1,7 @@
 import { count, escaped, markdownTable, oneLine } from "../../system/text.ts";
 import { benchmarkOf } from "./benchmark.ts";
-import { figuresOf, isSound, onSharedEvals, passRateOf } from "./figures.ts";
-import { byEval, type Trial } from "./lab.ts";
+import { byEval, figuresOf, isSound, onSharedEvals, passRateOf } from "./figures.ts";
+import type { Trial } from "./lab.ts";
 import type { SkillFields, SkillFile } from "./result.ts";
 import type { Study } from "./study.ts";
 import { describeFault, describeFigures, percent } from "./wording.ts";

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Role, Run, Snapshot } from "../../api.ts";
 import { MAX_PART_LENGTH } from "../../judging/parts.ts";
 import type { Criterion } from "../../judging/rubric.ts";
+import { groupBy } from "../../system/group-by.ts";
 import { count, oneLine } from "../../system/text.ts";
 import type { Piece } from "../../workspace/material.ts";
 import { isUnder } from "../../workspace/paths.ts";
@@ -54,16 +55,12 @@ function plain(path: string): string {
 /** Files, or else folders to the greatest depth that fits, with their sizes. */
 function outlineOf(pieces: readonly Piece[]): string {
   for (let depth = 6; ; depth--) {
-    const sizes = new Map<string, { files: number; length: number }>();
-    for (const { path, text } of pieces) {
-      const place = path.split("/").slice(0, depth).join("/");
-      const { files, length } = sizes.get(place) ?? { files: 0, length: 0 };
-      sizes.set(place, { files: files + 1, length: length + text.length });
-    }
-    if (sizes.size > MAX_OUTLINE_LINES && depth > 1) continue;
-    const lines = [...sizes].map(
-      ([place, { files, length }]) => `${oneLine(place)}  ${count(files, "file")}, ${Math.ceil(length / 1000)} kB`,
-    );
+    const places = groupBy(pieces, ({ path }) => path.split("/").slice(0, depth).join("/"));
+    if (places.size > MAX_OUTLINE_LINES && depth > 1) continue;
+    const lines = [...places].map(([place, files]) => {
+      const length = files.reduce((sum, { text }) => sum + text.length, 0);
+      return `${oneLine(place)}  ${count(files.length, "file")}, ${Math.ceil(length / 1000)} kB`;
+    });
     const rest = lines.splice(MAX_OUTLINE_LINES).length;
     return [...lines, ...(rest > 0 ? [`and ${rest} more`] : [])].join("\n");
   }

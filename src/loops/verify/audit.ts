@@ -3,6 +3,7 @@ import { materialTask, type Part, partsOf } from "../../judging/parts.ts";
 import type { Repros } from "../../judging/repros.ts";
 import type { Criterion } from "../../judging/rubric.ts";
 import { merged, type ScorerBrief, type Scoring, score } from "../../judging/scorer.ts";
+import { groupBy } from "../../system/group-by.ts";
 import { shortHash } from "../../system/hash.ts";
 import { fillTemplate } from "../../system/template.ts";
 import { count } from "../../system/text.ts";
@@ -79,11 +80,7 @@ function earlierFor(share: Share, due: readonly Share[], { earlier }: ScorerBrie
 }
 
 function sharesOf(pieces: readonly Piece[], plan: AuditPlan, wholeRubric: Criterion[]): Share[] {
-  const areas = new Map<string, Piece[]>();
-  for (const piece of pieces) {
-    const area = plan.areaOf(piece.path);
-    if (!areas.get(area)?.push(piece)) areas.set(area, [piece]);
-  }
+  const areas = groupBy(pieces, ({ path }) => plan.areaOf(path));
   const parts = [...areas].flatMap(([area, own]) => partsOf(own).map((part) => ({ area, ...part })));
   const isAll = parts.length === 1;
   const shares = parts.flatMap((part) =>

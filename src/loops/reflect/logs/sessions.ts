@@ -1,3 +1,4 @@
+import { groupBy } from "../../../system/group-by.ts";
 import { shortHash } from "../../../system/hash.ts";
 import type { CheckVerdict } from "./patterns/false-success.ts";
 import type { PatternHit } from "./patterns/tally.ts";
@@ -28,13 +29,7 @@ export function joinSessions(threads: readonly ThreadSummary[]): LoggedSession[]
     for (const other of others) if (other !== first) aliases.set(other, first);
   }
 
-  const families = new Map<string, ThreadSummary[]>();
-  for (const thread of threads) {
-    const id = mainName(thread.names[0] ?? "");
-    const family = families.get(id) ?? [];
-    family.push(thread);
-    families.set(id, family);
-  }
+  const families = groupBy(threads, ({ names }) => mainName(names[0] ?? ""));
   return [...families]
     .filter(([, family]) => family.some(({ lastAt }) => lastAt > 0))
     .map(([id, family]) => sessionOf(id, family))
