@@ -3,7 +3,7 @@ import { driverOf } from "../../engine/records/lock.ts";
 import { readManifest, skimJournal } from "../../engine/records/read-journal.ts";
 import { Records } from "../../engine/records/records.ts";
 import { hasUnappliedWork, type RunState, stateOf } from "../../engine/records/state.ts";
-import { PawlError } from "../../system/errors.ts";
+import { ifReadable } from "../../system/errors.ts";
 import { type OpenPullRequest, openPullRequests } from "../../workspace/github/issues.ts";
 import { branchFinder } from "../../workspace/inspection.ts";
 import type { Project } from "../../workspace/project.ts";
@@ -60,14 +60,4 @@ function readIssueRun(records: Records): IssueRun {
   const entries = [...skimJournal(records.journal)];
   const isUnconfined = (entry: Entry): boolean => "sandbox" in entry && entry.sandbox === null;
   return { records, state: stateOf(entries, records.run), wasConfined: !entries.some(isUnconfined) };
-}
-
-/** A damaged journal, or a newer pawl's, must not hold up every issue. */
-function ifReadable<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof PawlError) return undefined;
-    throw error;
-  }
 }

@@ -1,11 +1,12 @@
-import { defineVenue, PawlError, type Role, type Stage, type TaskContext } from "../../api.ts";
+import { defineVenue, type Role, type Stage, type TaskContext } from "../../api.ts";
+import { ifReadable } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
 import { type Briefing, briefingOf } from "./briefing.ts";
 import { quotesEval } from "./evals/leak.ts";
 import prompt from "./improver.md";
 import { describeEdit, editBetween, isCut, quoteChanges } from "./source/edit.ts";
 import type { SkillVersion } from "./source/examine.ts";
-import { type Files, plainFile, readFiles, textOf, writeFiles } from "./source/files.ts";
+import { plainFile, readFiles, textOf, writeFiles } from "./source/files.ts";
 import { type EditRules, refusalOf } from "./source/refusal.ts";
 import { editsTried } from "./store/learning.ts";
 import { formatLearning } from "./store/learning-text.ts";
@@ -81,7 +82,7 @@ async function host(setting: ImproverSetup, stage: Stage, { project }: TaskConte
   const result = await stage.call({ skillName: name, hidden, onEvent: (event) => witness.see(event) });
   if (result.kind === "failed") return null;
 
-  const after = filesIn(stage.cwd);
+  const after = ifReadable(() => readFiles(stage.cwd, ["."]));
   if (!after) return { kind: "refused", summary: "An edit that could not be read.", reason: "it is too large" };
   const edit = editBetween(before, after);
   if (edit.paths.length === 0) return { kind: "none" };
@@ -99,14 +100,4 @@ async function host(setting: ImproverSetup, stage: Stage, { project }: TaskConte
   // A count of lines teaches a later reader nothing.
   const quotes = isUsable ? [] : quoteChanges(textOf(before.get(skill.main)), version.text);
   return { kind: "edit", id: edit.id, summary: [summary, ...quotes].join(" "), isCut: isCut(edit), version };
-}
-
-/** None past the limits of a skill. */
-function filesIn(folder: string): Files | undefined {
-  try {
-    return readFiles(folder, ["."]);
-  } catch (error) {
-    if (error instanceof PawlError) return undefined;
-    throw error;
-  }
 }

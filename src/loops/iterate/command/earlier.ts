@@ -5,7 +5,7 @@ import { readJournal } from "../../../engine/records/read-journal.ts";
 import { Records } from "../../../engine/records/records.ts";
 import { stateOf } from "../../../engine/records/state.ts";
 import { changesOf } from "../../../engine/views/live-state.ts";
-import { PawlError } from "../../../system/errors.ts";
+import { ifReadable } from "../../../system/errors.ts";
 import { listSome, parseJson } from "../../../system/text.ts";
 import type { Project } from "../../../workspace/project.ts";
 import { PROGRESS_FILE } from "../report.ts";
@@ -38,12 +38,7 @@ function builtBy({ folder }: Records, prd: string): { id: string; title: string 
   return saved?.prd === prd ? saved.requirements.filter(({ done, score }) => done && score !== null) : [];
 }
 
+/** A run whose journal cannot be read cannot be applied either. */
 function isUnapplied({ journal, run }: Records): boolean {
-  try {
-    return changesOf(stateOf(readJournal(journal).entries, run)) === "unapplied";
-  } catch (error) {
-    // A run whose journal cannot be read cannot be applied either.
-    if (error instanceof PawlError) return false;
-    throw error;
-  }
+  return ifReadable(() => changesOf(stateOf(readJournal(journal).entries, run))) === "unapplied";
 }

@@ -6,7 +6,7 @@ import { readJournal } from "../../../engine/records/read-journal.ts";
 import { Records } from "../../../engine/records/records.ts";
 import { hasUnappliedWork, type RunState, stateOf } from "../../../engine/records/state.ts";
 import type { Rules } from "../../../ratchet/rules.ts";
-import { PawlError } from "../../../system/errors.ts";
+import { ifReadable } from "../../../system/errors.ts";
 import { tryGit } from "../../../workspace/git.ts";
 
 /** What a run of `iterate` built the app from, and held it to. */
@@ -29,7 +29,7 @@ export async function findIterateRun(project: StartingProject): Promise<{ found?
   // Only a run that has saved this is worth the reading of its journal.
   for (const records of Records.all(project, (records) => records.saved("iterate.json") !== null).reverse()) {
     const { run } = records;
-    const { state, rules } = read(records) ?? {};
+    const { state, rules } = ifReadable(() => read(records)) ?? {};
     const input = state?.manifest.loop === "iterate" ? buildInput.safeParse(state.manifest.input).data : undefined;
     if (!state || !input) continue;
     if (!(await isInFiles(project, state))) {
@@ -44,15 +44,10 @@ export async function findIterateRun(project: StartingProject): Promise<{ found?
   return { unapplied };
 }
 
-function read({ journal, run }: Records): { state: RunState; rules: Rules | undefined } | undefined {
-  try {
-    const { entries } = readJournal(journal);
-    const state = stateOf(entries, run);
-    return { state, rules: rulesOfRun(state.manifest, entries) };
-  } catch (error) {
-    if (error instanceof PawlError) return undefined;
-    throw error;
-  }
+function read({ journal, run }: Records): { state: RunState; rules: Rules | undefined } {
+  const { entries } = readJournal(journal);
+  const state = stateOf(entries, run);
+  return { state, rules: rulesOfRun(state.manifest, entries) };
 }
 
 /** By `pawl apply`, by `--from`, or by the person's own merge. */
