@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Role, Run } from "../api.ts";
 import { confirmClaims } from "../judging/confirmation.ts";
 import { type FollowUp, followUpText, withFixed } from "../judging/follow-up.ts";
-import { type Case, openCases, type RawFinding } from "../judging/ledger.ts";
+import { type Case, isReportedBy, openCases, type RawFinding } from "../judging/ledger.ts";
 import { REPRO_GUIDE } from "../judging/repros.ts";
 import type { Criterion } from "../judging/rubric.ts";
 import type { Answer } from "../judging/score.ts";
@@ -67,7 +67,7 @@ export function isNear(score: number, target: number): boolean {
 /** Has the tester use an app that has started, and holds what it reports against the files and the running app. */
 export async function useApp(run: Run, key: string, app: AppVersion, brief: TesterBrief): Promise<AppUse> {
   const { ledger = [], asked = [], change = "" } = brief.earlier ?? {};
-  const own = asked.filter(({ critics }) => critics.includes(testerRole.name));
+  const own = asked.filter((known) => isReportedBy(testerRole, known));
   const isAboutBehaviour = ({ id }: { id: string }): boolean =>
     brief.answers.find((answer) => answer.id === id)?.shownBy !== "reading";
   const criteria = brief.criteria.filter(isAboutBehaviour).map(({ id, text }) => ({ id, text }));
@@ -132,7 +132,7 @@ export async function useApp(run: Run, key: string, app: AppVersion, brief: Test
 /** Tells a later scorer what has become of the tester's findings. */
 export function observedOfLedger(ledger: readonly Case[]): string[] {
   return openCases(ledger)
-    .filter((known) => known.critics.includes(testerRole.name) && proofOf(known))
+    .filter((known) => isReportedBy(testerRole, known) && proofOf(known))
     .slice(0, FINDINGS_A_ROUND)
     .map(findingFact);
 }

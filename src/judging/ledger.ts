@@ -156,6 +156,11 @@ export function isUnplacedCritical({ state, severity }: Case): boolean {
   return state === "unverified" && severity === "critical";
 }
 
+/** Whether this role is among those that have reported it. */
+export function isReportedBy({ name }: { name: string }, { critics }: Case): boolean {
+  return critics.includes(name);
+}
+
 function isSettled({ state }: Case): boolean {
   return state === "rejected" || state === "deferred" || state === "duplicate";
 }

@@ -1,4 +1,5 @@
 import type { Ratchet, Run } from "../../api.ts";
+import { afterScoring } from "../../app/findings.ts";
 import type { AppSetting } from "../../app/setting.ts";
 import { type AppSummary, summaryOf } from "../../app/summary.ts";
 import { type AppUse, isNear, observedOfLedger, testerRole, useApp } from "../../app/tester.ts";
@@ -6,10 +7,10 @@ import { AppVersion } from "../../app/version.ts";
 import { describeStanding } from "../../checks/describe.ts";
 import { carryOver } from "../../judging/carry-over.ts";
 import { type FollowUp, followUp } from "../../judging/follow-up.ts";
-import { afterRound, blockingCases, type Case, openCases } from "../../judging/ledger.ts";
+import { blockingCases, type Case, isReportedBy, openCases } from "../../judging/ledger.ts";
 import type { Repros } from "../../judging/repros.ts";
 import type { Criterion } from "../../judging/rubric.ts";
-import { merged, type Scoring, score, vetoesOf } from "../../judging/scorer.ts";
+import { merged, type Scoring, score, scorerRole, vetoesOf } from "../../judging/scorer.ts";
 import { isAtLeast, proofOf, type Severity } from "../../ratchet/finding.ts";
 import { listSome, oneLine } from "../../system/text.ts";
 import type { Skipped } from "../../workspace/material.ts";
@@ -131,8 +132,8 @@ export class Assessor {
   private isTesterDue({ app, ratchet, rubric }: Groundwork, read: ScoredVersion, from: Earlier): boolean {
     const { target, failOn = "critical" } = this.standard;
     if (!app.hasStarted || !ratchet.standing.holds || !isNear(read.score, target)) return false;
-    const hasTested = this.hasTested || from.ledger.some(({ critics }) => critics.includes(testerRole.name));
-    const awaitsTester = (known: Case): boolean => known.critics.includes(testerRole.name) && !proofOf(known);
+    const hasTested = this.hasTested || from.ledger.some((known) => isReportedBy(testerRole, known));
+    const awaitsTester = (known: Case): boolean => isReportedBy(testerRole, known) && !proofOf(known);
     const isOtherwiseDone =
       read.score >= target &&
       vetoesOf(rubric, { ...read.scoring, findings: [] }).length === 0 &&
@@ -160,7 +161,7 @@ export class Assessor {
       observed: observed.map((fact) => oneLine(fact, 1000)),
       subject: "",
       hasApp: app.hasStarted,
-      earlier: { ...earlier, asked: earlier.asked.filter(({ critics }) => critics.includes("scorer")) },
+      earlier: { ...earlier, asked: earlier.asked.filter((known) => isReportedBy(scorerRole, known)) },
     };
     return this.audit
       ? this.audit.pass(key, checkpoint, brief, { isFull, repros: app.repros })
@@ -171,16 +172,7 @@ export class Assessor {
     const { target, failOn = "critical" } = this.standard;
     const { checkpoint, standing } = ratchet;
     const scoring = merged(rubric, scorings);
-    const rawFindings = [
-      ...app.findings,
-      ...(use?.findings ?? []),
-      ...scoring.findings.map((found) => ({ ...found, critic: "scorer" })),
-    ];
-    const isConfirmed = earlier.confirmedBy([...scoring.fixed, ...(use?.fixed ?? [])]);
-    const ledger = afterRound(earlier.ledger, rawFindings, (known) => {
-      if (known.critic === "pawl") return true;
-      return isConfirmed(known) && (known.critics.includes("scorer") || use?.hasAnswered === true);
-    });
+    const ledger = afterScoring(earlier, { faults: app.findings, scoring, use });
     const blocking = blockingCases(ledger, failOn);
     const grave = [
       ...(standing.holds ? [] : [`the checks do not hold: ${listSome(standing.failures, 3)}`]),

@@ -1,10 +1,11 @@
 import type { Ratchet, Run } from "../../../api.ts";
+import { afterScoring } from "../../../app/findings.ts";
 import { type AppSummary, summaryOf } from "../../../app/summary.ts";
 import { type AppUse, useApp } from "../../../app/tester.ts";
 import { AppVersion } from "../../../app/version.ts";
 import { type FollowUp, followUp } from "../../../judging/follow-up.ts";
-import { afterRound, type Case } from "../../../judging/ledger.ts";
-import { merged, score } from "../../../judging/scorer.ts";
+import { afterRound, type Case, isReportedBy } from "../../../judging/ledger.ts";
+import { merged, score, scorerRole } from "../../../judging/scorer.ts";
 import { fillTemplate } from "../../../system/template.ts";
 import { diffTask } from "../diff.ts";
 import subject from "./grading.md";
@@ -103,7 +104,7 @@ export class Grader {
     const after = draft.results.filter(({ command }) => !draft.rules.allowFailing.includes(command));
     const onTests = questionsOnTests(brief, { before: start.results, after }, allowFailing);
     const questions = numbered("other-work-", [...app.findings.map(questionOnStart), ...onTests], bar);
-    const asked = earlier.asked.filter(({ critics }) => critics.includes("scorer"));
+    const asked = earlier.asked.filter((known) => isReportedBy(scorerRole, known));
     const hasApp = app.hasStarted;
     const scorerBrief = {
       description: descriptionOf(brief),
@@ -117,17 +118,10 @@ export class Grader {
     return { ...(await score(run, key, draft.checkpoint, scorerBrief, app.repros)), criteria, questions };
   }
 
-  private ledgerAfter(earlier: FollowUp, { findings, fixed, use }: Grade): Case[] {
-    const saidFixed = [...fixed, ...(use?.fixed ?? [])];
-    const isConfirmed = earlier.confirmedBy(saidFixed);
-    const reported = [...(use?.findings ?? []), ...findings.map((found) => ({ ...found, critic: "scorer" }))];
-    return afterRound(earlier.ledger, reported, (known) => {
-      if (known.critic === "pawl") return true;
-      if (!known.critics.includes("scorer") && !use?.hasAnswered) return false;
-      // Nobody was told to supply what other work left out, so a change nearby is no sign that somebody has.
-      const isOthersOmission = known.quote.trim() === "" && !isOwn(known, this.spec.brief.id);
-      return isOthersOmission ? saidFixed.includes(known.id) : isConfirmed(known);
-    });
+  private ledgerAfter(earlier: FollowUp, grade: Grade): Case[] {
+    // Nobody was told to supply what other work left out, so a change nearby is no sign that somebody has.
+    const isOthersOmission = (known: Case): boolean => known.quote.trim() === "" && !isOwn(known, this.spec.brief.id);
+    return afterScoring(earlier, { scoring: grade, use: grade.use }, isOthersOmission);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Rules } from "../../../api.ts";
 import { isNear, observedOfLedger, type TesterBrief, testerRole } from "../../../app/tester.ts";
-import type { Case } from "../../../judging/ledger.ts";
+import { type Case, isReportedBy } from "../../../judging/ledger.ts";
 import { FINDINGS_A_ROUND, headingOf, proofOf } from "../../../ratchet/finding.ts";
 import { blockersOf, descriptionOf, type Grade, missesOf, ownFailuresOf } from "./grading.ts";
 import type { JobSpec } from "./spec.ts";
@@ -18,7 +18,7 @@ export function isTesterDue(
   ledger: readonly Case[],
   hasTested: boolean,
 ): boolean {
-  const awaited = blockersOf(ledger, bar).filter((known) => isTesters(known) && !proofOf(known));
+  const awaited = blockersOf(ledger, bar).filter((known) => isReportedBy(testerRole, known) && !proofOf(known));
   const isAboutBehaviour = read.answers.slice(0, brief.criteria.length).some(({ shownBy }) => shownBy !== "reading");
   if (!isAboutBehaviour && !hasTested && awaited.length === 0) return false;
   const others = ledger.filter((known) => !awaited.includes(known));
@@ -39,15 +39,11 @@ export function testerBriefOf({ brief }: JobSpec, { criteria, answers }: Grade, 
 
 /** For a scorer: what has become of the tester's findings, a line each. */
 export function observedOfTester(ledger: readonly Case[]): string[] {
-  const mended = ledger.filter((known) => isTesters(known) && proofOf(known)?.outcome === "passes");
+  const mended = ledger.filter((known) => isReportedBy(testerRole, known) && proofOf(known)?.outcome === "passes");
   return [
     ...observedOfLedger(ledger),
     ...mended
       .slice(-FINDINGS_A_ROUND)
       .map((known) => `The repro of a tester's finding passes now: ${headingOf(known)}`),
   ];
-}
-
-function isTesters({ critics }: Case): boolean {
-  return critics.includes(testerRole.name);
 }
