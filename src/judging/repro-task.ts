@@ -5,6 +5,7 @@ import pLimit from "p-limit";
 import type { Task, TaskContext } from "../api.ts";
 import { aimAt } from "../checks/aim.ts";
 import { MAX_REPRO_LENGTH, type ReproRun } from "../ratchet/finding.ts";
+import { MINUTE } from "../system/duration.ts";
 import { MEGABYTE, readTail } from "../system/files.ts";
 import { pathInRun } from "../system/names.ts";
 import { describeExit, type Environment, startProcess } from "../system/process.ts";
@@ -20,7 +21,7 @@ export interface ReproInput {
 /** Runs the command with these variables added. */
 type RunCommand = (env?: Environment) => Promise<ReproRun>;
 
-const DEADLINE_MS = 2 * 60_000;
+const DEADLINE_MS = 2 * MINUTE;
 const MAX_OUTPUT_LENGTH = 1500;
 
 /** Agents try their commands in bash, and some of its syntax means something else to `sh`. */

@@ -10,9 +10,10 @@ import { hasBranch } from "../find-run.ts";
 export async function run(first: string, second: string | undefined, { json = false }): Promise<number> {
   const project = await locateProject(process.cwd());
   // The other commands take the id first, so that order is understood too.
-  const ids = Records.all(project).map(({ run }) => run);
-  const isId = (word: string): boolean => ids.some((run) => run.startsWith(word) || run.endsWith(word));
-  const startsWithId = ids.includes(first) || (second !== undefined && first !== "" && isId(first) && !isId(second));
+  const all = Records.all(project);
+  const isId = (word: string): boolean => Records.fitting(all, word).length > 0;
+  const startsWithId =
+    all.some(({ run }) => run === first) || (second !== undefined && first !== "" && isId(first) && !isId(second));
   const [note = "", id] = startsWithId ? [second, first] : [first, second];
   const records = Records.find(project, id, hasBranch);
   const { ending } = readRun(records).state;

@@ -55,7 +55,7 @@ export class Purse {
   charge(after: Spender, before = NEW_RUN): Spending {
     const [now, then] = [this.counted(after), this.counted(before)];
     for (const kind of ["cost", "tokens", "unpriced"] as const) this.spent[kind] += now[kind] - then[kind];
-    return combined(after.usage, before.usage, -1);
+    return difference(after.usage, before.usage);
   }
 
   private counted({ usage, unpricedTokens }: Spender): Purse["spent"] {
@@ -68,10 +68,9 @@ export class Purse {
   }
 }
 
-/** The sum of two, or with a `sign` of -1 their difference. */
-export function combined(one: Spending, other: Spending, sign: 1 | -1 = 1): Spending {
+function difference(one: Spending, other: Spending): Spending {
   const of = (key: Exclude<keyof Spending, "estimated" | "onSubscription">): number =>
-    (one[key] ?? 0) + sign * (other[key] ?? 0);
+    (one[key] ?? 0) - (other[key] ?? 0);
   return {
     inputTokens: of("inputTokens"),
     cachedTokens: of("cachedTokens"),

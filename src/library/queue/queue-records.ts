@@ -54,10 +54,7 @@ export function findQueue(project: Project, id: string | undefined): Records | u
     project,
     ({ folder }) => statSync(folder, { throwIfNoEntry: false })?.isDirectory() === true,
   );
-  if (id !== undefined) {
-    const fits = ({ run }: Records): boolean => run.startsWith(id) || run.endsWith(id);
-    return runs.some(fits) ? undefined : queues.findLast(fits);
-  }
+  if (id !== undefined) return Records.fitting(runs, id).length > 0 ? undefined : Records.fitting(queues, id).at(-1);
   const queue = queues.findLast(driverOf) ?? queues.at(-1);
   if (!queue) return undefined;
   const driver = driverOf(queue);

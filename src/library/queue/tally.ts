@@ -1,12 +1,11 @@
 import type { QueuePlan } from "../../command/request.ts";
 import type { Status } from "../../engine/events.ts";
-import { NOTHING_SPENT, type RunState } from "../../engine/records/state.ts";
+import { addSpending, NOTHING_SPENT, type RunState } from "../../engine/records/state.ts";
 import { nextCommands } from "../../engine/views/next-commands.ts";
 import { type IssueResult, resultOf, unopenedOf } from "../../engine/views/result.ts";
 import { groupBy } from "../../system/group-by.ts";
 import { redact } from "../../system/redact.ts";
 import { count } from "../../system/text.ts";
-import { combined } from "./purse.ts";
 import type { QueueResult } from "./queue-records.ts";
 
 /** The first of these that any issue has is the queue's. */
@@ -79,7 +78,7 @@ export class Tally {
       branch: null,
       base: null,
       commit: null,
-      usage: rows.reduce((total, { usage }) => combined(total, usage), NOTHING_SPENT),
+      usage: rows.reduce((total, { usage }) => addSpending(total, usage), NOTHING_SPENT),
       checks: null,
       flaky: [...new Set(states.flatMap(({ flaky }) => [...flaky]))],
       rulings: states.flatMap(({ rulings }) => rulings),

@@ -1,11 +1,11 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { z } from "zod";
 import type { CommandRequest, EndedRun, RunPlan } from "../../../command/request.ts";
 import type { Config } from "../../../config/schema.ts";
 import { parseDuration } from "../../../system/duration.ts";
 import { messageOf, PawlError } from "../../../system/errors.ts";
+import { temporaryFolder } from "../../../system/scratch.ts";
 import type { Project } from "../../../workspace/project.ts";
 import type { ReflectOptions } from "../command.ts";
 import { reflectLoop } from "../loop.ts";
@@ -63,8 +63,8 @@ function timeOf(flag: string, text: string, alternative = ""): number {
 }
 
 function leavingNoRecords(start: (recordsFolder: string) => Promise<EndedRun>): Promise<EndedRun> {
-  const scratch = mkdtempSync(join(tmpdir(), "pawl-"));
-  return start(scratch).finally(() => rmSync(scratch, { recursive: true }));
+  const { path, remove } = temporaryFolder();
+  return start(path).finally(remove);
 }
 
 async function notingFailure(night: Night, running: Promise<EndedRun>): Promise<EndedRun> {

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { type CommandRequest, type EndedRun, fromCwd, type PlanFor } from "../../../command/request.ts";
 import { rulesOf } from "../../../command/rules.ts";
 import { roleFiles } from "../../../engine/calls/role.ts";
 import { PawlError } from "../../../system/errors.ts";
-import { isWithin, readText } from "../../../system/files.ts";
+import { isWithin, readText, realPathOf } from "../../../system/files.ts";
 import { type Project, pathInProject } from "../../../workspace/project.ts";
 import type { ReviewOptions } from "../command.ts";
 import { USUAL_CRITICS } from "../critics.ts";
@@ -52,8 +52,7 @@ function copyingSarif(ended: EndedRun, to: string | undefined): EndedRun {
 }
 
 function rootedPath(project: Project, typed: string): string {
-  const given = resolve(project.cwd, typed);
-  const path = existsSync(given) ? realpathSync.native(given) : given;
+  const path = realPathOf(resolve(project.cwd, typed));
   if (isWithin(project.root, path)) return pathInProject(project, path);
   throw new PawlError("usage", `${typed} is outside the project, ${project.root}.`, "Run pawl from its folder.");
 }
