@@ -24,13 +24,14 @@ const rowSchema = z.object({
   parent: z.string().nullable(),
 });
 
-const proofVerdict = z.enum(["needed", "harmful", "not shown to help"]);
+export const stepKind = z.enum(["instruction", "command"]);
+export const proofVerdict = z.enum(["needed", "harmful", "not shown to help"]);
 
 const workflow = z.object({
   steps: z.array(
     z.object({
       name: z.string(),
-      kind: z.enum(["instruction", "command"]),
+      kind: stepKind,
       text: z.string(),
       standing: z.enum(["on trial", "observed useful", "unused", "no evidence", ...proofVerdict.options]),
       evidence: z.string(),

@@ -8,11 +8,11 @@ import chairPrompt from "./chair.md";
 import { criticRole, type Purpose, purposeFor } from "./critics.ts";
 import prompt from "./orchestrator.md";
 
-type RulingRole = Role<Purpose & { notes: string[]; history: string[]; findings: string }>;
+type RulingFacts = Purpose & { notes: string[]; history: string[]; findings: string };
 
-export const orchestratorRole: RulingRole = { name: "orchestrator", access: "read", prompt };
+export const orchestratorRole: Role<RulingFacts> = { name: "orchestrator", access: "read", prompt };
 
-export const chairRole: RulingRole = {
+export const chairRole: Role<RulingFacts> = {
   name: "chair",
   access: "read",
   prompt: chairPrompt + prompt.slice(prompt.indexOf("<!-- brief -->")),
@@ -56,13 +56,9 @@ export async function decide(
   return { cases: afterRulings(debated, rulings, context), summary: summary.trim() };
 }
 
-export const byOrchestrator: Procedure = async ({ run, at, purpose, notes, ledger }, key, cases) => {
-  const facts = {
-    ...purpose,
-    notes,
-    history: closedFindingsText(ledger),
-    findings: findingsText(cases, { named: true }),
-  };
+export const byOrchestrator: Procedure = async (context, key, cases) => {
+  const { run, at, ledger } = context;
+  const facts = factsOf(context, findingsText(cases, { named: true }));
   const schema = z.object({ rulings: rulingsOn(cases, ledger) });
   const { rulings } = await run.ask(`${key}/orchestrator`, orchestratorRole, facts, at, schema);
   return { cases, rulings, summary: "" };
@@ -70,14 +66,9 @@ export const byOrchestrator: Procedure = async ({ run, at, purpose, notes, ledge
 
 /** The chair cannot set aside what no critic has disputed. */
 export const byCouncil: Procedure = async (context, key, undebated) => {
-  const { run, at, purpose, notes, ledger } = context;
+  const { run, at, ledger } = context;
   const cases = await debate(context, key, undebated);
-  const facts = {
-    ...purpose,
-    notes,
-    history: closedFindingsText(ledger),
-    findings: findingsText(cases, { named: false }),
-  };
+  const facts = factsOf(context, findingsText(cases, { named: false }));
   const schema = z.object({ summary: z.string().default(""), rulings: rulingsOn(cases, ledger).default([]) });
   const { summary, rulings } = await run.ask(`${key}/chair`, chairRole, facts, at, schema);
   const isDisputed = ({ opinions = [] }: Case): boolean => opinions.some(({ stance }) => stance === "dispute");
@@ -117,6 +108,10 @@ async function debate(
       .filter(({ id }) => id === known.id)
       .map(({ critic, stance, reason }) => ({ critic, stance, reason: oneLine(reason, 400) })),
   }));
+}
+
+function factsOf({ purpose, notes, ledger }: RulingContext, findings: string): RulingFacts {
+  return { ...purpose, notes, history: closedFindingsText(ledger), findings };
 }
 
 function idOf(cases: readonly Case[]): z.ZodType<string> {

@@ -4,7 +4,7 @@ import { PROGRESS_FILE } from "../report.ts";
 import { type IterateFile, iterateFile, type Row } from "../result.ts";
 import { approvalCommand, type Proposal, proposalNamed } from "../workflow/approval.ts";
 import { describeStandings, standingsOf } from "../workflow/standing.ts";
-import { openWorkflow } from "./proof.ts";
+import { openWorkflow } from "../workflow/store.ts";
 
 export const aftermath: Aftermath = { mattersOf, presentOf };
 

@@ -8,9 +8,10 @@ import type { IterateOptions } from "../command.ts";
 import type { BuildInput, Iterate } from "../input.ts";
 import { choose } from "../requirements/order.ts";
 import { MAX_PLANNED } from "../requirements/plan.ts";
+import { openWorkflow } from "../workflow/store.ts";
 import { describeProof, describeUnderstanding } from "./dry-run.ts";
 import { warnOfUnappliedWork } from "./earlier.ts";
-import { openWorkflow, proofInput } from "./proof.ts";
+import { proofInput } from "./proof.ts";
 import { answerProposal } from "./proposal.ts";
 import { openTaskFile } from "./task-file.ts";
 

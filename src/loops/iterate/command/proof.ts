@@ -9,14 +9,8 @@ import type { Bar, ProofInput } from "../input.ts";
 import { MAX_REPLAYS, type Replay, readReplays } from "../proof/replays.ts";
 import { finderOf } from "../requirements/ids.ts";
 import { findStep } from "../workflow/document.ts";
-import { loadWorkflowFiles, workflowPath } from "../workflow/store.ts";
-import { Workflow, type WorkflowFiles } from "../workflow/workflow.ts";
-
-export function openWorkflow(project: Project): { files: WorkflowFiles; workflow: Workflow } {
-  const path = workflowPath(project.home);
-  const files = loadWorkflowFiles(path);
-  return { files, workflow: new Workflow(path, files) };
-}
+import { openWorkflow } from "../workflow/store.ts";
+import type { Workflow } from "../workflow/workflow.ts";
 
 /** `--prove`. */
 export function proofInput(

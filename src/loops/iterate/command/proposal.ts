@@ -4,8 +4,7 @@ import { oneLine } from "../../../system/text.ts";
 import { locateProject } from "../../../workspace/project.ts";
 import type { IterateOptions } from "../command.ts";
 import { answer } from "../workflow/approval.ts";
-import { saveWorkflowFiles, workflowPath } from "../workflow/store.ts";
-import { openWorkflow } from "./proof.ts";
+import { openWorkflow, saveWorkflowFiles, workflowPath } from "../workflow/store.ts";
 
 /** `--approve` and `--reject`. */
 export async function answerProposal(typed: string[], { approve, reject, dryRun }: IterateOptions): Promise<Printout> {

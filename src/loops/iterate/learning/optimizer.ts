@@ -3,6 +3,7 @@ import type { Role, Run } from "../../../api.ts";
 import { quoteFinder, squeezed } from "../../../judging/quote.ts";
 import { listSome, oneLine } from "../../../system/text.ts";
 import type { Round } from "../job/round.ts";
+import { stepKind } from "../result.ts";
 import { findStep, MAX_STEPS, type Step } from "../workflow/document.ts";
 import type { Edition } from "../workflow/edition.ts";
 import { MAX_STEP_LENGTH, type WorkflowEdit } from "../workflow/edits.ts";
@@ -58,7 +59,7 @@ const stepReport = z.object({
 const edit = z.object({
   action: z.enum(["add", "change", "remove", "reorder"]),
   step: text,
-  kind: z.enum(["instruction", "command"]).default("instruction"),
+  kind: stepKind.default("instruction"),
   text,
   after: text,
   problem: text,

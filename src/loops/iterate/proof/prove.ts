@@ -7,7 +7,8 @@ import { Learner } from "../learning/learner.ts";
 import { publishWorkflow } from "../report.ts";
 import type { IterateFields, Row } from "../result.ts";
 import type { Step } from "../workflow/document.ts";
-import { type Proof, settleProof } from "../workflow/proof.ts";
+import type { Proof } from "../workflow/ledger.ts";
+import { settleProof } from "../workflow/proof.ts";
 import { describeBudget, gateFor, type Replay } from "./replays.ts";
 import { Trials } from "./trials.ts";
 

@@ -1,12 +1,16 @@
 import { z } from "zod";
 import { MEGABYTE } from "../../../system/files.ts";
 import { readVersioned } from "../../../system/version.ts";
+import { proofVerdict, stepKind } from "../result.ts";
 
 const VERSION = 1;
 
+/** `summary` is the trials' tally, and what the step costs. */
+const proof = z.object({ verdict: proofVerdict, summary: z.string() });
+
 const step = z.object({
   name: z.string(),
-  kind: z.enum(["instruction", "command"]),
+  kind: stepKind,
   text: z.string(),
   typed: z.string().optional(),
 });
@@ -33,7 +37,7 @@ const evidence = z.object({
   /** The latest occasions on which it was of use. */
   uses: z.array(z.string()).default([]),
   problem: problem.extend({ cameBack: z.number() }).optional(),
-  proof: z.object({ verdict: z.enum(["needed", "harmful", "not shown to help"]), summary: z.string() }).optional(),
+  proof: proof.optional(),
 });
 
 /** An edit that is reverted if things get worse. */
@@ -76,6 +80,7 @@ const FORMAT = {
 export type WorkflowLedger = z.output<typeof ledger>;
 export type StepEvidence = z.output<typeof evidence>;
 export type WorkflowProblem = z.output<typeof problem>;
+export type Proof = z.output<typeof proof>;
 export type Showing = z.output<typeof showing>;
 export type EditOnTrial = z.output<typeof trial>;
 

@@ -1,11 +1,6 @@
 import type { Step } from "./document.ts";
+import type { Proof } from "./ledger.ts";
 import type { Workflow } from "./workflow.ts";
-
-export interface Proof {
-  verdict: "needed" | "harmful" | "not shown to help";
-  /** The trials' tally, and what the step costs. */
-  summary: string;
-}
 
 /** A harmful step is removed, unless it is the only one. A trial ends when a proof has said more than it could. */
 export function settleProof(workflow: Workflow, step: Step, proof: Proof, occasion: string): void {

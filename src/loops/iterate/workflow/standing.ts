@@ -1,7 +1,6 @@
 import { count } from "../../../system/text.ts";
 import type { Step } from "./document.ts";
-import type { StepEvidence } from "./ledger.ts";
-import type { Proof } from "./proof.ts";
+import type { Proof, StepEvidence } from "./ledger.ts";
 import type { Workflow } from "./workflow.ts";
 
 /** All but a proof's verdict is only observed, on requirements that differ. */

@@ -2,9 +2,16 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeAtomically } from "../../../system/atomic.ts";
 import { readText } from "../../../system/files.ts";
-import { ledgerBeside, type WorkflowFiles } from "./workflow.ts";
+import type { Project } from "../../../workspace/project.ts";
+import { ledgerBeside, Workflow, type WorkflowFiles } from "./workflow.ts";
 
 const MAX_DOCUMENT_BYTES = 16 * 1024;
+
+export function openWorkflow(project: Project): { files: WorkflowFiles; workflow: Workflow } {
+  const path = workflowPath(project.home);
+  const files = loadWorkflowFiles(path);
+  return { files, workflow: new Workflow(path, files) };
+}
 
 export function workflowPath(projectHome: string): string {
   return join(projectHome, ".pawl", "workflow.md");
