@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { claimSchema, reproRunSchema } from "../ratchet/finding.ts";
+import { claimSchema, type LocatedFinding, reproRunSchema } from "../ratchet/finding.ts";
 
 /** A claim that pawl has held against the files. */
 export const locatedFindingSchema = claimSchema.extend({
@@ -43,4 +43,10 @@ export const findingsFields = z.object({
   ),
 });
 
+/** A finding as one critic gave it. */
+export interface RawFinding extends LocatedFinding {
+  critic: string;
+}
+
+export type Case = z.output<typeof caseSchema>;
 export type FindingsFields = z.output<typeof findingsFields>;
