@@ -23,7 +23,7 @@ export class Kit {
     mkdirSync(this.screenshots, { recursive: true });
   }
 
-  static async lend<Result>(use: (kit: Kit) => Promise<Result>): Promise<Result> {
+  static async with<Result>(use: (kit: Kit) => Promise<Result>): Promise<Result> {
     const { path, remove } = temporaryFolder();
     try {
       return await use(new Kit(path));

@@ -31,7 +31,7 @@ export const lookTask: Task<{ commit: string; startup: Startup }, { look: Look; 
       const { signal, sandbox } = context;
       const transcripts = context.transcripts();
       const site = { worktree, signal, sandbox, logFile: join(transcripts, "start.log") };
-      return Kit.lend(async (kit) => ({
+      return Kit.with(async (kit) => ({
         look: await lookAtApp(startup, site, kit),
         screenshots: kit.keepScreenshots(transcripts),
       }));
@@ -43,7 +43,7 @@ export const appReproTask: Task<ReproInput & { startup: Startup }, ReproRun> = {
   name: "app-repro",
   luggage: ({ commit }) => ({ commits: [commit] }),
   run: ({ startup, ...input }, context) =>
-    Kit.lend((kit) => {
+    Kit.with((kit) => {
       const { commit, command } = input;
       const { signal, sandbox } = context;
       return runRepro(input, { ...context, sandbox: kit.admittedTo(sandbox) }, (worktree, runCommand) =>
@@ -64,7 +64,7 @@ export const testerVenue: ReturnType<typeof defineScratchVenue<Startup | null, S
       await call({}, []);
       return { passingPort: null, screenshots: [], crashes: [] };
     }
-    return Kit.lend((kit) =>
+    return Kit.with((kit) =>
       whileServing(startup, { worktree, signal, sandbox }, kit, async (app, env) => {
         if (!env) return `the app did not start this time. ${app.lastOutput}`;
         app.keepAlive();

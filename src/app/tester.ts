@@ -53,7 +53,7 @@ export const testerRole: Role<TesterFacts> = { name: "tester", access: "scratch"
 const NEAR_POINTS = 10;
 
 /** What is seen from outside has no place in the files. */
-const sightingSchema = claimSchema.extend({
+const rawFindingSchema = claimSchema.extend({
   file: z.string().default(""),
   quote: z.string().default(""),
   screenshots: z.array(z.string()).default([]),
@@ -99,17 +99,17 @@ export async function useApp(run: Run, key: string, app: AppVersion, brief: Test
   const reply = await ask(
     key,
     "",
-    withFixed({ criteria: trialsSchema(criteria), findings: z.array(sightingSchema) }, own),
+    withFixed({ criteria: trialsSchema(criteria), findings: z.array(rawFindingSchema) }, own),
   );
-  const sightings = reply?.findings ?? [];
+  const rawFindings = reply?.findings ?? [];
   const confirmed = await confirmClaims(run, key, {
     commit: app.at.commit,
-    claims: sightings.map(({ screenshots: _, ...claim }) => claim),
+    claims: rawFindings.map(({ screenshots: _, ...claim }) => claim),
     repros: app.repros,
     askAgain: ask,
   });
   const findings = confirmed.map((finding): RawFinding => {
-    const named = sightings.find(({ title }) => oneLine(title) === finding.title)?.screenshots ?? [];
+    const named = rawFindings.find(({ title }) => oneLine(title) === finding.title)?.screenshots ?? [];
     const shown = screenshots.filter((path) => named.some((name) => fileName(name) === fileName(path)));
     return { ...finding, screenshots: shown, critic: testerRole.name };
   });

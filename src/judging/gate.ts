@@ -173,20 +173,20 @@ export class PairTally {
 
 /** What the gamblers hold, having begun with 1 each. */
 class Wealth {
-  private readonly purses = BETS.map((bet) => ({ bet, amount: 1 }));
+  private readonly stakes = BETS.map((bet) => ({ bet, amount: 1 }));
 
   settle(marksGained: number): void {
-    for (const purse of this.purses) purse.amount *= payout(purse.bet, marksGained);
+    for (const stake of this.stakes) stake.amount *= payout(stake.bet, marksGained);
   }
 
   /** Their mean. */
   get held(): number {
-    return this.purses.reduce((sum, { amount }) => sum + amount, 0) / BETS.length;
+    return this.stakes.reduce((sum, { amount }) => sum + amount, 0) / BETS.length;
   }
 
   /** What it would be, if so many clear wins were still to come. */
   afterWins(wins: number, marks: number): number {
-    return this.purses.reduce((sum, { bet, amount }) => sum + amount * payout(bet, marks) ** wins, 0) / BETS.length;
+    return this.stakes.reduce((sum, { bet, amount }) => sum + amount * payout(bet, marks) ** wins, 0) / BETS.length;
   }
 }
 

@@ -4,7 +4,7 @@ import type { Run } from "../api.ts";
 import { PawlError } from "../system/errors.ts";
 import { listSome, oneLine } from "../system/text.ts";
 import { describeLeftOut, describeSpans } from "./reading/account.ts";
-import { askReader, type Reading } from "./reading/reader.ts";
+import { askReader, type ReaderResult } from "./reading/reader.ts";
 import { type Source, stampTextOf, writeReadingTask } from "./reading/saved.ts";
 import { type Criterion, parseRubric } from "./rubric.ts";
 import { describeRubric, type RubricOrigin } from "./rubric-file.ts";
@@ -20,7 +20,7 @@ export async function settleRubric(
   run: Run,
   rubric: Criterion[],
   { notes, unread }: RubricOrigin = { notes: [] },
-): Promise<Reading<Criterion[]>> {
+): Promise<ReaderResult<Criterion[]>> {
   for (const [index, { level, text }] of notes.entries()) run.tell(`rubric/${index}`, level, text);
   if (!unread) return { kind: "read", value: rubric };
   const { source, savedPath } = unread;

@@ -63,11 +63,11 @@ function faultsOfPoints(source: Source, reply: Reply): string[] {
 
 function faultsOfRequired(sections: readonly RubricSection[], { criteria }: Reply): string[] {
   const marked = sections.filter((section) => requiredOf(section) !== undefined);
-  const slips = criteria.flatMap((one) => {
+  const unmarked = criteria.flatMap((one) => {
     const section = marked.findLast((candidate) => encloses(candidate, one));
     return section && requiredOf(section) && one.kind === "criterion" && !one.required ? section : [];
   });
-  return [...new Set(slips)].map(
+  return [...new Set(unmarked)].map(
     ({ heading }) => `The heading on line ${heading.line} marks its criteria as required, and not all of yours are.`,
   );
 }

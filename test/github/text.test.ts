@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Purse } from "../../src/library/queue/purse.ts";
+import { SharedBudget } from "../../src/library/queue/shared-budget.ts";
 import { addressOf, defused, issuesClosedBy, referenceTo } from "../../src/workspace/github/references.ts";
 import { visibleText } from "../../src/workspace/github/visible-text.ts";
 
@@ -73,7 +73,11 @@ test("a purse counts as one run would: tokens, and by default neither a subscrip
     unpricedTokens,
   });
   const subscription = spent({ knownCostUsd: 12, subscriptionCostUsd: 12 });
-  const [usual, asked, tokens] = [new Purse({}), new Purse({ maxCost: 10 }), new Purse({ maxTokens: 100 })];
+  const [usual, asked, tokens] = [
+    new SharedBudget({}),
+    new SharedBudget({ maxCost: 10 }),
+    new SharedBudget({ maxTokens: 100 }),
+  ];
   for (const purse of [usual, asked]) purse.charge(subscription);
   expect([usual.reached, asked.reached]).toEqual([undefined, "$10"]);
   usual.charge(spent({}, 2_000_000));

@@ -24,7 +24,7 @@ interface ReadingJob<Reply> {
 }
 
 /** The outcome is for the loop to end with. */
-export type Reading<Value> = { kind: "read"; value: Value } | { kind: "ambiguous"; outcome: Outcome };
+export type ReaderResult<Value> = { kind: "read"; value: Value } | { kind: "ambiguous"; outcome: Outcome };
 
 /** A reader has to see all of it at once. */
 const MAX_LENGTH = 200_000;
@@ -44,7 +44,7 @@ export async function askReader<Reply extends Account>(
   run: Run,
   key: string,
   { source, job, schema, citationsOf, faultsOf, role = readerRole }: ReadingJob<Reply>,
-): Promise<Reading<Reply>> {
+): Promise<ReaderResult<Reply>> {
   const checked = schema.superRefine((reply, context) => {
     if (reply.unclear.length > 0) return;
     const faults = [...faultsOfAccount(source.text, citationsOf(reply), reply), ...(faultsOf?.(reply) ?? [])];

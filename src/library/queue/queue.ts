@@ -16,8 +16,8 @@ import type { Inheritance } from "../../workspace/workspace.ts";
 import { type Launch, launchOf } from "../launch.ts";
 import { prepareResume } from "../resume.ts";
 import { EarlierWork, type IssueRun, isDriven } from "./earlier-work.ts";
-import { Purse } from "./purse.ts";
 import { newQueue, type QueueResult, saveResult } from "./queue-records.ts";
+import { SharedBudget } from "./shared-budget.ts";
 import { Tally } from "./tally.ts";
 
 /** The terminal, or a program. */
@@ -67,7 +67,7 @@ interface Turn {
 }
 
 class Queue {
-  private readonly purse: Purse;
+  private readonly budget: SharedBudget;
   /** Forgotten after each run, which may have taken hours. */
   private earlier: EarlierWork | undefined;
   /** That of the first new run, whatever the person does to their files meanwhile. */
@@ -79,7 +79,7 @@ class Queue {
     private readonly tally: Tally,
     private readonly frontEnd: QueueFrontEnd & { report(): void },
   ) {
-    this.purse = new Purse({ ...plan.each.loop.limits, ...plan.each.limits, ...plan.each.config.limits });
+    this.budget = new SharedBudget({ ...plan.each.loop.limits, ...plan.each.limits, ...plan.each.config.limits });
     this.start = plan.each.inherited;
   }
 
@@ -151,18 +151,18 @@ class Queue {
     if (isDone && !each.pr) return skip("An earlier run has done it.");
     if (!isDone && this.isOutOfBudget(row)) return undefined;
     if (run) return this.resumption(run);
-    const allowance = this.purse.allowanceFor();
+    const allowance = this.budget.allowanceFor();
     return { launch: launchOf({ ...each, objective, issue: note, allowance, inherited: this.start }) };
   }
 
   private async resumption({ records, state }: IssueRun): Promise<Turn> {
     const { amendments, each } = this.plan;
-    const turn = { allowance: this.purse.allowanceToGoOn(state), pr: each.pr ?? null };
+    const turn = { allowance: this.budget.allowanceToGoOn(state), pr: each.pr ?? null };
     return { launch: await prepareResume(records, amendments, undefined, turn), before: state };
   }
 
   private isOutOfBudget(row: IssueResult): boolean {
-    const { reached } = this.purse;
+    const { reached } = this.budget;
     if (!reached) return false;
     const reason = `The limit of ${reached} was reached.`;
     this.tally.cut = { status: "exhausted", reason };
@@ -185,7 +185,7 @@ class Queue {
         observer.onEntry(entry, state);
       };
       const state = await launch.start({ ...observer, signal: AbortSignal.any([observer.signal, signal]), onEntry });
-      if (hasCalled) row.usage = this.purse.charge(state, before);
+      if (hasCalled) row.usage = this.budget.charge(state, before);
       tally.show(row, state);
       tally.addEffort(state, before);
       const { origin } = state.manifest;

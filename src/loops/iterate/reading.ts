@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Outcome, Ratchet, Run } from "../../api.ts";
 import { accountFields, citationFields, describeLeftOut, structureIn } from "../../judging/reading/account.ts";
-import { askReader, type Reading, readerRole } from "../../judging/reading/reader.ts";
+import { askReader, type ReaderResult, readerRole } from "../../judging/reading/reader.ts";
 import { commitReadingTask, writeReadingTask } from "../../judging/reading/saved.ts";
 import { shellWord } from "../../system/shell.ts";
 import { count, listSome, oneLine } from "../../system/text.ts";
@@ -37,7 +37,7 @@ export async function readOnBranch(
   ratchet: Ratchet,
   source: TaskSource,
   path: string,
-): Promise<Reading<TaskSource>> {
+): Promise<ReaderResult<TaskSource>> {
   const read = await readIntoStories(run, source, path);
   if (read.kind !== "read") return read;
   const input = { reading: read.value, parent: ratchet.checkpoint, message: "List the requirements" };
@@ -61,7 +61,7 @@ export async function readOnly(run: Run, { prd, planPath, named }: PlanInput): P
   return { status: "done", reason: `The requirements are in ${planPath}, for you to edit. Nothing was built.`, next };
 }
 
-async function readIntoStories(run: Run, source: TaskSource, path: string): Promise<Reading<TaskSource>> {
+async function readIntoStories(run: Run, source: TaskSource, path: string): Promise<ReaderResult<TaskSource>> {
   const { doubts } = readRequirements(source);
   const why = doubts.length > 0 ? `pawl cannot place ${describeDoubts(doubts)}` : "it has no layout that pawl knows";
   run.tell("plan/why", "info", `${source.path} goes to the reader: ${why}.`);

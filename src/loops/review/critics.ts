@@ -14,12 +14,12 @@ export interface Purpose {
 /** A critic reads a part of the work, mends what pawl could not confirm, or hears the others' findings in a council. */
 type CriticFacts = Purpose &
   (
-    | ({ job: "read"; reproGuide: string; subfolder: string } & Reading)
+    | ({ job: "read"; reproGuide: string; subfolder: string } & PartToRead)
     | { job: "second look"; reproGuide: string; secondLook: string }
     | { job: "council"; hearing: string; notes: string[]; history: string[] }
   );
 
-interface Reading {
+interface PartToRead {
   text: string;
   part: number;
   parts: number;

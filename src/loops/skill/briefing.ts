@@ -24,11 +24,11 @@ const MAX_EXCERPT_LENGTH = 1200;
 const MAX_ACTIONS = 10;
 const MAX_OUTPUTS = 3;
 
-export function briefingOf({ run, input, subject, lab, lineage, logbook, learningEvals }: Study): Briefing {
+export function briefingOf({ run, input, subject, lab, lineage, roundLog, learningEvals }: Study): Briefing {
   const trials = lab.trialsOf(lineage.draft, learningEvals);
   const lastFailures = [...byEval(trials.filter(isFailure)).values()].flatMap((own) => own.slice(-1));
   const passes = learningEvals.filter((one) => passRateOf(lab.trialsOf(lineage.draft, [one])) === 1);
-  const edits = logbook.learning.rounds.filter(({ round }) => round > 0);
+  const edits = roundLog.learning.rounds.filter(({ round }) => round > 0);
   return {
     main: input.skill.main,
     isWorkflow: input.skill.isWorkflow,

@@ -17,15 +17,15 @@ export function tellLimits(study: Study): void {
 
 /** The plan, once the price of a trial is known. */
 export function tellBudget(study: Study): void {
-  const { run, input, plan, subject, purse, lab, improves } = study;
+  const { run, input, plan, subject, budget, lab, improves } = study;
   const trials = improves || input.retest ? plan.maxTrials : plan.measurements * armsOf(input);
   const edits = improves ? Math.max(plan.screens, 1) : 0;
   const more = Math.max(trials - lab.trials.length, 0);
   // Where a limit binds, further edits are paid for with trials.
   const paidEdits = plan.maxTrials < study.trialLimit ? Math.min(edits, 1) : edits;
-  const price = purse.priceOf("trial", "costUsd");
-  const minutes = count(Math.ceil(purse.totalAfter("workMs", more, paidEdits) / MINUTE), "minute");
-  const cost = `$${purse.totalAfter("costUsd", more, paidEdits).toFixed(2)}`;
+  const price = budget.priceOf("trial", "costUsd");
+  const minutes = count(Math.ceil(budget.totalAfter("workMs", more, paidEdits) / MINUTE), "minute");
+  const cost = `$${budget.totalAfter("costUsd", more, paidEdits).toFixed(2)}`;
   const total = price > 0 ? `${cost} and ${minutes}, at $${price.toFixed(2)} a trial` : minutes;
   const work = `${count(trials, "trial")}${improves ? ` and ${edits > 1 ? "up to " : ""}${count(edits, "edit")}` : ""}`;
   const mayGoOn = input.onlyMeasures && !input.ofTriggers && plan.maxTrials - trials >= 2;

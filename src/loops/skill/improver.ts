@@ -12,7 +12,7 @@ import { editsTried } from "./store/learning.ts";
 import { formatLearning } from "./store/learning-text.ts";
 import { Store } from "./store/store.ts";
 import type { Study } from "./study.ts";
-import { hiddenPaths, Witness } from "./witness.ts";
+import { hiddenPaths, ToolMonitor } from "./tool-monitor.ts";
 
 export interface ProposedEdit {
   kind: "edit";
@@ -40,8 +40,8 @@ const SHORTEST_SUMMARY = 16;
 
 /** Has the improver edit a copy of the draft, and checks what it left. */
 export async function propose(study: Study, round: number): Promise<Proposal> {
-  const { run, input, subject, lab, lineage, logbook } = study;
-  const { learning } = logbook;
+  const { run, input, subject, lab, lineage, roundLog } = study;
+  const { learning } = roundLog;
   const key = `round/${round}`;
   // The briefing holds all that the run has heard.
   run.listen(key);
@@ -55,13 +55,13 @@ export async function propose(study: Study, round: number): Promise<Proposal> {
     tried: [...editsTried(learning), ...lineage.pile.map(({ edit }) => edit)],
     learning: formatLearning(learning),
   };
-  const proposal = await study.purse.pay("edit", () =>
+  const proposal = await study.budget.pay("edit", () =>
     run.callIn(`${key}/improve`, improverRole, briefingOf(study), improverVenue, setting),
   );
 
   run.tell(`${key}/edit`, "info", proposal.kind === "none" ? "The improver changed nothing." : proposal.summary);
   if (proposal.kind === "refused") {
-    logbook.write({ round, tried: proposal.summary, verdict: "refused", evidence: proposal.reason });
+    roundLog.write({ round, tried: proposal.summary, verdict: "refused", evidence: proposal.reason });
     run.tell(`${key}/refusal`, "bad", `Refused before any trial: ${proposal.reason}.`);
   }
   return proposal;
@@ -78,8 +78,8 @@ async function host(setting: ImproverSetup, stage: Stage, { project }: TaskConte
   const before = store.files(setting.draft).set(skill.learningFile, plainFile(setting.learning));
   writeFiles(stage.cwd, before);
   const hidden = hiddenPaths(skill, project);
-  const witness = new Witness(name, hidden, stage.scratch);
-  const result = await stage.call({ skillName: name, hidden, onEvent: (event) => witness.see(event) });
+  const monitor = new ToolMonitor(name, hidden, stage.scratch);
+  const result = await stage.call({ skillName: name, hidden, onEvent: (event) => monitor.see(event) });
   if (result.kind === "failed") return null;
 
   const after = ifReadable(() => readFiles(stage.cwd, ["."]));
@@ -89,9 +89,9 @@ async function host(setting: ImproverSetup, stage: Stage, { project }: TaskConte
 
   // The summary is published in learning.md, so it must give no eval away either.
   const said = oneLine(result.reply.replace(/<think>[\s\S]*?(<\/think>|$)/gi, ""), 240);
-  const isUsable = said.length >= SHORTEST_SUMMARY && !witness.peek && !quotesEval(said, "", evals);
+  const isUsable = said.length >= SHORTEST_SUMMARY && !monitor.peek && !quotesEval(said, "", evals);
   const summary = isUsable ? said : `${describeEdit(edit)}.`;
-  const reason = witness.peek ? "the improver looked outside its folder" : refusalOf(edit, before, after, setting);
+  const reason = monitor.peek ? "the improver looked outside its folder" : refusalOf(edit, before, after, setting);
   if (reason) return { kind: "refused", summary, reason };
 
   after.delete(skill.learningFile);

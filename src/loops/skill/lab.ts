@@ -1,9 +1,9 @@
 import type { Run } from "../../api.ts";
 import type { Chance } from "../../judging/chance.ts";
 import type { Pair } from "../../judging/gate.ts";
+import type { TrialBudget } from "./budget.ts";
 import type { ReadyEval } from "./evals/fixtures.ts";
 import { type Grade, grade, marksOf } from "./grader.ts";
-import type { Purse } from "./purse.ts";
 import type { ExaminedSkill, SkillVersion } from "./source/examine.ts";
 import type { Skill } from "./source/skill.ts";
 import { runTrialCall, type TrialResult, type TrialSpec } from "./trial.ts";
@@ -30,7 +30,7 @@ export class Lab {
     private readonly skill: Skill,
     private readonly examination: ExaminedSkill,
     private readonly maxTrials: number,
-    private readonly purse: Purse,
+    private readonly budget: TrialBudget,
   ) {}
 
   get trials(): readonly Trial[] {
@@ -43,7 +43,7 @@ export class Lab {
 
   /** What every limit leaves after so many edits, even if the last pair is as dear as any trial so far. */
   trialsLeftAfter(edits: number): number {
-    const affordable = Math.floor(this.purse.trialsAfter(edits) - 2 * (this.purse.dearest - 1));
+    const affordable = Math.floor(this.budget.trialsAfter(edits) - 2 * (this.budget.dearest - 1));
     return Math.max(Math.min(this.maxTrials - this.started, affordable), 0);
   }
 
@@ -111,7 +111,7 @@ export class Lab {
       const batch = specs.slice(trials.length, trials.length + this.batchSize(specs.length - trials.length));
       if (batch.length === 0) break;
       const paidFor = (done: Trial[]): number => done.filter(({ fault }) => fault?.by !== "outage").length;
-      trials.push(...(await this.purse.pay("trial", () => this.runAtOnce(batch), paidFor)));
+      trials.push(...(await this.budget.pay("trial", () => this.runAtOnce(batch), paidFor)));
     }
     return trials;
   }
@@ -119,8 +119,8 @@ export class Lab {
   /** It parts no pair. */
   private batchSize(wanted: number): number {
     const slots = 2 * this.pairsAtOnce;
-    const safe = this.purse.trialsAfter(0) / this.purse.dearest;
-    const prudent = this.purse.knowsPrice ? Math.max(Math.min(safe, slots), safe / 2) : slots;
+    const safe = this.budget.trialsAfter(0) / this.budget.dearest;
+    const prudent = this.budget.knowsPrice ? Math.max(Math.min(safe, slots), safe / 2) : slots;
     const most = Math.min(prudent, this.trialsLeft);
     return wanted <= most ? wanted : 2 * Math.floor(most / 2);
   }
@@ -157,7 +157,7 @@ export class Lab {
     arm.set(trial.eval, own);
     if (trial.score !== null) this.graded.add(trial.eval);
     if (trial.score !== null && marksOf(trial.eval) > 1) this.scores.add(trial.score);
-    this.purse.note(trial);
+    this.budget.note(trial);
     if (trial.fault?.by === "check") this.brokenChecks.set(trial.eval, (this.brokenChecks.get(trial.eval) ?? 0) + 1);
   }
 }

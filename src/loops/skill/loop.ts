@@ -52,7 +52,7 @@ async function studySkill(run: Run, input: SkillInput): Promise<Outcome> {
 /** Edits that pass the cheap screen pile up in a draft, until together they are worth the gate's price. */
 async function improve(study: Study): Promise<Stop> {
   // After a restart, a round that learning.md tells of keeps its place there.
-  const recorded = study.logbook.rounds.map(({ round }) => round + 1);
+  const recorded = study.roundLog.rounds.map(({ round }) => round + 1);
   for (let round = Math.max(firstRoundOf(study.run), ...recorded); ; round++) {
     let stop = await whyStop(study, round);
     if (!stop) {
@@ -63,7 +63,7 @@ async function improve(study: Study): Promise<Stop> {
       if (proposal.kind === "none") stop = "no-ideas";
     }
     if (study.lineage.pile.length > 0 && (stop || isPromising(study))) await prove(study);
-    await study.logbook.save(`round/${round}/record`);
+    await study.roundLog.save(`round/${round}/record`);
     if (stop) return stop;
   }
 }

@@ -16,7 +16,7 @@ const WORTH_GOING_ON = 0.5;
 
 /** Runs the evals with the skill and without it. Says why the run ends there, if it does. */
 export async function measure(study: Study): Promise<Stop | undefined> {
-  const { run, input, subject, lab, logbook } = study;
+  const { run, input, subject, lab, roundLog } = study;
   tellLimits(study);
   run.tell("measure", "heading", "Measuring");
   study.measurement = await runMeasurement(study);
@@ -29,7 +29,7 @@ export async function measure(study: Study): Promise<Stop | undefined> {
     await lab.runEach(unmeasuredOf(study.plan, study.plan.measurements, input.seed), subject.version);
     tellProvableGain(study);
   }
-  logbook.write({
+  roundLog.write({
     round: 0,
     tried: input.ofTriggers ? "The description as it was" : "The skill as it was",
     withSkill: percent(withSkill.passRate.value),
@@ -37,7 +37,7 @@ export async function measure(study: Study): Promise<Stop | undefined> {
     verdict: "measured",
     evidence: conclusion,
   });
-  await logbook.save("measure/record");
+  await roundLog.save("measure/record");
   return undefined;
 }
 

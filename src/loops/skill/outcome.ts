@@ -56,7 +56,7 @@ function explain(study: Study, stop: Exclude<Stop, "broken" | "measured">): stri
     "no-ideas": "The improver has no more ideas.",
     refusals: "The improver's last edits were all refused.",
     edited: `A candidate is proven, but you edited ${listSome(editedPaths)} meanwhile, and nothing of yours was overwritten.`,
-    trials: `What ${tightestFlag} leaves is too little for ${study.logbook.rounds.length > 1 ? "another" : "an"} edit and its proof.`,
+    trials: `What ${tightestFlag} leaves is too little for ${study.roundLog.rounds.length > 1 ? "another" : "an"} edit and its proof.`,
     finalists: `The run has tested the ${count(plan.finalists, "finalist")} that its budget allows${adoptions > 0 ? "" : `, and the last is ${candidates.at(-1)?.verdict}`}.`,
     rounds: `The limit of ${count(run.limits.maxRounds, "round")} was reached.`,
   }[stop];

@@ -28,7 +28,7 @@ const RISING = 2;
 
 /** Sends the draft through the paired gate. It replaces the skill if it is proven, and is set aside if not. */
 export async function prove(study: Study): Promise<void> {
-  const { run, input, lineage, logbook } = study;
+  const { run, input, lineage, roundLog } = study;
   const { draft, pile } = lineage;
   const key = `gate/${lineage.finalists.length + 1}`;
   run.tell(key, "heading", `Gate: candidate ${draft.id}, with ${count(pile.length, "edit")}, against the skill`);
@@ -42,7 +42,7 @@ export async function prove(study: Study): Promise<void> {
     pile.length === 1
       ? { verdict, evidence }
       : { verdict: TOGETHER[verdict], evidence: `${count(pile.length, "edit")} as one: ${evidence}` };
-  for (const record of pile) logbook.write({ ...record, ...shown, candidate: draft.id });
+  for (const record of pile) roundLog.write({ ...record, ...shown, candidate: draft.id });
 
   const candidate = candidateOf(study, decision);
   const editedPaths = await run.step(`${key}/settle`, settleTask, { skill: input.skill, candidate, evidence: saved });
@@ -51,15 +51,15 @@ export async function prove(study: Study): Promise<void> {
 
 /** Gives a saved candidate the whole budget. */
 export async function retest(study: Study, { id, text, summary }: Candidate & SkillVersion): Promise<Stop> {
-  const { run, subject, lineage, logbook } = study;
+  const { run, subject, lineage, roundLog } = study;
   tellLimits(study);
   const start = subject.evidence
     ? `Going on with candidate ${id}, from the ${count(subject.evidence.pairs.length, "pair")} that it has had.`
     : `Candidate ${id} starts afresh: it has no undecided pairs from these evals and this agent.`;
   run.tell("retest", "info", start);
-  lineage.addEdit({ id, text }, logbook.write({ round: 1, tried: summary, verdict: "proposed" }));
+  lineage.addEdit({ id, text }, roundLog.write({ round: 1, tried: summary, verdict: "proposed" }));
   await prove(study);
-  await logbook.save("retest/record");
+  await roundLog.save("retest/record");
   return "retested";
 }
 

@@ -65,7 +65,7 @@ function brokenOf(trials: readonly Trial[]): Trial[] {
 }
 
 function fieldsOf(study: Study, arms: Arms): SkillFields {
-  const { input, lab, lineage, logbook, measurement, earlier, smallestGain } = study;
+  const { input, lab, lineage, roundLog, measurement, earlier, smallestGain } = study;
   const { learning, heldOut, screens: _, ...budget } = study.plan;
   const rateOf = (arm: keyof typeof arms): number | null => arms[arm]?.passRate.value ?? null;
   return {
@@ -77,7 +77,7 @@ function fieldsOf(study: Study, arms: Arms): SkillFields {
     passRate: { withSkill: rateOf("withSkill"), withoutSkill: rateOf("withoutSkill"), before: rateOf("before") },
     worth: measurement?.verdict ?? null,
     arms,
-    edits: logbook.rounds
+    edits: roundLog.rounds
       .filter(({ round }) => round > 0)
       .map(({ round, tried, verdict, evidence }) => ({ round, tried, verdict, evidence })),
     plan: { learning: learning.map(({ id }) => id), heldOut: heldOut.map(({ id }) => id), ...budget, smallestGain },

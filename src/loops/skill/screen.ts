@@ -12,11 +12,11 @@ const CLOSE = -0.25;
  * the gate's trials for edits that have a chance. Where the budget has one edit only, that goes to the gate as it is.
  */
 export async function screen(study: Study, round: number, edit: ProposedEdit): Promise<void> {
-  const { run, lab, lineage, logbook, learningEvals: evals } = study;
+  const { run, lab, lineage, roundLog, learningEvals: evals } = study;
   const { draft } = lineage;
   lineage.addDraft(round, edit.version);
   if (study.plan.screens === 0 && lineage.pile.length === 0) {
-    lineage.addEdit(edit.version, logbook.write({ round, tried: edit.summary, verdict: "proposed", edit: edit.id }));
+    lineage.addEdit(edit.version, roundLog.write({ round, tried: edit.summary, verdict: "proposed", edit: edit.id }));
     return;
   }
   await lab.runEach(evals, edit.version);
@@ -31,7 +31,7 @@ export async function screen(study: Study, round: number, edit: ProposedEdit): P
   const shared = [...scoresByEval(onSharedEvals([before, after]).flat()).keys()];
   const rateOf = (version: SkillVersion | null): string => percent(passRateOf(lab.trialsOf(version, shared)));
   const [was, is] = [rateOf(draft), rateOf(edit.version)];
-  const record = logbook.write({
+  const record = roundLog.write({
     round,
     tried: edit.summary,
     withSkill: is,

@@ -23,7 +23,7 @@ const USUAL_GATE_PAIRS = 20;
 
 /** What stands in the way of this round, if anything. */
 export async function whyStop(study: Study, round: number): Promise<Stop | undefined> {
-  const { lab, lineage, logbook, learningEvals, heldOutEvals } = study;
+  const { lab, lineage, roundLog, learningEvals, heldOutEvals } = study;
   const { draft } = lineage;
   if (lineage.editedPaths.length > 0) return "edited";
   if (learningEvals.length === 0 || heldOutEvals.length === 0) return "few-evals";
@@ -34,7 +34,7 @@ export async function whyStop(study: Study, round: number): Promise<Stop | undef
   if (!hasFailures() && lab.trialsOf(draft, learningEvals).some(({ score }) => score === 1)) {
     return lab.trialsOf(draft).some(isFailure) ? "nothing-to-learn" : "too-easy";
   }
-  const isStuck = logbook.rounds.slice(-MAX_REFUSALS_IN_A_ROW).every(({ verdict }) => verdict === "refused");
+  const isStuck = roundLog.rounds.slice(-MAX_REFUSALS_IN_A_ROW).every(({ verdict }) => verdict === "refused");
   if (isStuck) return "refusals";
   const limit = limitOf(study, round);
   if (limit || hasRoom(study)) return limit;
@@ -55,7 +55,7 @@ function limitOf(study: Study, round: number): Stop | undefined {
   if (lineage.finalists.length >= plan.finalists) return "finalists";
   if (round > run.limits.maxRounds) return "rounds";
   // However small the budget, one edit and one pair give the person something to judge.
-  const hasNoEdit = study.logbook.rounds.every((one) => one.round === 0 || one.verdict === "refused");
+  const hasNoEdit = study.roundLog.rounds.every((one) => one.round === 0 || one.verdict === "refused");
   const isAffordable = hasNoEdit ? lab.trialsLeftAfter(1) >= 2 : study.canSpare(learningEvals.length, 1);
   return isAffordable ? undefined : "trials";
 }

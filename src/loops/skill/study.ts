@@ -1,16 +1,16 @@
 import type { Run } from "../../api.ts";
 import { fewestPairs, smallestProvableGain } from "../../judging/gate-power.ts";
 import { mean } from "../../judging/interval.ts";
+import { TrialBudget } from "./budget.ts";
 import type { Measurement } from "./comparison.ts";
 import type { ReadyEval } from "./evals/fixtures.ts";
 import { passRateOf } from "./figures.ts";
 import type { SkillInput } from "./input.ts";
 import { Lab } from "./lab.ts";
 import { Lineage } from "./lineage.ts";
-import { Logbook } from "./logbook.ts";
 import { planOf, type TrialPlan, trialLimitOf } from "./plan.ts";
-import { Purse } from "./purse.ts";
 import type { SkillFields } from "./result.ts";
+import { RoundLog } from "./round-log.ts";
 import type { Subject } from "./tasks.ts";
 
 /** The parts of one run, each of which keeps its own state. */
@@ -18,10 +18,10 @@ export class Study {
   /** Made again once the price of a trial is known. */
   plan: TrialPlan;
   readonly trialLimit: number;
-  readonly purse: Purse;
+  readonly budget: TrialBudget;
   readonly lab: Lab;
   readonly lineage: Readonly<Lineage>;
-  readonly logbook: Logbook;
+  readonly roundLog: RoundLog;
   /** Set once, by `measure`. */
   measurement: Measurement | null = null;
   /** As it was forecast. */
@@ -36,10 +36,10 @@ export class Study {
   ) {
     this.trialLimit = trialLimitOf(input, earlier.trials);
     this.plan = planOf(input, subject.evals, run.limits.maxRounds, this.trialLimit);
-    this.purse = new Purse(run);
-    this.lab = new Lab(run, input.skill, subject, this.trialLimit, this.purse);
+    this.budget = new TrialBudget(run);
+    this.lab = new Lab(run, input.skill, subject, this.trialLimit, this.budget);
     this.lineage = new Lineage(subject.version, subject.own);
-    this.logbook = new Logbook(run, input.skill, subject.learning);
+    this.roundLog = new RoundLog(run, input.skill, subject.learning);
   }
 
   get learningEvals(): ReadyEval[] {
@@ -63,7 +63,7 @@ export class Study {
   /** The flag that would buy more trials. */
   get tightestFlag(): string {
     const isCounted = this.lab.trials.length + this.lab.trialsLeft >= this.trialLimit;
-    return isCounted ? "--max-trials" : this.purse.tightestFlag;
+    return isCounted ? "--max-trials" : this.budget.tightestFlag;
   }
 
   /** Fits the plan to what the limits on money, tokens and time will buy. */

@@ -21,8 +21,8 @@ import { writeFiles } from "./source/files.ts";
 import { frontMatterOf } from "./source/front-matter.ts";
 import { EVALS_FOLDER, type Skill } from "./source/skill.ts";
 import { Store } from "./store/store.ts";
+import { answerPaths, hiddenPaths, ToolMonitor } from "./tool-monitor.ts";
 import prompt from "./trial.md";
-import { answerPaths, hiddenPaths, Witness } from "./witness.ts";
 
 /** One eval, to be run once in one arm. */
 export interface TrialSpec {
@@ -106,14 +106,14 @@ async function host(setting: TrialSetup, stage: Stage, context: TaskContext): Pr
   if (version) writeFiles(join(stage.skills, name), new Store(skill).files(version));
 
   const before = listFiles(stage.cwd);
-  const witness = new Witness(name, hidden, stage.scratch);
+  const monitor = new ToolMonitor(name, hidden, stage.scratch);
   const started = performance.now();
   const result = await stage.call({
     skillName: name,
     hidden,
-    onEvent: (event) => witness.see(event),
+    onEvent: (event) => monitor.see(event),
     // An agent may look around for any time before it loads a skill, so only the end of its work shows that it did not.
-    hasSeenEnough: () => theEval.shouldTrigger !== null && witness.sawUse,
+    hasSeenEnough: () => theEval.shouldTrigger !== null && monitor.sawUse,
   });
   const ms = Math.round(performance.now() - started);
   if (result.kind === "failed" && !MISHAPS.includes(result.failure.kind)) return null;
@@ -122,19 +122,19 @@ async function host(setting: TrialSetup, stage: Stage, context: TaskContext): Pr
   const outputs = collectOutputs(stage.cwd, before, outputsFolder);
   const check = result.kind === "answered" ? await runCheck(setting, stage, context) : null;
   return {
-    fault: faultOf(result, witness, check),
-    reply: result.kind === "answered" ? clip(witness.blinded(result.reply).trim(), MAX_REPLY_LENGTH) : "",
-    actions: witness.actions,
+    fault: faultOf(result, monitor, check),
+    reply: result.kind === "answered" ? clip(monitor.blinded(result.reply).trim(), MAX_REPLY_LENGTH) : "",
+    actions: monitor.actions,
     outputs,
     outputsFolder,
     check,
-    usedSkill: version !== null && (skill.isWorkflow || witness.sawUse || (stage.tellsTools ? false : null)),
+    usedSkill: version !== null && (skill.isWorkflow || monitor.sawUse || (stage.tellsTools ? false : null)),
     costUsd: result.usage.costUsd,
     onSubscription: result.usage.onSubscription,
     tokens: result.usage.inputTokens + result.usage.outputTokens,
     ms,
-    toolCalls: witness.toolCalls,
-    failedCommands: witness.failedCommands,
+    toolCalls: monitor.toolCalls,
+    failedCommands: monitor.failedCommands,
   };
 }
 
@@ -182,7 +182,7 @@ function boundsIn(
   return { timeoutMs, signal, sandbox: sandbox?.with({ ...rules, writable: [cwd] }) ?? null };
 }
 
-function faultOf(result: CallResult, { peek }: Witness, check: CommandResult | null): TrialResult["fault"] {
+function faultOf(result: CallResult, { peek }: ToolMonitor, check: CommandResult | null): TrialResult["fault"] {
   if (result.kind === "failed") {
     const { kind, message } = result.failure;
     return { by: kind === "timeout" ? kind : "outage", reason: message };

@@ -19,7 +19,7 @@ export function answerPaths({ folder, main, learningFile }: Skill): string[] {
 }
 
 /** Follows a call's tools: whether they used the skill, and whether they went where they should not. */
-export class Witness {
+export class ToolMonitor {
   readonly actions: string[] = [];
   sawUse = false;
   toolCalls = 0;

@@ -11,7 +11,7 @@ const RESOURCES = ["costUsd", "tokens", "unpricedTokens", "workMs"] as const;
 const TRIALS_AN_EDIT = 3;
 
 /** Learns what a graded trial and an edit cost, in all that the run has a limit on, and so what it can still afford. */
-export class Purse {
+export class TrialBudget {
   private gauges: Gauges | undefined;
   private readings = 0;
   private readonly bills: Record<Purchase, { amount: number; used: Partial<Record<Resource, number>> }> = {

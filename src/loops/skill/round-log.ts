@@ -4,10 +4,10 @@ import { withRounds } from "./store/learning.ts";
 import { BLANK_RECORD, type Learning, type RoundRecord } from "./store/learning-text.ts";
 import { recordTask } from "./tasks.ts";
 
-type LogbookEntry = Pick<RoundRecord, "round" | "tried" | "verdict"> & Partial<RoundRecord>;
+type RoundLogEntry = Pick<RoundRecord, "round" | "tried" | "verdict"> & Partial<RoundRecord>;
 
 /** This run's part of learning.md. */
-export class Logbook {
+export class RoundLog {
   private readonly byRound = new Map<number, RoundRecord>();
   private unsaved: RoundRecord[] = [];
 
@@ -29,7 +29,7 @@ export class Logbook {
   }
 
   /** Replaces whatever was written of that round. */
-  write(entry: LogbookEntry): RoundRecord {
+  write(entry: RoundLogEntry): RoundRecord {
     const record = { ...BLANK_RECORD, run: this.run.id, ...entry };
     this.byRound.set(record.round, record);
     this.unsaved.push(record);

@@ -8,7 +8,7 @@ type Spender = Pick<RunState, "usage" | "unpricedTokens">;
 const NEW_RUN: Spender = { usage: NOTHING_SPENT, unpricedTokens: 0 };
 
 /** The limits on money and tokens, which all the runs of one command share. */
-export class Purse {
+export class SharedBudget {
   private readonly limits: Limits;
   private readonly spent = { cost: 0, tokens: 0, unpriced: 0 };
 
@@ -58,7 +58,7 @@ export class Purse {
     return difference(after.usage, before.usage);
   }
 
-  private counted({ usage, unpricedTokens }: Spender): Purse["spent"] {
+  private counted({ usage, unpricedTokens }: Spender): SharedBudget["spent"] {
     const spared = (this.limits.sparesSubscriptions && usage.subscriptionCostUsd) || 0;
     return {
       cost: usage.knownCostUsd - spared,
