@@ -81,7 +81,7 @@ export async function useApp(run: Run, key: string, app: AppVersion, brief: Test
     hasBrowser: app.hasPage && app.obstacle === undefined,
     observed: app.observed,
     known: openCases(ledger).filter(proofOf).slice(0, FINDINGS_A_ROUND).map(headingOf),
-    earlier: own.length > 0 ? `${followUpText(own)}\n\n${change}`.trim() : "",
+    earlier: followUpText(own, change),
     secondLook: "",
     reproGuide: REPRO_GUIDE,
   };

@@ -58,14 +58,17 @@ export async function followUp(
   };
 }
 
-/** The section of a prompt that asks about earlier findings. Empty if there are none. */
-export function followUpText(asked: readonly Case[]): string {
+/** The sections of a prompt that ask about earlier findings, and show the change. Empty if there are none. */
+export function followUpText(asked: readonly Case[], change: string): string {
   if (asked.length === 0) return "";
   return [
     "## Your earlier findings",
     "The work has changed since these were reported. Look at each in the files as they are now. Put its id in `fixed` if the fault is gone, and report it again under the same title if it stands. Deleting what the work needs is no fix.",
     findingsText(asked, { named: false }),
-  ].join("\n\n");
+    change,
+  ]
+    .join("\n\n")
+    .trim();
 }
 
 /** A reply's schema with `fixed`, where the role was asked about any finding. */

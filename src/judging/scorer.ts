@@ -55,7 +55,7 @@ export async function score(
   const answer: z.ZodType<Answer> = hasApp ? plain.extend({ shownBy: z.enum(PROOFS).default("browser") }) : plain;
   const { asked = [], change = "" } = brief.earlier ?? {};
   const schema = withFixed({ criteria: z.array(answer), findings: z.array(claimSchema).default([]) }, asked);
-  const earlier = `${followUpText(asked)}\n\n${change}`.trim();
+  const earlier = followUpText(asked, change);
   const graded = rubric.map(({ isPenalty = false, partly = "", no = "", ...rest }) => ({
     ...rest,
     isPenalty,

@@ -70,7 +70,7 @@ async function read(
   const role = criticRole(critic);
   const common = { ...purposeFor(critic, purpose), reproGuide: REPRO_GUIDE };
   // After a restart all of the work is read again, which does not show what was changed.
-  const change = isChange || asked.length === 0 ? "" : earlier.change;
+  const change = isChange ? "" : earlier.change;
   const facts = {
     ...common,
     job: "read" as const,
@@ -79,7 +79,7 @@ async function read(
     parts: parts.length,
     subfolder: run.origin.subfolder,
     isChange,
-    earlier: `${followUpText(asked)}\n\n${change}`.trim(),
+    earlier: followUpText(asked, change),
   };
   const reply = await run.ask(key, role, facts, at, withFixed({ findings: z.array(claimSchema) }, asked));
   const findings = await confirmClaims(run, key, {

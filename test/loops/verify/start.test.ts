@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { app, scores } from "./app.ts";
+import { app, finding, scores } from "./app.ts";
 
 const MARK = 'touch "$HOME/started"; echo Usage';
 const manifest = (scripts) => ({ "package.json": JSON.stringify({ scripts }) });
@@ -34,4 +34,18 @@ test("one that the run has written is used unasked, and a tester with no valid r
   expect(result).toMatchObject({ status: "blocked", rounds: 2, app: { command: "npm start", state: "started" } });
   expect(result.app.untried.map(({ id }) => id)).toEqual(["c1", "c2", "c3"]);
   expect(project.exists("../home/started")).toBe(true);
+});
+
+test("what has changed is shown to the tester that is asked about its finding, and not to a scorer that is asked nothing", async () => {
+  const tester = [
+    { reply: { findings: [finding("It greets nobody", "major")] } },
+    { reply: { findings: [], fixed: ["F1"] } },
+  ];
+  const project = app({ scorer: scores("yyy"), tester });
+
+  expect(await project.verify("--start", "echo Usage")).toMatchObject({ status: "done", rounds: 2 });
+
+  const seesChange = (role) => project.agent.calls(role).map(({ prompt }) => prompt.includes("What has changed since"));
+  expect(seesChange("tester")).toEqual([false, true]);
+  expect(seesChange("scorer")).toEqual([false, false, false, false]);
 });

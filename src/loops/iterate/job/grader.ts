@@ -113,7 +113,7 @@ export class Grader {
       subject: fillTemplate(subject, { diff, hasApp }),
       hasApp,
       // At first, what has changed since is the very diff that is scored.
-      earlier: { asked, change: asked.length === 0 || this.graded === range.from ? "" : earlier.change },
+      earlier: { asked, change: this.graded === range.from ? "" : earlier.change },
     };
     return { ...(await score(run, key, draft.checkpoint, scorerBrief, app.repros)), criteria, questions };
   }
