@@ -96,5 +96,5 @@ export function describeSpans(spans: readonly Span[], most = 8): string {
 
 /** `lines 3-5: links to other pages`, one for each entry. */
 export function describeLeftOut({ leftOut }: Pick<Account, "leftOut">): string[] {
-  return leftOut.map((entry) => `${describeSpans([entry])}: ${oneLine(entry.reason, 200)}`);
+  return leftOut.map((entry) => `${describeSpans([entry])}: ${oneLine(entry.reason, 200).replace(/[.。]$/, "")}`);
 }
