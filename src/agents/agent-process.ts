@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatDuration, MINUTE, SECOND } from "../system/duration.ts";
 import { readTail } from "../system/files.ts";
-import { describeExit, type Exit, type RunningProcess, startProcess } from "../system/process.ts";
+import { describeExit, type Exit, type RunningProcess, startProcess, succeeded } from "../system/process.ts";
 import { printable } from "../system/text.ts";
 import type { CallRequest, Failure } from "./agent.ts";
 
@@ -61,7 +61,7 @@ export function failureOfExit(exit: Exit, request: CallRequest): Failure {
     case "ended":
       return { kind: "crash", message: describeExit(exit) };
     default: {
-      const ending = exit.kind === "exited" && exit.code === 0 ? "exit code 0, but no answer" : describeExit(exit);
+      const ending = succeeded(exit) ? "exit code 0, but no answer" : describeExit(exit);
       const stderr = printable(readTail(stderrOf(request), STDERR_BYTES)).trim();
       return { kind: "crash", message: stderr ? `${ending}: ${stderr}` : ending };
     }

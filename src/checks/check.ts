@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readTail, removeFolder } from "../system/files.ts";
-import { describeExit, type Exit, startProcess } from "../system/process.ts";
+import { describeExit, type Exit, startProcess, succeeded } from "../system/process.ts";
 import type { ProcessBounds, Worktree } from "../workspace/worktree.ts";
 import { aimAt } from "./aim.ts";
 import { withVisibleFailures } from "./pipes.ts";
@@ -82,16 +82,12 @@ export async function runCheck(check: Check, site: CheckSite): Promise<CheckResu
 
 /** A script can hide an exit code, so a failed test counts whatever the code is. */
 export function passes(result: CheckResult): boolean {
-  return exitsWell(result) && !result.report?.totals.failed && !ranNoTest(result);
+  return succeeded(result.exit) && !result.report?.totals.failed && !ranNoTest(result);
 }
 
 /** `exit code 1`, or why the exit code 0 is no pass. */
 export function describeEnding(result: CheckResult): string {
-  return exitsWell(result) && ranNoTest(result) ? "no test ran" : describeExit(result.exit);
-}
-
-function exitsWell({ exit }: CheckResult): boolean {
-  return exit.kind === "exited" && exit.code === 0;
+  return succeeded(result.exit) && ranNoTest(result) ? "no test ran" : describeExit(result.exit);
 }
 
 /** Whether it started a test runner, and that found no test or skipped them all. */

@@ -74,6 +74,10 @@ export function startProcess(options: ProcessOptions): RunningProcess {
   return { child, exit, end };
 }
 
+export function succeeded(exit: Exit): boolean {
+  return exit.kind === "exited" && exit.code === 0;
+}
+
 /** `exit code 3`, `killed by SIGSEGV`. */
 export function describeExit(exit: Exit): string {
   switch (exit.kind) {
@@ -105,8 +109,7 @@ function launchWithFiles(options: ProcessOptions): Launched & { release(exit: Ex
       ...launch({ command: confined?.command ?? command, env: confined?.env ?? env, cwd, kind }, [...stdio], outputs),
       release(exit) {
         confined?.release();
-        if (exit.kind !== "exited" || exit.code !== 0)
-          for (const path of outputs) sandbox?.explain(readTail(path, EXPLAINED_BYTES));
+        if (!succeeded(exit)) for (const path of outputs) sandbox?.explain(readTail(path, EXPLAINED_BYTES));
       },
     };
   } finally {

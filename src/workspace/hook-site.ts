@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PawlError } from "../system/errors.ts";
 import { MEGABYTE, readTail } from "../system/files.ts";
-import { describeExit, startProcess } from "../system/process.ts";
+import { describeExit, startProcess, succeeded } from "../system/process.ts";
 import { complaintOf, runProcess } from "../system/run-process.ts";
 import { inScratchFolder } from "../system/scratch.ts";
 import { git, tryGit } from "./git.ts";
@@ -85,7 +85,7 @@ export class HookSite {
       const command = [...RUN_HOOK, this.fileOf(name), ...args];
       const exit = await startProcess({ ...this.launch(command), stdin, stdout: log, stderr: log }).exit;
       this.bounds.signal.throwIfAborted();
-      if (exit.kind === "exited" && exit.code === 0) return undefined;
+      if (succeeded(exit)) return undefined;
       return `Your ${name} hook failed (${describeExit(exit)}).\n${readTail(log, MAX_OUTPUT_BYTES)}`.trim();
     });
   }

@@ -6,7 +6,7 @@ import { MINUTE } from "../../system/duration.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { asFields, asList, asText, asTime, type Fields } from "../../system/fields.ts";
 import { listFolder, removeFolder } from "../../system/files.ts";
-import { startProcess } from "../../system/process.ts";
+import { startProcess, succeeded } from "../../system/process.ts";
 import { parseJson } from "../../system/text.ts";
 import type { ExportRequest, LogFile } from "../log-events.ts";
 import { dataFolder } from "./index.ts";
@@ -48,9 +48,8 @@ export async function* exportSessions({ since, isWanted, unreadable, signal }: E
       env: inheritedEnvironment(),
     }).exit;
     signal.throwIfAborted();
-    const hasSucceeded = exit.kind === "exited" && exit.code === 0;
-    if (!hasSucceeded) unreadable.push(`opencode ${args[0]} ${args[1]}`);
-    return hasSucceeded;
+    if (!succeeded(exit)) unreadable.push(`opencode ${args[0]} ${args[1]}`);
+    return succeeded(exit);
   };
 
   try {

@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from "../../system/duration.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
 import { messageOf } from "../../system/errors.ts";
 import { readTail } from "../../system/files.ts";
-import { describeExit, startProcess } from "../../system/process.ts";
+import { describeExit, startProcess, succeeded } from "../../system/process.ts";
 import { redact } from "../../system/redact.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import { oneLine } from "../../system/text.ts";
@@ -112,7 +112,7 @@ async function deliver(command: string, unredacted: Notice, records: Records): P
       // A run that was stopped is news too.
       signal: new AbortController().signal,
     }).exit;
-    if (exit.kind === "exited" && exit.code === 0) return;
+    if (succeeded(exit)) return;
     const failure = `${describeExit(exit)}. ${readTail(output, 400)}`;
     // A detached run has no terminal for the warning.
     if (existsSync(records.journal)) appendFileSync(join(records.folder, "notify.log"), `${oneLine(failure, 500)}\n`);

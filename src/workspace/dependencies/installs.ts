@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { readTail } from "../../system/files.ts";
-import { describeExit, type Environment, startProcess } from "../../system/process.ts";
+import { describeExit, type Environment, startProcess, succeeded } from "../../system/process.ts";
 import { shellWord } from "../../system/shell.ts";
 import { printable } from "../../system/text.ts";
 import type { ManifestChange } from "./manifests.ts";
@@ -41,7 +41,7 @@ export async function runInstalls(
       ...bounds,
     }).exit;
     bounds.signal.throwIfAborted();
-    if (install.optional || (exit.kind === "exited" && exit.code === 0)) continue;
+    if (install.optional || succeeded(exit)) continue;
 
     const line = typeof command === "string" ? command : command.map(shellWord).join(" ");
     const where = folder === "." ? "" : ` in ${folder}`;
