@@ -5,6 +5,7 @@ import type { Report } from "./events.ts";
 import type { Listener } from "./listener.ts";
 import { playStrand } from "./play-strand.ts";
 import type { Recorder } from "./records/recorder.ts";
+import { scopedKey } from "./restart/keys.ts";
 import { reusingBuilds } from "./restart/reuse.ts";
 import { RoundCounter } from "./round-counter.ts";
 import type { Loop, Run } from "./run.ts";
@@ -26,8 +27,7 @@ export function openRun(loop: Loop<never>, { recorder, steps, listener, signal }
   const { replay } = steps;
   const reported = new Set(recorder.entries.flatMap((entry) => ("key" in entry ? `${entry.type} ${entry.key}` : [])));
 
-  /** A loop uses its keys again after a restart, and what they named before it stays. */
-  const scoped = (key: string): string => (restart ? `restart/${restart.number}/${key}` : key);
+  const scoped = (key: string): string => scopedKey(restart, key);
 
   function report(key: string, event: Report): void {
     const name = `${event.type} ${key}`;

@@ -3,6 +3,7 @@ import type { Entry, UnfinishedWork } from "./events.ts";
 import type { Recorder } from "./records/recorder.ts";
 import { addCall, NOTHING_SPENT, type Spending } from "./records/state.ts";
 import { Divergence } from "./replay.ts";
+import { unscopedKey } from "./restart/keys.ts";
 import type { Steps } from "./steps.ts";
 import type { StrandControl } from "./strands.ts";
 
@@ -47,8 +48,7 @@ export async function playStrand(
 
 function accountOf(key: string, entries: readonly Entry[]): Pick<StrandEnd, "roles" | "unfinished"> {
   // A restart takes over the work of the calls before it, and so their cost.
-  const unscoped = (some: string): string => some.replace(/^restart\/\d+\//, "");
-  const own = entries.filter((entry) => "key" in entry && unscoped(entry.key).startsWith(`${unscoped(key)}/`));
+  const own = entries.filter((entry) => "key" in entry && unscopedKey(entry.key).startsWith(`${unscopedKey(key)}/`));
   const roles: StrandEnd["roles"] = {};
   // A call that began more often than it finished has lost its driver or its worker, and what it spent is unknown.
   const unaccounted = new Map<string, number>();

@@ -5,6 +5,7 @@ import { regressions } from "../checks/regressions.ts";
 import { holds, type Standing, standingOf } from "../checks/standing.ts";
 import type { Delivery } from "../engine/calls/calls.ts";
 import type { Role } from "../engine/calls/role.ts";
+import { scopedKey } from "../engine/restart/keys.ts";
 import type { Run } from "../engine/run.ts";
 import { uniqueName } from "../system/names.ts";
 import { listSome } from "../system/text.ts";
@@ -284,5 +285,5 @@ export class Ratchet {
 
 /** A restart uses the same keys again, and must not move the refs that they made before it. */
 function refName({ restart }: Run, key: string): string {
-  return uniqueName(restart ? `restart/${restart.number}/${key}` : key);
+  return uniqueName(scopedKey(restart, key));
 }

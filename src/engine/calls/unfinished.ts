@@ -2,6 +2,7 @@ import { fillTemplate } from "../../system/template.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Entry, JournalEvent, UnfinishedWork } from "../events.ts";
 import type { RunState } from "../records/state.ts";
+import { unscopedKey } from "../restart/keys.ts";
 import type { Task, TaskContext } from "../task.ts";
 import note from "./unfinished.md";
 
@@ -55,5 +56,5 @@ export async function salvageOpenCalls(workspace: Workspace, { openCalls }: RunS
 
 /** A call's key without the number of its try, and without the restart that it is part of. */
 function jobOf(key: string): string {
-  return key.replace(/^restart\/\d+\/|\/\d+$/g, "");
+  return unscopedKey(key).replace(/\/\d+$/, "");
 }
