@@ -1,14 +1,16 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Access, AgentEvent, CallRequest, CallResult, Failure, Usage } from "../../agents/agent.ts";
 import { agentEnvironment } from "../../agents/environment.ts";
 import { unpricedTokensOf } from "../../agents/usage.ts";
 import type { Config } from "../../config/schema.ts";
 import { inheritedEnvironment } from "../../system/environment.ts";
+import type { Environment } from "../../system/process.ts";
 import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import { foldersDownTo } from "../../workspace/project.ts";
+import type { Worktree } from "../../workspace/worktree.ts";
 import type { TokensLeft } from "../budget.ts";
 import type { TaskContext } from "../task.ts";
 import { agentSandbox, confinementOf } from "./agent-sandbox.ts";
@@ -135,6 +137,23 @@ export function siteIn(cwd: string, transcripts: string): Site {
     env: inheritedEnvironment(),
     folder: transcripts,
     confine: (sandbox) => sandbox.with({ writable: [cwd] }),
+  };
+}
+
+/** For a call in a worktree, from the folder where the person typed the command. `env` and `writable` add to its own. */
+export function siteInWorktree(
+  worktree: Worktree,
+  { workspace }: TaskContext,
+  transcripts: string,
+  { env, writable = [] }: { env?: Environment; writable?: string[] } = {},
+): Site {
+  const cwd = join(worktree.root, workspace.origin.subfolder);
+  mkdirSync(cwd, { recursive: true });
+  return {
+    cwd,
+    env: { ...worktree.environment, ...env },
+    folder: transcripts,
+    confine: (sandbox) => worktree.confined(sandbox.with({ writable })),
   };
 }
 

@@ -1,14 +1,12 @@
-import { cpSync, existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync } from "node:fs";
 import type { AgentEvent, CallResult, Failure } from "../../agents/agent.ts";
 import { PawlError } from "../../system/errors.ts";
-import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import type { Snapshot } from "../../workspace/history.ts";
 import type { Work, Worktree } from "../../workspace/worktree.ts";
 import type { UnfinishedWork } from "../events.ts";
 import type { Task, TaskContext } from "../task.ts";
-import { type CallInput, callAgent, forJournal, grantedAccess, siteIn } from "./agent-call.ts";
+import { type CallInput, callAgent, forJournal, grantedAccess, siteIn, siteInWorktree } from "./agent-call.ts";
 import { aimedAtWorktree } from "./project-paths.ts";
 import { emptyTrail, follow, type Trail } from "./trail.ts";
 import { keepUnfinished, withUnfinishedWork } from "./unfinished.ts";
@@ -73,12 +71,9 @@ async function callInWorktree(
   if (unfinished.length > 0) worktree.layOutGit(at.commit, { refs: unfinished });
   if (access === "write" && input.key) worktree.occupant = { key: input.key, at, message };
 
-  const cwd = join(worktree.root, context.workspace.origin.subfolder);
-  mkdirSync(cwd, { recursive: true });
   const trail = emptyTrail();
   const onEvent = (event: AgentEvent): void => follow(trail, event);
-  const confine = (sandbox: Sandbox): Sandbox | null => worktree.confined(sandbox);
-  const site = { cwd, env: worktree.environment, folder: context.transcripts(), onEvent, confine };
+  const site = { ...siteInWorktree(worktree, context, context.transcripts()), onEvent };
   const prompt = aimedAtWorktree(input.question, context.project.root, worktree.root);
   const question = { ...input.question, prompt: withUnfinishedWork(prompt, unfinished) };
   const result = forJournal(await callAgent({ ...input, question }, site, context), input);

@@ -1,12 +1,9 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import type { CallResult } from "../../agents/agent.ts";
 import { NO_USAGE } from "../../agents/usage.ts";
 import type { Environment } from "../../system/process.ts";
-import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import type { Worktree } from "../../workspace/worktree.ts";
 import type { TaskContext } from "../task.ts";
-import { callAgent } from "./agent-call.ts";
+import { callAgent, siteInWorktree } from "./agent-call.ts";
 import { aimedAtWorktree } from "./project-paths.ts";
 import type { Venue } from "./venue.ts";
 
@@ -37,10 +34,7 @@ export function defineScratchVenue<Setting, Found extends object>(
         const transcripts = context.transcripts();
         let result: CallResult | undefined;
         const call: ScratchStage["call"] = async (env, writable) => {
-          const cwd = join(worktree.root, context.workspace.origin.subfolder);
-          mkdirSync(cwd, { recursive: true });
-          const confine = (sandbox: Sandbox): Sandbox | null => worktree.confined(sandbox.with({ writable }));
-          const site = { cwd, env: { ...worktree.environment, ...env }, folder: transcripts, confine };
+          const site = siteInWorktree(worktree, context, transcripts, { env, writable });
           const prompt = aimedAtWorktree(input.question, context.project.root, worktree.root);
           result = await callAgent({ ...input, question: { ...input.question, prompt } }, site, context);
         };
