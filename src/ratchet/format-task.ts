@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Check, describeEnding, passes, runCheck } from "../checks/check.ts";
 import type { Task } from "../engine/task.ts";
 import type { Snapshot } from "../workspace/history.ts";
+import { editsMaking } from "../workspace/history.ts";
 
 /** Work with what the formatters make of it, as one commit on `parent`. One that fails stops nothing. */
 export const formatTask: Task<
@@ -32,8 +33,7 @@ export const formatTask: Task<
       }
       const { tree, commit } = await worktree.commit(work, "Format");
       if (tree === work.tree) return { ...work, failed };
-      const changes = await workspace.history.changes(work.commit, commit);
-      const edits = changes.map(({ path, after }) => ({ path, entry: after }));
+      const edits = editsMaking(await workspace.history.changes(work.commit, commit));
       return { ...(await workspace.history.amend(work, parent, edits)), failed };
     }),
 };

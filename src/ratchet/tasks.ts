@@ -13,6 +13,7 @@ import type { TestResult } from "../checks/reports/report.ts";
 import type { Task } from "../engine/task.ts";
 import { uncopiedFiles } from "../workspace/dependencies/ignored-files.ts";
 import type { Snapshot, TreeEdit } from "../workspace/history.ts";
+import { editsMaking } from "../workspace/history.ts";
 import { pathInProject } from "../workspace/project.ts";
 
 interface GuardInput {
@@ -50,9 +51,8 @@ export const amendTask: Task<{ snapshot: Snapshot; parent: Snapshot; edits: Tree
 export const newTestsOnOldCodeTask: Task<{ oldCode: Snapshot; commit: string; paths: string[] }, Snapshot> = {
   name: "new-tests-on-old-code",
   async run({ oldCode, commit, paths }, { workspace: { history } }) {
-    const edits = (await history.changes(oldCode.commit, commit))
-      .filter(({ path }) => isTestFile(path) || paths.includes(path))
-      .map(({ path, after }) => ({ path, entry: after }));
+    const changes = await history.changes(oldCode.commit, commit);
+    const edits = editsMaking(changes.filter(({ path }) => isTestFile(path) || paths.includes(path)));
     return history.amend(oldCode, oldCode, edits);
   },
 };

@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import { hasCode, PawlError } from "../system/errors.ts";
 import { mergeChanges } from "./apply.ts";
-import { type GitPlace, git, tryGit } from "./git.ts";
+import { type GitPlace, git, resolveIn, tryGit } from "./git.ts";
 import { indexInfo, type TreeEdit } from "./history.ts";
 import { indexFlagsOf, setIndexFlags } from "./index-flags.ts";
 import { commitAsPerson, gitAsPerson } from "./person.ts";
@@ -30,7 +30,7 @@ export async function planHeadMove(
   reason: string,
 ): Promise<{ conflicts: string[]; make(): Promise<void> }> {
   for (const marker of ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"]) {
-    if ((await tryGit(source, ["rev-parse", "--verify", "--quiet", marker])).code !== 0) continue;
+    if (!(await resolveIn(source, marker))) continue;
     throw new PawlError("usage", "You are in the middle of a merge, pick or revert.", "Finish it, or use --branch.");
   }
   const range = { ...move, from: move.from ?? (await history.emptyTree()) };

@@ -86,6 +86,12 @@ export async function readBlobs(place: GitPlace, ids: readonly string[]): Promis
   });
 }
 
+/** The object that a name stands for, if there is one. */
+export async function resolveIn(place: GitPlace, name: string): Promise<string | undefined> {
+  const { code, stdout } = await tryGit(place, ["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
+  return code === 0 ? stdout.toString().trim() : undefined;
+}
+
 /** For commands whose exit code is an answer. */
 export async function tryGit(place: GitPlace, args: string[], input?: string | Buffer): Promise<ProcessResult> {
   const { cwd, timeoutMs = GIT_TIMEOUT_MS } = place;

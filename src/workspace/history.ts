@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { MEGABYTE } from "../system/files.ts";
 import { Secrets } from "../system/redact.ts";
-import { fieldsOf, type GitPlace, git, gitList, readBlobs, tryGit } from "./git.ts";
+import { fieldsOf, type GitPlace, git, gitList, readBlobs, resolveIn, tryGit } from "./git.ts";
 
 /** A commit with its tree. Two snapshots with one tree hold the same files. */
 export interface Snapshot {
@@ -79,11 +79,18 @@ export class History {
   }
 
   /** The tree of `commit` with these edits made. */
-  async editedTree(commit: string, edits: readonly TreeEdit[]): Promise<string> {
+  editedTree(commit: string, edits: readonly TreeEdit[]): Promise<string> {
+    return this.treeAfter(commit, (place) =>
+      git(place, ["update-index", "-z", "--index-info"], indexInfo(edits, commit.length)),
+    );
+  }
+
+  /** The tree of `commit` once `change` has worked on an index that holds it. */
+  treeAfter(commit: string, change: (place: GitPlace) => Promise<unknown>): Promise<string> {
     return this.withIndex(async (env) => {
       const place = { ...this.place, env: { ...this.place.env, ...env } };
       await git(place, ["read-tree", commit]);
-      await git(place, ["update-index", "-z", "--index-info"], indexInfo(edits, commit.length));
+      await change(place);
       return git(place, ["write-tree"]);
     });
   }
@@ -176,9 +183,8 @@ export class History {
   }
 
   /** The object that a name stands for, if there is one. */
-  async resolve(name: string): Promise<string | undefined> {
-    const { code, stdout } = await tryGit(this.place, ["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
-    return code === 0 ? stdout.toString().trim() : undefined;
+  resolve(name: string): Promise<string | undefined> {
+    return resolveIn(this.place, name);
   }
 
   /** Whether `commit` is `tip` or one before it. */
@@ -215,6 +221,16 @@ export class History {
   async refs(args: string[]): Promise<string[]> {
     return (await git(this.place, ["for-each-ref", "--format=%(refname)", ...args])).split("\n").filter(Boolean);
   }
+}
+
+/** The edits that make these changes. */
+export function editsMaking(changes: readonly Change[]): TreeEdit[] {
+  return changes.map(({ path, after }) => ({ path, entry: after }));
+}
+
+/** The edits that take them back. */
+export function editsUndoing(changes: readonly Change[]): TreeEdit[] {
+  return changes.map(({ path, before }) => ({ path, entry: before }));
 }
 
 export function isRegularFile({ mode }: TreeEntry): boolean {

@@ -4,6 +4,7 @@ import { isWithin, listFolder, MEGABYTE, readTail } from "../system/files.ts";
 import { personsBase } from "./chain.ts";
 import { gitList } from "./git.ts";
 import type { TreeEdit } from "./history.ts";
+import { editsUndoing } from "./history.ts";
 import { isUnder } from "./paths.ts";
 import { runAsPerson } from "./person.ts";
 import { pathInProject } from "./project.ts";
@@ -94,9 +95,8 @@ export async function editsToOriginalHooks(
   { roots }: HookFiles,
   tree: string,
 ): Promise<TreeEdit[]> {
-  return (await history.changes(personsBase(origin).commit, tree))
-    .filter(({ path }) => isUnder(roots, path) || MANAGERS_FILE.test(posix.basename(path)))
-    .map(({ path, before }) => ({ path, entry: before }));
+  const changes = await history.changes(personsBase(origin).commit, tree);
+  return editsUndoing(changes.filter(({ path }) => isUnder(roots, path) || MANAGERS_FILE.test(posix.basename(path))));
 }
 
 function real(path: string): string {

@@ -6,7 +6,7 @@ import { describeExit, startProcess, succeeded } from "../system/process.ts";
 import { complaintOf, runProcess } from "../system/run-process.ts";
 import { inScratchFolder } from "../system/scratch.ts";
 import { git, tryGit } from "./git.ts";
-import { indexInfo } from "./history.ts";
+import { editsMaking, editsUndoing, indexInfo } from "./history.ts";
 import { editsToOriginalHooks, type HookFiles, type HookName } from "./hook-files.ts";
 import { setIndexFlags } from "./index-flags.ts";
 import { mirror } from "./mirror.ts";
@@ -60,7 +60,7 @@ export class HookSite {
 
       // The hooks' own files are staged as they will be committed, and git is not to mind that the disk has the old.
       const place = { cwd: worktree.root, env: { GIT_DIR: gitDir, GIT_WORK_TREE: worktree.root } };
-      const staged = (await history.changes(onDisk, tree)).map(({ path, after }) => ({ path, entry: after }));
+      const staged = editsMaking(await history.changes(onDisk, tree));
       if (staged.length > 0) await git(place, ["update-index", "-z", "--index-info"], indexInfo(staged, head.length));
       await setIndexFlags(place, { "skip-worktree": staged.flatMap(({ path, entry }) => (entry ? path : [])) }, true);
 
@@ -102,19 +102,15 @@ export class HookSite {
     const { history } = this.workspace;
     const patch = await this.read(["git", "diff-index", "--cached", "--patch", "--binary", "--no-ext-diff", tree]);
     if (patch.length === 0) return tree;
-    const staged = await history.withIndex(async (env) => {
-      const place = { ...history.place, env: { ...history.place.env, ...env } };
-      await git(place, ["read-tree", tree]);
+    const staged = await history.treeAfter(tree, async (place) => {
       const { code, stderr } = await tryGit(place, ["apply", "--cached", "--whitespace=nowarn"], patch);
       if (code !== 0)
         throw new PawlError("surroundings", `What your hooks staged cannot be committed: ${stderr.trim()}`);
-      return git(place, ["write-tree"]);
     });
     // A hook that stages everything would take the run's changes to the hooks' own files back.
     const own = new Set((await editsToOriginalHooks(this.workspace, this.files, tree)).map(({ path }) => path));
     const undone = (await history.changes(tree, staged)).filter(({ path }) => own.has(path));
-    const edits = undone.map(({ path, before }) => ({ path, entry: before }));
-    return edits.length > 0 ? history.editedTree(staged, edits) : staged;
+    return undone.length > 0 ? history.editedTree(staged, editsUndoing(undone)) : staged;
   }
 
   /** In the sandbox too: by now a hook may have put links and settings of any kind into the repository. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { PawlError } from "../system/errors.ts";
 import { fieldsOf, tryGit } from "./git.ts";
 import type { History, Snapshot } from "./history.ts";
+import { editsUndoing } from "./history.ts";
 
 /** Two lines of work as one commit. Where they conflict, the file is as it was in the first. */
 export interface Merge extends Snapshot {
@@ -49,8 +50,7 @@ export async function withoutMarkers(history: History, parent: Snapshot, work: S
   const changes = await history.withTexts(await history.changes(parent.commit, work.commit));
   const markersIn = (text = ""): number => text.match(MARKER)?.length ?? 0;
   const marked = changes.filter(({ original, edited }) => markersIn(edited) > markersIn(original));
-  const edits = marked.map(({ path, before }) => ({ path, entry: before }));
-  const { commit, tree } = edits.length > 0 ? await history.amend(work, parent, edits) : work;
+  const { commit, tree } = marked.length > 0 ? await history.amend(work, parent, editsUndoing(marked)) : work;
   return { commit, tree, conflicts: marked.map(({ path }) => path) };
 }
 

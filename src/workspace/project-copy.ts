@@ -3,14 +3,13 @@ import { dirname, join, relative } from "node:path";
 import { PawlError } from "../system/errors.ts";
 import { encodeNames } from "../system/file-names.ts";
 import { isWithin } from "../system/files.ts";
-import { git, gitList, tryGit } from "./git.ts";
+import { git, gitList, resolveIn } from "./git.ts";
 import type { Project } from "./project.ts";
 import { stageAll } from "./staging.ts";
 
 export async function resolveCommit({ root, gitDir }: Project, name: string, namedBy: string): Promise<string> {
-  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`];
-  const found = gitDir ? await tryGit({ cwd: root }, args) : undefined;
-  if (found?.code === 0) return found.stdout.toString().trim();
+  const commit = gitDir && (await resolveIn({ cwd: root }, `${name}^{commit}`));
+  if (commit) return commit;
   const hint = "Run pawl in the repository that has it.";
   throw new PawlError("usage", `${namedBy} names the commit "${name}", which ${root} does not have.`, hint);
 }

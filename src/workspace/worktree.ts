@@ -13,7 +13,7 @@ import { pythonRedirectIn } from "./dependencies/python-imports.ts";
 import type { DependencySite, ProcessBounds } from "./dependencies/site.ts";
 import { listUntracked, removeUntracked } from "./dependencies/untracked.ts";
 import { type GitPlace, git } from "./git.ts";
-import { type Change, type History, type Snapshot, SUBMODULE_MODE } from "./history.ts";
+import { type Change, editsUndoing, type History, type Snapshot, SUBMODULE_MODE } from "./history.ts";
 import { foldersAbove } from "./paths.ts";
 import { type ProjectLink, pointLinks } from "./project-links.ts";
 import { stageAll } from "./staging.ts";
@@ -220,8 +220,7 @@ export class Worktree {
       this.matches = all.commit;
       return { ...all, ...summary };
     }
-    const edits = foreign.map(({ path, before }) => ({ path, entry: before }));
-    const rest = await history.amend(all, parent, edits);
+    const rest = await history.amend(all, parent, editsUndoing(foreign));
     // Out of the index first, or the next reset would delete the dependencies among them.
     await git(this.place, ["read-tree", "--reset", rest.commit]);
     return { ...rest, ...summary };

@@ -1,6 +1,6 @@
 import { type Application, applyChanges } from "../../workspace/apply.ts";
 import { personsBase } from "../../workspace/chain.ts";
-import { tryGit } from "../../workspace/git.ts";
+import { resolveIn } from "../../workspace/git.ts";
 import type { Range } from "../../workspace/history.ts";
 import { uncommittedFiles } from "../../workspace/rebase.ts";
 import { withPersonsFiles } from "../../workspace/staging.ts";
@@ -66,7 +66,7 @@ export async function rangeForFiles(held: HeldRun): Promise<Range> {
 
 /** Only work that the run started from can be lost to it: what has been edited since is merged, or is a conflict. */
 async function ownWorkOf({ history, origin, source }: Workspace): Promise<(path: string) => boolean> {
-  const head = String((await tryGit(source, ["rev-parse", "--verify", "--quiet", "HEAD"])).stdout).trim();
+  const head = await resolveIn(source, "HEAD");
   const files = head
     ? new Set(await uncommittedFiles(history, origin, head))
     : await history.files(personsBase(origin).commit);
