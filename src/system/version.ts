@@ -49,7 +49,7 @@ export function inspectVersioned<Schema extends z.ZodObject>(
   if (error) return { kind: "newer", error };
   // `validate` stops at the first fault, where `parse` would list millions.
   if (z.validate(schema, json)) return { kind: "valid", value: schema.parse(json) };
-  const hint = `${damageOf(schema, json)} ${remedy ?? ""}`.trimEnd();
+  const hint = `${describeInvalid(schema, json)} ${remedy ?? ""}`.trimEnd();
   return { kind: "damaged", error: new PawlError("usage", `${path} is damaged.`, hint) };
 }
 
@@ -72,7 +72,7 @@ function storedText(path: string, maxBytes: number): string | null {
   return new TextDecoder().decode(readFileSync(path));
 }
 
-function damageOf({ shape }: z.ZodObject, json: unknown): string {
+function describeInvalid({ shape }: z.ZodObject, json: unknown): string {
   if (!isFields(json)) return "It holds no whole JSON object.";
   const [field] = Object.entries(shape).find(([name, schema]) => !z.validate(schema, json[name])) ?? [];
   return `Its "${field}" is not as pawl writes it.`;

@@ -1,6 +1,6 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { isWithin, listFolder, MEGABYTE, readTail } from "../system/files.ts";
+import { isWithin, listFolder, MEGABYTE, readTail, realPathOf } from "../system/files.ts";
 import { personsBase } from "./chain.ts";
 import { gitList } from "./git.ts";
 import type { TreeEdit } from "./history.ts";
@@ -40,11 +40,13 @@ export interface HookFiles {
 /** `checkpoint` tells a hook that the run has made, and `pawl apply` has brought into the person's files, from theirs. */
 export async function findHookFiles(workspace: Workspace, checkpoint: string): Promise<HookFiles> {
   const { project, history, origin, source } = workspace;
-  const folder = real(
+  const folder = realPathOf(
     resolve(project.root, await runAsPerson(project.root, ["git", "rev-parse", "--git-path", "hooks"])),
   );
   const inProject = (file: string): string | undefined =>
-    isWithin(project.root, file) && !isWithin(real(history.gitDir), file) ? pathInProject(project, file) : undefined;
+    isWithin(project.root, file) && !isWithin(realPathOf(history.gitDir), file)
+      ? pathInProject(project, file)
+      : undefined;
   const home = inProject(folder);
 
   if (home === undefined) {
@@ -52,7 +54,7 @@ export async function findHookFiles(workspace: Workspace, checkpoint: string): P
     const hooks = names.map((name): [HookName, HookPlace] => {
       const file = join(folder, name);
       // The run may have deleted what a link leads to.
-      const path = inProject(real(lstatSync(file).isSymbolicLink() ? resolve(folder, readlinkSync(file)) : file));
+      const path = inProject(realPathOf(lstatSync(file).isSymbolicLink() ? resolve(folder, readlinkSync(file)) : file));
       return [name, path === undefined ? { kind: "outside", file } : { kind: "in-project", path }];
     });
     const roots = hooks.flatMap(([, place]) => (place.kind === "in-project" ? place.path : []));
@@ -65,7 +67,7 @@ export async function findHookFiles(workspace: Workspace, checkpoint: string): P
   const roots = top === "" ? HOOK_NAMES.map(pathOf) : [top];
   const [untracked, atStart] = await Promise.all([untrackedIn(roots), history.files(personsBase(origin).commit)]);
   const names = HOOK_NAMES.filter((name) => atStart.has(pathOf(name)) || untracked.includes(pathOf(name)));
-  const targets = names.flatMap((name) => inProject(real(join(folder, name))) ?? []);
+  const targets = names.flatMap((name) => inProject(realPathOf(join(folder, name))) ?? []);
   const hooks = new Map(names.map((name) => [name, { kind: "in-project", path: pathOf(name) } as const]));
   return { hooks, roots: [...roots, ...targets], untracked };
 
@@ -97,8 +99,4 @@ export async function editsToOriginalHooks(
 ): Promise<TreeEdit[]> {
   const changes = await history.changes(personsBase(origin).commit, tree);
   return editsUndoing(changes.filter(({ path }) => isUnder(roots, path) || MANAGERS_FILE.test(posix.basename(path))));
-}
-
-function real(path: string): string {
-  return existsSync(path) ? realpathSync.native(path) : path;
 }

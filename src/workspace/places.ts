@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { configHome } from "../config/folders.ts";
 import { PawlError } from "../system/errors.ts";
 import { makePrivateFolder, stateFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
@@ -59,7 +59,7 @@ export async function repositoryOf({ root, gitDir: own }: Project): Promise<stri
 /** Git takes one global ignore file, so ours has to repeat the person's. */
 async function writeIgnoreFile(cwd: string, path: string): Promise<void> {
   const configured = await tryGit({ cwd }, ["config", "--path", "core.excludesFile"]);
-  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  const usual = join(configHome(), "git", "ignore");
   const theirs = resolve(cwd, configured.stdout.toString().trim() || usual);
   const patterns = [existsSync(theirs) ? readFileSync(theirs, "utf8") : "", ...NEVER_COMMITTED, "**/.pawl/runs/"];
   mkdirSync(dirname(path), { recursive: true });

@@ -15,10 +15,11 @@ export function claudeFolder(env: Environment = process.env): string {
 
 /** The user's and then those of these folders. A later one wins. */
 export function settingsFiles(env: Environment, folders: readonly string[]): string[] {
-  const projects = folders.flatMap((folder) =>
-    ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name)),
-  );
-  return [join(claudeFolder(env), "settings.json"), ...projects];
+  return [join(claudeFolder(env), "settings.json"), ...folders.flatMap(projectSettingsFiles)];
+}
+
+export function projectSettingsFiles(folder: string): string[] {
+  return ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name));
 }
 
 export function account(given: Environment, folders: readonly string[]): Account {

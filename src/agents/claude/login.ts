@@ -5,7 +5,7 @@ import type { Environment } from "../../system/process.ts";
 import { shellWord } from "../../system/shell.ts";
 import type { AgentSettings, CallRequest } from "../agent.ts";
 import { mergeSettings, readSettings, variablesNamed } from "../project-settings.ts";
-import { claudeFolder } from "./account.ts";
+import { claudeFolder, projectSettingsFiles } from "./account.ts";
 
 const text = z.string().optional().catch(undefined);
 
@@ -33,8 +33,8 @@ export function usersLogin(env: Environment): Login {
 /** What the settings in these folders say of the endpoint, and nothing else that they hold. */
 export function projectsLogin(folders: readonly string[]): Login {
   const layers = folders.flatMap((folder) =>
-    ["settings.json", "settings.local.json"].map((name) => {
-      const login = loginSchema.parse(readSettings(join(folder, ".claude", name)));
+    projectSettingsFiles(folder).map((file) => {
+      const login = loginSchema.parse(readSettings(file));
       // A helper may be a script of the project's, which a builder can edit in its worktree.
       for (const helper of HELPERS) login[helper] &&= `cd ${shellWord(folder)} && ${login[helper]}`;
       return { ...login, env: variablesNamed(OF_LOGIN, login.env) };

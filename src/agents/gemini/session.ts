@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../system/hash.ts";
 import type { CallRequest } from "../agent.ts";
 import { saveFile } from "../agent-process.ts";
 
 /** A first message with this id takes the place of its own, which holds the folder's path, tree and `GEMINI.md`. */
-const CONTEXT_ID = createHash("sha256").update("environment-context").digest("hex").slice(0, 32);
+const CONTEXT_ID = sha256("environment-context", 32);
 
 /**
  * Gemini CLI takes each `@word` on standard input for a file to attach, and rewrites the text around it. What it loads

@@ -15,7 +15,7 @@ import { promptWithSchema } from "../reply.ts";
 import { cliDriver } from "../runner.ts";
 import { ALIAS_SUFFIX } from "../skill-signs.ts";
 import { opencodeFolder } from "./index.ts";
-import { projectsProviders } from "./providers.ts";
+import { CONFIG_FILES, projectsProviders } from "./providers.ts";
 import { opencodeParser } from "./stream.ts";
 import { isVersion2 } from "./version.ts";
 
@@ -89,10 +89,7 @@ function copyOfPlugin({ folder }: CallRequest): string {
 
 /** Its config takes a key from a variable as `{env:NAME}`. */
 function endpoint(env: Environment, ownFolders: readonly string[]): ReturnType<NonNullable<Driver["endpoint"]>> {
-  const files = [
-    env.OPENCODE_CONFIG,
-    ...["opencode.json", "opencode.jsonc"].map((name) => join(opencodeFolder(), name)),
-  ];
+  const files = [env.OPENCODE_CONFIG, ...CONFIG_FILES.map((name) => join(opencodeFolder(), name))];
   const projects = JSON.stringify(projectsProviders(ownFolders));
   const config = [env.OPENCODE_CONFIG_CONTENT, projects, ...files.map((file) => file && readTail(file, MEGABYTE))].join(
     "\n",

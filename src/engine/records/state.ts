@@ -1,5 +1,5 @@
 import type { Usage } from "../../agents/agent.ts";
-import { unpricedTokensOf } from "../../agents/usage.ts";
+import { NO_USAGE, sumUsage, unpricedTokensOf } from "../../agents/usage.ts";
 import type { Standing } from "../../checks/standing.ts";
 import { PawlError } from "../../system/errors.ts";
 import type { Denial } from "../../system/sandbox/denials.ts";
@@ -67,13 +67,7 @@ export interface Branch {
 
 export type { Spending };
 
-export const NOTHING_SPENT: Spending = {
-  inputTokens: 0,
-  cachedTokens: 0,
-  outputTokens: 0,
-  costUsd: 0,
-  knownCostUsd: 0,
-};
+export const NOTHING_SPENT: Spending = { ...NO_USAGE, knownCostUsd: 0 };
 
 export function stateOf(entries: readonly Entry[], run: string, damage?: Damage): RunState {
   const [first = damage?.start, ...rest] = entries;
@@ -202,10 +196,7 @@ export function addUsage(total: Spending, usage: Usage): Spending {
 export function addSpending(total: Spending, usage: Spending): Spending {
   const subscriptionCostUsd = (total.subscriptionCostUsd ?? 0) + (usage.subscriptionCostUsd ?? 0);
   return {
-    inputTokens: total.inputTokens + usage.inputTokens,
-    cachedTokens: total.cachedTokens + usage.cachedTokens,
-    outputTokens: total.outputTokens + usage.outputTokens,
-    costUsd: total.costUsd === null || usage.costUsd === null ? null : total.costUsd + usage.costUsd,
+    ...sumUsage([total, usage]),
     knownCostUsd: total.knownCostUsd + usage.knownCostUsd,
     ...((total.estimated || usage.estimated) && { estimated: true }),
     ...(subscriptionCostUsd > 0 && { subscriptionCostUsd }),

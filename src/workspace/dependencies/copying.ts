@@ -5,7 +5,7 @@ import { gitList } from "../git.ts";
 import { foldersAbove } from "../paths.ts";
 import type { DependencySite } from "./site.ts";
 import { giveBack, recordSeals, type Seals, takeSpare } from "./spares.ts";
-import { type OutwardLink, realPathOf, type SyncJob, syncTree } from "./sync-tree.ts";
+import { exactRealPathOf, type OutwardLink, type SyncJob, syncTree } from "./sync-tree.ts";
 
 /** Copies files and folders of the person's to the same places in the worktree, so that they work from there. */
 export async function copyPaths(site: DependencySite, paths: readonly string[], signal: AbortSignal): Promise<void> {
@@ -64,7 +64,7 @@ function liesInPlainFolders(root: string, path: string): boolean {
 
 /** The copy shares nothing that could be written through: where `path` is itself a link, its target is copied. */
 async function copyTree(site: DependencySite, path: string, oldSeals: Seals, signal: AbortSignal): Promise<SyncJob> {
-  const from = realPathOf(join(site.source.cwd, path));
+  const from = exactRealPathOf(join(site.source.cwd, path));
   const to = join(site.worktree.cwd, path);
   const moves = [
     { from, to },

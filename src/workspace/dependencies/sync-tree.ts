@@ -126,11 +126,12 @@ function syncLink(from: string, to: string, isThere: boolean, job: SyncJob): voi
   }
 
   // A linked package's command leaves the project by way of the package's link.
-  const end = existsSync(encodeNames(from)) ? realPathOf(from) : target;
+  const end = existsSync(encodeNames(from)) ? exactRealPathOf(from) : target;
   if (movedPath(end, job.moves) === undefined) job.outwardLinks.push({ path: to, target: end });
 }
 
-export function realPathOf(path: string): string {
+/** Whatever bytes its names have. It must exist. */
+export function exactRealPathOf(path: string): string {
   return decodeNames(realpathSync.native(encodeNames(path), "buffer"));
 }
 
