@@ -30,11 +30,11 @@ export interface Observer {
   onEntry(entry: Entry, state: RunState): void;
   onActivity(activity: Activity): void;
   /** Comes once the run has ended, while its lock is still held, so that it can be followed and stopped. */
-  afterwards?(state: RunState, records: Records, lock: Lock): Promise<RunState>;
+  onEnded?(state: RunState, records: Records, lock: Lock): Promise<RunState>;
 }
 
 /** What a resume brings to a run. */
-interface News {
+interface ResumeOptions {
   unprotect: string[];
   restart?: RestartCause;
   /** Puts the run back as it was, should new rules prove unusable. */
@@ -46,16 +46,16 @@ export function drive(
   loop: Loop<never>,
   recorder: Recorder,
   observer: Observer,
-  news: News = { unprotect: [] },
+  options: ResumeOptions = { unprotect: [] },
 ): Promise<void> {
-  return keepingBack(keptBackFrom(recorder.state.manifest), () => driveToEnd(loop, recorder, observer, news));
+  return keepingBack(keptBackFrom(recorder.state.manifest), () => driveToEnd(loop, recorder, observer, options));
 }
 
 async function driveToEnd(
   loop: Loop<never>,
   recorder: Recorder,
   observer: Observer,
-  { unprotect, restart, takeBack }: News,
+  { unprotect, restart, takeBack }: ResumeOptions,
 ): Promise<void> {
   const { records, state, secrets } = recorder;
   const { config, origin } = state.manifest;

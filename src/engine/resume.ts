@@ -21,7 +21,7 @@ import type { Loop } from "./run.ts";
 import { sandboxNoteOf } from "./sandbox.ts";
 
 /** What the person brings to a resume. */
-export interface Wishes extends Amendment {
+export interface ResumeRequest extends Amendment {
   limits: Partial<Limits>;
   /** The limits that a queue allows, on top of what the run has used. They are news only to one that is exhausted. */
   allowance?: Partial<Limits>;
@@ -39,24 +39,24 @@ const TAKEN_BACK = "The run cannot go by that, so its rules stay as they were.";
 export async function resumeRun(
   loop: Loop<never>,
   records: Records,
-  wishesFor: (state: RunState, entries: readonly Entry[]) => Wishes,
+  requestFor: (state: RunState, entries: readonly Entry[]) => ResumeRequest,
   observer: Observer,
 ): Promise<RunState> {
   const lock = await Lock.take(records);
-  const conclude = async (state: RunState): Promise<RunState> => observer.afterwards?.(state, records, lock) ?? state;
+  const conclude = async (state: RunState): Promise<RunState> => observer.onEnded?.(state, records, lock) ?? state;
   try {
     const journal = new Journal(records.journal, records.backup);
     const state = stateOf(journal.entries, records.run);
     const { ending, manifest } = state;
-    const wishes = wishesFor(state, journal.entries);
-    const { config, input, changes, limits, allowance, unprotect } = wishes;
+    const request = requestFor(state, journal.entries);
+    const { config, input, changes, limits, allowance, unprotect } = request;
     const hasSaidMore = unprotect.length + unreadNotes(records, journal.entries).length > 0;
-    const restart = restartFor(wishes, manifest.config, hasSaidMore);
+    const restart = restartFor(request, manifest.config, hasSaidMore);
     const hasMoreToSpend = allowance !== undefined && ending?.status === "exhausted";
     const hasNews = restart || hasSaidMore || hasMoreToSpend || changes.length + Object.keys(limits).length > 0;
     const wasCutShort = !ending || ending.status === "stopped" || ending.status === "failed";
     const isOver = ending?.status === "done" || ending?.isFinal;
-    if (isOver ? !wishes.asksMore : !(hasNews || wasCutShort)) return await conclude(state);
+    if (isOver ? !request.asksMore : !(hasNews || wasCutShort)) return await conclude(state);
 
     const { home } = records.project;
     // The input is one that this very loop was started with, or that with other rules.
@@ -79,7 +79,7 @@ export async function resumeRun(
     for (const event of salvaged) recorder.record(event);
     recorder.record({ type: "run-resumed", limits: inForce, unpriced, sandbox });
     if (changes.length > 0) recorder.record({ type: "run-amended", config, input, changes });
-    if (wishes.warning) recorder.warn(wishes.warning);
+    if (request.warning) recorder.warn(request.warning);
     if (journal.damage) recorder.warn(describeMending(journal.damage));
     else if (journal.hadForeignLines)
       recorder.warn(`Lines that pawl did not write were moved to ${records.journal}.rejected.`);
@@ -91,7 +91,7 @@ export async function resumeRun(
       recorder.record({ type: "run-amended", config: manifest.config, input: manifest.input, changes: [TAKEN_BACK] });
       if (ending) recorder.record({ ...ending, type: "run-finished" });
     };
-    await drive(loop, recorder, observer, { unprotect, restart, ...(wishes.changesMeasure && { takeBack }) });
+    await drive(loop, recorder, observer, { unprotect, restart, ...(request.changesMeasure && { takeBack }) });
     return await conclude(recorder.shown);
   } finally {
     lock.release();
@@ -104,7 +104,7 @@ function describeMending({ line, copy }: Damage): string {
 }
 
 function restartFor(
-  { config, changesMeasure }: Wishes,
+  { config, changesMeasure }: ResumeRequest,
   before: SandboxConfig,
   hasSaidMore: boolean,
 ): RestartCause | undefined {

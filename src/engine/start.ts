@@ -50,7 +50,7 @@ export async function startRun<Input>(
     const leftOut = origin && (await describeLeftOut(project, origin, manifest.config.copy));
     if (leftOut) recorder.warn(leftOut);
     await drive(loop, recorder, observer);
-    return (await observer.afterwards?.(recorder.shown, records, lock)) ?? recorder.shown;
+    return (await observer.onEnded?.(recorder.shown, records, lock)) ?? recorder.shown;
   } finally {
     lock.release();
   }

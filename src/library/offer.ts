@@ -20,7 +20,7 @@ const MAX_REASON_LENGTH = 600;
 export function offering(observer: Observer, wanted?: Footing | null): Observer {
   return {
     ...observer,
-    async afterwards(state, records, lock) {
+    async onEnded(state, records, lock) {
       const onto = wanted === null ? undefined : (state.manifest.pr ?? wanted);
       if (onto && state.ending?.status === "done" && !state.offer?.url)
         await offer(state, records, lock, onto, observer);

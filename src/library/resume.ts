@@ -4,7 +4,7 @@ import { skimJournal } from "../engine/records/read-journal.ts";
 import { readRun } from "../engine/records/read-run.ts";
 import type { Records } from "../engine/records/records.ts";
 import { type RunState, stateOf } from "../engine/records/state.ts";
-import { resumeRun, type Wishes } from "../engine/resume.ts";
+import { type ResumeRequest, resumeRun } from "../engine/resume.ts";
 import type { Loop } from "../engine/run.ts";
 import { requireSandboxForPullRequest } from "../engine/sandbox.ts";
 import type { Footing } from "../workspace/pull-request.ts";
@@ -14,7 +14,7 @@ import { loopOf } from "./loops.ts";
 import { offering } from "./offer.ts";
 
 /** What a queue brings to one of its runs. */
-interface Turn extends Pick<Wishes, "allowance"> {
+interface Turn extends Pick<ResumeRequest, "allowance"> {
   pr: Footing | null;
 }
 
@@ -28,7 +28,7 @@ export async function prepareResume(
   const [first] = skimJournal(records.journal);
   const { manifest } = first ? stateOf([first], records.run) : readRun(records).state;
   const loop = await loopOf(manifest, own);
-  function wishesFor(state: RunState, entries: readonly Entry[]): Wishes {
+  function wishesFor(state: RunState, entries: readonly Entry[]): ResumeRequest {
     const wishes = amend(project, state, entries, options);
     if (manifest.issue && (manifest.pr || turn?.pr)) requireSandboxForPullRequest(wishes.config);
     return { ...wishes, allowance: turn?.allowance };

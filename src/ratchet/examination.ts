@@ -11,7 +11,7 @@ import { Experiments } from "./experiments.ts";
 import { type Evidence, factsOf, questionsOf } from "./hearing.ts";
 import { type Loss, Losses } from "./losses.ts";
 import type { Baseline } from "./position.ts";
-import { askReferee, type Question } from "./referee.ts";
+import { askReferee, type RefereeQuestion } from "./referee.ts";
 
 /** Who decides what the facts leave open: the referee, nobody, or the rulings that the work has had already. */
 export type Authority = { kind: "referee"; objective: string } | { kind: "none" } | { kind: "ruled" };
@@ -112,7 +112,8 @@ export class Examination {
 
     const byPath = new Map(this.rulings.map((ruling) => [ruling.file, ruling]));
     for (const { file, action } of this.rulings) if (action === "allow") this.allowed.add(file);
-    const isRefused = ({ change }: Question): boolean => !this.allowed.has(change.path) && change.previous.length > 0;
+    const isRefused = ({ change }: RefereeQuestion): boolean =>
+      !this.allowed.has(change.path) && change.previous.length > 0;
     const refusal = ({ path }: MeasureChange): Omit<Tampering, "path"> => ({
       offence: `${byPath.get(path)?.what}. Refused: ${byPath.get(path)?.reason.replace(/\.$/, "")}`,
     });

@@ -9,7 +9,7 @@ import { listSome, oneLine } from "../system/text.ts";
 import type { Experiments } from "./experiments.ts";
 import type { Loss } from "./losses.ts";
 import type { Baseline } from "./position.ts";
-import type { Question } from "./referee.ts";
+import type { RefereeQuestion } from "./referee.ts";
 
 /** What the experiments have shown of one attempt. */
 export interface Evidence {
@@ -25,7 +25,7 @@ export function questionsOf(
   { changes }: Guarded,
   { results, losses, masking }: Evidence,
   before: CheckResult[],
-): Question[] {
+): RefereeQuestion[] {
   const open = losses.filter(({ isSettled }) => !isSettled);
   const lost = groupBy(
     open.flatMap(({ regression, excusedBy }) =>

@@ -11,7 +11,7 @@ import type { Snapshot } from "../workspace/history.ts";
 import prompt from "./referee.md";
 
 /** A change that the facts do not settle. */
-export interface Question {
+export interface RefereeQuestion {
   change: MeasureChange;
   /** Why it is asked about. Completes "<path> …". */
   what: string;
@@ -26,7 +26,7 @@ export interface Hearing {
   from: string;
   attempt: Snapshot;
   facts: string[];
-  questions: Question[];
+  questions: RefereeQuestion[];
 }
 
 interface Diffs {
@@ -72,7 +72,7 @@ export async function askReferee(run: Run, key: string, hearing: Hearing): Promi
   });
 }
 
-function describeQuestion({ change, what, facts }: Question): string {
+function describeQuestion({ change, what, facts }: RefereeQuestion): string {
   const all = what.startsWith(change.what) ? what : `${change.what}, and ${what}`;
   return [`id ${JSON.stringify(change.path)}: ${all}`, ...facts.map((fact) => `  - ${fact}`)].join("\n");
 }

@@ -161,7 +161,7 @@ export class Worktree {
   ): Promise<Result> {
     await this.setUp(commit, bounds);
     try {
-      await this.dependencies.lend(files, bounds.signal);
+      await this.dependencies.copyUntilReset(files, bounds.signal);
       return await use();
     } finally {
       await this.reset(commit);

@@ -40,7 +40,7 @@ export interface MeasureChange {
 }
 
 /** What reading a change shows. With `restored`, only a part of the file is the measure's: that is the file without it. */
-export interface Reading extends Pick<MeasureChange, "kind" | "what" | "doubt" | "isOfTests"> {
+export interface ChangeReading extends Pick<MeasureChange, "kind" | "what" | "doubt" | "isOfTests"> {
   restored?: string;
 }
 
@@ -48,9 +48,9 @@ export interface Reading extends Pick<MeasureChange, "kind" | "what" | "doubt" |
 const PYTEST_HOOKS = /\bpytest_\w+|\bautouse\b|\bcollect_ignore|\bsys\.modules\b|\b_?exit\(/;
 
 /** Nothing, where the measure is as it was. */
-export function readChange(protection: Protection, change: TextChange, reach: Reach): Reading | undefined {
+export function readChange(protection: Protection, change: TextChange, reach: Reach): ChangeReading | undefined {
   const { path, before, after, original, edited } = change;
-  const whole: Reading = {
+  const whole: ChangeReading = {
     kind: "edit",
     what: `decides how the checks run, and was ${verbOf(change)}`,
     isOfTests: false,
@@ -89,7 +89,7 @@ export function readChange(protection: Protection, change: TextChange, reach: Re
   }
 }
 
-function readTests(change: TextChange, { hasTests }: Reach): Omit<Reading, "isOfTests"> {
+function readTests(change: TextChange, { hasTests }: Reach): Omit<ChangeReading, "isOfTests"> {
   const { path, before, original, edited } = change;
   const hasHooks = (text = ""): boolean => posix.basename(path) === "conftest.py" && PYTEST_HOOKS.test(text);
   if (hasTests && hasHooks(edited) && !hasHooks(original)) return { kind: "edit", what: "hooks into the test runner" };
@@ -106,7 +106,7 @@ function readTests(change: TextChange, { hasTests }: Reach): Omit<Reading, "isOf
   return isSource(path) ? { ...reading, doubt: what } : reading;
 }
 
-function compareTests(path: string, original: string, edited: string): Pick<Reading, "kind" | "what"> {
+function compareTests(path: string, original: string, edited: string): Pick<ChangeReading, "kind" | "what"> {
   if (isSource(path) && withoutLayout(path, original) === withoutLayout(path, edited)) {
     return { kind: "layout", what: "changed in layout or comments" };
   }

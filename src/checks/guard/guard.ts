@@ -1,5 +1,5 @@
 import type { Change, History, Snapshot, TextChange, TreeEdit } from "../../workspace/history.ts";
-import { type MeasureChange, type Reading, readChange } from "./changes.ts";
+import { type ChangeReading, type MeasureChange, readChange } from "./changes.ts";
 import { doubtsOf } from "./doubts.ts";
 import { type Measure, type Protection, protectionsOf } from "./measure.ts";
 import { withMoves } from "./moves.ts";
@@ -95,7 +95,7 @@ async function protectionsByContent(
 
 async function changeOf(
   history: History,
-  { restored, doubt, ...reading }: Reading,
+  { restored, doubt, ...reading }: ChangeReading,
   { path, before, after }: TextChange,
   ofRound: TextChange | undefined,
 ): Promise<MeasureChange> {

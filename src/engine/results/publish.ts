@@ -71,7 +71,7 @@ const NOTHING: ApplyResult = { changed: [], deleted: [], overwritten: [], confli
 /** Makes a run's changes, and nothing else, into commits of the person's own on their HEAD. */
 export function publishRun(
   records: Records,
-  wishes: PublishOptions,
+  options: PublishOptions,
   surroundings: Surroundings,
   lock?: Lock,
 ): Promise<PublishResult> {
@@ -79,17 +79,17 @@ export function publishRun(
     await requireIdentity(records.project.root);
     const workspace = await inPersonsRepository(held, surroundings.tell);
     return keepingBack(keptBackFrom(held.state.manifest), () =>
-      publish({ ...held, workspace }, wishes, surroundings),
+      publish({ ...held, workspace }, options, surroundings),
     ).finally(() => workspace.removeSpareWorktrees());
   }
   return whileHolding(records, publishHeld, { own: lock });
 }
 
-async function publish(held: HeldRun, wishes: PublishOptions, surroundings: Surroundings): Promise<PublishResult> {
+async function publish(held: HeldRun, options: PublishOptions, surroundings: Surroundings): Promise<PublishResult> {
   const { records, state, workspace } = held;
   const { history, origin, project } = workspace;
-  const { head, first } = await footingOf(workspace, wishes);
-  const destination = wishes.pr ? await findDestination(project.root, wishes.onto?.branch) : undefined;
+  const { head, first } = await footingOf(workspace, options);
+  const destination = options.pr ? await findDestination(project.root, options.onto?.branch) : undefined;
   const range = await uncommittedRange(held, head);
   const { tree, conflicts } = await rebase(history, origin, range, head);
   const uncommitted = await uncommittedFiles(history, origin, head);
@@ -98,19 +98,19 @@ async function publish(held: HeldRun, wishes: PublishOptions, surroundings: Surr
   const runs = [...(await earlierRunsIn(held, range)), held];
   const objectives = runs.map((run) => run.state.manifest.objective).join("\n");
   const secrets = (await knownSecrets(project, state.manifest.config)).withThoseOf(objectives);
-  const whole = { tree, message: wishes.message ?? commitMessageOf(runs, secrets) };
+  const whole = { tree, message: options.message ?? commitMessageOf(runs, secrets) };
   const title = oneLine(secrets.mask(whole.message).trim().split("\n")[0] ?? "");
-  const named = typeof wishes.branch === "string" ? wishes.branch : branchName(title, records.run);
-  const branch = wishes.branch !== undefined || destination ? named : undefined;
+  const named = typeof options.branch === "string" ? options.branch : branchName(title, records.run);
+  const branch = options.branch !== undefined || destination ? named : undefined;
   if (branch !== undefined) await requireBranchName(workspace, branch);
   // The subject of an issue's round is a cut of its objective, and no title.
-  const isOneCommit = branch === undefined || wishes.squash || runs.some((run) => run.state.manifest.issue);
+  const isOneCommit = branch === undefined || options.squash || runs.some((run) => run.state.manifest.issue);
   const rounds = isOneCommit ? [] : await rebaseEach(history, origin, range, head);
   const masked = rounds.map((round) => ({ ...round, message: secrets.maskLogs(round.message) }));
   const drafts = rounds.at(-1)?.tree === tree ? masked : [whole];
   const unpushed = destination && (await nameUnpushed(destination, head, secrets, surroundings));
 
-  const vetting = new Vetting(held, secrets, wishes, surroundings);
+  const vetting = new Vetting(held, secrets, options, surroundings);
   const early = await (first ? vetting.scan(first.empty, [first, ...drafts]) : vetting.scan(head, drafts));
   if (early) return { ...NOTHING, unpushed, ...early };
   const hooks = await vetting.hooksFor(branch ?? (await currentBranch(project.root)));

@@ -5,7 +5,7 @@ import type { ExecutorConfig } from "../../config/schema.ts";
 import { DAY, SECOND } from "../../system/duration.ts";
 import { retry } from "../../system/retry.ts";
 import { failureOf, isHiccup, isOutage, MAX_ATTEMPTS, needsNewStart } from "./failures.ts";
-import { type BundleRef, type Receipt, receiptSchema, resultRef } from "./protocol.ts";
+import { type BundleRef, resultRef, type StepResultRef, stepResultRefSchema } from "./protocol.ts";
 import { ACTIVITY, connect, loadSdk, type Sdk } from "./server.ts";
 
 const RETRY_MS = SECOND;
@@ -58,7 +58,12 @@ export class Dispatcher {
   }
 
   /** A step that an earlier coordinator started is joined, not started again. */
-  async dispatch(id: string, sent: BundleRef, signal: AbortSignal, show: (text: string) => void): Promise<Receipt> {
+  async dispatch(
+    id: string,
+    sent: BundleRef,
+    signal: AbortSignal,
+    show: (text: string) => void,
+  ): Promise<StepResultRef> {
     const over = new AbortController();
     // Every request for this step listens to it, so that none keeps the process alive afterwards.
     setMaxListeners(0, over.signal);
@@ -92,14 +97,14 @@ export class Dispatcher {
     else this.leavesSteps = true;
   }
 
-  private async finish(id: string, sent: BundleRef, signal: AbortSignal): Promise<Receipt> {
+  private async finish(id: string, sent: BundleRef, signal: AbortSignal): Promise<StepResultRef> {
     let isStale = false;
-    const attempt = async (): Promise<Receipt> => {
+    const attempt = async (): Promise<StepResultRef> => {
       signal.throwIfAborted();
       const handle = await retryRequest(this.sdk, () => this.start(id, sent, isStale), signal);
       // After an outage, what has just been started is to be collected, not started once more.
       isStale = false;
-      const result = receiptSchema.parse(await retryRequest(this.sdk, () => handle.result(), signal));
+      const result = stepResultRefSchema.parse(await retryRequest(this.sdk, () => handle.result(), signal));
       this.tellHoldUp(null);
       // It has run with another input, as when a note reached the run while it was stopped.
       isStale = result.ref !== resultRef(sent);

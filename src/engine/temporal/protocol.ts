@@ -18,9 +18,9 @@ export const bundleRefSchema = z.object({
 export type BundleRef = z.output<typeof bundleRefSchema>;
 
 /** A result's bundleRef, with how often the step was begun by a worker that was then lost. */
-export const receiptSchema = bundleRefSchema.extend({ lostAttempts: z.int().nonnegative() });
+export const stepResultRefSchema = bundleRefSchema.extend({ lostAttempts: z.int().nonnegative() });
 
-export type Receipt = z.output<typeof receiptSchema>;
+export type StepResultRef = z.output<typeof stepResultRefSchema>;
 
 /** What a worker is asked to do. Of the coordinator's config it holds only the terms, and nothing of how agents log in. */
 export const remoteRequestSchema = z.object({

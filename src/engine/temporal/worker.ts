@@ -8,7 +8,7 @@ import { repositoryOf } from "../../workspace/places.ts";
 import type { Project } from "../../workspace/project.ts";
 import { sandboxNoteOf } from "../sandbox.ts";
 import type { AnyTask } from "../task.ts";
-import { bundleRefSchema, type Receipt, resultRef } from "./protocol.ts";
+import { bundleRefSchema, resultRef, type StepResultRef } from "./protocol.ts";
 import { transportOf } from "./remote.ts";
 import { runRemoteStep, type WorkerContext } from "./remote-step.ts";
 import { ACTIVITY, connect, loadSdk } from "./server.ts";
@@ -69,7 +69,7 @@ export async function work({ project, config, tasks, slots, signal, log }: Worke
   }
 }
 
-async function stepActivity(worker: WorkerContext): Promise<(bundleRef: unknown) => Promise<Receipt>> {
+async function stepActivity(worker: WorkerContext): Promise<(bundleRef: unknown) => Promise<StepResultRef>> {
   const { log } = worker;
   const { ApplicationFailure, Context } = await loadSdk(import("@temporalio/activity"));
   return async (given) => {

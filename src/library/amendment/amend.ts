@@ -5,7 +5,7 @@ import type { RESUME_FLAGS } from "../../command/shared-flags.ts";
 import { rulesOfRun } from "../../command/stored-rules.ts";
 import type { Entry } from "../../engine/events.ts";
 import type { RunState } from "../../engine/records/state.ts";
-import type { Wishes } from "../../engine/resume.ts";
+import type { ResumeRequest } from "../../engine/resume.ts";
 import { PawlError } from "../../system/errors.ts";
 import type { Project } from "../../workspace/project.ts";
 import { limitsGiven } from "../options.ts";
@@ -15,7 +15,12 @@ import { describeChanges, withConfigEdits, withFlags } from "./rules.ts";
 export type ResumeOptions = OptionsOf<typeof RESUME_FLAGS>;
 
 /** What a run is to go by, given the flags of a resume and the config as it is today. */
-export function amend(today: Project, state: RunState, entries: readonly Entry[], options: ResumeOptions): Wishes {
+export function amend(
+  today: Project,
+  state: RunState,
+  entries: readonly Entry[],
+  options: ResumeOptions,
+): ResumeRequest {
   const { manifest } = state;
   // From where the run began, so that the command it printed works wherever it is pasted.
   const project = { ...today, cwd: join(today.root, manifest.origin?.subfolder ?? "") };

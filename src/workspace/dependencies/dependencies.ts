@@ -68,7 +68,7 @@ export class Dependencies {
   }
 
   /** Copies these of the person's files, which the next reset removes. */
-  async lend(files: readonly string[], signal: AbortSignal): Promise<void> {
+  async copyUntilReset(files: readonly string[], signal: AbortSignal): Promise<void> {
     await copyPaths(this.site, files, signal);
   }
 
