@@ -38,7 +38,7 @@ export interface TaskContext extends ProcessBounds {
   /** For what a task sends or writes by itself. Its output and its transcripts are masked for it. */
   secrets: Secrets;
   castingOf(role: AnyRole): Casting;
-  /** An empty folder for the step's prompt and output. */
+  /** The folder for the step's prompt and output. Each call empties it. */
   transcripts(): string;
   showActivity(text: string, usage?: Usage): void;
 }

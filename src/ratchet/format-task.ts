@@ -16,10 +16,11 @@ export const formatTask: Task<
     context.workspace.borrow("checks", work.commit, async (worktree) => {
       const { project, timeoutMs, signal, sandbox, workspace } = context;
       if (await worktree.setUp(work.commit, context)) return { ...work, failed: [] };
+      const folder = context.transcripts();
       const failed: string[] = [];
       for (const [index, command] of commands.entries()) {
         context.showActivity(`format: ${command.command}`);
-        const logFile = join(context.transcripts(), `format-${index + 1}.log`);
+        const logFile = join(folder, `format-${index + 1}.log`);
         const result = await runCheck(command, {
           worktree,
           projectRoot: project.root,

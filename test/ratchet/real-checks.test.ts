@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { calc, fix } from "../support/calculator.ts";
 import { CHECK, quickCalculator, SHELL_TESTS } from "../support/quick-calculator.ts";
@@ -126,6 +128,14 @@ test("`format:` runs before the checks, and what it changes is part of the work"
   expect([project.changedIn(result), project.fileAt(result, "src/calc.js")]).toEqual([["src/calc.js"], calc.fixed]);
   expect(result.progress).not.toContain("Tampering");
   expect(result.progress).toMatch(/A formatter failed: echo .*\(exit code 3\)/);
+});
+
+test("the output of every formatter is kept", async () => {
+  const project = quickCalculator({ builder: fix }, { config: { format: ["echo first; exit 3", "echo second"] } });
+  const { run } = await project.goal();
+
+  const folder = join(project.project, ".pawl/runs", run, "transcripts/round-1-format");
+  expect(readdirSync(folder).map((log) => readFileSync(join(folder, log), "utf8"))).toEqual(["first\n", "second\n"]);
 });
 
 test("the judge is given the name of every changed file, and the odd one first", async () => {
