@@ -20,7 +20,18 @@ export class UnawaitedError extends Error {
   }
 }
 
-const ASYNC_METHODS = ["step", "read", "ask", "build", "callIn"] as const;
+const ASYNC_METHODS = [
+  "step",
+  "read",
+  "strand",
+  "gauges",
+  "saved",
+  "ask",
+  "tryAsk",
+  "tryAskIn",
+  "build",
+  "callIn",
+] as const;
 
 /** Says whether a rejection came from its run's steps. There is one for each run of this process. */
 type Claimant = (reason: unknown) => boolean;

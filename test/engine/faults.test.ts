@@ -115,6 +115,9 @@ test.each([
 
 test.each([
   ["a step", `run.step("slow", slow, null);`, 4],
+  ["tryAsk", `run.tryAsk("ask", builderRole, {});`, 4],
+  ["tryAskIn", `run.tryAskIn("ask", builderRole, {}, {});`, 4],
+  ["gauges", `run.gauges("gauges");`, 4],
   ["the ratchet", `const ratchet = Ratchet.start(run, rules);\nconsole.log(ratchet.standing.holds);`, 4],
   [
     "a builder",
