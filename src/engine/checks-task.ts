@@ -36,7 +36,6 @@ export const checksTask: Task<ChecksInput, ChecksOutput> = {
 
 async function runChecks(input: ChecksInput, worktree: Worktree, context: TaskContext): Promise<ChecksOutput> {
   const { commit, checks, reachedCommands } = input;
-  const { project, timeoutMs, signal } = context;
   const sandbox = input.isHoldout ? context.holdoutSandbox : context.sandbox;
   context.showActivity("preparing the checks");
   const unprepared = (await worktree.setUp(commit, context)) ?? null;
@@ -44,10 +43,21 @@ async function runChecks(input: ChecksInput, worktree: Worktree, context: TaskCo
   const results: CheckResult[] = [];
   for (const [index, check] of unprepared ? [] : checks.entries()) {
     context.showActivity(`check: ${check.command}`);
-    mkdirSync(join(worktree.root, check.folder), { recursive: true });
     const logFile = join(folder, `check-${index + 1}.log`);
-    const site = { worktree, projectRoot: project.root, reachedCommands, logFile, timeoutMs, signal, sandbox };
-    results.push({ ...(await runCheck(check, site)), log: pathInRun(logFile) });
+    const result = await runCheckIn(worktree, check, context, { logFile, reachedCommands, sandbox });
+    results.push({ ...result, log: pathInRun(logFile) });
   }
   return { results, unprepared };
+}
+
+/** Runs one command in a worktree that is set up, within the task's bounds. */
+export function runCheckIn(
+  worktree: Worktree,
+  check: Check,
+  { project, timeoutMs, signal, sandbox }: TaskContext,
+  own: { logFile: string; reachedCommands?: string[]; sandbox?: TaskContext["sandbox"] },
+): Promise<CheckResult> {
+  mkdirSync(join(worktree.root, check.folder), { recursive: true });
+  const site = { worktree, projectRoot: project.root, reachedCommands: [], timeoutMs, signal, sandbox };
+  return runCheck(check, { ...site, ...own });
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Check, describeEnding, passes, runCheck } from "../checks/check.ts";
+import { type Check, describeEnding, passes } from "../checks/check.ts";
+import { runCheckIn } from "../engine/checks-task.ts";
 import type { Task } from "../engine/task.ts";
 import type { Snapshot } from "../workspace/history.ts";
 import { editsMaking } from "../workspace/history.ts";
@@ -14,22 +15,14 @@ export const formatTask: Task<
   yields: ({ commit }) => ({ commits: [commit] }),
   run: ({ work, parent, commands }, context) =>
     context.workspace.borrow("checks", work.commit, async (worktree) => {
-      const { project, timeoutMs, signal, sandbox, workspace } = context;
+      const { workspace } = context;
       if (await worktree.setUp(work.commit, context)) return { ...work, failed: [] };
       const folder = context.transcripts();
       const failed: string[] = [];
       for (const [index, command] of commands.entries()) {
         context.showActivity(`format: ${command.command}`);
         const logFile = join(folder, `format-${index + 1}.log`);
-        const result = await runCheck(command, {
-          worktree,
-          projectRoot: project.root,
-          reachedCommands: [],
-          logFile,
-          timeoutMs,
-          signal,
-          sandbox,
-        });
+        const result = await runCheckIn(worktree, command, context, { logFile });
         if (!passes(result)) failed.push(`${command.command} (${describeEnding(result)})`);
       }
       const { tree, commit } = await worktree.commit(work, "Format");

@@ -1,6 +1,6 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Check, type CheckResult, runCheck } from "../../checks/check.ts";
+import type { Check, CheckResult } from "../../checks/check.ts";
+import { runCheckIn } from "../../engine/checks-task.ts";
 import type { Task, TaskContext } from "../../engine/task.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import { buildTester } from "../../workspace/dependencies/builds.ts";
@@ -54,7 +54,7 @@ export const denialsTask: Task<string[], (string | null)[]> = {
 
 async function findNeeds(input: NeedsInput, worktree: Worktree, context: TaskContext): Promise<Need[]> {
   const { commit, failures, reachedCommands, mayTrySecrets } = input;
-  const { project, workspace, timeoutMs, signal, sandbox } = context;
+  const { project, workspace } = context;
   await worktree.setUp(commit, context);
   const leftBehind = await worktree.leftBehind();
   if (leftBehind.length === 0) return [];
@@ -65,10 +65,8 @@ async function findNeeds(input: NeedsInput, worktree: Worktree, context: TaskCon
     for (const [place, { check }] of failures.entries()) {
       if (!places.includes(place)) continue;
       context.showActivity(`trying with ignored files: ${check.command}`);
-      mkdirSync(join(worktree.root, check.folder), { recursive: true });
       const logFile = join(folder, `check-${place + 1}.log`);
-      const site = { worktree, projectRoot: project.root, reachedCommands, logFile, timeoutMs, signal, sandbox };
-      results.push(await runCheck(check, site));
+      results.push(await runCheckIn(worktree, check, context, { logFile, reachedCommands }));
     }
     return results;
   }
@@ -84,7 +82,10 @@ async function findNeeds(input: NeedsInput, worktree: Worktree, context: TaskCon
     return secretsInFile(join(project.root, file), file).length > 0 ? "secret" : "generated";
   }
   return searchNeeds({
-    ...{ leftBehind, isSecret, kindOf, mayTrySecrets },
+    leftBehind,
+    isSecret,
+    kindOf,
+    mayTrySecrets,
     results: failures.map(({ result }) => result),
     tryWith: (files, places) =>
       worktree.trying(commit, files, context, () => inScratchFolder((folder) => runChecks(places, folder))),
