@@ -1,13 +1,9 @@
-import { basename } from "node:path";
-import { writeAtomically } from "../system/atomic.ts";
 import { keepAwake, startWatchdog } from "../system/companions.ts";
-import { diskTrouble } from "../system/disk.ts";
-import { hasCode, messageOf, PawlError } from "../system/errors.ts";
+import { messageOf, PawlError } from "../system/errors.ts";
 import { keepingBack } from "../system/kept-back.ts";
-import { describeDenial } from "../system/sandbox/denials.ts";
 import { Workspace } from "../workspace/workspace.ts";
-import type { Activity, Entry, Outcome } from "./events.ts";
-import { Halt } from "./halt.ts";
+import type { Activity, Entry } from "./events.ts";
+import { finish, outcomeOf } from "./finish.ts";
 import { localExecutor, type Machine } from "./local-executor.ts";
 import { outsideSteps } from "./outside-steps.ts";
 import { type Played, play } from "./play.ts";
@@ -16,13 +12,9 @@ import type { Recorder } from "./records/recorder.ts";
 import type { Records } from "./records/records.ts";
 import type { RunState } from "./records/state.ts";
 import { isOfThisBuild, type RestartCause, recordRestart } from "./restart/restart.ts";
-import type { Loop, Run } from "./run.ts";
+import type { Loop } from "./run.ts";
 import { keptBackFrom, sandboxOf } from "./sandbox.ts";
 import type { Executor } from "./task.ts";
-import { UnawaitedError } from "./unawaited.ts";
-import { reportOf } from "./views/report.ts";
-
-const MAX_DENIALS_IN_HINT = 3;
 
 /** Whoever has a run driven: they can stop it, and they see it go. */
 export interface Observer {
@@ -102,32 +94,6 @@ async function driveToEnd(
   finish(recorder, played.run, played.kind === "threw" ? outcomeOf(played.error, stop, records) : played.outcome);
 }
 
-function finish(recorder: Recorder, { fields, highlights, details }: Run, outcome: Outcome): void {
-  const { records, state } = recorder;
-  const denials = outcome.status === "done" ? [] : state.denials.slice(-MAX_DENIALS_IN_HINT).map(describeDenial);
-  const hint = [outcome.hint ?? [], denials].flat().join("\n") || undefined;
-  if (outcome.status === "done") recordLateWin(recorder);
-  const ending = { ...outcome, hint, fields, highlights };
-  // The report comes first: after a kill between the two, a finished run would never be driven again to write it.
-  records.create();
-  const report = reportOf({ ...recorder.shown, ending }, recorder.entries, details);
-  writeAtomically(records.report, recorder.secrets.mask(report));
-  records.backup.update(basename(records.report));
-  recorder.record({ type: "run-finished", ...ending });
-  if (!state.branch && (ending.status === "done" || ending.isFinal)) records.backup.remove();
-}
-
-/** The best builder of a round may be verified only afterwards, as when a limit or new rules came between. */
-function recordLateWin(recorder: Recorder): void {
-  const { builders: all, branch } = recorder.state;
-  const kept = all.findLast(({ fate, commit }) => fate === "kept" && commit === branch?.checkpoint);
-  if (!kept) return;
-  const { round } = kept;
-  const won = { ...kept, fate: "won", reason: "Its work was verified after its round." } as const;
-  const builders = all.filter((one) => one.round === round).map((one) => (one === kept ? won : one));
-  recorder.record({ type: "builders", key: `round/${round}/won`, round, builders });
-}
-
 function isUsageError(error: unknown): boolean {
   return error instanceof PawlError && error.code === "usage";
 }
@@ -142,13 +108,4 @@ async function executorOf(machine: Machine, recorder: Recorder): Promise<Executo
   const settings = machine.config.executor;
   if (settings?.type !== "temporal") return local;
   return (await import("./temporal/executor.ts")).temporalExecutor(settings, local, machine, recorder);
-}
-
-function outcomeOf(error: unknown, stop: AbortSignal, records: Records): Outcome {
-  if (stop.aborted) return { status: "stopped", reason: "The run was told to stop.", resumeWith: [] };
-  if (error instanceof Halt) return error.outcome;
-  const cause = diskTrouble(records.foldersWritten) ?? error;
-  const hasHint = cause instanceof PawlError || cause instanceof UnawaitedError;
-  const hint = hasHint ? cause.hint : hasCode(cause, "ENOSPC") ? "Free some disk space." : undefined;
-  return { status: "failed", reason: messageOf(cause), hint, resumeWith: [] };
 }
