@@ -34,6 +34,9 @@ const MAX_LOSSES_IN_A_ROW = 16;
 
 const INTERRUPTED: CallFailure = { kind: "interrupted", message: "" };
 
+/** One that takes what the loop has asked, with what the engine adds to that. */
+type CallingTask<Asked, Output> = Task<Asked & Omit<CallInput, "question"> & CallHistory, Output>;
+
 /** Makes single calls: chooses the agent, waits out its limits, and decides when a failure is one too many. */
 export class Caller {
   private readonly fallbacks: FallbackQueue;
@@ -68,7 +71,7 @@ export class Caller {
   async call<Asked extends { question: Question }, Output extends Pick<CallOutput, "result" | "salvaged">>(
     key: string,
     role: AnyRole,
-    task: Task<Asked & Omit<CallInput, "question"> & CallHistory, Output>,
+    task: CallingTask<Asked, Output>,
     asked: Asked,
     earlier: readonly Failure[],
   ): Promise<Output & { isNew: boolean }> {
@@ -92,56 +95,70 @@ export class Caller {
       const chosen = await fallbacks.next(players, signal, () => strand?.onWait?.(true));
       strand?.onWait?.(false);
       const player = (this.withoutSmallModel.has(chosen.agent) && chosen.usual) || chosen;
-      const make = async (maxCostUsd: number | undefined): Promise<Output & { isNew: boolean }> => {
-        // It may have waited for its agent or its share.
-        this.admit(signal);
-        const call = { key, role: role.name, agent: player.agent };
-        recorder.record({ type: "call-started", ...call, model: player.model, label: strand?.label });
-        const sparesSubscription = recorder.state.limits.sparesSubscriptions && !this.charged.has(player.agent);
-        const wasOverloaded = earlier.some(({ kind }) => kind === "overload");
-        const tokensLeft = recorder.budget.remainingTokens;
-        const input = { ...asked, player, maxCostUsd, tokensLeft, sparesSubscription, wasOverloaded };
-        // The step is known by what the loop asked, since a resume may know other secrets.
-        const known = { ...task, identity: () => task.identity?.(input) ?? input };
-        const unfinished = asked.question.access === "write" ? unfinishedBefore(key, recorder.entries) : [];
-        const sent = { ...input, question: this.masked(asked.question, role), key, unfinished };
-        const isCalledOff = (): boolean => signal.aborted && !this.signal.aborted;
-        const taking = steps.take(key, known, sent, ({ result, salvaged }) => {
-          const { usage, withoutWebSearch, withoutSmallModel } = result;
-          const failure = failureOf(result, signal);
-          const ending = { failure, ...(failure && isCalledOff() && { isCalledOff: true }) };
-          const news = { usage, withoutWebSearch, withoutSmallModel, ...ending };
-          recorder.record({ type: "call-finished", ...call, ...news });
-          if (withoutSmallModel) this.withoutSmallModel.add(player.agent);
-          if (usage.costUsd && !usage.onSubscription) this.charged.add(player.agent);
-          // Then no further step runs, and only a call that was made here gives any output.
-          if (salvaged && signal.aborted) recorder.record({ type: "work-salvaged", key, ...salvaged });
-        });
-        const output = await taking.catch((error: unknown) => {
-          // One that is taken from a worker gives no output.
-          if (isCalledOff() && recorder.state.openCalls.has(key))
-            recorder.record({
-              type: "call-finished",
-              ...call,
-              usage: UNKNOWN_USAGE,
-              failure: INTERRUPTED,
-              isCalledOff: true,
-            });
-          throw error;
-        });
-        if (output.salvaged) {
-          // A worker's ref lies in its own repository.
-          const kept = await steps.execute(`${key}/salvage`, keepUnfinishedTask, output.salvaged.commit);
-          recorder.record({ type: "work-salvaged", key, ...kept });
-        }
-        fallbacks.note(player.agent, output.result);
-        this.tellOfUnknownCost(player.agent, output.result);
-        return { ...output, isNew: true };
-      };
+      const make = (maxCostUsd: number | undefined): Promise<Output & { isNew: boolean }> =>
+        this.make(key, role, task, { ...asked, player, maxCostUsd }, earlier);
       if (unpriced.includes(player.agent)) return make(undefined);
       const needsAll = earlier.some(({ kind }) => kind === "budget");
       return money.spend(make, { needsAll, strands: steps.strands.size });
     });
+  }
+
+  /** Makes the call with the agent and the money that it has been given, and journals its start and its end. */
+  private async make<Asked extends { question: Question }, Output extends Pick<CallOutput, "result" | "salvaged">>(
+    key: string,
+    role: AnyRole,
+    task: CallingTask<Asked, Output>,
+    cast: Asked & Pick<CallInput, "player" | "maxCostUsd">,
+    earlier: readonly Failure[],
+  ): Promise<Output & { isNew: boolean }> {
+    const { recorder, steps, fallbacks } = this;
+    const { player } = cast;
+    const label = steps.strands.of(key)?.label;
+    const signal = steps.strands.signalOf(key);
+    // It may have waited for its agent or its share.
+    this.admit(signal);
+    const call = { key, role: role.name, agent: player.agent };
+    recorder.record({ type: "call-started", ...call, model: player.model, label });
+    const sparesSubscription = recorder.state.limits.sparesSubscriptions && !this.charged.has(player.agent);
+    const wasOverloaded = earlier.some(({ kind }) => kind === "overload");
+    const tokensLeft = recorder.budget.remainingTokens;
+    const input = { ...cast, tokensLeft, sparesSubscription, wasOverloaded };
+    // The step is known by what the loop asked, since a resume may know other secrets.
+    const known = { ...task, identity: () => task.identity?.(input) ?? input };
+    const unfinished = cast.question.access === "write" ? unfinishedBefore(key, recorder.entries) : [];
+    const sent = { ...input, question: this.masked(cast.question, role), key, unfinished };
+    const isCalledOff = (): boolean => signal.aborted && !this.signal.aborted;
+    const taking = steps.take(key, known, sent, ({ result, salvaged }) => {
+      const { usage, withoutWebSearch, withoutSmallModel } = result;
+      const failure = failureOf(result, signal);
+      const ending = { failure, ...(failure && isCalledOff() && { isCalledOff: true }) };
+      const news = { usage, withoutWebSearch, withoutSmallModel, ...ending };
+      recorder.record({ type: "call-finished", ...call, ...news });
+      if (withoutSmallModel) this.withoutSmallModel.add(player.agent);
+      if (usage.costUsd && !usage.onSubscription) this.charged.add(player.agent);
+      // Then no further step runs, and only a call that was made here gives any output.
+      if (salvaged && signal.aborted) recorder.record({ type: "work-salvaged", key, ...salvaged });
+    });
+    const output = await taking.catch((error: unknown) => {
+      // One that is taken from a worker gives no output.
+      if (isCalledOff() && recorder.state.openCalls.has(key))
+        recorder.record({
+          type: "call-finished",
+          ...call,
+          usage: UNKNOWN_USAGE,
+          failure: INTERRUPTED,
+          isCalledOff: true,
+        });
+      throw error;
+    });
+    if (output.salvaged) {
+      // A worker's ref lies in its own repository.
+      const kept = await steps.execute(`${key}/salvage`, keepUnfinishedTask, output.salvaged.commit);
+      recorder.record({ type: "work-salvaged", key, ...kept });
+    }
+    fallbacks.note(player.agent, output.result);
+    this.tellOfUnknownCost(player.agent, output.result);
+    return { ...output, isNew: true };
   }
 
   /** A venue may write a failed call off, but an agent that stays down must not use up the whole run that way. */
