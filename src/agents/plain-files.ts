@@ -1,14 +1,10 @@
 import { asFields, type Fields } from "../system/fields.ts";
-import { MEGABYTE, readTail } from "../system/files.ts";
+import { MEGABYTE, readTail, unlessUnreadable } from "../system/files.ts";
 import { parseJson } from "../system/text.ts";
 
 /** For a profile, which may load no parser. A file that is missing or cannot be read holds nothing. */
 export function readPlainText(path: string): string {
-  try {
-    return readTail(path, 16 * MEGABYTE).trim();
-  } catch {
-    return "";
-  }
+  return unlessUnreadable(() => readTail(path, 16 * MEGABYTE).trim()) ?? "";
 }
 
 export function readPlainJson(path: string): Fields {

@@ -1,16 +1,12 @@
 import { statSync } from "node:fs";
 import { parse } from "jsonc-parser";
 import { asFields, type Fields, isFields } from "../system/fields.ts";
-import { MEGABYTE, readTail } from "../system/files.ts";
+import { MEGABYTE, readTail, unlessUnreadable } from "../system/files.ts";
 import type { Environment } from "../system/process.ts";
 
 /** A CLI's settings in JSON, comments allowed. Nothing where there are none: the CLI says what is wrong with a file. */
 export function readSettings(path: string): Fields {
-  try {
-    return asFields(parse(readSettingsText(path), [], { allowTrailingComma: true }));
-  } catch {
-    return {};
-  }
+  return asFields(unlessUnreadable(() => parse(readSettingsText(path), [], { allowTrailingComma: true })));
 }
 
 export function readSettingsText(path: string): string {
@@ -18,11 +14,7 @@ export function readSettingsText(path: string): string {
 }
 
 export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return unlessUnreadable(() => statSync(path).isFile()) ?? false;
 }
 
 /** Layers of settings as one. A later layer wins, field by field. */

@@ -62,6 +62,15 @@ export function listFolder(path: string): string[] {
   }
 }
 
+/** For a path that may be missing, forbidden or no path at all. */
+export function unlessUnreadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Makes a folder, or one that is there, the user's alone, and with it all that lies below. */
 export function makePrivateFolder(path: string): string {
   mkdirSync(path, { recursive: true });

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Config } from "../config/schema.ts";
-import { stateFolder } from "../system/files.ts";
+import { stateFolder, unlessUnreadable } from "../system/files.ts";
 import { Secrets } from "../system/redact.ts";
 import { type Secret, secretsAmong } from "../system/secret-values.ts";
 import { copyMatcher } from "./dependencies/ignored-files.ts";
@@ -62,12 +62,8 @@ function filesToRead(project: Project, copy: readonly string[], included: readon
 }
 
 function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // Such as a database's, which belongs to another user.
-    return [];
-  }
+  // A database's, for one, belongs to another user.
+  return unlessUnreadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 async function notCommitted({ root, gitDir }: Project, commit: string, secrets: Secret[]): Promise<Secret[]> {

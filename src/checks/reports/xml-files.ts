@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { unlessUnreadable } from "../../system/files.ts";
 
 /** Folders that hold reports, with how many levels below them to look. */
 const REPORT_FOLDERS: Record<string, number> = {
@@ -83,13 +84,4 @@ function list(folder: string): { files: string[]; folders: string[] } {
 function withVersion(path: string): [path: string, version: string][] {
   const stats = unlessUnreadable(() => statSync(path, { bigint: true, throwIfNoEntry: false }));
   return stats?.isFile() ? [[path, `${stats.ino} ${stats.size} ${stats.mtimeNs}`]] : [];
-}
-
-/** These paths are guesses, so any of them may be missing, forbidden or no path at all. */
-function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import { closeSync, constants, openSync, readdirSync, statSync } from "node:fs";
 import { SECOND } from "../duration.ts";
+import { unlessUnreadable } from "../files.ts";
 
 /** Linux's flag to open a file only in order to name it. Node has no name for it. */
 const O_PATH = 0o10000000;
@@ -17,7 +18,7 @@ class OpenFiles {
 
   constructor(paths: readonly string[]) {
     for (const path of paths) {
-      const descriptor = unlessOutOfReach(() => openSync(path, O_PATH | constants.O_NOFOLLOW));
+      const descriptor = unlessUnreadable(() => openSync(path, O_PATH | constants.O_NOFOLLOW));
       if (descriptor === undefined) continue;
       this.descriptors.push(descriptor);
       this.handles.set(path, `/proc/${process.pid}/fd/${descriptor}`);
@@ -64,7 +65,7 @@ export class Holds {
 
     forget(folder);
     const prefix = folder === "/" ? folder : `${folder}/`;
-    const found = unlessOutOfReach(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    const found = unlessUnreadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
     const entries = new OpenFiles(found.filter((entry) => !entry.isSymbolicLink()).map(({ name }) => prefix + name));
     if (stamp) listings.set(folder, { stamp, entries: entries.share() });
     return this.keep(entries);
@@ -83,7 +84,7 @@ export class Holds {
 
 /** Changes whenever an entry comes, goes or is renamed. None while the folder is too new for that to be sure. */
 function stampOf(folder: string): string | undefined {
-  const stats = unlessOutOfReach(() => statSync(folder));
+  const stats = unlessUnreadable(() => statSync(folder));
   if (!stats || Date.now() - stats.ctimeMs < SETTLED_MS) return undefined;
   return `${stats.dev} ${stats.ino} ${stats.ctimeMs}`;
 }
@@ -91,12 +92,4 @@ function stampOf(folder: string): string | undefined {
 function forget(folder: string): void {
   listings.get(folder)?.entries.release();
   listings.delete(folder);
-}
-
-function unlessOutOfReach<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { inheritedEnvironment } from "../../system/environment.ts";
-import { isWithin, listFolder } from "../../system/files.ts";
+import { isWithin, listFolder, unlessUnreadable } from "../../system/files.ts";
 import { movedPath } from "./relocation.ts";
 import type { DependencySite } from "./site.ts";
 import { linkTypeFor } from "./sync-tree.ts";
@@ -44,10 +44,6 @@ function firstOfEachName(variable: string): Map<string, string> {
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return listFolder(folder);
-  } catch {
-    // A search passes over a folder that it may not read.
-    return [];
-  }
+  // A search passes over a folder that it may not read.
+  return unlessUnreadable(() => listFolder(folder)) ?? [];
 }
