@@ -18,12 +18,7 @@ const hideTask: Task<{ commit: string; paths: string[] }, Snapshot> = {
 const unhideTask: Task<{ work: Snapshot; parent: Snapshot; paths: string[] }, Snapshot> = {
   name: "unhide",
   async run({ work, parent, paths }, { workspace: { history } }) {
-    const files = await history.files(parent.commit);
-    return history.amend(
-      work,
-      parent,
-      paths.map((path) => ({ path, entry: files.get(path) })),
-    );
+    return history.amend(work, parent, await history.editsRestoring(parent.commit, paths));
   },
 };
 

@@ -28,6 +28,11 @@ export function asNumber(value: unknown): number | undefined {
   return typeof value === "number" ? value : undefined;
 }
 
+/** The value under a key such as `tool.pytest`. */
+export function valueAt(document: unknown, dottedKey: string): unknown {
+  return dottedKey.split(".").reduce((parent, key) => asFields(parent)[key], document);
+}
+
 /** From an ISO time or epoch milliseconds; `NaN` from anything else. */
 export function asTime(value: unknown): number {
   return typeof value === "number" ? new Date(value).getTime() : Date.parse(asText(value));

@@ -1,6 +1,6 @@
 import { MEGABYTE } from "../system/files.ts";
 import type { Secrets } from "../system/redact.ts";
-import { readBlobs, tryGit } from "./git.ts";
+import { readBlobs, searchCommit } from "./git.ts";
 import { type History, SUBMODULE_MODE, type TreeEntry } from "./history.ts";
 import type { PlannedCommit } from "./rebase.ts";
 
@@ -84,10 +84,6 @@ function inBatches(files: AddedFile[], sizes: Map<string, number>): { batches: A
 async function notHeldBy(history: History, head: string, found: Found[]): Promise<AddedSecret[]> {
   if (found.length === 0) return [];
   const linesOf = ({ value }: Found): string[] => value.split(/[\r\n]+/).filter(Boolean);
-  // On standard input, since anyone can read a command line.
-  const search = ["grep", "--no-color", "--text", "-h", "--only-matching", "--fixed-strings", "-f", "-", head, "--"];
-  const { stdout } = await tryGit(history.place, search, `${found.flatMap(linesOf).join("\n")}\n`);
-  return found
-    .filter((one) => !linesOf(one).every((line) => stdout.includes(line)))
-    .map(({ value: _, ...rest }) => rest);
+  const isHeld = await searchCommit(history.place, head, found.flatMap(linesOf), { inBinaries: true });
+  return found.filter((one) => !linesOf(one).every(isHeld)).map(({ value: _, ...rest }) => rest);
 }

@@ -86,6 +86,19 @@ export async function readBlobs(place: GitPlace, ids: readonly string[]): Promis
   });
 }
 
+/** Gives a test of whether a commit holds one of these lines. Binary files are searched only with `inBinaries`. */
+export async function searchCommit(
+  place: GitPlace,
+  commit: string,
+  lines: readonly string[],
+  { inBinaries = false } = {},
+): Promise<(line: string) => boolean> {
+  // On standard input, since they may be secrets, and anyone can read a command line.
+  const options = ["--no-color", inBinaries ? "--text" : "-I", "-h", "--only-matching", "--fixed-strings", "-f", "-"];
+  const { stdout } = await tryGit(place, ["grep", ...options, commit, "--"], `${lines.join("\n")}\n`);
+  return (line) => stdout.includes(line);
+}
+
 /** The object that a name stands for, if there is one. */
 export async function resolveIn(place: GitPlace, name: string): Promise<string | undefined> {
   const { code, stdout } = await tryGit(place, ["rev-parse", "--verify", "--quiet", "--end-of-options", name]);

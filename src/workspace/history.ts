@@ -134,6 +134,12 @@ export class History {
     return files;
   }
 
+  /** The edits that make these paths what they are in a commit. */
+  async editsRestoring(commit: string, paths: readonly string[]): Promise<TreeEdit[]> {
+    const files = await this.files(commit);
+    return paths.map((path) => ({ path, entry: files.get(path) }));
+  }
+
   /** The text files of a commit that hold `word`. */
   async filesWith(commit: string, word: string): Promise<string[]> {
     const { stdout } = await tryGit(this.place, [

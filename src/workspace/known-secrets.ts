@@ -7,7 +7,7 @@ import { Secrets } from "../system/redact.ts";
 import { type Secret, secretsAmong } from "../system/secret-values.ts";
 import { copyMatcher } from "./dependencies/ignored-files.ts";
 import { includedFiles } from "./dependencies/worktree-include.ts";
-import { tryGit } from "./git.ts";
+import { searchCommit } from "./git.ts";
 import { type Project, pathInProject } from "./project.ts";
 import { isConfigWithKey, isEnvFile, mayHoldSecrets, secretsInFile, secretsInSettings } from "./secret-files.ts";
 
@@ -68,8 +68,7 @@ function entriesOf(folder: string): Dirent[] {
 
 async function notCommitted({ root, gitDir }: Project, commit: string, secrets: Secret[]): Promise<Secret[]> {
   if (!gitDir || secrets.length === 0) return secrets;
-  // On standard input, since anyone can read a command line.
-  const search = ["grep", "--no-color", "-I", "-h", "--only-matching", "--fixed-strings", "-f", "-", commit, "--"];
-  const { stdout } = await tryGit({ cwd: root }, search, secrets.map(({ value }) => `${value}\n`).join(""));
-  return secrets.filter(({ value }) => !stdout.includes(value));
+  const values = secrets.map(({ value }) => value);
+  const isCommitted = await searchCommit({ cwd: root }, commit, values);
+  return secrets.filter(({ value }) => !isCommitted(value));
 }

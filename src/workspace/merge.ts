@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PawlError } from "../system/errors.ts";
+import { temporaryFolder } from "../system/scratch.ts";
 import { fieldsOf, tryGit } from "./git.ts";
 import type { History, Snapshot } from "./history.ts";
 import { editsUndoing } from "./history.ts";
@@ -25,7 +25,10 @@ export async function merge(history: History, onto: Snapshot, commit: string, me
       "Building in parallel needs git 2.38.",
     );
   }
-  const tree = conflicts.length > 0 ? await withFilesOf(history, onto, marked, conflicts) : marked;
+  const tree =
+    conflicts.length > 0
+      ? await history.editedTree(marked, await history.editsRestoring(onto.commit, conflicts))
+      : marked;
   return { ...(tree === onto.tree ? onto : await history.commit(tree, onto.commit, message)), conflicts };
 }
 
@@ -56,20 +59,12 @@ export async function withoutMarkers(history: History, parent: Snapshot, work: S
 
 /** `theirs` with the change from `before` to `after` made in it. None on a conflict. */
 export async function mergeContents(sides: Record<"theirs" | "before" | "after", Buffer>): Promise<Buffer | undefined> {
-  const cwd = mkdtempSync(join(tmpdir(), "pawl-merge-"));
+  const { path: cwd, remove } = temporaryFolder();
   try {
     for (const [name, content] of Object.entries(sides)) writeFileSync(join(cwd, name), content);
     const { code, stdout } = await tryGit({ cwd }, ["merge-file", "--stdout", "theirs", "before", "after"]);
     return code === 0 ? stdout : undefined;
   } finally {
-    rmSync(cwd, { recursive: true, force: true });
+    remove();
   }
-}
-
-async function withFilesOf(history: History, onto: Snapshot, tree: string, paths: string[]): Promise<string> {
-  const files = await history.files(onto.commit);
-  return history.editedTree(
-    tree,
-    paths.map((path) => ({ path, entry: files.get(path) })),
-  );
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "smol-toml";
-import { z } from "zod";
+import { valueAt } from "../../system/fields.ts";
 import { restorePackageJson } from "./package-json.ts";
 import type { Reach } from "./reach.ts";
 import { codeOnly, endOfBlock } from "./source-text.ts";
@@ -90,12 +90,10 @@ function tomlFile(name: RegExp, keysOf: (reach: Reach) => string[], switches?: R
   };
 }
 
-const table = z.record(z.string(), z.unknown()).catch({});
-
 function valuesAt(keys: string[], text: string): unknown[] {
   try {
     const document = parse(text.trim());
-    return keys.map((key) => key.split(".").reduce<unknown>((value, part) => table.parse(value)[part], document));
+    return keys.map((key) => valueAt(document, key));
   } catch {
     // Broken TOML fails the checks by itself, with a better message than ours.
     return keys.map(() => undefined);

@@ -1,4 +1,5 @@
 import { XMLParser } from "fast-xml-parser";
+import { asFields, asText } from "../../system/fields.ts";
 import { nested, wholeFile } from "./execution.ts";
 import { isScriptPath } from "./paths.ts";
 import type { TestResult, TestStatus } from "./report.ts";
@@ -76,15 +77,10 @@ function namedEntry(testcase: unknown, suites: string[], status: TestStatus): Te
 }
 
 function children(element: unknown, tag: string): unknown[] {
-  const value = property(element, tag);
+  const value = asFields(element)[tag];
   return value === undefined ? [] : [value].flat();
 }
 
 function field(element: unknown, key: string): string {
-  const value = property(element, key);
-  return typeof value === "string" ? value.trim() : "";
-}
-
-function property(element: unknown, key: string): unknown {
-  return typeof element === "object" && element !== null ? Reflect.get(element, key) : undefined;
+  return asText(asFields(element)[key]).trim();
 }

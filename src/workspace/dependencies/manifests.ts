@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
+import { valueAt } from "../../system/fields.ts";
 import { sha256 } from "../../system/hash.ts";
 import { gitList, tryGit } from "../git.ts";
 import { textOf } from "./files.ts";
@@ -91,7 +92,7 @@ function kindOf(path: string): ManifestKind | undefined {
 /** Those of the fields, named with dots and set apart by spaces, that hold anything. */
 function pick(document: unknown, fields: string): unknown[] {
   return fields.split(" ").flatMap((field) => {
-    const value = field.split(".").reduce((parent, key) => table.safeParse(parent).data?.[key], document);
+    const value = valueAt(document, field);
     return Object.keys(value ?? {}).length > 0 ? [{ field, value }] : [];
   });
 }
