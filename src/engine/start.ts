@@ -1,7 +1,8 @@
 import { thisBuild } from "../system/build.ts";
+import { beginWorkspace } from "../workspace/begin.ts";
 import { knownSecrets } from "../workspace/known-secrets.ts";
 import { describeLeftOut } from "../workspace/left-out.ts";
-import { beginWorkspace, type Origin } from "../workspace/workspace.ts";
+import type { Origin } from "../workspace/workspace.ts";
 import { drive, type Observer } from "./drive.ts";
 import { Halt } from "./halt.ts";
 import { manifestOf, type NewRun } from "./manifest.ts";

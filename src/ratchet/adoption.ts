@@ -4,10 +4,10 @@ import { type Measure, protectionsOf } from "../checks/guard/measure.ts";
 import { flawOfNewTests } from "../checks/new-tests.ts";
 import type { Run } from "../engine/run.ts";
 import type { Work } from "../workspace/worktree.ts";
-import { measureAgain } from "./baseline.ts";
 import type { Checker } from "./checker.ts";
 import { Examination } from "./examination.ts";
 import { guardWork } from "./intake.ts";
+import { measureAgain } from "./measuring.ts";
 import type { Baseline } from "./position.ts";
 
 type Adoption =

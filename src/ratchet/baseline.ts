@@ -1,5 +1,4 @@
 import { type CheckResult, lacksProgram } from "../checks/check.ts";
-import type { Measure } from "../checks/guard/measure.ts";
 import { standingOf } from "../checks/standing.ts";
 import { Halt } from "../engine/halt.ts";
 import type { Run } from "../engine/run.ts";
@@ -7,11 +6,11 @@ import { PawlError } from "../system/errors.ts";
 import { listSome, oneLine } from "../system/text.ts";
 import type { Checker } from "./checker.ts";
 import { stillOwed } from "./losses.ts";
+import { measureAt } from "./measuring.ts";
 import { complaintsOf, failsToLoad } from "./needs/loading.ts";
 import { provideFor } from "./needs/needs.ts";
 import { type Baseline, baselineAt, failuresIn } from "./position.ts";
-import type { Rules } from "./rules.ts";
-import { benchmarkFilesTask, guardTask, holdoutFilesTask, reachTask, uncopiedFilesTask } from "./tasks.ts";
+import { guardTask, uncopiedFilesTask } from "./tasks.ts";
 
 /**
  * Checks the person's files as they are, or after a restart the run's checkpoint. A check whose program is missing is
@@ -95,31 +94,4 @@ export async function retrace(run: Run, checker: Checker, baseline: Baseline): P
   return unprotect.length > 0
     ? run.step("start/guard", guardTask, { measure, checkpoint: base, attempt: checkpoint })
     : { unprotected: [] };
-}
-
-export async function measureAt(run: Run, key: string, commit: string, rules: Rules): Promise<Measure> {
-  const { holdout, benchmark, protect, unprotect } = rules;
-  const checks = holdout ? [...rules.checks, holdout] : rules.checks;
-  const reach = await run.step(key, reachTask, { commit, checks });
-  const others = [...rules.checks, ...(benchmark?.commands ?? [])];
-  const hidden = holdout ? await run.step(`${key}/holdout`, holdoutFilesTask, { commit, holdout, checks: others }) : [];
-  const measure = { commit, checks, reach, hidden, writtenFirst: [], protect, unprotect };
-  if (!benchmark) return measure;
-  const { scripts, tools, ...files } = await run.step(`${key}/benchmark`, benchmarkFilesTask, { commit, benchmark });
-  return {
-    ...measure,
-    reach: { ...reach, scripts: [...reach.scripts, ...scripts], tools: [...reach.tools, ...tools] },
-    benchmark: { ...benchmark, ...files },
-  };
-}
-
-/** The measure at a later commit, with what has been lifted and locked since the start. */
-export async function measureAgain(
-  run: Run,
-  key: string,
-  commit: string,
-  rules: Rules,
-  { unprotect, writtenFirst }: Measure,
-): Promise<Measure> {
-  return { ...(await measureAt(run, `${key}/reach`, commit, { ...rules, unprotect })), writtenFirst };
 }

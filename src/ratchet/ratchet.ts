@@ -21,11 +21,12 @@ import {
   putTo,
   reportOfAttempt,
 } from "./attempt.ts";
-import { measureAgain, measureAt, retrace, takeBaseline } from "./baseline.ts";
+import { retrace, takeBaseline } from "./baseline.ts";
 import { type Checked, CheckRuns } from "./check-runs.ts";
 import { Checker } from "./checker.ts";
 import { type Authority, Examination, type Examined } from "./examination.ts";
 import { guardWork } from "./intake.ts";
+import { measureAgain, measureAt } from "./measuring.ts";
 import { type Baseline, baselineAt, copyOf, failuresLetOff, oldFailures } from "./position.ts";
 import type { Rules } from "./rules.ts";
 import { keepTask, setAsideTask } from "./tasks.ts";

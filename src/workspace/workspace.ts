@@ -4,20 +4,19 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import type { Config } from "../config/schema.ts";
 import { writeAtomically } from "../system/atomic.ts";
-import { PawlError } from "../system/errors.ts";
 import { listFolder } from "../system/files.ts";
 import type { Secrets } from "../system/redact.ts";
 import { parseJson } from "../system/text.ts";
 import { type Chain, personsBase } from "./chain.ts";
 import { textOf } from "./dependencies/files.ts";
-import { type GitPlace, git, tryGit } from "./git.ts";
+import { type GitPlace, git } from "./git.ts";
 import type { History, Snapshot } from "./history.ts";
-import { findPlaces, ignoreFileIn, type Places, repositoryOf } from "./places.ts";
+import { findPlaces, ignoreFileIn, type Places } from "./places.ts";
 import { Pool } from "./pool.ts";
 import { type Project, pathInProject } from "./project.ts";
 import { findProjectLinks, type ProjectLink } from "./project-links.ts";
 import { register, registrationsIn, unregisterAll } from "./registration.ts";
-import { stageAll, withPersonsFiles } from "./staging.ts";
+import { stageAll } from "./staging.ts";
 import { StandIn } from "./stand-in.ts";
 import { Worktree, worktreeName } from "./worktree.ts";
 
@@ -44,31 +43,6 @@ type WorktreeUse = "agent" | "checks" | "reader" | "scratch" | "bench-a" | "benc
 
 /** What a run starts from in place of the person's files, such as an earlier run's result. */
 export type Inheritance = Pick<Origin, "base" | "chain" | "head" | "ownRepository">;
-
-/** Makes a run's branch, at the person's files as they are unless it inherits others. Changes nothing of theirs. */
-export async function beginWorkspace(project: Project, run: string, inherited?: Inheritance): Promise<Origin> {
-  const ownRepository = inherited?.ownRepository ?? (project.gitDir ? null : await repositoryOf(project));
-  const { history, source, leftOut } = await findPlaces(project, run, ownRepository);
-  const start = inherited ?? (await commitPersonsFiles(history, source));
-  const branch = `pawl/${run}`;
-  await history.setRef(`refs/heads/${branch}`, start.base.commit).catch(async (error: unknown) => {
-    if (!(await history.resolve("refs/heads/pawl"))) throw error;
-    const hint = "Rename it with `git branch -m pawl NAME`.";
-    throw new PawlError("usage", `git cannot make ${branch} while you have a branch called pawl.`, hint);
-  });
-  return { branch, ...start, subfolder: pathInProject(project, project.cwd), ownRepository, leftOut };
-}
-
-async function commitPersonsFiles(history: History, source: GitPlace): Promise<Pick<Origin, "base" | "head">> {
-  const tree = await withPersonsFiles(history, source, async (staged) => staged);
-  const found = await tryGit(source, ["rev-parse", "HEAD^{commit}", "HEAD^{tree}"]);
-  const [head, headTree] = found.code === 0 ? found.stdout.toString().split("\n") : [];
-  const base =
-    head && headTree === tree
-      ? { commit: head, tree }
-      : await history.commit(tree, head, "pawl: the uncommitted files that the run started from");
-  return { base, head: head ?? null };
-}
 
 /** A run's place in git: its branch, its refs and its worktrees. */
 export class Workspace {
