@@ -1,4 +1,5 @@
 import type { Gauges, Run } from "../../api.ts";
+import { MINUTE } from "../../system/duration.ts";
 import { count } from "../../system/text.ts";
 
 const RESOURCES = ["rounds", "costUsd", "tokens", "unpricedTokens", "workMs"] as const;
@@ -7,6 +8,8 @@ const OPENING_PAIRS = 2.5;
 /** The fewest from which a gain is reported, with their warm-ups and a margin. */
 const FINAL_PAIRS = { noisy: 15, exact: 5 };
 const PAIRS_FOR_A_GAIN = 14 + FINAL_PAIRS.noisy;
+/** To end an agent and keep its work takes time too, however quick the benchmark is. */
+const WIND_DOWN = { mostMs: MINUTE, shareOfLimit: 0.1 };
 /** The final pairs need no money, but they do need time, so a round must not take the last of that. */
 const TIME_MARGIN = 1.5;
 
@@ -39,7 +42,8 @@ export class Allowance {
 
   /** The time that the final pairs need. */
   reserveMs(isNoisy: boolean): number {
-    return this.pairMs * FINAL_PAIRS[isNoisy ? "noisy" : "exact"];
+    const windDownMs = Math.min(WIND_DOWN.mostMs, WIND_DOWN.shareOfLimit * (this.gauges.workMs.limit ?? 0));
+    return windDownMs + this.pairMs * FINAL_PAIRS[isNoisy ? "noisy" : "exact"];
   }
 
   /** Whether another round like the dearest so far would fit, and the final pairs after it. */

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Allowance } from "../../../src/loops/optimize/allowance.ts";
+import { Budget } from "../../../src/engine/budget.ts";
 import { optimizeFields } from "../../../src/loops/optimize/result.ts";
-import { HOUR } from "../../../src/system/duration.ts";
+import { HOUR, MINUTE } from "../../../src/system/duration.ts";
 import { PATIENTLY } from "../../support/deadline.ts";
 import { createSandbox } from "../../support/sandbox.ts";
 import { allow, approve, object, refuse } from "../../support/scripted.ts";
@@ -70,8 +70,13 @@ test.each([
 test("a round that would use up the time is ended while there is enough to confirm what was kept", async () => {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"], shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());
-  using _ = vi.spyOn(Allowance.prototype, "reserveMs").mockReturnValue(HOUR);
-  const endless = () => new Promise(() => vi.advanceTimersByTime(HOUR));
+  using budgets = vi.spyOn(Budget.prototype, "spendTimeOn");
+  // The first round has taken seconds, so nothing has foretold this one.
+  const endless = () =>
+    new Promise(() => {
+      const { workMs } = budgets.mock.contexts.at(-1);
+      vi.advanceTimersByTime(2 * HOUR - workMs - MINUTE);
+    });
   const result = await world({ builder: [costing(50), endless] }).optimize();
   expect(result).toMatchObject({ status: "done", rounds: 2, metric: { after: 50, gain: { value: 50 } } });
   expect(result.progress).toContain("The time is nearly up");
