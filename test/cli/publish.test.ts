@@ -69,9 +69,36 @@ test("--pr replays each round on the newest HEAD, moves no other branch, and goe
   expect(atHome("gh-args")).toBe(
     `pr\ncreate\n--head\n${branch}\n--base\nmain\n--title\nFinish the list\n--body-file\n-\n`,
   );
-  expect(atHome("gh-body")).toBe(project.read(`.pawl/runs/${run}/report.md`));
+  expect(atHome("gh-body")).toMatch(/^# pawl goal: done.*Finish the list.*test -f done \| passes.*### Round 2/s);
   expect(project.git("status", "--short", "--branch")).toBe(before);
   expect((await project.command(["runs"])).stdout).toMatch(/ done +on a branch /);
+});
+
+test("a pull request tells a reviewer what was changed and checked, and nothing that only this machine has", async () => {
+  const project = withShellAgent(
+    `[ -f "$HOME/../tried" ] || { touch "$HOME/../tried" broken; echo LOST; exit; }
+    touch done; seq 1000; printf '\\nIt fixes #7 for @ada, <b>with</b> gh%s_a8F3kLm9Qw2Xz7Vb4Nc6Rt1Yu5Io0Pp3Dd8E.\\n\\n## Next' p`,
+    { config: { checks: ["test -f done", "test ! -f broken"], sandbox: false } },
+  );
+  project.git("init", "--bare", "../remote.git");
+  project.git("remote", "add", "origin", "../remote.git");
+  project.write(
+    { "logged-in": "", "../bin/gh": GH, ".gitconfig": "[user]\nname = A\nemail = a@example.com\n" },
+    project.home,
+  );
+  const { run } = await project.pawlJson(["goal", "Finish it\n```\n## Why\n## What happened", "--no-judge"]);
+  expect(project.read(`.pawl/runs/${run}/report.md`)).toMatch(/pawl apply.*builder's words.*Limits:.*refs\/pawl/s);
+
+  await project.command(["apply", "--pr"]);
+  const body = readFileSync(join(project.home, "gh-body"), "utf8");
+  const [shown, folded] = body.split("<details>");
+  expect(shown).toContain(
+    "words\n\n> Round 2: It fixes (see) #7 for @\u200bada, \\<b>with\\</b> [redacted]. ## Next\n\n## Checks\n",
+  );
+  expect(shown).toContain("Before: 1/2 checks hold. After: 2/2 checks hold.");
+  expect(folded).toMatch(/2 rounds.*Rolled back.*Kept.*<\/details>/s);
+  expect(body.match(/## Why/g)).toHaveLength(1);
+  expect(body).not.toMatch(/LOST|pawl (diff|apply)|pawl\/|Limits:|andbox/);
 });
 
 test("a pull request's body does not quote an uncommitted file that a review has read", async () => {

@@ -3,7 +3,7 @@ import type { Secrets } from "../../system/redact.ts";
 import { clip, escaped, oneLine } from "../../system/text.ts";
 import { defused } from "../../workspace/github/references.ts";
 import type { Ending } from "../events.ts";
-import { reportOf } from "../views/report.ts";
+import { detailsIn, reportForReviewer } from "../views/report.ts";
 import type { HeldRun } from "./locked-run.ts";
 
 /** GitHub takes 65,536 characters. */
@@ -65,14 +65,8 @@ function linksToIssues(runs: readonly ToldRun[]): string[] {
 
 /** A loop's own sections quote files, so they go if one that is uncommitted is named anywhere. */
 function publicReport({ records, state, entries }: ToldRun, uncommitted: string[]): string {
-  const report = state.ending && existsSync(records.report) ? readFileSync(records.report, "utf8") : undefined;
-  const isNamed = (path: string): boolean => [path, escaped(path)].some((name) => report?.includes(name));
-  const { branch, ending = INTERRUPTED } = state;
-  const asItEnded = {
-    ...state,
-    ending,
-    offer: undefined,
-    branch: branch && { ...branch, applied: undefined, branched: undefined },
-  };
-  return report === undefined || uncommitted.some(isNamed) ? reportOf(asItEnded, entries, "") : report;
+  const report = state.ending && existsSync(records.report) ? readFileSync(records.report, "utf8") : "";
+  const isNamed = (path: string): boolean => [path, escaped(path)].some((name) => report.includes(name));
+  const details = uncommitted.some(isNamed) ? "" : detailsIn(report);
+  return reportForReviewer({ ...state, ending: state.ending ?? INTERRUPTED }, entries, details);
 }

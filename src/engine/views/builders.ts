@@ -14,16 +14,26 @@ export function builderTotals(records: readonly BuilderRecord[]): string[] {
 }
 
 /** For `report.md`. */
-export function buildersSection(records: readonly BuilderRecord[]): string {
+export function buildersSection(records: readonly BuilderRecord[], { hasRefs = true } = {}): string {
   if (records.length === 0) return "";
   const rows = records.map((record) => {
     const { round, fate, checks, diffLines, reason, ref } = record;
     const standing = checks && checks.checks.total > 0 ? describeStanding(checks) : "";
     const cost = describeSpending([record]);
-    return [`${round}`, nameOfBuilder(record), fate, standing, `${diffLines ?? ""}`, cost, reason, ref ?? ""];
+    return [
+      `${round}`,
+      nameOfBuilder(record),
+      fate,
+      standing,
+      `${diffLines ?? ""}`,
+      cost,
+      reason,
+      ...(hasRefs ? [ref ?? ""] : []),
+    ];
   });
   const totals = builderTotals(records).map((line) => `- ${escaped(line)}`);
-  const table = markdownTable(["Round", "Builder", "Fate", "Checks", "Lines changed", "Cost", "Why", "Ref"], rows);
+  const titles = ["Round", "Builder", "Fate", "Checks", "Lines changed", "Cost", "Why", ...(hasRefs ? ["Ref"] : [])];
+  const table = markdownTable(titles, rows);
   return ["## Builders", totals.join("\n"), table].join("\n\n");
 }
 

@@ -10,6 +10,7 @@ import { holdoutPaths } from "../../judging/holdout.ts";
 import { judgeRole } from "../../judging/judge.ts";
 import { inRounds } from "../../judging/rounds.ts";
 import { listSome } from "../../system/text.ts";
+import { Account } from "./account.ts";
 import { Assessor } from "./assessor.ts";
 import type { Lineup } from "./race/lineup.ts";
 import { Race } from "./race/race.ts";
@@ -80,13 +81,17 @@ async function pursue(run: Run, goal: Goal): Promise<Outcome> {
   // The work from before a restart may be all that it takes.
   const atOnce = isBegun && !run.restart?.awaitedPerson ? await assess("checkpoint") : undefined;
   if (atOnce) return atOnce;
+  const account = new Account();
   return inRounds(run, async (round) => {
     const key = `round/${round}`;
     const wasHolding = ratchet.standing.holds;
     const assignment = { objective, missing: assessor.missing, findings: tryout?.findings };
     const gaveUp = await (race ?? builder).build(round, { ...assignment, agent: builders[0] ?? undefined });
     assessor.note(builder.latest, wasHolding);
+    account.note(round, builder.latest);
     return (await metButForOldFailures(key)) ?? gaveUp ?? (await assess(key)) ?? builder.stall;
+  }).finally(() => {
+    run.details = [account.section, run.details].filter(Boolean).join("\n\n");
   });
 }
 
