@@ -4,18 +4,26 @@ import type { ValueType } from "../command/values.ts";
 
 /** A declared flag, for commander. */
 export function optionOf(flag: string, spec: FlagSpec): Option {
-  const { takes, isRepeatable, short, isValueOptional, conflicts = [], implies } = spec;
+  const { takes, isRepeatable, isOnce, short, isValueOptional, conflicts = [], implies } = spec;
   const value = takes && (isValueOptional ? `[${takes.label}]` : `<${takes.label}>`);
   const usage = [short && `${short},`, flag, value].filter(Boolean).join(" ");
   const option = new Option(usage, helpOf(spec)).conflicts(conflicts.map(optionName));
   if (takes?.kind === "choice") option.choices(takes.offer);
-  else if (takes) option.argParser(isRepeatable ? collector(takes) : (typed): unknown => readValue(takes, typed));
+  else if (takes) option.argParser(isRepeatable ? collector(takes) : reader(takes, isOnce));
   if (spec.default !== undefined) option.default(spec.default);
   return implies ? option.implies({ [optionName(implies)]: true }) : option;
 }
 
 export function helpOf({ help, isRepeatable }: FlagSpec): string {
   return isRepeatable ? `${help} (repeatable)` : help;
+}
+
+/** As a rule the last value wins. With `isOnce`, a second may be meant to add to the first, and is refused. */
+function reader(type: ValueType, isOnce = false): (typed: string, earlier?: unknown) => unknown {
+  return (typed, earlier) => {
+    if (isOnce && earlier !== undefined) throw new InvalidArgumentError("It can be given only once.");
+    return readValue(type, typed);
+  };
 }
 
 function collector(type: ValueType): (typed: string, earlier?: unknown) => unknown {

@@ -16,7 +16,8 @@ export interface FlagSpec {
   isRepeatable?: true;
   /** It starts no run, or concerns the terminal, so the library has no option for it. */
   isCliOnly?: true;
-  /** These four concern only how it is typed. */
+  /** These five concern only how it is typed. */
+  isOnce?: true;
   short?: `-${string}`;
   isValueOptional?: true;
   conflicts?: readonly FlagName[];

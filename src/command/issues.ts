@@ -11,13 +11,34 @@ import {
 } from "../workspace/github/issues.ts";
 import { addressOf, hostOf, type IssueAddress } from "../workspace/github/references.ts";
 
-const NUMBER = /^#?([1-9]\d{0,8})$/;
+const NUMBER = /^([\w.-]+\/[\w.-]+(?=#))?#?([1-9]\d{0,8})$/;
+/** These say no more than that the issues beside them are to be done. */
+const FILLER = /^(please|fix|resolve|solve|close|implement|address|do|work|on|this|github|issues?|and|&|)$/i;
 
-/** Whether this is nothing but the URL of an issue on GitHub. Other forges have URLs of the same form. */
-export async function isIssueUrl(root: string, text: string): Promise<boolean> {
-  const address = addressOf(text);
-  if (!address || address.isPullRequest) return false;
-  return isOnGitHub(address) || isOnGitHub(address, await findRepository(root).catch(() => undefined));
+/**
+ * The issues of an objective that does nothing but name some, such as `fix #12 and #15`. None where they may be
+ * another forge's, whose URLs and numbers have the same form.
+ */
+export async function issuesNamedBy(root: string, objective: string): Promise<string[]> {
+  const words = objective.split(/[\s,]+/).map((word) => word.replace(/[.:]$/, ""));
+  const names = words.filter((word) => !FILLER.test(word));
+  // As in `fix 404`.
+  const isMereNumber = words.length > 1 && names.some((name) => /^\d+$/.test(name)) && !/\bissues?\s/i.test(objective);
+  if (isMereNumber) return [];
+  const wanted = names.map((name) => addressOf(name) ?? name);
+  if (wanted.some((one) => (typeof one === "string" ? !NUMBER.test(one) : one.isPullRequest))) return [];
+  const areOnGitHub = (home?: string): boolean =>
+    wanted.every((one) => (typeof one === "string" ? home !== undefined : isOnGitHub(one, home)));
+  return areOnGitHub() || areOnGitHub(await findRepository(root).catch(() => undefined)) ? names : [];
+}
+
+/** Of an objective that says more, and may only be pointing at an example. */
+export function warnOfUnreadIssue(objective: string): string[] {
+  const url = objective.match(/https?:\/\/\S+\/issues\/\d+/g)?.find((one) => {
+    const address = addressOf(one);
+    return address && isOnGitHub(address);
+  });
+  return url ? [`The agents get only the address of ${url}. To have that issue resolved, give it with --issue.`] : [];
 }
 
 /**
@@ -39,7 +60,7 @@ export async function chooseIssues(
     known ?? (await findRepository(root).catch((error) => (needsRepository ? Promise.reject(error) : undefined)));
 
   const issues: ListedIssue[] = [];
-  for (const { repository = home ?? "", number } of wanted) {
+  for (const { name, repository = (name && home ? `${hostOf(home)}/${name}` : home) ?? "", number } of wanted) {
     if (!isOnGitHub({ repository, number }, home)) {
       const hint = "For GitHub Enterprise, run pawl in a clone from that host, or set GH_HOST.";
       throw new PawlError("usage", `${hostOf(repository)} is not known to be GitHub.`, hint);
@@ -55,10 +76,10 @@ export async function chooseIssues(
   return { issues: [...byUrl.values()], repository: home, warnings };
 }
 
-function readName(given: string | number): { repository?: string; number: number } {
+function readName(given: string | number): { repository?: string; name?: string; number: number } {
   const name = String(given).trim();
-  const [, number] = NUMBER.exec(name) ?? [];
-  if (number) return { number: Number(number) };
+  const [, other, number] = NUMBER.exec(name) ?? [];
+  if (number) return { name: other?.toLowerCase(), number: Number(number) };
   const address = addressOf(name);
   if (address?.isPullRequest) throw notAnIssue(name);
   if (address) return address;

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { issuesNamedBy, warnOfUnreadIssue } from "../../src/command/issues.ts";
 import { issuesLabelled, openPullRequests } from "../../src/workspace/github/issues.ts";
 import { useEnvironment } from "../support/environment.ts";
 import { GH, onGitHub } from "./project.ts";
@@ -35,6 +36,10 @@ describe.skipIf(!GH)("reading issues with gh", () => {
       [["--label", " "], 2, /must not be empty/],
       [["--issue", "1", "--pr", "--no-sandbox"], 2, /needs the sandbox/],
       [["--issue", "3", "--issue", "#3"], 0, /^It is closed/],
+      [["--issue", "3", "9"], 2, /no issue 9 in/],
+      [["--issue", "Acme/Tracker#1"], 2, /no issue 1 in \S+acme\/tracker/],
+      [[`Fix #3 and http://${HOST}/acme/app/issues/9.`], 2, /no issue 9 in/],
+      [["--label", "one", "--label", "other"], 2, /only once/],
       [["--label", "none"], 0, /no issue to work on/],
     ]) {
       expect(await project.goal(...args), args.join(" ")).toMatchObject({
@@ -45,6 +50,26 @@ describe.skipIf(!GH)("reading issues with gh", () => {
     const loggedOut = await project.pawlJson(["goal", "x", "--pr"], { env: { GH_TOKEN: "wrong" } });
     expect(loggedOut).toMatchObject({ exitCode: 3, reason: expect.stringContaining("Bad credentials") });
     expect(project.exists(".pawl/runs")).toBe(false);
+  });
+
+  test("an objective names issues only if it says nothing else, and they are GitHub's", async () => {
+    const project = await onGitHub([]);
+    useEnvironment(project.env);
+    const url = "https://github.com/acme/app/issues/12";
+    for (const [objective, names] of [
+      ["please resolve issue 12", ["12"]],
+      [`${url}, ${url}3`, [url, `${url}3`]],
+      ["fix 404", []],
+      ["fix", []],
+      [`do it as in ${url}`, []],
+      ["fix https://example.com/acme/app/issues/12", []],
+      ["https://github.com/acme/app/pull/12", []],
+    ]) {
+      expect(await issuesNamedBy(project.project, objective), objective).toEqual(names);
+    }
+    expect(warnOfUnreadIssue(`do it as in (${url})`)).toEqual([expect.stringContaining(`${url}. To have`)]);
+    project.git("remote", "set-url", "origin", "../elsewhere.git");
+    expect(await issuesNamedBy(project.project, "fix #12")).toEqual([]);
   });
 
   test("an issue's URL is the objective, and its text stays a stranger's words all the way", async () => {

@@ -1,6 +1,6 @@
 import { WORKFLOWS } from "../../../checks/guard/patterns.ts";
 import { optionName } from "../../../command/flags.ts";
-import { chooseIssues, isIssueUrl } from "../../../command/issues.ts";
+import { chooseIssues, issuesNamedBy, warnOfUnreadIssue } from "../../../command/issues.ts";
 import { findBase, startOfIssues, warnOfUnpushed } from "../../../command/pull-request.ts";
 import type { PlanFor, QueuePlan } from "../../../command/request.ts";
 import { LIMIT_FLAGS } from "../../../command/shared-flags.ts";
@@ -15,15 +15,19 @@ type GoalPlan = PlanFor<typeof goalLoop>;
 /** These say nothing of an issue's work that its objective does not. */
 const OF_THE_COMMAND: (keyof GoalOptions)[] = ["issue", "label", "pr", "file", "cwd", "json", "detach"];
 
-/** What `--issue`, `--label`, an issue's URL and `--pr` make of a plan. */
+/** What `--issue`, `--label`, an objective that names issues, and `--pr` make of a plan. */
 export async function withGitHub(plan: GoalPlan, options: GoalOptions): Promise<GoalPlan | QueuePlan> {
   const { project, config, objective, input } = plan;
-  const isUrl = await isIssueUrl(project.root, objective);
-  const named = [...(isUrl ? [objective] : []), ...(options.issue ?? [])];
+  const inObjective = await issuesNamedBy(project.root, objective);
+  // In `--issue 12 15`, the second is the objective.
+  const named = [...(options.issue ?? []), ...inObjective];
   const hasIssues = named.length > 0 || options.label !== undefined;
   if (hasIssues && options.pr) requireSandboxForPullRequest(config);
   const base = options.pr ? await findBase(project) : undefined;
-  if (!hasIssues) return base ? { ...plan, pr: base.footing, warnings: await warnOfUnpushed(base) } : plan;
+  if (!hasIssues) {
+    const warnings = [...warnOfUnreadIssue(objective), ...(base ? await warnOfUnpushed(base) : [])];
+    return { ...plan, pr: base?.footing, warnings };
+  }
 
   const start = base && (await startOfIssues(project, base));
   const { issues, repository, warnings } = await chooseIssues(project.root, named, options.label, base?.repository);
@@ -35,7 +39,7 @@ export async function withGitHub(plan: GoalPlan, options: GoalOptions): Promise<
     issues,
     isSingle: issues.length === 1 && options.label === undefined,
     repository,
-    objectiveOf: (issue) => objectiveOf(issue, isUrl ? "" : objective),
+    objectiveOf: (issue) => objectiveOf(issue, inObjective.length > 0 ? "" : objective),
     ...divided(options),
     fields: { tested: rules.checks.length > 0 || rules.holdout !== null } satisfies GoalFields,
     warnings: [...warnings, ...(start?.warnings ?? [])],

@@ -3,7 +3,6 @@ import { type CommandRequest, fromCwd, type PlanFor, type QueuePlan } from "../.
 import { rulesOf } from "../../../command/rules.ts";
 import { DEFAULT_LIMITS } from "../../../engine/budget.ts";
 import { PawlError } from "../../../system/errors.ts";
-import { addressOf } from "../../../workspace/github/references.ts";
 import { pathInProject } from "../../../workspace/project.ts";
 import type { GoalOptions } from "../command.ts";
 import { goalLoop } from "../loop.ts";
@@ -43,6 +42,7 @@ export async function prepare({
   const limits = { concurrency: Math.max(DEFAULT_LIMITS.concurrency, builders?.length ?? 0) };
   const input = { rules, testsFirst, judge, startup, builders };
   const plan: PlanFor<typeof goalLoop> = { kind: "run", loop: goalLoop, project, config, objective, input, limits };
-  if (!mayNameIssues && !options.pr && !addressOf(objective)) return plan;
+  // Every name of an issue has a digit.
+  if (!mayNameIssues && !options.pr && !/\d/.test(objective)) return plan;
   return (await import("./github.ts")).withGitHub(plan, options);
 }
