@@ -5,6 +5,7 @@ import { readRun } from "../engine/records/read-run.ts";
 import { Records } from "../engine/records/records.ts";
 import type { RunState } from "../engine/records/state.ts";
 import { asOfNow } from "../engine/views/live-state.ts";
+import { PawlError } from "../system/errors.ts";
 import { locateProject } from "../workspace/project.ts";
 import { rethrowKeptFailure } from "./background.ts";
 
@@ -12,7 +13,14 @@ import { rethrowKeptFailure } from "./background.ts";
 export async function findRun(id: string | undefined, isEligible?: (records: Records) => boolean): Promise<Records> {
   const project = await locateProject(process.cwd());
   if (id !== undefined) rethrowKeptFailure(project, id);
-  return Records.find(project, id, isEligible);
+  try {
+    return Records.find(project, id, isEligible);
+  } catch (error) {
+    const queue = id && (await import("../library/queue/queue-records.ts")).findQueue(project, id);
+    if (!queue) throw error;
+    const hint = `\`pawl show ${queue.run}\` says how its issues stand, and the command that began it goes on with it.`;
+    throw new PawlError("usage", `${queue.run} is a queue of issues, and no run.`, hint);
+  }
 }
 
 /** A run as another process sees it. */

@@ -77,6 +77,22 @@ describe.skipIf(!GH)("a queue of issues", () => {
     expect(project.calls()).toEqual([1, 2, 2]);
   });
 
+  test("an issue that uses up the budget again and again lets the others go first", async () => {
+    const answer = JSON.stringify({ type: "result", subtype: "success", result: "Done.", total_cost_usd: 1 });
+    const project = await onGitHub(ready(1, 2), {
+      type: "claude",
+      builder: `echo '${answer}'; [ $N = 1 ] && { echo more >> tries; exit; }`,
+      config: { sandbox: false },
+    });
+    const night = () => project.goal("--label", "ready", "--max-cost", "1");
+    await night();
+    const second = await night();
+    expect(statusesOf(second)).toEqual(["1 exhausted", "2 waiting"]);
+    expect(second.issues[0].reason).toBe("The limit of $1 was reached.");
+    expect(statusesOf(await night())).toEqual(["2 done", "1 waiting"]);
+    expect(project.calls()).toEqual([1, 1, 2]);
+  });
+
   test("publishes neither work that had no sandbox nor a secret", async () => {
     const project = await onGitHub(ready(1), {
       builder: `echo "$GH_TOKEN" >> "$HOME/../tokens"; printf 'key=gh%s_a8F3kLm9Qw2Xz7Vb4Nc6Rt1Yu5Io0Pp3Dd8E' p > key`,
@@ -111,8 +127,13 @@ describe.skipIf(!GH)("a queue of issues", () => {
     ]);
 
     expect(await project.pawlJson(["resume", "--no-sandbox"])).toMatchObject({ exitCode: 2 });
+    expect(await project.pawlJson(["resume", run])).toMatchObject({
+      exitCode: 2,
+      reason: expect.stringContaining("is a queue"),
+    });
     expect(await project.pawlJson(["resume"])).toMatchObject({
       exitCode: 0,
+      progress: expect.stringContaining("Its queue left 1 issue waiting."),
       pullRequest: expect.stringContaining("501"),
     });
     expect(project.github.pulls.map(({ body }) => body.split("\n")[0])).toEqual(["Closes #1", "Closes #2"]);

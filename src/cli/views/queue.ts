@@ -31,6 +31,7 @@ export function tableOf({ issues, status, reason, hint, usage }: QueueResult, st
 function cellsOf({ number, status, usage, title, reason, pullRequest }: IssueResult): string[] {
   const outcome = status === "done" && pullRequest ? pullRequest : `${reason} ${pullRequest ?? ""}`;
   const { costUsd, knownCostUsd } = usage;
-  const cost = costUsd === 0 ? "" : costUsd === null && knownCostUsd === 0 ? "unknown" : `$${knownCostUsd.toFixed(2)}`;
+  const known = `${costUsd === null ? "at least " : ""}$${knownCostUsd.toFixed(2)}`;
+  const cost = costUsd === 0 ? "" : costUsd === null && knownCostUsd === 0 ? "unknown" : known;
   return [`#${number}`, status, cost, oneLine(title, 40), oneLine(outcome, 300)];
 }

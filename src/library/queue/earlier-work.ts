@@ -12,28 +12,24 @@ export interface IssueRun {
   records: Records;
   state: RunState;
   wasConfined: boolean;
+  /** How often a limit has ended it. */
+  timesExhausted: number;
 }
+
+/** The runs of the issue with this URL, oldest first. */
+type RunsOf = (url: string) => IssueRun[];
 
 /** What has been done about the issues so far, here and on GitHub, as of one moment. */
 export class EarlierWork {
   private constructor(
-    private readonly runs: { records: Records; url: string }[],
+    readonly runsOf: RunsOf,
     private readonly open: OpenPullRequest[],
     private readonly hasBranch: ReturnType<typeof branchFinder>,
   ) {}
 
   static async find(project: Project, repository: string | undefined): Promise<EarlierWork> {
     const open = repository ? await openPullRequests(project.root, repository) : [];
-    const runs = Records.all(project).flatMap((records) => {
-      const issue = ifReadable(() => readManifest(records.journal))?.issue;
-      return issue ? { records, url: issue.url } : [];
-    });
-    return new EarlierWork(runs, open, branchFinder(project));
-  }
-
-  /** Oldest first. */
-  runsOf(url: string): IssueRun[] {
-    return this.runs.flatMap((run) => (run.url === url && ifReadable(() => readIssueRun(run.records))) || []);
+    return new EarlierWork(runsByIssue(project), open, branchFinder(project));
   }
 
   /** Anyone's that says it closes the issue, or one of its runs', whatever that says by now. */
@@ -52,6 +48,14 @@ export class EarlierWork {
   }
 }
 
+export function runsByIssue(project: Project): RunsOf {
+  const runs = Records.all(project).flatMap((records) => {
+    const issue = ifReadable(() => readManifest(records.journal))?.issue;
+    return issue ? { records, url: issue.url } : [];
+  });
+  return (url) => runs.flatMap((run) => (run.url === url && ifReadable(() => readIssueRun(run.records))) || []);
+}
+
 export function isDriven({ records }: IssueRun): boolean {
   return driverOf(records) !== undefined;
 }
@@ -59,5 +63,6 @@ export function isDriven({ records }: IssueRun): boolean {
 function readIssueRun(records: Records): IssueRun {
   const entries = [...skimJournal(records.journal)];
   const isUnconfined = (entry: Entry): boolean => "sandbox" in entry && entry.sandbox === null;
-  return { records, state: stateOf(entries, records.run), wasConfined: !entries.some(isUnconfined) };
+  const timesExhausted = entries.filter((one) => one.type === "run-finished" && one.status === "exhausted").length;
+  return { records, state: stateOf(entries, records.run), wasConfined: !entries.some(isUnconfined), timesExhausted };
 }

@@ -66,6 +66,13 @@ export function findQueue(project: Project, id: string | undefined): Records | u
   return runs.some(isLater) ? undefined : queue;
 }
 
+/** How many issues the latest queue with this run has left waiting. */
+export function waitingBehind({ project, run }: Records): number {
+  const results = queuesOf(project).flatMap((queue) => readResult(queue) ?? []);
+  const result = results.findLast(({ issues }) => issues.some((row) => row.run === run));
+  return result?.status === "running" ? 0 : (result?.issues.filter(({ status }) => status === "waiting").length ?? 0);
+}
+
 /** Oldest first. */
 function queuesOf(project: Project): Records[] {
   return listFolder(queuesFolder(project))

@@ -15,7 +15,7 @@ import { knownSecrets } from "../../workspace/known-secrets.ts";
 import type { Inheritance } from "../../workspace/workspace.ts";
 import { type Launch, launchOf } from "../launch.ts";
 import { prepareResume } from "../resume.ts";
-import { EarlierWork, type IssueRun, isDriven } from "./earlier-work.ts";
+import { EarlierWork, type IssueRun, isDriven, runsByIssue } from "./earlier-work.ts";
 import { newQueue, type QueueResult, saveResult } from "./queue-records.ts";
 import { SharedBudget } from "./shared-budget.ts";
 import { Tally } from "./tally.ts";
@@ -33,8 +33,9 @@ export interface QueueFrontEnd {
 const MAX_FAILURES_IN_A_ROW = 3;
 
 /** Gives each issue its turn. What was done before is found in the runs and on GitHub, so a kill loses nothing. */
-export async function workThrough(plan: QueuePlan, frontEnd: QueueFrontEnd): Promise<Result & QueueResult> {
+export async function workThrough(given: QueuePlan, frontEnd: QueueFrontEnd): Promise<Result & QueueResult> {
   refuseNesting();
+  const plan = { ...given, issues: inTurns(given) };
   const records = newQueue(plan.each.project);
   const lock = await Lock.take(records);
   const over = new AbortController();
@@ -58,6 +59,18 @@ export async function workThrough(plan: QueuePlan, frontEnd: QueueFrontEnd): Pro
       lock.release();
     }
   }
+}
+
+/**
+ * An issue that is too hard would take the whole budget every night, so it falls behind the others each time that a
+ * limit ends its run again. The first time, it may only have had what others left.
+ */
+function inTurns({ issues, each }: QueuePlan): QueuePlan["issues"] {
+  const runsOf = runsByIssue(each.project);
+  return issues
+    .map((issue) => ({ issue, place: Math.max(1, runsOf(issue.url).at(-1)?.timesExhausted ?? 0) }))
+    .sort((one, other) => one.place - other.place)
+    .map(({ issue }) => issue);
 }
 
 /** A run that is to be started or resumed. */
@@ -162,9 +175,8 @@ class Queue {
   }
 
   private isOutOfBudget(row: IssueResult): boolean {
-    const { reached } = this.budget;
-    if (!reached) return false;
-    const reason = `The limit of ${reached} was reached.`;
+    const reason = this.budget.exhaustion;
+    if (!reason) return false;
     this.tally.cut = { status: "exhausted", reason };
     Object.assign(row, { status: "waiting", reason, next: [] } satisfies Partial<IssueResult>);
     return true;
@@ -187,6 +199,8 @@ class Queue {
       const state = await launch.start({ ...observer, signal: AbortSignal.any([observer.signal, signal]), onEntry });
       if (hasCalled) row.usage = this.budget.charge(state, before);
       tally.show(row, state);
+      // The run's own limit is a figure that the person never gave.
+      if (row.status === "exhausted") row.reason = this.budget.exhaustion ?? row.reason;
       tally.addEffort(state, before);
       const { origin } = state.manifest;
       if (origin && !before) this.start ??= inheritanceOf(origin);

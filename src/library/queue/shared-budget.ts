@@ -16,8 +16,13 @@ export class SharedBudget {
     this.limits = withLimits(DEFAULT_LIMITS, asked);
   }
 
-  /** The limit that has been reached, if one has. */
-  get reached(): string | undefined {
+  /** Says which limit has been reached, if one has. */
+  get exhaustion(): string | undefined {
+    const { reached } = this;
+    return reached && `The limit of ${reached} was reached.`;
+  }
+
+  private get reached(): string | undefined {
     const left = this.allowanceFor();
     const { maxCost, maxTokens, maxUnpricedTokens } = this.limits;
     if ((left.maxCost ?? 1) <= 0) return `$${maxCost}`;

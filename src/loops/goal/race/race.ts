@@ -41,6 +41,8 @@ export class Race {
     private readonly pursuit: Pursuit,
   ) {
     this.seats = new Seats(run);
+    const agents = lineup.every(Boolean) ? `, in this order: ${lineup.join(", ")}` : "";
+    run.tell("lineup", "info", `${lineup.length} builders take each round${agents}.`);
     this.lanes = new Lanes(
       run,
       () => (this.heat.winner ? undefined : this.heat.toBegin.shift()),
