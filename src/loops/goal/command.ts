@@ -21,7 +21,6 @@ const FLAGS = {
   "--no-judge": { help: "let the checks alone decide; implies --no-referee" },
   "--builders": {
     takes: { kind: "names or number", label: "n-or-agents", offer: "agents" },
-    isOnce: true,
     help: "how many builders take each round side by side (up to 8), or their agents with commas between them",
   },
   ...START_FLAGS,
