@@ -157,7 +157,7 @@ export class Examination {
   }
 }
 
-function editsOf({ changes }: Guarded): MeasureChange[] {
+export function editsOf({ changes }: Guarded): MeasureChange[] {
   return changes.filter(({ kind }) => kind === "edit" || kind === "move");
 }
 
