@@ -53,7 +53,9 @@ export class Kit {
     const isFolder = lstatSync(this.screenshots, { throwIfNoEntry: false })?.isDirectory();
     const names = (isFolder ? listFolder(this.screenshots) : []).filter((name) => {
       const stats = lstatSync(join(this.screenshots, name));
-      return /^[\w.-]+\.(png|jpe?g)$/i.test(name) && stats.isFile() && stats.size <= MAX_SCREENSHOT_BYTES;
+      return (
+        /^[\p{L}\p{M}\p{N}_ .-]+\.(png|jpe?g)$/iu.test(name) && stats.isFile() && stats.size <= MAX_SCREENSHOT_BYTES
+      );
     });
     return names.slice(0, MAX_SCREENSHOTS).map((name) => {
       // In a folder, since the files beside it are masked as text.

@@ -48,6 +48,8 @@ export interface Decision {
   label: string;
   question: string;
   effect: string;
+  /** What else it does, that the person may not expect. */
+  warning?: string;
   /** The command with its flags, and its arguments. */
   command: string[];
   words?: string[];

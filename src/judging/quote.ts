@@ -6,6 +6,9 @@ const ELLIPSIS =
 /** Fewer characters around an ellipsis would be found in any file. */
 const MIN_ELIDED_LENGTH = 6;
 
+/** What each line of a comment or a block quotation begins with, so that it stands in the middle of a wrapped sentence. */
+const LEADER = /^[ \t]*(?:(?:>[ \t]*)+|(?:\/\/[/!]?|#+|\*|--|;+|%+)(?=\s))/gm;
+
 type Finder = (quote: string) => number | undefined;
 
 /**
@@ -31,6 +34,11 @@ export interface Span {
 
 /** Where a quote stands in a text: one span, or one for each piece between its ellipses. None if it is not there. */
 export function spansOfQuote(text: string, quote: string): Span[] {
+  const spans = spansIn(text, quote);
+  return spans.length > 0 ? spans : spansIn(withoutLeaders(text), withoutLeaders(quote));
+}
+
+function spansIn(text: string, quote: string): Span[] {
   const lines = text.split(/(?<=\n|\r(?!\n))/);
   const { ends, spansOf } = searchable(lines);
   /** Of the first offset before which the text has so many characters that count. */
@@ -53,6 +61,22 @@ export function spansOfQuote(text: string, quote: string): Span[] {
 }
 
 function finderIn(text: string): Finder {
+  const find = lineFinder(text);
+  let findBare: Finder | undefined;
+  return (quote) => {
+    const line = find(quote);
+    if (line !== undefined) return line;
+    findBare ??= lineFinder(withoutLeaders(text));
+    return findBare(withoutLeaders(quote));
+  };
+}
+
+/** Every offset stays as it is. */
+function withoutLeaders(text: string): string {
+  return text.replace(LEADER, ({ length }) => " ".repeat(length));
+}
+
+function lineFinder(text: string): Finder {
   const { ends, spansOf } = searchable(text.split(/\r\n?|\n/));
   return (quote) => {
     const [first] = spansOf(quote);

@@ -42,6 +42,8 @@ export class Actions {
   }
 
   private async perform({ offer, run, note = "" }: Action): Promise<ActionOutcome> {
+    // A commit that was made a moment ago has not been shown either.
+    this.cache.push.forget();
     const [commands] = (await mattersFrom(this.cache, run)).flatMap((matter) =>
       matter.decisions.filter((one) => idOf(matter, one) === offer).map((one) => commandsOf(matter, one, note)),
     );

@@ -38,6 +38,8 @@ export interface RunView extends RunRow {
   reason: string;
   details: string[];
   next: NextCommand[];
+  /** Its address. */
+  pullRequest: string | null;
   isDriven: boolean;
   takesNotes: boolean;
   unreadNotes: string[];

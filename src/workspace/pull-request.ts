@@ -55,7 +55,7 @@ function beyondRemotes({ remote, target }: Destination, head: string): string[] 
   return [head, "--not", `--remotes=${remote.name}`, `--remotes=${target}`, "--"];
 }
 
-export function describeUnpushed({ remote }: Destination, unpushed: readonly Unpushed[]): string {
+export function describeUnpushed({ remote }: Route, unpushed: readonly Unpushed[]): string {
   const lines = unpushed
     .slice(0, MAX_UNPUSHED_NAMED)
     .map(({ commit, subject }) => `  ${commit.slice(0, 7)} ${oneLine(subject)}`);

@@ -16,6 +16,18 @@ const statesOf = (ledger) => ledger.map(({ state }) => state);
 const locateQuote = (text, quote) => quoteFinder(text)(quote);
 const matchOf = (text, quote) => spansOfQuote(text, quote).map(({ start, end }) => text.slice(start, end));
 
+test.each(["> ", "> > ", "  // ", "/// ", " * ", "# ", "-- "])(
+  "a sentence is found where %j begins its lines",
+  (lead) => {
+    const text = `Tea.\r\n${lead}Note. The kettle must\r\n${lead}be empty\r\n${lead}at night.`;
+    for (const quote of ["The kettle must be empty at", `${lead}The kettle\n${lead}must be empty at`]) {
+      expect(locateQuote(text, quote)).toBe(2);
+      expect(matchOf(text, quote)).toEqual([`The kettle must\r\n${lead}be empty\r\n${lead}at`]);
+    }
+    expect(locateQuote(text, "The kettle must be full")).toBeUndefined();
+  },
+);
+
 test("a quote is found on its line whatever its whitespace, and never with a word changed", () => {
   const space = fc.constantFrom(" ", "\t", "  ", "\u00a0", "\n", "\r\n", "\r", "\n\n  ");
   const spaces = fc.array(space, { minLength: 12, maxLength: 12 });

@@ -71,11 +71,17 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     await reads(page, ".outcome .tag", "unapplied");
     expect(world.isApplied()).toBe(false);
 
-    await decide(page, page, "Open a pull request", /pawl apply --pr/);
+    await decide(page, page, "Open a pull request", /The push takes along 1 commit of yours .*pawl apply --pr/);
     await acknowledge(page, /^The push takes along 1 commit of yours .* Opened https:\/\/example\.com\/pull\/1$/);
     expect(world.read("../home/gh-calls").match(/^pr create/gm)).toHaveLength(1);
     await reads(page, ".outcome .tag", "on a branch");
+    await reads(page, ".outcome a[href='https://example.com/pull/1'][rel=noreferrer]", "https://example.com/pull/1");
     await reads(page, ".decisions button", ["Clean up", "Undo", "Apply"]);
+
+    await button(page, "Clean up").click();
+    await reads(page, "dialog h2", "Clean up after this run?");
+    await page.goBack();
+    await reads(page, "dialog", []);
 
     await go(page, `#/runs/${exhausted.run}`);
     await decide(page, page, "Apply unfinished", /The run was not done: it is exhausted/);
@@ -99,6 +105,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     await page.reload();
     await button(page, "Answer").click();
     expect(await page.getByRole("textbox").inputValue()).toBe("Do not round");
+    await page.mouse.click(5, 300);
     for (const _ of [1, 2]) await page.keyboard.press("Control+Enter");
     await reads(page, ".toast", /^Running in the background/);
     dashboard.process.kill("SIGKILL");
@@ -140,11 +147,16 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     const [{ id }] = candidates;
     const page = await visit((await startDashboard(world)).address);
     await reads(page, ".matters li", /^saved Says to lead .* It is inconclusive: 4 won, 0 lost/);
-    await decide(page, page, "Adopt", RegExp(`recorded as unproven.*SKILL.md \\+1 −0 .*${RULE}`));
+    await decide(page, page, "Reject", RegExp(`pawl skill --reject ${id}`));
     await reads(page, "h1", "Runs");
-    expect(world.instructions()).toContain(RULE);
+    expect(world.instructions()).toBe(SKILL);
 
     await go(page, `#/runs/${run}`);
+    await reads(page, ".matters li", /^rejected Says to lead .* \w+ Adopt$/);
+    await reads(page, ".commands li", []);
+    await decide(page, page, "Adopt", RegExp(`recorded as unproven.*SKILL.md \\+1 −0 .*${RULE}`));
+    await reads(page, ".matters .badge", "adopted");
+    expect(world.instructions()).toContain(RULE);
     await reads(page, ".outcome p:first-child", `Candidate ${id} was inconclusive, and has since been adopted.`);
     await decide(page, page, "Undo", /pawl skill --undo/);
     await reads(page, ".matters .badge", "undone");
@@ -215,6 +227,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
     writeFileSync(journal, readFileSync(journal, "utf8").replace('"round-started"', '"round-stArted"'));
     await go(page, `#/runs/${run}`);
     await reads(page, ".outcome", /^damaged The journal of run \S+ is damaged at line \d+, .* pawl has a whole copy/);
+    await reads(page, ".stats > :last-child", "Cost unknown");
     await decide(page, page, "Restore", /pawl resume --detach/);
     await reads(page, ".outcome .badge", "done");
 

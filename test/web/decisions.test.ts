@@ -75,6 +75,45 @@ test("what has changed since it was shown is not approved, and what is shown hid
   expect(await read("matters")).toMatchObject([{ subject: HELD_RULE }, { state: "unreadable", offers: [] }]);
 });
 
+test("a pull request names the person's commits before it pushes them, and needs a remote", async () => {
+  const world = morning();
+  world.git("push", "origin", "HEAD");
+  await world.done();
+  const { read, post, actionFor } = await dashboardOf(world);
+  const offers = async () => (await read("matters"))[0].offers;
+  const shown = await actionFor("Open a pull request");
+  expect((await offers()).filter(({ warning }) => warning)).toEqual([]);
+
+  world.git("commit", "--allow-empty", "-m", "Not for \u202eothers");
+  expect((await post(shown)).status).toBe(409);
+  expect(world.git("ls-remote", "origin")).not.toContain("pawl/");
+  expect((await offers())[1].warning).toMatch(/1 commit of yours that origin .*\n {2}\w{7} Not for \S*others$/);
+
+  world.git("remote", "remove", "origin");
+  expect((await post(shown)).status).toBe(409);
+  expect(await offers()).toMatchObject([{ label: "Discard" }, { label: "Apply" }]);
+});
+
+test("Clean up removes what an applied run has left, and Reject turns a command down for good", async () => {
+  const world = morning();
+  const { run, branch } = await world.done();
+  await world.command(["apply"]);
+  const step = { name: "tidy", kind: "command", text: "npm run format" };
+  const waiting = [{ step, after: null, problem: { text: "Untidy.", quote: "" } }];
+  world.write({ ".pawl/workflow.json": JSON.stringify({ version: 1, waiting }) });
+  const { read, post, actionFor } = await dashboardOf(world);
+
+  expect(world.git("branch")).toContain(branch);
+  for (const action of [await actionFor("Clean up", `matters/${run}`), await actionFor("Reject")]) {
+    expect(await (await post(action)).json()).toMatchObject({ isDone: true });
+    expect((await post(action)).status).toBe(409);
+  }
+  expect(world.git("branch") + world.git("worktree", "list")).not.toContain(run);
+  expect(world.isApplied()).toBe(true);
+  expect(JSON.parse(world.read(".pawl/workflow.json"))).toMatchObject({ waiting: [], discarded: [step.text] });
+  expect(await read("matters")).toEqual([]);
+});
+
 test("a run no longer waits once a later one has taken its place, or its branch is gone", async () => {
   const world = morning();
   await world.blocked();

@@ -186,7 +186,7 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
   test("screenshots stand with the app's start, the tester's report and the finding", async () => {
     const server = `require("node:http").createServer((_, response) => response.end("helo")).listen(process.env.PORT, "127.0.0.1");\n`;
     const picture = await (await visit("about:blank", { viewport: { width: 64, height: 48 } })).screenshot();
-    const shell = `node -e 'for (const name of ["typo", "other"]) fs.writeFileSync(process.env.PAWL_SCREENSHOTS + "/" + name + ".png", "${picture.toString("base64")}", "base64")'`;
+    const shell = `node -e 'for (const name of ["typo", "café page"]) fs.writeFileSync(process.env.PAWL_SCREENSHOTS + "/" + name + ".png", "${picture.toString("base64")}", "base64")'`;
     const findings = [{ title: "The greeting is misspelt", severity: "minor", screenshots: ["typo.png"] }];
     const project = quickCalculator({
       builder: { write: { "server.cjs": server } },
@@ -196,10 +196,10 @@ describe.skipIf(!chromiumProgram)("in Chromium, on the dashboard and in the file
 
     await onBothPages(project, run, async (page) => {
       await page.getByText("2 screenshots").click();
-      await reads(page, "figure:has(img) figcaption", ["other.png", "typo.png"]);
+      await reads(page, "figure:has(img) figcaption", ["café page.png", "typo.png"]);
       await openTab(page, "App");
       await reads(page, ".entry header", "The app starts, and a tester has used it. used");
-      await reads(page, "figure:has(img) figcaption", ["other.png", "typo.png"]);
+      await reads(page, "figure:has(img) figcaption", ["café page.png", "typo.png"]);
       await openTab(page, "Findings");
       await page.getByRole("button", { name: "typo.png" }).click();
       expect(await page.locator("dialog img").evaluate((image) => image.decode().then(() => image.naturalWidth))).toBe(

@@ -9,8 +9,8 @@ export function asOfNow(state: RunState, isDriven: boolean, lastEntryAt: number)
   return {
     ...state,
     workMs: state.workMs + (isWorking ? Math.max(0, Date.now() - lastEntryAt) : 0),
-    // A call that is still open, or was killed, has spent something.
-    usage: state.openCalls.size > 0 ? { ...state.usage, costUsd: null } : state.usage,
+    // A call that is still open, or was killed, has spent something. So may those that a damaged journal has lost.
+    usage: state.openCalls.size > 0 || state.damage ? { ...state.usage, costUsd: null } : state.usage,
   };
 }
 

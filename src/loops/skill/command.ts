@@ -10,16 +10,22 @@ export type SkillOptions = OptionsOf<typeof FLAGS>;
 const FLAGS = {
   "--measure": {
     help: "only compare the agent with the skill and without it",
-    conflicts: ["--prove", "--adopt", "--undo"],
+    conflicts: ["--prove", "--adopt", "--reject", "--undo"],
   },
   "--prove": {
     takes: text("id"),
     help: "add a whole run's trials to a saved candidate's evidence",
-    conflicts: ["--seed", "--adopt", "--undo"],
+    conflicts: ["--seed", "--adopt", "--reject", "--undo"],
   },
   "--adopt": {
     takes: text("id"),
     help: "install a saved candidate, proven or not",
+    isCliOnly: true,
+    conflicts: ["--reject", "--undo"],
+  },
+  "--reject": {
+    takes: text("id"),
+    help: "turn a saved candidate down, so that it is no longer offered or tested unasked",
     isCliOnly: true,
     conflicts: ["--undo"],
   },

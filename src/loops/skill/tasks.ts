@@ -38,7 +38,7 @@ export const examineTask: Task<ExamineRequest, Subject> = {
   async run({ skill, ofTriggers, onlyMeasures, seed, retest, run }, { project, castingOf }) {
     const examined = examine(skill, ofTriggers);
     const store = new Store(skill);
-    const { candidates, adopted } = store.catalogue();
+    const { candidates, adopted, rejected } = store.catalogue();
     const isOwn = (candidate: Candidate): boolean => candidate.run === run;
     const own = { candidates: candidates.filter(isOwn), adoptions: adopted.filter(isOwn).length };
     if (retest && own.candidates.length === 0 && retest.base !== examined.version.id) {
@@ -53,7 +53,8 @@ export const examineTask: Task<ExamineRequest, Subject> = {
     const casting = castingOf(trialRole);
     examined.warnings.push(...isolationGaps(casting));
     const waiting = candidates.filter(
-      ({ base, verdict }) => base === examined.version.id && verdict === "inconclusive",
+      ({ id, base, verdict }) =>
+        base === examined.version.id && verdict === "inconclusive" && (id === retest?.id || !rejected.includes(id)),
     );
     const players = [casting, castingOf(graderRole)].map(({ agent, model }) => [agent, model]);
     const { version, material, evals } = examined;

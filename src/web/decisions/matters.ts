@@ -28,24 +28,26 @@ export async function waitingMatters(cache: RunCache): Promise<Matter[]> {
     jobs.add(job);
     if ((isOutdone && !damage) || !needsPerson(run, true) || (branch && !(await findsBranch(branch.origin)))) continue;
     for (const { commit } of branch?.origin.chain?.links ?? []) continued.add(commit);
-    matters.push(matterOfRun(run, branch !== null));
+    matters.push(matterOfRun(run, branch !== null, await cache.push.get()));
   }
   const rank = ({ state }: Matter): number => (ORDER.includes(state) ? ORDER.indexOf(state) : ORDER.length);
   return matters.filter(({ isWaiting }) => isWaiting).sort((one, other) => rank(one) - rank(other));
 }
 
 /** The run itself, and then whatever its loop has left of it. */
-async function mattersOfRun(run: ListedRun): Promise<Matter[]> {
+async function mattersOfRun(cache: RunCache, run: ListedRun): Promise<Matter[]> {
   const { records, state } = run;
   const hasBranch = state.branch !== null && (await branchFinder(records.project)(state.branch.origin));
   const loop = builtInOf(state.manifest);
   const left = loop ? await leftBy(loop, records.project, [run]) : [];
-  return [matterOfRun(run, hasBranch), ...left.filter((matter) => matter.run === records.run)];
+  return [matterOfRun(run, hasBranch, await cache.push.get()), ...left.filter((matter) => matter.run === records.run)];
 }
 
 /** Those of one run, or else those that came of none. */
 export async function mattersFrom(cache: RunCache, run: string | undefined): Promise<Matter[]> {
-  return run === undefined ? leftByLoops(cache.project, []) : mattersOfRun(await cache.listed(cache.recordsOf(run)));
+  return run === undefined
+    ? leftByLoops(cache.project, [])
+    : mattersOfRun(cache, await cache.listed(cache.recordsOf(run)));
 }
 
 async function leftByLoops(project: Project, runs: ListedRun[]): Promise<Matter[]> {

@@ -10,12 +10,13 @@ import { builtInOf } from "../../library/loops.ts";
 import { shellWord } from "../../system/shell.ts";
 import { clip, listSome, oneLine } from "../../system/text.ts";
 import type { ListedRun } from "../runs/cache.ts";
+import type { Push } from "./push.ts";
 
 const MAX_REASON_LENGTH = 2000;
 const OPENS_PULL_REQUEST = "It began with `--pr`, so it opens a pull request by itself.";
 
 /** What can be done with any run, whatever its loop. `hasBranch` is whether its branch is still there. */
-export function matterOfRun(run: ListedRun, hasBranch: boolean): Matter {
+export function matterOfRun(run: ListedRun, hasBranch: boolean, push: Push | undefined): Matter {
   const { records, state, isDriven, lastAt } = run;
   const matter = {
     kind: state.manifest.loop,
@@ -27,7 +28,10 @@ export function matterOfRun(run: ListedRun, hasBranch: boolean): Matter {
   };
   if (isDriven) return { ...matter, facts: [], decisions: [...steering(run), stopping(run)] };
   const onward = waysOn(run);
-  const others = [...cleaning(run, hasBranch), ...(state.damage ? [] : taking(run, hasBranch, onward.length > 0))];
+  const others = [
+    ...cleaning(run, hasBranch),
+    ...(state.damage ? [] : taking(run, hasBranch, onward.length > 0, push)),
+  ];
   const decisions = [...others, ...onward].map((decision) => ({
     ...decision,
     words: [records.run],
@@ -138,7 +142,12 @@ function resuming(flags: string[]): Decision {
   };
 }
 
-function taking({ records, state }: ListedRun, hasBranch: boolean, canGoOn: boolean): Decision[] {
+function taking(
+  { records, state }: ListedRun,
+  hasBranch: boolean,
+  canGoOn: boolean,
+  push: Push | undefined,
+): Decision[] {
   const changes = hasBranch ? changesOf(state) : "none";
   const isDone = state.ending?.status === "done";
   const caveat = isDone
@@ -157,10 +166,11 @@ function taking({ records, state }: ListedRun, hasBranch: boolean, canGoOn: bool
     },
     changes !== "none" &&
       (changes === "unapplied" || !state.offer?.url) &&
-      records.project.gitDir !== undefined && {
+      push && {
         label: "Open a pull request",
         question: "Open a pull request?",
-        effect: `${caveat}These changes are committed on a new branch from your HEAD, and pushed with any commits of yours that the remote lacks. Your files stay as they are.`,
+        effect: `${caveat}These changes are committed on a new branch from your HEAD, which is pushed to ${push.remote}. Your files stay as they are.`,
+        warning: push.warning,
         command: ["apply", "--pr"],
         weight: isOpen || lacksPullRequest(state) ? undefined : "minor",
         diff: "all",

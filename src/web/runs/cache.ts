@@ -9,6 +9,7 @@ import { Records } from "../../engine/records/records.ts";
 import { advance, type RunState, stateOf } from "../../engine/records/state.ts";
 import { listSome } from "../../system/text.ts";
 import type { Project } from "../../workspace/project.ts";
+import { PushPreview } from "../decisions/push.ts";
 import { Timeline } from "./timeline.ts";
 
 /** A run as it is this moment, as far as a list shows it. */
@@ -52,7 +53,11 @@ export class RunCache {
   /** The last to be asked for comes first. */
   private opened: Opening[] = [];
 
-  constructor(readonly project: Project) {}
+  readonly push: PushPreview;
+
+  constructor(readonly project: Project) {
+    this.push = new PushPreview(project);
+  }
 
   listed(records: Records): Promise<ListedRun> {
     return withDriver(records, () => {

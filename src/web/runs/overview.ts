@@ -50,6 +50,7 @@ export async function overviewOf(run: OpenRun): Promise<RunView> {
       flaky.size > 0 && `Flaky: ${listSome([...flaky])}`,
     ].filter((line) => typeof line === "string"),
     next: isDriven ? [] : nextCommands(state),
+    pullRequest: z.url({ protocol: /^https?$/ }).safeParse(state.offer?.url).data ?? null,
     isDriven,
     takesNotes: builtIn?.takesNotes !== false && ending?.status !== "done" && !ending?.isFinal,
     unreadNotes: unreadNotes(records, run.steerings)

@@ -130,6 +130,16 @@ test("a budget too small for a proof leaves a candidate to adopt unproven, or to
   expect([world.instructions(), world.calls("improver")]).toEqual([`${SKILL}${RULE}\n`, 1]);
 });
 
+test("a rejected candidate is not taken up unasked, and an installed one cannot be rejected", async () => {
+  const world = createWorld({ improver: [ADD_RULE, "true"] });
+  const [{ id }] = (await world.skill("--max-trials", "11")).candidates;
+  expect(await world.skill("--reject", id.slice(0, 5))).toMatchObject({ exitCode: 0, rejected: id });
+  expect(await world.skill("--max-trials", "11")).toMatchObject({ adopted: false, candidates: [], next: [] });
+
+  expect(await world.skill("--prove", id)).toMatchObject({ adopted: true, trials: 4 });
+  expect((await world.command(["skill", "notes", "--reject", id])).stderr).toContain("Take it out with --undo");
+});
+
 test("where no skill at all still does better, an adoption says so first", async () => {
   const passes = `! ${HAS_SKILL} || { ${says(RULE)} && echo "$prompt" | grep -q 'release-[1-6]'; }`;
   const files = { "notes/SKILL.md": `${SKILL}<!-- pawl:lessons --> See [learning.md](learning.md).\n` };

@@ -23,7 +23,7 @@ export const aftermath: Aftermath = {
 
 /** Of those that are saved, only the newest that shows some promise waits for the person. */
 function candidatesOf(skill: Skill, runs: PastRun[]): Matter[] {
-  const { candidates, adopted } = new Store(skill).catalogue();
+  const { candidates, adopted, rejected } = new Store(skill).catalogue();
   const { rounds } = readLearning(skill);
   return candidates.flatMap((candidate): Matter | [] => {
     const { id, base, summary, verdict, wins, losses, ties, evals } = candidate;
@@ -36,9 +36,10 @@ function candidatesOf(skill: Skill, runs: PastRun[]): Matter[] {
     const edited = isAdopted ? [] : editedPaths(skill, { from: base, to: id });
     const isNewest = candidate === candidates.findLast(isPromising);
     const fits = edited.length === 0 || verdict === "proven";
+    const state = isAdopted ? "adopted" : rejected.includes(id) ? "rejected" : isUndone ? "undone" : "saved";
     return {
       kind: `candidate for ${skill.name}`,
-      state: isAdopted ? "adopted" : isUndone ? "undone" : "saved",
+      state,
       subject: summary,
       facts: [
         ["Evidence", `It is ${verdict}: ${wins} won, ${losses} lost and ${ties} tied, on ${count(evals, "eval")}.`],
@@ -46,11 +47,14 @@ function candidatesOf(skill: Skill, runs: PastRun[]): Matter[] {
         ["Edited since", listSome(edited)],
         ["Candidate", id],
       ],
-      isWaiting: !isAdopted && !isUndone && !run.isDriven && isNewest && fits,
+      isWaiting: state === "saved" && !run.isDriven && isNewest && fits,
       run: run.id,
       route: `runs/${run.id}/skill`,
       decisions: !isAdopted
-        ? [adoption(skill, id, verdict === "proven" && edited.length === 0)]
+        ? [
+            ...(state === "saved" ? [rejection(skill, id)] : []),
+            adoption(skill, id, verdict === "proven" && edited.length === 0),
+          ]
         : adopted.at(-1)?.id === id
           ? [undoing(skill, id)]
           : [],
@@ -75,6 +79,17 @@ function adoption({ path }: Skill, id: string, isProven: boolean): Decision {
   };
 }
 
+function rejection({ path }: Skill, id: string): Decision {
+  return {
+    label: "Reject",
+    question: "Reject this candidate?",
+    effect: "Your skill stays as it is, and no run tests this candidate unasked. You can still adopt it from its run.",
+    command: ["skill", "--reject", id],
+    words: [path],
+    diff: `candidate-${id}`,
+  };
+}
+
 function undoing({ path }: Skill, id: string): Decision {
   return {
     label: "Undo",
@@ -90,7 +105,9 @@ function presentOf(run: PastRun): Present {
   const input = inputOf(run);
   const saved = run.saved(SAVED_FILE, skillFile);
   if (!saved || run.isDriven) return {};
-  const adopted = new Store(input.skill).catalogue().adopted.map(({ id }) => id);
+  const catalogue = new Store(input.skill).catalogue();
+  const adopted = catalogue.adopted.map(({ id }) => id);
+  const decided = [...adopted, ...catalogue.rejected];
   const { rounds } = readLearning(input.skill);
   // It adopts each that it proves, but for one that the person's edits keep out, which then ends it.
   const isKeptOut = ({ id }: Candidate): boolean =>
@@ -106,7 +123,7 @@ function presentOf(run: PastRun): Present {
   // `--undo` takes out the last that was adopted, whichever run made it.
   const isOwnLast = saved.candidates.some(({ id }) => id === adopted.at(-1));
   const next = run.ending?.next?.filter(({ command }) =>
-    command === commandWith(input, "--undo") ? isOwnLast : !adopted.some((id) => command.endsWith(` ${id}`)),
+    command === commandWith(input, "--undo") ? isOwnLast : !decided.some((id) => command.endsWith(` ${id}`)),
   );
   if (news.length === 0) return { ending: { next } };
   const edits = saved.edits.map((edit) => ({

@@ -6,7 +6,7 @@ import { skillLoop } from "../loop.ts";
 import { textOf } from "../source/files.ts";
 import { locateSkill, type Skill } from "../source/skill.ts";
 import { Store } from "../store/store.ts";
-import { adoptByHand, undoByHand } from "./by-hand.ts";
+import { adoptByHand, rejectByHand, undoByHand } from "./by-hand.ts";
 
 const MAX_TRIALS = 5000;
 
@@ -15,6 +15,7 @@ export async function prepare(request: CommandRequest<SkillOptions>): Promise<Ru
   const [typedPath = ""] = words;
   const skill = locateSkill(fromCwd(options, typedPath));
   if (options.adopt !== undefined) return adoptByHand(skill, typedPath, options.adopt);
+  if (options.reject !== undefined) return rejectByHand(skill, options.reject);
   if (options.undo) return undoByHand(skill);
 
   const input = inputOf(skill, typedPath, options);

@@ -26,6 +26,18 @@ export async function adopt(skill: Skill, id: string): Promise<Candidate & { isP
   return { ...candidate, isProven };
 }
 
+/** It stays saved, for a change of mind. */
+export function reject(skill: Skill, start: string): Candidate {
+  const store = new Store(skill);
+  const candidate = store.candidate(start);
+  const { adopted, rejected } = store.catalogue();
+  if (adopted.some(({ id }) => id === candidate.id)) {
+    throw new PawlError("usage", `Candidate ${candidate.id} is installed.`, "Take it out with --undo.");
+  }
+  store.update({ rejected: [...new Set([...rejected, candidate.id])] });
+  return candidate;
+}
+
 /** Takes the last adopted candidate out again. */
 export async function undoAdoption(skill: Skill): Promise<Candidate> {
   const store = new Store(skill);
@@ -42,9 +54,10 @@ export async function undoAdoption(skill: Skill): Promise<Candidate> {
 
 async function install(skill: Skill, candidate: Candidate): Promise<void> {
   const store = new Store(skill);
-  const earlier = store.catalogue().adopted.filter(({ id }) => id !== candidate.id);
+  const { adopted, rejected } = store.catalogue();
+  const earlier = adopted.filter(({ id }) => id !== candidate.id);
   await move(skill, candidate.base, candidate.id);
-  store.update({ adopted: [...earlier, candidate] });
+  store.update({ adopted: [...earlier, candidate], rejected: rejected.filter((id) => id !== candidate.id) });
 }
 
 async function move(skill: Skill, from: string, to: string): Promise<void> {

@@ -16,6 +16,8 @@ const catalogue = z.object({
   candidates: z.array(candidateSchema),
   /** The candidates that are in the skill, oldest first. */
   adopted: z.array(candidateSchema),
+  /** The ids of those that the person has turned down. */
+  rejected: z.array(z.string()).default([]),
 });
 
 type Catalogue = z.output<typeof catalogue>;
@@ -85,7 +87,7 @@ export class Store {
   }
 
   catalogue(): Catalogue {
-    return readVersioned(this.catalogueFile, FORMAT) ?? { format: VERSION, candidates: [], adopted: [] };
+    return readVersioned(this.catalogueFile, FORMAT) ?? { format: VERSION, candidates: [], adopted: [], rejected: [] };
   }
 
   /** The candidate whose id starts so. */
@@ -97,9 +99,13 @@ export class Store {
     throw new PawlError("usage", `"${start}" names no one candidate of this skill.`, `Saved: ${known || "none"}.`);
   }
 
-  /** Its latest figures replace any earlier ones. */
+  /** Its latest figures replace any earlier ones, and a rejection that went by those. */
   saveCandidate(saved: Candidate): void {
-    this.update({ candidates: [...this.catalogue().candidates.filter(({ id }) => id !== saved.id), saved] });
+    const { candidates, rejected } = this.catalogue();
+    this.update({
+      candidates: [...candidates.filter(({ id }) => id !== saved.id), saved],
+      rejected: rejected.filter((id) => id !== saved.id),
+    });
   }
 
   evidenceOf(id: string): SavedEvidence | undefined {

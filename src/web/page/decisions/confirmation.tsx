@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { MatterView } from "../../views.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { Notes, Prose } from "../parts/text.tsx";
+import { useRoute } from "../route.ts";
 import { Diff } from "../run/diff.tsx";
 import { useShared } from "../shared-value.ts";
 import { type Asking, asking, confirm, draftOf, saveDraft } from "./asking.ts";
@@ -14,6 +16,8 @@ const close = (): void => asking.set(undefined);
 /** Says what a button will do before it does it, and afterwards what pawl said. */
 export function Confirmation(): VNode | null {
   const asked = useShared(asking);
+  // Back leaves the question behind, with the page that asked it.
+  useLayoutEffect(close, [useRoute().path.join("/")]);
   if (!asked) return null;
   const { offer, outcome } = asked;
   return outcome?.isDone ? (
@@ -35,7 +39,7 @@ export function Confirmation(): VNode | null {
 }
 
 function Question({ matter, offer, isBusy, outcome }: Asking): VNode {
-  const { id, label, effect, weight, diff, takesNote, commandLine } = offer;
+  const { id, label, effect, warning, weight, diff, takesNote, commandLine } = offer;
   return (
     <form
       onSubmit={(event) => {
@@ -50,6 +54,7 @@ function Question({ matter, offer, isBusy, outcome }: Asking): VNode {
       <p>
         <Prose text={effect} />
       </p>
+      {warning && <p class="callout warning verbatim">{warning}</p>}
       {takesNote ? <Note matter={matter} /> : <pre class="faint">$ {commandLine}</pre>}
       {diff && matter.run && <Diff run={{ id: matter.run, revision: id }} name={diff} />}
       <footer>

@@ -27,6 +27,7 @@ export function Dialog({ title, isDrawer, isFirm, onClose, children }: Props): V
       aria-label={title}
       closedby={isFirm ? "closerequest" : "any"}
       onClickCapture={isFirm ? ignoreSecondClick : undefined}
+      onMouseDown={isFirm ? keepFocus : undefined}
       // One that is no longer drawn has not been closed by the person.
       onClose={({ currentTarget }) => currentTarget.isConnected && onClose()}
     >
@@ -39,6 +40,11 @@ export function Dialog({ title, isDrawer, isFirm, onClose, children }: Props): V
       {children}
     </dialog>
   );
+}
+
+/** A click outside is one on the dialog itself, which would take the keys away from what is being typed. */
+function keepFocus(event: MouseEvent): void {
+  if (event.target === event.currentTarget) event.preventDefault();
 }
 
 function ignoreSecondClick(event: MouseEvent): void {

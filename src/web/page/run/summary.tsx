@@ -12,7 +12,7 @@ const MAX_TITLE_LENGTH = 140;
 
 /** What happened, what it cost, and what to do with it. */
 export function Summary({ run }: { run: RunView }): VNode {
-  const { id, loop, objective, startedAt, status, reason, details, unreadNotes, next, changes } = run;
+  const { id, loop, objective, startedAt, status, reason, details, unreadNotes, next, changes, pullRequest } = run;
   const [firstLine = ""] = objective.trim().split("\n");
   const title = firstLine.length > MAX_TITLE_LENGTH ? `${firstLine.slice(0, MAX_TITLE_LENGTH)}…` : firstLine;
   const fateOfNote = run.takesNotes ? "Your note waits for the next round" : "The run ended without reading your note";
@@ -41,6 +41,14 @@ export function Summary({ run }: { run: RunView }): VNode {
                 <Prose text={line} />
               </p>
             ))}
+            {pullRequest && (
+              <p class="detail">
+                Pull request:{" "}
+                <a href={pullRequest} target="_blank" rel="noreferrer">
+                  {pullRequest}
+                </a>
+              </p>
+            )}
           </div>
           {changes !== "none" && <span class={changes === "unapplied" ? "tag unapplied" : "tag"}>{changes}</span>}
         </div>
