@@ -14,6 +14,7 @@ await inScratch(async (scratch) => {
       const page = await browser.newPage({ viewport: { width: 1140, height: 600 }, deviceScaleFactor: 1.25 });
       await page.goto(`${address}#/runs/${run}`);
       await page.getByText("The judge found the objective met.", { exact: true }).waitFor();
+      await page.getByRole("button", { name: "Apply", exact: true }).waitFor();
       const { y, height } = await page.locator(".timeline").boundingBox();
       await page.screenshot({ path, fullPage: true, clip: { x: 0, y: 0, width: 1140, height: y + height } });
     });

@@ -34,6 +34,8 @@ export interface Matter {
   isCode?: boolean;
   /** The first is shown in a list too. */
   facts: [name: string, text: string][];
+  /** What speaks against it, which a list shows too. */
+  warning?: string;
   /** Nothing more comes of it until the person has decided. */
   isWaiting: boolean;
   /** The run that it came of, and the dashboard's route to its evidence. */

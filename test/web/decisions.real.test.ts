@@ -40,7 +40,7 @@ describe.skipIf(!chromiumProgram)("in Chromium", () => {
       RegExp(`^blocked ask first .*${QUESTION}.* Discard Answer$`),
       /^held Install with pnpm i\. Replaces: Install with npm ci\. rule Forget Approve$/,
       /^done make subtract work .* Discard Open a pull request Apply$/,
-      /^exhausted work in two rounds .* Discard Resume$/,
+      /^exhausted work in two rounds .* test -f whole\.txt fails .* Discard Resume$/,
     ]);
 
     await decide(page, matter(page, "pnpm"), "Approve", /Replaces Install with npm ci\. Held It would replace/);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { createWorld } from "../loops/skill/world.ts";
 import { startDashboard } from "./dashboard.ts";
 import { HELD_RULE, morning, OWN_RULE } from "./morning.ts";
 
@@ -112,6 +113,19 @@ test("Clean up removes what an applied run has left, and Reject turns a command 
   expect(world.isApplied()).toBe(true);
   expect(JSON.parse(world.read(".pawl/workflow.json"))).toMatchObject({ waiting: [], discarded: [step.text] });
   expect(await read("matters")).toEqual([]);
+});
+
+test("a run that has no branch can be discarded too, until it is resumed", async () => {
+  const world = createWorld({ trial: "exit 127" });
+  const { run } = await world.skill();
+  const { read, post, actionFor } = await dashboardOf(world);
+  const journal = world.read(`.pawl/runs/${run}/journal.jsonl`);
+
+  expect(await (await post(await actionFor("Discard"))).json()).toMatchObject({ isDone: true });
+  expect(await read("matters")).toEqual([]);
+  expect(world.read(`.pawl/runs/${run}/journal.jsonl`)).toBe(journal);
+  await world.command(["resume", run]);
+  expect(await read("matters")).toMatchObject([{ run, state: "failed" }]);
 });
 
 test("a run no longer waits once a later one has taken its place, or its branch is gone", async () => {

@@ -1,4 +1,5 @@
 import { describeDamage } from "../../engine/records/damage.ts";
+import { markDiscarded } from "../../engine/records/discarded.ts";
 import { driverOf } from "../../engine/records/lock.ts";
 import { readManifest } from "../../engine/records/read-journal.ts";
 import { readRun } from "../../engine/records/read-run.ts";
@@ -54,6 +55,10 @@ async function clean(records: Records, { force, all }: Record<"force" | "all", b
   if (damage && !force) {
     const { reason, hint } = describeDamage(run, damage);
     return { run, kept: branch ? [branch.origin.branch] : [], copies: [], lines: [reason, `  ${DAMAGED} ${hint}`] };
+  }
+  if (force && !branch && !hasRefs(records)) {
+    await markDiscarded(records);
+    return { run, kept: [], copies: [], lines: [`Run ${run} is discarded. It had no worktree, and its records stay.`] };
   }
   const wasOnRemote = await clearRemote(records, manifest.config);
   const hadBranch = branch && (await branchFinder(project)(branch.origin));

@@ -1,5 +1,6 @@
 import { describeStanding } from "../../checks/describe.ts";
 import type { Decision, Matter } from "../../command/aftermath.ts";
+import { isMarkedDiscarded } from "../../engine/records/discarded.ts";
 import { unreadNotes } from "../../engine/records/inbox.ts";
 import { driverOf } from "../../engine/records/lock.ts";
 import type { RunState } from "../../engine/records/state.ts";
@@ -37,13 +38,13 @@ export function matterOfRun(run: ListedRun, hasBranch: boolean, push: Push | und
     words: [records.run],
     version: `${lastAt} ${decision.version}`,
   }));
-  return { ...matter, facts: factsOf(run), decisions };
+  return { ...matter, facts: factsOf(run), warning: redChecksOf(state), decisions };
 }
 
 /** Work that is yet to be taken, or a run that cannot go on by itself and that the person has not dealt with. */
-export function needsPerson({ state, isDriven }: ListedRun, hasBranch: boolean): boolean {
+export function needsPerson({ records, state, isDriven }: ListedRun, hasBranch: boolean): boolean {
   const { branch, ending, damage } = state;
-  if (isDriven) return false;
+  if (isDriven || (!branch && isMarkedDiscarded(records))) return false;
   if (damage) return true;
   if (branch && !hasBranch) return false;
   if (changesOf(state) !== "none") return changesOf(state) === "unapplied" || lacksPullRequest(state);
@@ -65,14 +66,17 @@ function factsOf({ state }: ListedRun): Matter["facts"] {
   ];
   if (state.damage) return outcome;
   const { standing, testChanges, offer } = state;
-  const red = standing?.commands?.filter((check) => check.state !== "passes") ?? [];
   return [
     ["Pull request", clip(offer?.url ?? offer?.reason ?? "", MAX_REASON_LENGTH)],
     ...outcome,
     ["Checks", standing?.checks.total ? describeStanding(standing) : ""],
-    ["Red", red.map(({ command, state }) => `\`${command}\` ${state === "fails" ? state : `is ${state}`}`).join(", ")],
     ["Tests changed", listSome([...testChanges])],
   ];
+}
+
+function redChecksOf({ standing, damage }: RunState): string {
+  const red = damage ? [] : (standing?.commands?.filter(({ state }) => state !== "passes") ?? []);
+  return red.map(({ command, state }) => `\`${command}\` ${state === "fails" ? state : `is ${state}`}`).join(", ");
 }
 
 function stopping({ records }: ListedRun): Decision {
@@ -194,12 +198,15 @@ function describeUndoing({ changed, commits }: Receipt): string {
 }
 
 function cleaning(run: ListedRun, hasBranch: boolean): Decision[] {
-  if (!hasBranch) return [];
+  if (run.state.branch && !hasBranch) return [];
   if (!needsPerson(run, hasBranch)) {
+    if (!hasBranch) return [];
     const effect = "The run's worktree and branch are removed. Its records stay.";
     return [{ label: "Clean up", question: "Clean up after this run?", effect, command: ["clean"], weight: "minor" }];
   }
-  const effect = "Its worktree and branch are deleted, with all work that you have not applied. Its records stay.";
+  const effect = hasBranch
+    ? "Its worktree and branch are deleted, with all work that you have not applied. Its records stay."
+    : "It no longer waits for you. Its records stay, and you can still resume it.";
   const diff = run.state.damage || changesOf(run.state) === "none" ? undefined : "all";
   return [
     {

@@ -7,7 +7,7 @@ import { useRoute } from "../route.ts";
 import { Diff } from "../run/diff.tsx";
 import { useShared } from "../shared-value.ts";
 import { type Asking, asking, confirm, draftOf, saveDraft } from "./asking.ts";
-import { Subject } from "./matters.tsx";
+import { Subject, Warning } from "./matters.tsx";
 
 const MAX_NOTE_LENGTH = 2000;
 
@@ -51,6 +51,7 @@ function Question({ matter, offer, isBusy, outcome }: Asking): VNode {
         <Subject matter={matter} />
       </p>
       {matter.facts.length > 0 && <Notes notes={matter.facts} />}
+      <Warning matter={matter} />
       <p>
         <Prose text={effect} />
       </p>

@@ -42,6 +42,7 @@ function Matter({ matter }: { matter: MatterView }): VNode {
           {fact && <span class="faint">{name}: </span>}
           <Prose text={fact} />
         </p>
+        <Warning matter={matter} />
         <Facts lead={kind} facts={[run?.split("-").at(-1)]} />
       </div>
       <Offers matter={matter} offers={offers.filter(({ weight }) => weight !== "minor")} />
@@ -51,6 +52,15 @@ function Matter({ matter }: { matter: MatterView }): VNode {
 
 export function Subject({ matter: { subject, isCode } }: { matter: MatterView }): VNode {
   return isCode ? <code class="verbatim">{subject}</code> : <Prose text={subject} />;
+}
+
+export function Warning({ matter: { warning } }: { matter: MatterView }): VNode | null {
+  if (!warning) return null;
+  return (
+    <p class="detail against">
+      <Prose text={warning} />
+    </p>
+  );
 }
 
 export function Offers(props: { matter: MatterView; offers?: OfferView[]; hasShortcuts?: boolean }): VNode {
