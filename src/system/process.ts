@@ -101,7 +101,9 @@ function launchWithFiles(options: ProcessOptions): Launched & { release(exit: Ex
   const output = open(stdout, "w");
   const stdio = [stdin ? open(stdin, "r") : "ignore", output, stderr === stdout ? output : open(stderr, "w")] as const;
   try {
-    const outputs = [...new Set([stdout, stderr])].filter((path) => path !== "pipe").map((path) => realpathSync(path));
+    const outputs = [...new Set([stdout, stderr])]
+      .filter((path) => path !== "pipe")
+      .map((path) => realpathSync.native(path));
     // A script that writes to /dev/stderr opens that file anew.
     const sandbox = options.sandbox?.with({ writable: outputs });
     const confined = sandbox?.confine(command, cwd, env);

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hasCode } from "./errors.ts";
@@ -20,7 +20,15 @@ export async function inScratchFolder<Result>(use: (folder: string) => Promise<R
 /** For one process. It lies in the system's own, since the path of a socket in it may have only about 100 bytes. */
 export function temporaryFolder(): { path: string; remove(): void } {
   const path = realpathSync.native(mkdtempSync(join(tmpdir(), scratchPrefix(OWNER_MARK))));
-  return { path, remove: () => discard(path) };
+  const remove = (): void => {
+    try {
+      // Most are left empty, and need no search.
+      rmdirSync(path);
+    } catch {
+      discard(path);
+    }
+  };
+  return { path, remove };
 }
 
 /** For when the pawl with this owner mark has died. */

@@ -64,7 +64,8 @@ function allBut(path: string, excluded: readonly string[], holds: Holds): string
   const onTheWay = new Set(below.map((one) => prefix + one.slice(prefix.length).split("/", 1)[0]));
   const handles: string[] = [];
   for (const [entry, handle] of holds.entriesOf(path)) {
-    handles.push(...(onTheWay.has(entry) ? allBut(entry, below, holds) : [handle]));
+    if (onTheWay.has(entry)) handles.push(...allBut(entry, below, holds));
+    else handles.push(handle);
   }
   return handles;
 }

@@ -109,7 +109,7 @@ export class Sandbox {
   /** Looked up for each process, since files come and go while a run lasts. */
   private grants(): Grants {
     const real = (paths: string[]): string[] => [
-      ...new Set(paths.filter(existsSync).map((path) => realpathSync.native(path))),
+      ...new Set([...new Set(paths)].filter(existsSync).map((path) => realpathSync.native(path))),
     ];
     const { rules } = this;
     const [writable, readable] = [real(rules.writable), real(rules.readable)];
