@@ -3,11 +3,13 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import { Records } from "../engine/records/records.ts";
+import { SECOND } from "../system/duration.ts";
 import { hasCode, PawlError } from "../system/errors.ts";
 import type { Project } from "../workspace/project.ts";
 import { Actions } from "./actions.ts";
@@ -16,6 +18,7 @@ import { waitingMatters } from "./decisions/matters.ts";
 import { documentOf } from "./document.ts";
 import { requestGuard } from "./guard.ts";
 import { RunCache } from "./runs/cache.ts";
+import { rowsOf } from "./runs/row.ts";
 
 const LOOPBACK = "127.0.0.1";
 const MAX_BODY_BYTES = 64 * 1024;
@@ -60,6 +63,9 @@ export async function serveDashboard(project: Project, program: string, port: nu
 async function readAhead(cache: RunCache): Promise<void> {
   try {
     await cache.open(Records.find(cache.project, undefined).run);
+    await rowsOf(cache);
+    // It loads several loops, which would hold up a page that is already asking.
+    await sleep(SECOND, undefined, { ref: false });
     await waitingMatters(cache);
   } catch {
     // Whatever is wrong, the page will be told when it asks.
