@@ -55,7 +55,8 @@ export function realPathOf(path: string): string {
 /** The names in a folder, sorted; none if it does not exist. */
 export function listFolder(path: string): string[] {
   try {
-    return readdirSync(path).sort();
+    // A list of runs asks for thousands that are not there, and to throw costs more than to look.
+    return statSync(path, { throwIfNoEntry: false }) ? readdirSync(path).sort() : [];
   } catch (error) {
     if (hasCode(error, "ENOENT", "ENOTDIR")) return [];
     throw error;
