@@ -1,5 +1,5 @@
 import { formatDuration, SECOND } from "../system/duration.ts";
-import { describeExit } from "../system/process.ts";
+import { describeExit, succeeded } from "../system/process.ts";
 import { clip } from "../system/text.ts";
 import type { AppProcess, AppSite } from "./app-process.ts";
 import { type FirstPage, requestFirstPage } from "./first-page.ts";
@@ -35,7 +35,7 @@ function lookAtProgram(startup: Startup, { app, isReady }: Launch): Look {
   const { exit, lines } = app;
   if (!exit && !isReady)
     return failed(app, `it did not ${awaitedSign(startup)} within ${formatDuration(startup.deadlineMs)}`);
-  if (exit && (exit.kind !== "exited" || exit.code !== 0)) return failed(app, `it ended (${describeExit(exit)})`);
+  if (exit && !succeeded(exit)) return failed(app, `it ended (${describeExit(exit)})`);
   if (lines.some(saysFatal)) return failed(app, "it printed a fatal error");
   const [port] = lines.filter(saysListening).flatMap(portsNamedIn);
   if (!exit && port !== undefined) return failed(app, `it says that it listens on port ${port}, and does not`);

@@ -8,7 +8,7 @@ import { MAX_REPRO_LENGTH, type ReproRun } from "../ratchet/finding.ts";
 import { MINUTE } from "../system/duration.ts";
 import { MEGABYTE, readTail } from "../system/files.ts";
 import { pathInRun } from "../system/names.ts";
-import { describeExit, type Environment, startProcess } from "../system/process.ts";
+import { describeExit, type Environment, startProcess, succeeded } from "../system/process.ts";
 import { clip, oneLine, printable } from "../system/text.ts";
 import type { Worktree } from "../workspace/worktree.ts";
 import { obstacleOf, SHELL_NAME } from "./repro-obstacle.ts";
@@ -90,7 +90,7 @@ async function execute(
   signal.throwIfAborted();
 
   const output = printable(readTail(logFile, MEGABYTE)).trim();
-  const hasPassed = exit.kind === "exited" && exit.code === 0;
+  const hasPassed = succeeded(exit);
   const obstacle = obstacleOf({ command, cwd, exit, output });
   // Paths into this copy would send a builder to the wrong files.
   const shown = output.replaceAll(`${pathToFileURL(cwd).href}/`, "").replaceAll(`${cwd}/`, "");

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { PawlError } from "../../system/errors.ts";
+import { ifReadable, PawlError } from "../../system/errors.ts";
 import { mergeChanges } from "../../workspace/apply.ts";
 import { personsBase } from "../../workspace/chain.ts";
 import type { Entry } from "../events.ts";
@@ -20,13 +20,8 @@ export interface EarlierRun {
 export function earlierRunsOf({ records: { project }, branch }: HeldRun): EarlierRun[] {
   return (branch.origin.chain?.links ?? []).flatMap(({ run, commit }) => {
     const records = new Records(project, run);
-    try {
-      if (!existsSync(records.journal)) return [];
-      return { records, ...readRun(records), commit };
-    } catch (error) {
-      if (error instanceof PawlError) return [];
-      throw error;
-    }
+    if (!existsSync(records.journal)) return [];
+    return ifReadable(() => ({ records, ...readRun(records), commit })) ?? [];
   });
 }
 

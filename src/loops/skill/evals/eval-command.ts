@@ -1,7 +1,13 @@
 import { join } from "node:path";
 import { inheritedEnvironment } from "../../../system/environment.ts";
 import { readTail } from "../../../system/files.ts";
-import { describeExit, type Environment, type ProcessOptions, startProcess } from "../../../system/process.ts";
+import {
+  describeExit,
+  type Environment,
+  type ProcessOptions,
+  startProcess,
+  succeeded,
+} from "../../../system/process.ts";
 import { oneLine, printable } from "../../../system/text.ts";
 import { complaintAbout } from "./complaint.ts";
 
@@ -39,7 +45,7 @@ export async function runInTrial(
   const complaint = complaintAbout(command, output);
   if (complaint) return { kind: "broken", reason: oneLine(complaint) };
   // A command with `||` may have an answer to a missing program.
-  const hasFallback = command.includes("||") && exit.kind === "exited" && exit.code === 0;
+  const hasFallback = command.includes("||") && succeeded(exit);
   if (exit.kind === "exited" && !NOT_STARTED.includes(exit.code) && (hasFallback || !SHELL_COMPLAINT.test(output))) {
     return { kind: exit.code === 0 ? "passed" : "failed", output };
   }
